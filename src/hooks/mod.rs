@@ -1,0 +1,1 @@
+//! What a target supplies, as one small trait per stage.

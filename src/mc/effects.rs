@@ -1,0 +1,24 @@
+//! What an instruction does besides writing its register operands.
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub(crate) struct Effects: u16 {
+        const PURE = 0;
+        const LOADS = 1 << 0;
+        const STORES = 1 << 1;
+        /// Never removed, repeated or moved past another access: volatile, atomic, a fence, a trap.
+        const ORDERED = 1 << 2;
+        const SETS_FLAGS = 1 << 3;
+        const READS_FLAGS = 1 << 4;
+        /// May go to another block of the function.
+        const BRANCH = 1 << 5;
+        /// Never goes on to the next instruction.
+        const BARRIER = 1 << 6;
+        /// Overwrites every caller-saved register, and the flags.
+        const CALL = 1 << 7;
+        /// Leaves the function: a return or a tail call.
+        const RETURN = 1 << 8;
+        /// Its first two register inputs may be swapped.
+        const COMMUTES = 1 << 9;
+    }
+}

@@ -1,0 +1,123 @@
+//! A machine function: its blocks, registers, stack slots and jump tables.
+
+use smallvec::SmallVec;
+
+use super::{Inst, RegClass, VReg};
+use crate::mc::{RegSet, SymbolId};
+use crate::support::index::{IndexVec, index_type};
+
+index_type!(BlockId, "bb");
+index_type!(SlotId, "slot");
+index_type!(JumpTableId, "table");
+
+/// What the code of a function is tuned for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Goal {
+    /// `-O0` and `optnone`: no optional pass runs.
+    CompileTime,
+    #[default]
+    Speed,
+    /// `optsize`.
+    Size,
+    /// `minsize`.
+    MinSize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Function {
+    pub(crate) symbol: SymbolId,
+    pub(crate) goal: Goal,
+    pub(crate) blocks: IndexVec<BlockId, Block>,
+    /// The blocks in the order they are emitted, the entry first; all are reachable. Selection lists them in
+    /// source order. A block that is not listed is dead, and has no successors.
+    pub(crate) layout: Vec<BlockId>,
+    pub(crate) classes: IndexVec<VReg, RegClass>,
+    pub(crate) frame: Frame,
+    pub(crate) jump_tables: IndexVec<JumpTableId, JumpTable>,
+    /// The templates of the `INLINE_ASM` instructions.
+    pub(crate) inline_asm: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    pub(crate) phis: Vec<Phi>,
+    pub(crate) insts: Vec<Inst>,
+    /// Each block that this one may branch to, once.
+    pub(crate) successors: SmallVec<[Edge; 2]>,
+    /// The label that a `blockaddress` refers to. Such a block is never merged away, and an edge into it from
+    /// an indirect branch cannot be split.
+    pub(crate) address: Option<SymbolId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub(crate) to: BlockId,
+    /// The relative chance of this edge among its block's, from branch weights or from what the branch tests.
+    /// Guesses take no account of loops.
+    pub(crate) weight: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Phi {
+    pub(crate) result: VReg,
+    /// At most one for each predecessor. The result is undefined when control comes from one that is not listed.
+    pub(crate) inputs: SmallVec<[(BlockId, VReg); 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct JumpTable {
+    pub(crate) blocks: Vec<BlockId>,
+    /// False for the destinations of an `indirectbr`, which are only a list and are not emitted.
+    pub(crate) emitted: bool,
+}
+
+/// What selection knows about the stack frame.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Frame {
+    pub(crate) slots: IndexVec<SlotId, Slot>,
+    /// Bytes at the stack pointer for the arguments of calls, reserved once for the whole function.
+    pub(crate) outgoing_size: u32,
+    /// Argument registers that the prologue stores just below the incoming stack arguments, lowest register
+    /// first, so that variadic arguments and split aggregates lie in one run of memory.
+    pub(crate) homed_registers: RegSet,
+    pub(crate) has_calls: bool,
+    /// The stack pointer moves while the function runs.
+    pub(crate) is_dynamic: bool,
+    /// The frame's address is taken, or the function's attributes ask for a frame pointer.
+    pub(crate) keeps_frame_pointer: bool,
+    /// It calls `setjmp` or the like, so no two values may share a slot.
+    pub(crate) returns_twice: bool,
+    /// It is `noreturn` and `nounwind`, so nobody needs the callee-saved registers back.
+    pub(crate) never_returns: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot {
+    pub(crate) size: u32,
+    pub(crate) align: u32,
+    pub(crate) kind: SlotKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SlotKind {
+    /// An `alloca`, or a temporary of the calling convention.
+    Local,
+    /// A value that lost its register. Its address is never taken.
+    Spill,
+    /// At this offset from the stack pointer on entry: an argument or, when negative, a homed register.
+    Incoming(i32),
+    /// At the stack pointer, wherever that is: the arguments of the next call.
+    Outgoing,
+    /// Just above the outgoing arguments, wherever the stack pointer is: the newest dynamic `alloca`.
+    Dynamic,
+}
+
+impl Function {
+    pub(crate) fn entry(&self) -> BlockId {
+        self.layout[0]
+    }
+
+    pub(crate) fn new_vreg(&mut self, class: RegClass) -> VReg {
+        self.classes.push(class)
+    }
+}

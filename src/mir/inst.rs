@@ -1,0 +1,146 @@
+//! Machine instructions and their operands.
+
+use smallvec::SmallVec;
+
+use super::{BlockId, JumpTableId, SlotId};
+use crate::mc::{Effects, Modifier, Opcode, PhysReg, SymbolId};
+use crate::support::index::index_type;
+
+index_type! {
+    /// A virtual register. Before allocation it has exactly one definition.
+    VReg, "%"
+}
+
+/// A kind of value that some registers can hold: an index into the target's list of classes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RegClass(pub(crate) u8);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Reg {
+    Virtual(VReg),
+    Physical(PhysReg),
+}
+
+impl From<VReg> for Reg {
+    fn from(reg: VReg) -> Self {
+        Self::Virtual(reg)
+    }
+}
+
+impl From<PhysReg> for Reg {
+    fn from(reg: PhysReg) -> Self {
+        Self::Physical(reg)
+    }
+}
+
+/// How an instruction touches a register operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Use,
+    /// A use that must share its register with the definition at this operand position.
+    Tied(u8),
+    /// A use that would like to share its register with the definition at this operand position.
+    Hinted(u8),
+    Def,
+    /// A definition written before every input has been read, so it shares a register with none but a tied one.
+    EarlyDef,
+}
+
+impl Role {
+    pub(crate) fn is_def(self) -> bool {
+        matches!(self, Self::Def | Self::EarlyDef)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    Reg(Reg, Role),
+    Imm(i64),
+    Block(BlockId),
+    /// The address of a stack slot, standing where a base register will be once the frame is laid out.
+    Slot(SlotId),
+    Symbol {
+        symbol: SymbolId,
+        offset: i32,
+        modifier: Modifier,
+    },
+    /// The address of a jump table or, on an indirect branch, the blocks it may reach.
+    JumpTable(JumpTableId, Modifier),
+}
+
+impl Operand {
+    pub(crate) fn def(reg: impl Into<Reg>) -> Self {
+        Self::Reg(reg.into(), Role::Def)
+    }
+
+    pub(crate) fn read(reg: impl Into<Reg>) -> Self {
+        Self::Reg(reg.into(), Role::Use)
+    }
+
+    pub(crate) fn reg(self) -> Option<Reg> {
+        match self {
+            Self::Reg(reg, _) => Some(reg),
+            _ => None,
+        }
+    }
+}
+
+/// The opcodes that every target shares, numbered past the end of any table.
+pub(crate) mod generic {
+    use crate::mc::Opcode;
+
+    /// `COPY to, from`, within one register class.
+    pub(crate) const COPY: Opcode = Opcode(0xff00);
+    /// `IMPLICIT_DEF to` gives a register an arbitrary value, with no code.
+    pub(crate) const IMPLICIT_DEF: Opcode = Opcode(0xff01);
+    /// `JUMP block`.
+    pub(crate) const JUMP: Opcode = Opcode(0xff02);
+    /// Ends a block that control never leaves, with no code.
+    pub(crate) const UNREACHABLE: Opcode = Opcode(0xff03);
+    /// `INLINE_ASM index, operands...`: an entry of `Function::inline_asm`, then `$0`, `$1` and so on, then the
+    /// tied inputs and the clobbered registers.
+    pub(crate) const INLINE_ASM: Opcode = Opcode(0xff04);
+    /// The first instruction of a function. It defines the physical registers that arrive with a value.
+    pub(crate) const ENTRY: Opcode = Opcode(0xff05);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Inst {
+    pub(crate) opcode: Opcode,
+    /// The table row's effects, plus `ORDERED` on a volatile or atomic access.
+    pub(crate) effects: Effects,
+    /// Where its IR instruction starts in the source, as a byte offset; 0 for code that has none.
+    pub(crate) origin: u32,
+    /// Those of the table row, in its order; a register that the row both reads and writes stands there as the
+    /// definition. Then the implicit ones: the `Tied` use of such a register, a call's arguments and results.
+    pub(crate) operands: SmallVec<[Operand; 4]>,
+}
+
+impl Inst {
+    pub(crate) fn new(opcode: Opcode, effects: Effects, operands: &[Operand]) -> Self {
+        Self { opcode, effects, origin: 0, operands: SmallVec::from_slice(operands) }
+    }
+
+    pub(crate) fn copy(to: impl Into<Reg>, from: impl Into<Reg>) -> Self {
+        Self::new(generic::COPY, Effects::PURE, &[Operand::def(to), Operand::read(from)])
+    }
+
+    pub(crate) fn jump(to: BlockId) -> Self {
+        Self::new(generic::JUMP, Effects::BRANCH | Effects::BARRIER, &[Operand::Block(to)])
+    }
+
+    pub(crate) fn regs(&self) -> impl Iterator<Item = (Reg, Role)> {
+        self.operands.iter().filter_map(|operand| match *operand {
+            Operand::Reg(reg, role) => Some((reg, role)),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn defs(&self) -> impl Iterator<Item = Reg> {
+        self.regs().filter_map(|(reg, role)| role.is_def().then_some(reg))
+    }
+
+    pub(crate) fn uses(&self) -> impl Iterator<Item = Reg> {
+        self.regs().filter_map(|(reg, role)| (!role.is_def()).then_some(reg))
+    }
+}

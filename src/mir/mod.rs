@@ -1,0 +1,15 @@
+//! Machine IR: a function as blocks of target instructions.
+//!
+//! Selection produces it in SSA form over virtual registers; allocation leaves physical registers only.
+//! These hold throughout:
+//!
+//! - A block ends with any conditional branches and then one instruction that does not fall through: a `JUMP`
+//!   (even to the next block), an indirect jump, a return or `UNREACHABLE`. Only emission drops a needless `JUMP`.
+//! - Before allocation, the flags and the allocatable physical registers never live from one block into another,
+//!   and such a register lives only between a `COPY` and the call, return or entry that it serves.
+
+mod function;
+mod inst;
+
+pub(crate) use function::*;
+pub(crate) use inst::*;

@@ -1,0 +1,128 @@
+//! Messages for the user: where, what, why, and what to do.
+//!
+//! Stages report a [`Problem`], which holds byte offsets only. `Source::locate` turns it into a
+//! [`Diagnostic`] with a file, a line and a column.
+
+use std::fmt;
+
+/// Whether a [`Diagnostic`] stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// No output was produced.
+    Error,
+    /// The output is complete, but something deserves a look.
+    Warning,
+}
+
+/// A place in an input file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file's name, as it was given.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The column in characters, counted from 1.
+    pub column: usize,
+    /// The line's text above a row of carets.
+    pub(crate) excerpt: String,
+}
+
+/// An error or a warning. It displays as `file:line:column: error: message`, then the line itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether the work stopped.
+    pub severity: Severity,
+    /// What happened, in one line.
+    pub message: String,
+    /// Where, unless the cause is an option or the system.
+    pub location: Option<Box<Location>>,
+    /// Further lines, each starting with `note:` or `help:`.
+    pub notes: Vec<String>,
+}
+
+impl Diagnostic {
+    /// An error that has no place in a file.
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, message: message.into(), location: None, notes: Vec::new() }
+    }
+
+    pub(crate) fn help(mut self, text: impl fmt::Display) -> Self {
+        self.notes.push(format!("help: {text}"));
+        self
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let severity = match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        };
+        match self.location.as_deref() {
+            Some(Location { file, line, column, excerpt }) => {
+                write!(f, "{file}:{line}:{column}: {severity}: {}\n{excerpt}", self.message)?;
+            }
+            None => write!(f, "{severity}: {}", self.message)?,
+        }
+        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// A range of bytes in a `Source`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// The single character at `offset`.
+    pub(crate) fn at(offset: u32) -> Self {
+        Self { start: offset, end: offset }
+    }
+}
+
+/// A diagnostic that has not met its file yet. Boxed, to keep `Result`s small on the hot paths.
+#[derive(Clone, Debug)]
+pub(crate) struct Problem(pub(super) Box<(Span, Diagnostic)>);
+
+pub(crate) type Result<T> = std::result::Result<T, Problem>;
+
+impl Problem {
+    #[cold]
+    pub(crate) fn error(span: Span, message: impl Into<String>) -> Self {
+        Self(Box::new((span, Diagnostic::error(message))))
+    }
+
+    pub(crate) fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self(Box::new((span, Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) })))
+    }
+
+    pub(crate) fn note(mut self, text: impl fmt::Display) -> Self {
+        self.0.1.notes.push(format!("note: {text}"));
+        self
+    }
+
+    pub(crate) fn help(mut self, text: impl fmt::Display) -> Self {
+        self.0.1 = self.0.1.help(text);
+        self
+    }
+}
+
+/// The candidate that `word` most likely misspells, as "; did you mean `x`?", or nothing.
+pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let distances = candidates.into_iter().map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate));
+    match distances.min() {
+        Some((distance, nearest)) if distance <= word.len().div_ceil(3) => format!("; did you mean `{nearest}`?"),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,3 @@
+//! The targets. Nothing outside this folder names one.
+
+mod riscv;
