@@ -1,0 +1,57 @@
+//! What register allocation asks of a target.
+
+use crate::mc::{PhysReg, RegSet};
+use crate::mir::{Frame, Inst, RegClass, SlotId};
+
+/// What a [`RegClass`] stands for. Classes may share registers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Class {
+    pub(crate) name: &'static str,
+    /// Its registers, the most wanted first. Those that a function reserves are skipped.
+    pub(crate) order: &'static [PhysReg],
+    /// The size and alignment of a spill slot, in bytes.
+    pub(crate) spill_size: u32,
+    /// False when a call preserves only a part of the register that holds such a value.
+    pub(crate) survives_calls: bool,
+}
+
+/// What an instruction needs of its registers to get a shorter encoding.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ShortForm {
+    /// One bit for each operand position that must hold one of [`Registers::compact`].
+    pub(crate) compact: u8,
+    /// The position of an input that must be in the register of operand 0. When the instruction commutes, the
+    /// other input does as well.
+    pub(crate) same_as_result: Option<u8>,
+}
+
+pub(crate) trait Registers {
+    /// Indexed by [`RegClass`].
+    fn classes(&self) -> &[Class];
+
+    /// The registers that a call overwrites, the link register among them.
+    fn caller_saved(&self) -> RegSet;
+
+    /// The registers that a function must save before it writes them, the link register among them.
+    fn callee_saved(&self) -> RegSet;
+
+    /// The registers that never hold a virtual register in a function with this frame. They may be read and
+    /// written anywhere. Spill slots must not change the answer.
+    fn reserved(&self, frame: &Frame) -> RegSet;
+
+    /// Stores `from` in `slot`, leaving the flags alone.
+    fn spill(&self, class: RegClass, from: PhysReg, slot: SlotId) -> Inst;
+
+    /// Loads `to` from `slot`, leaving the flags alone.
+    fn reload(&self, class: RegClass, to: PhysReg, slot: SlotId) -> Inst;
+
+    /// The registers that fit the narrow fields of short encodings.
+    fn compact(&self) -> RegSet {
+        RegSet::EMPTY
+    }
+
+    /// How the choice of registers could shorten `inst`; the default when it cannot.
+    fn short_form(&self, _inst: &Inst) -> ShortForm {
+        ShortForm::default()
+    }
+}
