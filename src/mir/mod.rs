@@ -8,8 +8,10 @@
 //! - Before allocation, the flags and the allocatable physical registers never live from one block into another,
 //!   and such a register lives only between a `COPY` and the call, return or entry that it serves.
 
+mod cfg;
 mod function;
 mod inst;
 
+pub(crate) use cfg::Cfg;
 pub(crate) use function::*;
 pub(crate) use inst::*;
