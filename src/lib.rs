@@ -1,9 +1,11 @@
 //! seldag, a SelectionDAG back end: LLVM IR text in, assembly or ELF objects out.
 
+mod cli;
 mod hooks;
 mod mc;
 mod mir;
 mod support;
 mod targets;
 
+pub use cli::command_line;
 pub use support::diagnostic::{Diagnostic, Location, Severity};

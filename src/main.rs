@@ -1,1 +1,8 @@
-fn main() {}
+//! The `seldag` command.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    seldag::command_line()
+}
