@@ -91,3 +91,99 @@ impl Sub for RegSet {
         Self(self.0 & !other.0)
     }
 }
+
+/// How some registers are spelled: `x0` and `w0` are one register under two sets of names.
+#[derive(Debug)]
+pub(crate) struct RegNames {
+    /// `count` registers from `first` answer to this prefix and their position.
+    pub(crate) prefix: &'static str,
+    pub(crate) first: PhysReg,
+    pub(crate) count: u16,
+    /// Names that are printed instead. Printing is quickest when they are in the order of the registers.
+    pub(crate) proper: &'static [(&'static str, PhysReg)],
+    /// Names that are only read.
+    pub(crate) synonyms: &'static [(&'static str, PhysReg)],
+}
+
+impl RegNames {
+    fn position(&self, reg: PhysReg) -> u16 {
+        reg.0.wrapping_sub(self.first.0)
+    }
+
+    fn proper_name(&self, reg: PhysReg) -> Option<&'static str> {
+        let in_order = self.proper.get(usize::from(self.position(reg)));
+        in_order.into_iter().chain(self.proper).find(|entry| entry.1 == reg).map(|entry| entry.0)
+    }
+
+    pub(crate) fn covers(&self, reg: PhysReg) -> bool {
+        self.position(reg) < self.count || self.proper_name(reg).is_some()
+    }
+
+    pub(crate) fn print(&self, reg: PhysReg, out: &mut String) {
+        match self.proper_name(reg) {
+            Some(name) => out.push_str(name),
+            None => out.extend([self.prefix, &self.position(reg).to_string()]),
+        }
+    }
+
+    /// The register called `name`, in either case.
+    pub(crate) fn parse(&self, name: &str) -> Option<PhysReg> {
+        if let Some(entry) = self.proper.iter().chain(self.synonyms).find(|entry| entry.0.eq_ignore_ascii_case(name)) {
+            return Some(entry.1);
+        }
+        let (prefix, digits) = name.split_at_checked(self.prefix.len())?;
+        let position = digits.parse::<u16>().ok().filter(|&position| position < self.count)?;
+        let is_plain = digits == "0" || !digits.starts_with(['0', '+']);
+        (is_plain && prefix.eq_ignore_ascii_case(self.prefix)).then(|| PhysReg(self.first.0 + position))
+    }
+}
+
+/// The registers that an operand may name. The field of each is its distance from `first`.
+#[derive(Debug)]
+pub(crate) struct RegView {
+    pub(crate) names: &'static RegNames,
+    /// What it takes, to follow "expected".
+    pub(crate) description: &'static str,
+    first: PhysReg,
+    count: u16,
+    /// What the highest field means.
+    last: PhysReg,
+    excluded: RegSet,
+}
+
+impl RegView {
+    pub(crate) const fn new(names: &'static RegNames, first: PhysReg, count: u16, description: &'static str) -> Self {
+        Self { names, description, first, count, last: PhysReg(first.0 + count - 1), excluded: RegSet::EMPTY }
+    }
+
+    pub(crate) const fn except(self, regs: &[PhysReg]) -> Self {
+        Self { excluded: RegSet::of(regs), ..self }
+    }
+
+    /// Makes the highest field mean `last`, as when 31 is the zero register here and the stack pointer elsewhere.
+    pub(crate) const fn ending_with(self, last: PhysReg) -> Self {
+        Self { last, ..self }
+    }
+
+    /// Those of its registers that a [`RegSet`] can hold.
+    pub(crate) fn allowed(&self) -> RegSet {
+        let all_but_last = 1u128.unbounded_shl(u32::from(self.count) - 1).wrapping_sub(1);
+        (RegSet(all_but_last.unbounded_shl(self.first.0.into())) | RegSet::single(self.last)) - self.excluded
+    }
+
+    pub(super) fn width(&self) -> u32 {
+        self.count.next_power_of_two().trailing_zeros()
+    }
+
+    #[inline]
+    pub(super) fn encode(&self, reg: PhysReg) -> Option<u64> {
+        let position = reg.0.wrapping_sub(self.first.0);
+        let field = if position < self.count - 1 { position } else { (reg == self.last).then(|| self.count - 1)? };
+        (self.excluded.is_empty() || !self.excluded.contains(reg)).then_some(field.into())
+    }
+
+    pub(super) fn decode(&self, field: u64) -> Option<PhysReg> {
+        let reg = if field + 1 == self.count.into() { self.last } else { PhysReg(self.first.0 + field as u16) };
+        (self.encode(reg) == Some(field)).then_some(reg)
+    }
+}

@@ -2,7 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod diagnostic;
-pub(crate) mod graph;
 pub(crate) mod files;
+pub(crate) mod graph;
 pub(crate) mod index;
 pub(crate) mod source;

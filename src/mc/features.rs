@@ -1,0 +1,87 @@
+//! Optional parts of an instruction set, and the `+m,-c` strings that choose them.
+
+use std::ops::{BitOr, Sub};
+
+/// A set of one instruction set's features.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Features(u64);
+
+/// A feature that can be named in `-mattr`, in `target-features` and in rules.
+#[derive(Debug)]
+pub(crate) struct Feature {
+    pub(crate) name: &'static str,
+    /// Empty for a name that is accepted and changes nothing.
+    pub(crate) bit: Features,
+    /// Everything that it turns on as well, directly or not.
+    pub(crate) implies: Features,
+}
+
+impl Feature {
+    pub(crate) const fn new(name: &'static str, bit: Features) -> Self {
+        Self { name, bit, implies: Features::NONE }
+    }
+
+    pub(crate) const fn implying(self, implies: Features) -> Self {
+        Self { implies, ..self }
+    }
+}
+
+impl Features {
+    pub(crate) const NONE: Self = Self(0);
+
+    pub(crate) const fn bit(index: u32) -> Self {
+        Self(1 << index)
+    }
+
+    pub(crate) const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether every one of `needed` is present.
+    pub(crate) const fn contains(self, needed: Self) -> bool {
+        self.0 & needed.0 == needed.0
+    }
+
+    pub(crate) fn named(name: &str, known: &[Feature]) -> Option<Self> {
+        known.iter().find(|feature| feature.name == name).map(|feature| feature.bit)
+    }
+
+    pub(crate) fn names(self, known: &'static [Feature]) -> impl Iterator<Item = &'static str> {
+        let present = move |feature: &&Feature| feature.bit != Self::NONE && self.contains(feature.bit);
+        known.iter().filter(present).map(|feature| feature.name)
+    }
+
+    /// Applies a list such as `+m,-c` from left to right, and returns the items that name nothing in `known`.
+    /// Turning a feature on turns on what it implies; turning it off turns off what implies it.
+    pub(crate) fn apply<'a>(&mut self, list: &'a str, known: &[Feature]) -> Vec<&'a str> {
+        let mut unknown = Vec::new();
+        for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            let name = item.strip_prefix(['+', '-']).unwrap_or(item);
+            match known.iter().find(|feature| feature.name == name) {
+                None => unknown.push(item),
+                Some(feature) if item.starts_with('-') => {
+                    let dependents = known.iter().filter(|other| other.implies.0 & feature.bit.0 != 0);
+                    *self = dependents.fold(*self - feature.bit, |left, dependent| left - dependent.bit);
+                }
+                Some(feature) => *self = *self | feature.bit | feature.implies,
+            }
+        }
+        unknown
+    }
+}
+
+impl BitOr for Features {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        self.union(other)
+    }
+}
+
+impl Sub for Features {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}

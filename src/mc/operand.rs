@@ -1,0 +1,199 @@
+//! The kinds of operand that table rows name: which values each takes, and the bits that stand for them.
+
+use super::{Features, Fixup, Modifier, Operand, PhysReg, RegView};
+use crate::support::bits::{fits_signed, fits_unsigned, low_mask, sign_extend};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+    ReadWrite,
+}
+
+/// What `{name}` means in a row's syntax, and `name` in its encoding.
+pub(crate) struct OperandKind {
+    pub(crate) name: &'static str,
+    pub(crate) class: OperandClass,
+    /// One for each relocation operator that it takes. Without any, it cannot be symbolic.
+    pub(crate) fixups: &'static [Fixup],
+}
+
+pub(crate) enum OperandClass {
+    Reg(Access, &'static RegView),
+    Imm(Immediate),
+    /// A distance from the instruction, written as a label.
+    Target(Immediate),
+    /// A number written as a word, such as a condition. It prints as the first word listed for it.
+    Choice(&'static [(&'static str, i64)]),
+    Custom(&'static dyn Codec),
+}
+
+/// A number whose field is the number itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Immediate {
+    /// Its width, the low zeros included.
+    bits: u8,
+    /// How many of its low bits are always zero, and so are left out of the encoding.
+    zeros: u8,
+    signed: bool,
+    nonzero: bool,
+    /// With these features it is one bit narrower, and the top bit of its field is zero.
+    narrowed_by: Option<Features>,
+}
+
+/// An operand with an encoding or a spelling of its own, such as a bitmask immediate or a register list.
+pub(crate) trait Codec: Sync {
+    /// The width of its field.
+    fn width(&self) -> u32;
+    fn encode(&self, operand: Operand) -> Option<u64>;
+    fn decode(&self, field: u64) -> Option<Operand>;
+    /// What it takes, to follow "expected".
+    fn describe(&self) -> String;
+}
+
+impl Immediate {
+    pub(crate) const fn unsigned(bits: u8) -> Self {
+        Self { bits, zeros: 0, signed: false, nonzero: false, narrowed_by: None }
+    }
+
+    pub(crate) const fn signed(bits: u8) -> Self {
+        Self { signed: true, ..Self::unsigned(bits) }
+    }
+
+    pub(crate) const fn multiple_of(self, step: u32) -> Self {
+        Self { zeros: step.trailing_zeros() as u8, ..self }
+    }
+
+    pub(crate) const fn nonzero(self) -> Self {
+        Self { nonzero: true, ..self }
+    }
+
+    pub(crate) const fn narrowed_by(self, features: Features) -> Self {
+        Self { narrowed_by: Some(features), ..self }
+    }
+
+    fn bits_with(self, features: Features) -> u32 {
+        u32::from(self.bits) - u32::from(self.narrowed_by.is_some_and(|narrowing| features.contains(narrowing)))
+    }
+
+    #[inline]
+    pub(crate) fn fits(self, value: i64, features: Features) -> bool {
+        let bits = self.bits_with(features);
+        let in_range = if self.signed { fits_signed(value, bits) } else { fits_unsigned(value, bits) };
+        in_range && value.trailing_zeros() >= self.zeros.into() && !(self.nonzero && value == 0)
+    }
+
+    fn describe(self, features: Features) -> String {
+        let (bits, step) = (self.bits_with(features), 1 << self.zeros);
+        let lowest = if self.signed { -1 << (bits - 1) } else { i64::from(self.nonzero) * step };
+        let highest = low_mask(bits - u32::from(self.signed)) as i64 & -step;
+        let what = if step == 1 { "an integer".into() } else { format!("a multiple of {step}") };
+        let except = if self.signed && self.nonzero { " other than 0" } else { "" };
+        format!("{what} in the range [{lowest}, {highest}]{except}")
+    }
+}
+
+impl OperandKind {
+    const fn new(name: &'static str, class: OperandClass) -> Self {
+        Self { name, class, fixups: &[] }
+    }
+
+    pub(crate) const fn reg(name: &'static str, access: Access, view: &'static RegView) -> Self {
+        Self::new(name, OperandClass::Reg(access, view))
+    }
+
+    pub(crate) const fn imm(name: &'static str, immediate: Immediate) -> Self {
+        Self::new(name, OperandClass::Imm(immediate))
+    }
+
+    pub(crate) const fn target(name: &'static str, distance: Immediate) -> Self {
+        Self::new(name, OperandClass::Target(distance))
+    }
+
+    pub(crate) const fn choice(name: &'static str, words: &'static [(&'static str, i64)]) -> Self {
+        Self::new(name, OperandClass::Choice(words))
+    }
+
+    pub(crate) const fn custom(name: &'static str, codec: &'static dyn Codec) -> Self {
+        Self::new(name, OperandClass::Custom(codec))
+    }
+
+    pub(crate) const fn with_fixups(self, fixups: &'static [Fixup]) -> Self {
+        Self { fixups, ..self }
+    }
+
+    /// How the instruction touches it, when it is a register.
+    pub(crate) fn access(&self) -> Option<Access> {
+        match self.class {
+            OperandClass::Reg(access, _) => Some(access),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn allows(&self, reg: PhysReg) -> bool {
+        self.encode(Operand::Reg(reg), Features::NONE).is_some()
+    }
+
+    /// Whether it takes the number `value`.
+    pub(crate) fn fits(&self, value: i64, features: Features) -> bool {
+        self.encode(Operand::Imm(value), features).is_some()
+    }
+
+    /// The fixup of a symbol or label under `modifier`, if it takes one.
+    pub(crate) fn fixup(&self, modifier: Modifier) -> Option<&'static Fixup> {
+        self.fixups.iter().find(|fixup| fixup.modifier == modifier)
+    }
+
+    /// The bits of its field that a bare name stands for in an encoding.
+    pub(super) fn stored_bits(&self) -> std::ops::Range<u32> {
+        match self.class {
+            OperandClass::Reg(_, view) => 0..view.width(),
+            OperandClass::Imm(number) | OperandClass::Target(number) => number.zeros.into()..number.bits.into(),
+            OperandClass::Choice(words) => 0..64 - words.iter().fold(0, |all, word| all | word.1).leading_zeros(),
+            OperandClass::Custom(codec) => 0..codec.width(),
+        }
+    }
+
+    /// The field for `operand`, if it takes it. That of a reference is zero until its fixup is applied.
+    #[inline]
+    pub(crate) fn encode(&self, operand: Operand, features: Features) -> Option<u64> {
+        match (&self.class, operand) {
+            (OperandClass::Reg(_, view), Operand::Reg(reg)) => view.encode(reg),
+            (OperandClass::Imm(number) | OperandClass::Target(number), Operand::Imm(value)) => {
+                number.fits(value, features).then_some(value as u64)
+            }
+            (_, Operand::Ref(reference)) => self.fixup(reference.modifier).map(|_| 0),
+            (OperandClass::Choice(words), Operand::Imm(value)) => {
+                words.iter().any(|word| word.1 == value).then_some(value as u64)
+            }
+            (OperandClass::Custom(codec), _) => codec.encode(operand),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn decode(&self, field: u64, features: Features) -> Option<Operand> {
+        let value = match self.class {
+            OperandClass::Reg(_, view) => return view.decode(field).map(Operand::Reg),
+            OperandClass::Custom(codec) => return codec.decode(field),
+            OperandClass::Imm(number) | OperandClass::Target(number) if number.signed => {
+                sign_extend(field, number.bits.into())
+            }
+            _ => field as i64,
+        };
+        self.fits(value, features).then_some(Operand::Imm(value))
+    }
+
+    /// What it takes, to follow "expected".
+    pub(crate) fn describe(&self, features: Features) -> String {
+        match self.class {
+            OperandClass::Reg(_, view) => view.description.into(),
+            OperandClass::Imm(number) => number.describe(features),
+            OperandClass::Target(distance) => format!("a label or {}", distance.describe(features)),
+            OperandClass::Choice(words) => {
+                let words: Vec<_> = words.iter().map(|word| word.0).filter(|word| !word.is_empty()).collect();
+                format!("one of {}", words.join(", "))
+            }
+            OperandClass::Custom(codec) => codec.describe(),
+        }
+    }
+}

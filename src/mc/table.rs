@@ -1,0 +1,128 @@
+//! The rows of an instruction set, by opcode and by name.
+
+use std::ops::Index;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::{Feature, PhysReg, RegNames, Row};
+
+/// A row's position in its instruction set's table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Opcode(pub(crate) u16);
+
+impl Opcode {
+    /// Where the rows that a code generator adds are numbered from.
+    pub(crate) const FIRST_PSEUDO: u16 = 0x8000;
+}
+
+/// Declares an array of [`Row`]s and an [`Opcode`] constant for each. The header names the array and the lists of
+/// operand kinds; needed features are joined by `+`, and effects by `|`. A code generator's own rows have no encoding:
+///
+/// ```text
+/// instructions! {
+///     pseudo PSEUDOS using isa::OPERANDS, MORE_OPERANDS;
+///     RET  "ret"  I  RETURN | BARRIER;
+/// }
+/// static TABLE: Table = isa::TABLE.with_pseudos(&PSEUDOS);
+/// ```
+macro_rules! instructions {
+    (pseudo $rows:ident using $($kinds:path),+;
+     $($(#[$doc:meta])* $name:ident $syntax:literal $need:ident $(+ $needs:ident)* $($effects:ident)|+;)*) => {
+        $crate::mc::instructions!(@from $crate::mc::Opcode::FIRST_PSEUDO, $rows, &[$($kinds),+];
+            $($(#[$doc])* $name $syntax "" [$need $($needs)*] [$($effects)+])*);
+    };
+    ($rows:ident using $($kinds:path),+;
+     $($(#[$doc:meta])* $name:ident $syntax:literal $encoding:literal $need:ident $(+ $needs:ident)* $($effects:ident)|+;)*) => {
+        $crate::mc::instructions!(@from 0, $rows, &[$($kinds),+];
+            $($(#[$doc])* $name $syntax $encoding [$need $($needs)*] [$($effects)+])*);
+    };
+    (@from $first:expr, $rows:ident, $kinds:expr;
+     $($(#[$doc:meta])* $name:ident $syntax:literal $encoding:literal [$($needs:ident)+] [$($effects:ident)+])*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($name,)* End }
+
+        $(
+            $(#[$doc])*
+            // Rules and assembly text reach most rows by name alone.
+            #[allow(dead_code)]
+            pub(crate) const $name: $crate::mc::Opcode = $crate::mc::Opcode($first + Position::$name as u16);
+        )*
+
+        pub(crate) static $rows: [$crate::mc::Row; Position::End as usize] = {
+            static KINDS: &[&[$crate::mc::OperandKind]] = $kinds;
+            [$($crate::mc::Row::new(
+                stringify!($name),
+                $syntax,
+                $encoding,
+                $crate::mc::Features::NONE$(.union($needs))+,
+                $crate::mc::Effects::PURE$(.union($crate::mc::Effects::$effects))+,
+                KINDS,
+            )),*]
+        };
+    };
+}
+pub(crate) use instructions;
+
+pub(crate) struct Table {
+    rows: &'static [Row],
+    pseudos: &'static [Row],
+    /// Every spelling of the registers. A register is called by the first that covers it.
+    registers: &'static [&'static RegNames],
+    pub(crate) features: &'static [Feature],
+    by_name: OnceLock<FxHashMap<&'static str, Opcode>>,
+}
+
+impl Table {
+    pub(crate) const fn new(
+        rows: &'static [Row],
+        registers: &'static [&'static RegNames],
+        features: &'static [Feature],
+    ) -> Self {
+        Self { rows, pseudos: &[], registers, features, by_name: OnceLock::new() }
+    }
+
+    /// The table as a code generator sees it, with rows of its own that it expands before emission.
+    pub(crate) const fn with_pseudos(&self, pseudos: &'static [Row]) -> Self {
+        Self { rows: self.rows, pseudos, registers: self.registers, features: self.features, by_name: OnceLock::new() }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, opcode: Opcode) -> Option<&'static Row> {
+        let pseudo = || self.pseudos.get(usize::from(opcode.0.wrapping_sub(Opcode::FIRST_PSEUDO)));
+        self.rows.get(usize::from(opcode.0)).or_else(pseudo)
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (Opcode, &'static Row)> + use<> {
+        let numbered = |first: u16, rows: &'static [Row]| rows.iter().zip(first..).map(|(row, at)| (Opcode(at), row));
+        numbered(0, self.rows).chain(numbered(Opcode::FIRST_PSEUDO, self.pseudos))
+    }
+
+    /// The opcode whose constant is called `name`.
+    pub(crate) fn opcode(&self, name: &str) -> Option<Opcode> {
+        self.by_name.get_or_init(|| self.rows().map(|(opcode, row)| (row.name, opcode)).collect()).get(name).copied()
+    }
+
+    pub(crate) fn register_name(&self, reg: PhysReg) -> String {
+        let mut name = String::new();
+        match self.registers.iter().find(|names| names.covers(reg)) {
+            Some(names) => names.print(reg, &mut name),
+            None => name = format!("reg{}", reg.0),
+        }
+        name
+    }
+
+    /// The register called `name` in any spelling.
+    pub(crate) fn register(&self, name: &str) -> Option<PhysReg> {
+        self.registers.iter().find_map(|names| names.parse(name))
+    }
+}
+
+impl Index<Opcode> for Table {
+    type Output = Row;
+
+    #[inline]
+    fn index(&self, opcode: Opcode) -> &Row {
+        self.get(opcode).unwrap_or_else(|| panic!("{opcode:?} has no row in this table"))
+    }
+}

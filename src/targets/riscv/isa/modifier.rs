@@ -1,0 +1,15 @@
+//! The relocation operators.
+
+use crate::mc::Modifier;
+
+pub(crate) const LO: Modifier = Modifier(1);
+pub(crate) const HI: Modifier = Modifier(2);
+/// Applies to the label of the `auipc` that holds the upper part.
+pub(crate) const PCREL_LO: Modifier = Modifier(3);
+pub(crate) const PCREL_HI: Modifier = Modifier(4);
+pub(crate) const GOT_PCREL_HI: Modifier = Modifier(5);
+pub(crate) const TPREL_LO: Modifier = Modifier(6);
+pub(crate) const TPREL_HI: Modifier = Modifier(7);
+pub(crate) const TPREL_ADD: Modifier = Modifier(8);
+pub(crate) const TLS_IE_PCREL_HI: Modifier = Modifier(9);
+pub(crate) const TLS_GD_PCREL_HI: Modifier = Modifier(10);
