@@ -2,6 +2,7 @@
 
 mod cli;
 mod hooks;
+mod ir;
 mod mc;
 mod mir;
 mod support;

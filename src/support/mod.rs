@@ -6,3 +6,4 @@ pub(crate) mod files;
 pub(crate) mod graph;
 pub(crate) mod index;
 pub(crate) mod source;
+pub(crate) mod wide;

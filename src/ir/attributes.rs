@@ -1,0 +1,93 @@
+//! The attributes that change the code or the ABI. The others are read and dropped.
+
+use bitflags::bitflags;
+
+use super::Type;
+
+/// Conventions that differ from these are refused when read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum CallingConvention {
+    /// The target's own, also when written `ccc` or `arm_aapcscc`.
+    #[default]
+    C,
+    Fast,
+    Cold,
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct ParamFlags: u8 {
+        const ZERO_EXTEND = 1 << 0;
+        const SIGN_EXTEND = 1 << 1;
+        const BY_VALUE = 1 << 2;
+        const STRUCT_RETURN = 1 << 3;
+        const NEST = 1 << 4;
+        const RETURNED = 1 << 5;
+    }
+}
+
+/// Of a parameter, an argument or a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ParamAttributes {
+    pub(crate) flags: ParamFlags,
+    pub(super) align_log2: Option<u8>,
+    pub(super) stack_align_log2: Option<u8>,
+    /// The type in `byval`, `sret` or `elementtype`. A `BY_VALUE` parameter always has one.
+    pub(crate) pointee: Option<Type>,
+}
+
+impl ParamAttributes {
+    /// `align N`: the alignment of what the pointer points to.
+    pub(crate) fn align(&self) -> Option<u64> {
+        self.align_log2.map(|log2| 1 << log2)
+    }
+
+    /// `alignstack(N)`: the alignment of the argument's stack slot.
+    pub(crate) fn stack_align(&self) -> Option<u64> {
+        self.stack_align_log2.map(|log2| 1 << log2)
+    }
+}
+
+bitflags! {
+    /// Of a function or a call.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct FunctionFlags: u16 {
+        const MIN_SIZE = 1 << 0;
+        const OPT_SIZE = 1 << 1;
+        const OPT_NONE = 1 << 2;
+        const NO_RETURN = 1 << 3;
+        const NO_UNWIND = 1 << 4;
+        const COLD = 1 << 5;
+        const NAKED = 1 << 6;
+        const RETURNS_TWICE = 1 << 7;
+        const NO_MERGE = 1 << 8;
+        const NO_OUTLINE = 1 << 9;
+        const NO_JUMP_TABLES = 1 << 10;
+        const NO_TAIL_CALLS = 1 << 11;
+        /// `ssp`, `sspstrong` or `sspreq`.
+        const STACK_PROTECTOR = 1 << 12;
+    }
+}
+
+/// Which functions must keep a frame pointer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum FramePointer {
+    #[default]
+    None,
+    /// The register is set aside, but need not be set up.
+    Reserved,
+    NonLeaf,
+    All,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct FunctionAttributes<'s> {
+    pub(crate) flags: FunctionFlags,
+    pub(crate) stack_align: Option<u64>,
+    pub(crate) frame_pointer: FramePointer,
+    /// The kind of interrupt that the function handles, which may be empty.
+    pub(crate) interrupt: Option<&'s str>,
+    pub(crate) target_cpu: Option<&'s str>,
+    pub(crate) target_features: Option<&'s str>,
+    pub(crate) target_abi: Option<&'s str>,
+}

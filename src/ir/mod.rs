@@ -1,0 +1,33 @@
+//! LLVM IR: reading it, checking it, and running it in a reference interpreter.
+//!
+//! Reading has three steps. `Outline::scan` finds the top-level items and the triple, `Outline::into_module` reads
+//! everything but the function bodies, and `parse_body`, which any thread may call, reads and verifies one body.
+
+mod attributes;
+mod body;
+mod constant;
+mod data;
+mod inst;
+mod intrinsic;
+mod layout;
+mod module;
+mod pool;
+mod types;
+
+pub(crate) use attributes::{
+    CallingConvention, FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags,
+};
+pub(crate) use body::{Block, BlockId, Body, List, Value, ValueId};
+pub(crate) use constant::{Constant, ConstantId, Operand};
+pub(crate) use data::{Address, Datum};
+pub(crate) use inst::{
+    Access, Argument, AtomicOp, BinaryOp, Call, Callee, Case, CastOp, Flags, FloatPredicate, GepIndex, Incoming,
+    InlineAsm, Inst, IntPredicate, Ordering, TailCall, ValueRange,
+};
+pub(crate) use intrinsic::{Intrinsic, MathFunction, Reduction};
+pub(crate) use layout::DataLayout;
+pub(crate) use module::{
+    Comdat, Function, Global, GlobalId, GlobalKind, Label, LabelId, Linkage, Module, ModuleFlags, Param, TlsModel,
+    Variable, Visibility,
+};
+pub(crate) use types::{Aggregate, FloatType, Shape, Type, Types};

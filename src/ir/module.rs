@@ -1,0 +1,172 @@
+//! A module: everything in an IR file but the insides of its functions.
+
+use std::borrow::Cow;
+
+use super::pool::Pool;
+use super::{CallingConvention, Constant, FunctionAttributes, Intrinsic, Operand, ParamAttributes, Type, Types};
+use crate::support::diagnostic::{Problem, Span};
+use crate::support::index::{IndexVec, index_type};
+
+index_type! {
+    /// A variable, function or alias, numbered in source order.
+    GlobalId, "@"
+}
+
+index_type! {
+    /// A block whose address is taken somewhere in the module, numbered in source order.
+    LabelId, "label"
+}
+
+pub(crate) struct Module<'s> {
+    /// The source that every `Span` points into.
+    pub(crate) text: &'s str,
+    pub(crate) source_filename: Option<Cow<'s, str>>,
+    pub(crate) types: Types,
+    /// Each `module asm` line.
+    pub(crate) asm: Vec<(Cow<'s, str>, Span)>,
+    pub(crate) globals: IndexVec<GlobalId, Global<'s>>,
+    pub(crate) labels: IndexVec<LabelId, Label<'s>>,
+    pub(crate) flags: ModuleFlags<'s>,
+    pub(crate) warnings: Vec<Problem>,
+    pub(super) constants: Pool<(Type, Constant)>,
+}
+
+/// From `!llvm.module.flags`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ModuleFlags<'s> {
+    pub(crate) target_abi: Option<&'s str>,
+    pub(crate) pic_level: u64,
+    pub(crate) pie_level: u64,
+    /// `tiny`, `small`, `kernel`, `medium` or `large`.
+    pub(crate) code_model: Option<&'static str>,
+    pub(crate) small_data_limit: Option<u64>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Global<'s> {
+    /// The symbol, with escapes decoded and a leading `\01` dropped. An unnamed `@7` is `__unnamed_7`.
+    pub(crate) name: Cow<'s, str>,
+    /// Of the name.
+    pub(crate) span: Span,
+    pub(crate) linkage: Linkage,
+    pub(crate) visibility: Visibility,
+    /// Set also where linkage or visibility implies it.
+    pub(crate) dso_local: bool,
+    /// Nothing depends on the address, so equal constants may be merged.
+    pub(crate) unnamed_addr: bool,
+    pub(crate) thread_local: Option<TlsModel>,
+    pub(crate) section: Option<Cow<'s, str>>,
+    pub(crate) comdat: Option<Comdat<'s>>,
+    /// In bytes, if it was written.
+    pub(crate) align: Option<u64>,
+    pub(crate) kind: GlobalKind<'s>,
+}
+
+#[derive(Debug)]
+pub(crate) enum GlobalKind<'s> {
+    Variable(Variable),
+    Function(Function<'s>),
+    /// Another name for an address inside `target`, which is defined here and is not itself an alias.
+    Alias {
+        target: GlobalId,
+        offset: i64,
+        size: u64,
+    },
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub(crate) ty: Type,
+    pub(crate) constant: bool,
+    /// `Module::flatten` turns it into bytes.
+    pub(crate) initializer: Option<Operand>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function<'s> {
+    pub(crate) convention: CallingConvention,
+    pub(crate) result: Param,
+    pub(crate) params: Box<[Param]>,
+    pub(crate) variadic: bool,
+    pub(crate) attributes: FunctionAttributes<'s>,
+    pub(crate) intrinsic: Option<Intrinsic>,
+    /// The text between the braces of a definition.
+    pub(crate) body: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Param {
+    pub(crate) ty: Type,
+    pub(crate) attributes: ParamAttributes,
+    /// Of the name, or empty.
+    pub(super) name: Span,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Linkage {
+    #[default]
+    External,
+    ExternWeak,
+    AvailableExternally,
+    /// `linkonce` or `linkonce_odr`.
+    LinkOnce,
+    /// `weak` or `weak_odr`.
+    Weak,
+    Common,
+    Appending,
+    Internal,
+    Private,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Visibility {
+    #[default]
+    Default,
+    Hidden,
+    Protected,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TlsModel {
+    GeneralDynamic,
+    LocalDynamic,
+    InitialExec,
+    LocalExec,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Comdat<'s> {
+    pub(crate) name: Cow<'s, str>,
+    /// The linker keeps one group of this name (`any`), not all of them (`nodeduplicate`).
+    pub(crate) deduplicate: bool,
+}
+
+/// The target of a `blockaddress`. In the function's body, `Block::label` leads back here.
+#[derive(Debug)]
+pub(crate) struct Label<'s> {
+    pub(crate) function: GlobalId,
+    pub(crate) block: Cow<'s, str>,
+    pub(super) span: Span,
+}
+
+impl<'s> Global<'s> {
+    /// Whether this module emits it.
+    pub(crate) fn is_definition(&self) -> bool {
+        self.linkage != Linkage::AvailableExternally
+            && match &self.kind {
+                GlobalKind::Variable(variable) => variable.initializer.is_some(),
+                GlobalKind::Function(function) => function.body.is_some(),
+                GlobalKind::Alias { .. } => true,
+            }
+    }
+
+    pub(crate) fn function(&self) -> Option<&Function<'s>> {
+        if let GlobalKind::Function(function) = &self.kind { Some(function) } else { None }
+    }
+}
+
+impl<'s> Module<'s> {
+    pub(crate) fn source(&self, span: Span) -> &'s str {
+        &self.text[span.start as usize..span.end as usize]
+    }
+}
