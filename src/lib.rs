@@ -5,6 +5,7 @@ mod hooks;
 mod ir;
 mod mc;
 mod mir;
+mod passes;
 mod support;
 mod targets;
 

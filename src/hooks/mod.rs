@@ -1,5 +1,11 @@
 //! What a target supplies, as one small trait per stage.
 
+mod branches;
+mod costs;
+mod frames;
 mod registers;
 
+pub(crate) use branches::Branches;
+pub(crate) use costs::{Cost, Costs};
+pub(crate) use frames::{FrameLayout, Frames, SaveArea};
 pub(crate) use registers::{Class, Registers, ShortForm};

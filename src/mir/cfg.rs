@@ -117,6 +117,11 @@ impl Block {
         let is_body = |inst: &Inst| !inst.effects.intersects(ends) && inst.opcode != generic::UNREACHABLE;
         self.insts.iter().rposition(is_body).map_or(0, |last| last + 1)
     }
+
+    /// Whether it ends in a return or a tail call.
+    pub(crate) fn returns(&self) -> bool {
+        self.insts.last().is_some_and(|inst| inst.effects.contains(Effects::RETURN))
+    }
 }
 
 impl Function {

@@ -1,3 +1,14 @@
 //! RISC-V: RV32 and RV64 with the M, A, C, Zba, Zbb and Zbs extensions.
 
+mod branches;
+mod constants;
+mod costs;
 mod isa;
+mod pseudos;
+
+use crate::mc::Features;
+
+pub(crate) struct RiscV {
+    xlen: u32,
+    features: Features,
+}

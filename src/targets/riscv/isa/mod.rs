@@ -6,7 +6,7 @@ pub(crate) mod op;
 mod operands;
 pub(crate) mod reg;
 
-pub(crate) use operands::OPERANDS;
+pub(crate) use operands::{ANY, OPERANDS};
 
 use crate::mc::Table;
 

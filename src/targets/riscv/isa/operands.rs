@@ -9,7 +9,7 @@ use crate::mc::Access::{Read, ReadWrite, Write};
 use crate::mc::{Codec, Fixup, Immediate, Modifier, Operand, OperandKind as Kind, RegView};
 use crate::support::bits::sign_extend;
 
-static ANY: RegView = RegView::new(&NAMES, ZERO, 32, "a register");
+pub(crate) static ANY: RegView = RegView::new(&NAMES, ZERO, 32, "a register");
 static NOT_ZERO: RegView = RegView::new(&NAMES, ZERO, 32, "a register other than zero").except(&[ZERO]);
 static NOT_SP: RegView = RegView::new(&NAMES, ZERO, 32, "a register other than sp").except(&[SP]);
 static POPULAR: RegView = RegView::new(&NAMES, S0, 8, "one of s0, s1 and a0 to a5");

@@ -1,0 +1,24 @@
+//! What block placement and branch relaxation ask of a target.
+
+use crate::mir::{BlockId, Inst};
+
+pub(crate) trait Branches {
+    /// Makes a conditional branch test the opposite. Returns false, and changes nothing, if there is no such branch.
+    fn invert(&self, branch: &mut Inst) -> bool;
+
+    /// How many bytes `branch`, which may be a `JUMP`, is sure to reach either way from its own start.
+    /// `None` if any distance will do, or if the assembler sees to it.
+    fn reach(&self, branch: &Inst) -> Option<u32>;
+
+    /// The least that [`Self::reach`] ever gives.
+    fn shortest_reach(&self) -> u32;
+
+    /// A bound on the bytes of any one instruction, or line of inline assembly.
+    fn longest_instruction(&self) -> u32;
+
+    /// A bound on the bytes of `inst`.
+    fn max_size(&self, inst: &Inst) -> u32;
+
+    /// What replaces a `JUMP` that does not reach.
+    fn far_jump(&self, to: BlockId) -> Inst;
+}

@@ -1,0 +1,53 @@
+//! What frame layout asks of a target.
+//!
+//! From the stack pointer on entry downwards, a frame holds the homed argument registers, the saved registers,
+//! padding, the slots, any dynamic allocations, and the outgoing arguments.
+
+use crate::mc::{PhysReg, RegSet};
+use crate::mir::{Function, Goal, Inst};
+
+/// The part of a frame that the target decides.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SaveArea {
+    pub(crate) saved: RegSet,
+    /// The bytes of the homed and the saved registers together.
+    pub(crate) size: u32,
+    /// The register, and how far below the stack pointer on entry it points. A frame that is dynamic or
+    /// over-aligned needs one.
+    pub(crate) frame_pointer: Option<(PhysReg, u32)>,
+    /// A copy of the stack pointer as the prologue leaves it. A frame that is dynamic and over-aligned needs one.
+    pub(crate) base_pointer: Option<PhysReg>,
+    /// The prologue and epilogue work in the middle of a function too, where any register may be live.
+    pub(crate) is_movable: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FrameLayout {
+    pub(crate) area: SaveArea,
+    pub(crate) homed: RegSet,
+    /// How far the prologue lowers the stack pointer in all, before it realigns.
+    pub(crate) size: i64,
+    /// What the prologue then rounds the stack pointer down to.
+    pub(crate) realign: Option<u32>,
+    /// The epilogue must recover the stack pointer from the frame pointer.
+    pub(crate) loses_stack_pointer: bool,
+    pub(crate) goal: Goal,
+}
+
+pub(crate) trait Frames {
+    fn stack_pointer(&self) -> PhysReg;
+
+    fn stack_align(&self) -> u32;
+
+    /// `written` is every register that is overwritten, by a call too, on some path that returns.
+    fn save_area(&self, function: &Function, written: RegSet) -> SaveArea;
+
+    fn prologue(&self, layout: &FrameLayout) -> Vec<Inst>;
+
+    /// The code that undoes the prologue. `exit` is the return, tail call or jump that follows, and may be changed.
+    fn epilogue(&self, layout: &FrameLayout, exit: &mut Inst) -> Vec<Inst>;
+
+    /// Rewrites `inst`, whose operand at `position` is a slot, to use the address `base + offset`. Returns the code
+    /// that must run before it, which leaves the flags alone.
+    fn resolve_slot(&self, inst: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Vec<Inst>;
+}

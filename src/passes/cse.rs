@@ -1,0 +1,133 @@
+//! Copy propagation, and sharing of repeated computations along the dominator tree.
+//!
+//! Selection makes each constant afresh before each use. Sharing one costs a register, and across a call that is a
+//! register to save and restore, so a cheap constant is shared only nearby. What becomes unused is left to
+//! dead-code removal.
+
+use rustc_hash::FxHashMap;
+
+use super::movable::{fingerprint, is_constant, pure_result, same_computation, virtual_inputs};
+use crate::hooks::{Cost, Costs};
+use crate::mc::Effects;
+use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, Reg, VReg, generic};
+use crate::support::index::IndexVec;
+
+/// How many instructions away a one-instruction constant is still reused.
+const NEARBY: u32 = 64;
+
+/// Where a computation was last made.
+#[derive(Clone, Copy)]
+struct Available {
+    block: BlockId,
+    at: u32,
+    result: VReg,
+    /// When it was last used.
+    moment: Moment,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Moment {
+    /// No call runs between two places that have the same epoch.
+    epoch: u32,
+    /// The instructions on the way down the dominator tree.
+    distance: u32,
+}
+
+pub(super) fn share_computations(function: &mut Function, cfg: &Cfg, target: &dyn Costs) {
+    let constants = target.constant_registers();
+    let mut replacement: IndexVec<VReg, VReg> = function.classes.ids().collect();
+    let is_computed_with = computed_with(function);
+    let loop_has_call = super::hoist::loops_with_calls(function, cfg);
+    let mut available = FxHashMap::<u64, Available>::default();
+    available.reserve(replacement.len() / 2);
+    let mut ends = IndexVec::<BlockId, Option<Moment>>::filled(None, function.blocks.len());
+    let mut epochs = 0;
+    for &id in cfg.dominators.preorder() {
+        let mut now = cfg.dominators.parent(id).and_then(|parent| ends[parent]).unwrap_or_default();
+        let is_quiet = |&from: &BlockId| match ends[from] {
+            Some(end) => end.epoch == now.epoch,
+            None => cfg.loops.headed_by(id).is_some_and(|around| !loop_has_call[around]),
+        };
+        if !cfg.graph.predecessors(id).iter().all(is_quiet) {
+            epochs += 1;
+            now.epoch = epochs;
+        }
+        for phi in &function.blocks[id].phis {
+            let mut inputs = phi.inputs.iter().map(|input| replacement[input.1]).filter(|&reg| reg != phi.result);
+            if phi.inputs.len() == cfg.graph.predecessors(id).len()
+                && let Some(only) = inputs.next()
+                && inputs.all(|other| other == only)
+                && function.classes[only] == function.classes[phi.result]
+            {
+                replacement[phi.result] = only;
+            }
+        }
+        for at in 0..function.blocks[id].insts.len() {
+            let inst = &mut function.blocks[id].insts[at];
+            for operand in &mut inst.operands {
+                if let Operand::Reg(Reg::Virtual(reg), _) = operand {
+                    *reg = replacement[*reg];
+                }
+            }
+            now.distance += 1;
+            if inst.effects.contains(Effects::CALL) {
+                epochs += 1;
+                now.epoch = epochs;
+            }
+            let Some(result) = pure_result(&function.blocks[id].insts, at, constants) else { continue };
+            let inst = &function.blocks[id].insts[at];
+            let same_class = |other: VReg| function.classes[other] == function.classes[result];
+            if inst.opcode == generic::COPY
+                && let Some(source) = virtual_inputs(inst).next().filter(|&source| same_class(source))
+            {
+                replacement[result] = source;
+                continue;
+            }
+            if inst.opcode == generic::IMPLICIT_DEF {
+                continue;
+            }
+            let is_only_copied = !is_computed_with[result];
+            let cost = is_constant(inst).then(|| target.cost(inst));
+            // A copy of a shared constant would cost as much as making it again.
+            if is_only_copied && cost.is_some_and(|cost| cost <= target.cost(&Inst::copy(result, result))) {
+                continue;
+            }
+            let here = Available { block: id, at: at as u32, result, moment: now };
+            let earlier = available.entry(fingerprint(inst, &inst.operands[1..])).or_insert(here);
+            // Comparing the instructions last keeps the choice free of the hash, collisions aside.
+            if earlier.result != result
+                && cfg.dominators.dominates(earlier.block, id)
+                && cost.is_none_or(|cost| pays_to_share(cost, earlier.moment, now, is_only_copied, function.goal))
+                && same_class(earlier.result)
+                && same_computation(&function.blocks[earlier.block].insts[earlier.at as usize], inst)
+            {
+                replacement[result] = earlier.result;
+                earlier.moment = now;
+            } else {
+                *earlier = here;
+            }
+        }
+        ends[id] = Some(now);
+    }
+    for block in function.blocks.iter_mut() {
+        for input in block.phis.iter_mut().flat_map(|phi| &mut phi.inputs) {
+            input.1 = replacement[input.1];
+        }
+    }
+}
+
+fn pays_to_share(cost: Cost, earlier: Moment, now: Moment, is_only_copied: bool, goal: Goal) -> bool {
+    if earlier.epoch != now.epoch {
+        return cost.instructions > 1 && (goal >= Goal::Size || !is_only_copied);
+    }
+    cost.instructions > 1 || now.distance.abs_diff(earlier.distance) <= NEARBY
+}
+
+/// Which values something other than a copy or a phi reads.
+pub(super) fn computed_with(function: &Function) -> IndexVec<VReg, bool> {
+    let mut is_read = IndexVec::filled(false, function.classes.len());
+    for inst in function.blocks.iter().flat_map(|block| &block.insts).filter(|inst| inst.opcode != generic::COPY) {
+        virtual_inputs(inst).for_each(|reg| is_read[reg] = true);
+    }
+    is_read
+}

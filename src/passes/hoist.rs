@@ -1,0 +1,293 @@
+//! Moves invariant computations out of loops, for as long as registers remain to hold them.
+//!
+//! Loops are taken inner ones first. What leaves a loop waits in a list of its own, from which the loop around it
+//! may take it further, and becomes part of a block only at the end.
+
+use rustc_hash::FxHashMap;
+
+use super::cse::computed_with;
+use super::movable::{
+    close_gaps, fingerprint, is_constant, pure_result, same_computation, take, virtual_inputs, virtual_results,
+};
+use crate::hooks::{Costs, Registers};
+use crate::mc::Effects;
+use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, Reg, VReg, generic};
+use crate::support::graph::{Groups, LoopId};
+use crate::support::index::{Idx, IndexVec};
+
+/// The registers left to a loop's short-lived values.
+const TEMPORARIES: usize = 3;
+
+pub(super) fn loops_with_calls(function: &Function, cfg: &Cfg) -> IndexVec<LoopId, bool> {
+    let mut has_call = IndexVec::filled(false, cfg.loops.all.len());
+    for &block in cfg.graph.order() {
+        if let Some(id) = cfg.loops.innermost(block) {
+            has_call[id] = has_call[id] || calls(function, block);
+        }
+    }
+    for (id, inner) in cfg.loops.all.entries() {
+        if let Some(outer) = inner.parent {
+            has_call[outer] |= has_call[id];
+        }
+    }
+    has_call
+}
+
+fn calls(function: &Function, block: BlockId) -> bool {
+    function.blocks[block].insts.iter().any(|inst| inst.effects.contains(Effects::CALL))
+}
+
+/// An instruction of a block, or of the list that waits before the loop with this header.
+#[derive(Clone, Copy)]
+struct Site {
+    block: BlockId,
+    is_waiting: bool,
+    at: usize,
+}
+
+/// One invariant computation of a loop, however often the loop repeats it.
+struct Candidate {
+    site: Site,
+    result: VReg,
+    /// How often all its copies run.
+    frequency: f32,
+    copies: u32,
+    is_chosen: bool,
+}
+
+struct Hoister<'a> {
+    function: &'a mut Function,
+    cfg: &'a Cfg,
+    target: &'a dyn Costs,
+    /// The block that defines each value, or that dominates the loop it has left.
+    home: IndexVec<VReg, BlockId>,
+    replacement: IndexVec<VReg, VReg>,
+    is_computed_with: IndexVec<VReg, bool>,
+    /// Indexed by header.
+    waiting: IndexVec<BlockId, Vec<Inst>>,
+    /// The last loop that counted a value as live throughout.
+    counted: IndexVec<VReg, Option<LoopId>>,
+    /// For the current loop: the candidates, the one that gives each value, and every instruction that is one.
+    candidates: Vec<Candidate>,
+    candidate_of: FxHashMap<VReg, usize>,
+    sites: Vec<(Site, VReg, usize)>,
+}
+
+/// Returns whether it added blocks.
+pub(super) fn hoist_invariants(function: &mut Function, cfg: &Cfg, target: &(impl Costs + Registers)) -> bool {
+    let loops = &cfg.loops;
+    if loops.all.is_empty() {
+        return false;
+    }
+    let mut home = IndexVec::filled(function.entry(), function.classes.len());
+    for &id in cfg.graph.order() {
+        let block = &function.blocks[id];
+        block.phis.iter().for_each(|phi| home[phi.result] = id);
+        block.insts.iter().flat_map(virtual_results).for_each(|reg| home[reg] = id);
+    }
+    // A header stands in its own loop for its instructions, and in the next one out for those that wait before it.
+    let members = cfg.graph.order().iter().flat_map(|&block| {
+        let outer = loops.headed_by(block).and_then(|id| loops.all[id].parent);
+        let sides = [
+            outer.map(|id| (id.index(), (block, true))),
+            loops.innermost(block).map(|id| (id.index(), (block, false))),
+        ];
+        sides.into_iter().flatten()
+    });
+    let members = Groups::new(loops.all.len(), members);
+    let reserved = target.reserved(&function.frame);
+    let registers = target.classes()[0].order.iter().filter(|&&reg| !reserved.contains(reg));
+    let preserved = registers.clone().filter(|&&reg| !target.caller_saved().contains(reg)).count();
+    let registers = registers.count();
+    let mut hoister = Hoister {
+        replacement: function.classes.ids().collect(),
+        is_computed_with: computed_with(function),
+        waiting: IndexVec::filled(Vec::new(), function.blocks.len()),
+        counted: IndexVec::filled(None, function.classes.len()),
+        candidates: Vec::new(),
+        candidate_of: FxHashMap::default(),
+        sites: Vec::new(),
+        home,
+        function,
+        cfg,
+        target,
+    };
+    let has_call = loops_with_calls(hoister.function, cfg);
+    let mut inner_pressure = IndexVec::filled(0, loops.all.len());
+    for (id, current) in loops.all.entries() {
+        let mut pressure = hoister.survey(id, members.get(id.index())) + inner_pressure[id];
+        let limit = if has_call[id] { preserved } else { registers - TEMPORARIES };
+        if hoister.has_room_before(current.header) {
+            pressure += hoister.hoist(id, limit.saturating_sub(pressure), has_call[id]);
+        }
+        if let Some(outer) = current.parent {
+            inner_pressure[outer] = pressure.max(inner_pressure[outer]);
+        }
+    }
+    hoister.finish()
+}
+
+impl Hoister<'_> {
+    fn list(&mut self, block: BlockId, is_waiting: bool) -> &mut Vec<Inst> {
+        if is_waiting { &mut self.waiting[block] } else { &mut self.function.blocks[block].insts }
+    }
+
+    fn inst(&self, site: Site) -> &Inst {
+        &(if site.is_waiting { &self.waiting[site.block] } else { &self.function.blocks[site.block].insts })[site.at]
+    }
+
+    fn before(&self, header: BlockId) -> BlockId {
+        self.cfg.dominators.parent(header).expect("the entry block is in no loop")
+    }
+
+    /// Whether the code that leaves the loop gets a block of its own, on the only edge that enters.
+    fn gets_preheader(&self, header: BlockId) -> bool {
+        let before = self.before(header);
+        let is_entry = |&&from: &&BlockId| !self.cfg.dominators.dominates(header, from);
+        self.function.blocks[before].successors.len() > 1
+            && self.function.can_retarget(before)
+            && self.cfg.graph.predecessors(header).iter().filter(is_entry).eq([&before])
+    }
+
+    fn has_room_before(&self, header: BlockId) -> bool {
+        let block = &self.function.blocks[self.before(header)];
+        let reads_flags = |inst: &Inst| inst.effects.contains(Effects::READS_FLAGS);
+        !block.insts[block.first_terminator()..].iter().any(reads_flags) || self.gets_preheader(header)
+    }
+
+    fn frequency_before(&self, header: BlockId) -> f32 {
+        let before = self.before(header);
+        let ways = if self.gets_preheader(header) { self.function.blocks[before].successors.len() } else { 1 };
+        self.cfg.frequency[before] / ways as f32
+    }
+
+    /// Finds the candidates of a loop, and returns how many values seem to be live throughout it.
+    fn survey(&mut self, id: LoopId, members: &[(BlockId, bool)]) -> usize {
+        self.candidates.clear();
+        self.sites.clear();
+        self.candidate_of = FxHashMap::default();
+        let mut seen = FxHashMap::<u64, usize>::default();
+        let constants = self.target.constant_registers();
+        let mut pressure = self.function.blocks[self.cfg.loops.all[id].header].phis.len();
+        for &(block, is_waiting) in members {
+            let frequency = if is_waiting { self.frequency_before(block) } else { self.cfg.frequency[block] };
+            let insts = if is_waiting { &self.waiting[block] } else { &self.function.blocks[block].insts };
+            for (at, inst) in insts.iter().enumerate() {
+                let mut is_invariant = true;
+                for reg in virtual_inputs(inst) {
+                    if self.cfg.loops.contains(id, self.home[reg]) {
+                        is_invariant = is_invariant && self.candidate_of.contains_key(&reg);
+                    } else if self.counted[self.replacement[reg]].replace(id) != Some(id) {
+                        pressure += 1;
+                    }
+                }
+                if !is_invariant || inst.opcode == generic::IMPLICIT_DEF {
+                    continue;
+                }
+                let Some(result) = pure_result(insts, at, constants) else { continue };
+                if !self.is_computed_with[result] && is_constant(inst) && self.target.cost(inst).instructions <= 1 {
+                    continue;
+                }
+                let site = Site { block, is_waiting, at };
+                let known = seen.entry(fingerprint(inst, &inst.operands[1..])).or_insert(usize::MAX);
+                if !self.candidates.get(*known).is_some_and(|other| {
+                    same_computation(self.inst(other.site), inst)
+                        && self.function.classes[other.result] == self.function.classes[result]
+                }) {
+                    *known = self.candidates.len();
+                    self.candidates.push(Candidate { site, result, frequency: 0.0, copies: 0, is_chosen: false });
+                }
+                self.candidates[*known].frequency += frequency;
+                self.candidates[*known].copies += 1;
+                self.candidate_of.insert(result, *known);
+                self.sites.push((site, result, *known));
+            }
+        }
+        pressure
+    }
+
+    /// Hoists the best candidates into at most `room` registers, and returns how many it took.
+    fn hoist(&mut self, id: LoopId, room: usize, has_call: bool) -> usize {
+        let header = self.cfg.loops.all[id].header;
+        let outside = self.frequency_before(header);
+        let mut ranked: Vec<(f32, usize)> = Vec::new();
+        for (index, candidate) in self.candidates.iter().enumerate() {
+            let cost = self.target.cost(self.inst(candidate.site));
+            // Across a call the value needs a register that is saved and restored.
+            let gain = (candidate.frequency - outside) * cost.instructions as f32 - if has_call { 2.0 } else { 0.0 };
+            let shrinks = (candidate.copies - 1) * cost.bytes > 4;
+            if gain > 0.0 && (self.function.goal == Goal::Speed || !has_call || shrinks) {
+                ranked.push((gain, index));
+            }
+        }
+        ranked.sort_by(|first, second| second.0.total_cmp(&first.0));
+        let mut taken = 0;
+        for (_, index) in ranked {
+            if taken < room && self.choose(index) {
+                taken += 1;
+            }
+        }
+        let before = self.before(header);
+        for (site, result, index) in std::mem::take(&mut self.sites) {
+            if self.candidates[index].is_chosen {
+                let inst = take(&mut self.list(site.block, site.is_waiting)[site.at]);
+                self.home[result] = before;
+                self.replacement[result] = self.candidates[index].result;
+                if self.replacement[result] == result {
+                    self.waiting[header].push(inst);
+                }
+            }
+        }
+        taken
+    }
+
+    /// Chooses a candidate with those that it is computed from. Returns false if it was chosen already.
+    fn choose(&mut self, index: usize) -> bool {
+        if self.candidates[index].is_chosen {
+            return false;
+        }
+        let mut pending = vec![index];
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut self.candidates[index].is_chosen, true) {
+                let inputs = virtual_inputs(self.inst(self.candidates[index].site));
+                pending.extend(inputs.filter_map(|reg| self.candidate_of.get(&reg)));
+            }
+        }
+        true
+    }
+
+    fn finish(mut self) -> bool {
+        if self.waiting.iter().all(Vec::is_empty) {
+            return false;
+        }
+        let blocks = self.function.blocks.len();
+        for current in self.cfg.loops.all.iter() {
+            let mut insts = std::mem::take(&mut self.waiting[current.header]);
+            close_gaps(&mut insts);
+            if !insts.is_empty() {
+                let mut before = self.before(current.header);
+                if self.gets_preheader(current.header) {
+                    before = self.function.split_edge(before, current.header);
+                }
+                let block = &mut self.function.blocks[before];
+                let end = block.first_terminator();
+                block.insts.splice(end..end, insts);
+            }
+        }
+        let resolve = |reg: &mut VReg| {
+            while self.replacement[*reg] != *reg {
+                *reg = self.replacement[*reg];
+            }
+        };
+        for block in self.function.blocks.iter_mut() {
+            close_gaps(&mut block.insts);
+            block.phis.iter_mut().flat_map(|phi| &mut phi.inputs).for_each(|input| resolve(&mut input.1));
+            for operand in block.insts.iter_mut().flat_map(|inst| &mut inst.operands) {
+                if let Operand::Reg(Reg::Virtual(reg), _) = operand {
+                    resolve(reg);
+                }
+            }
+        }
+        self.function.blocks.len() > blocks
+    }
+}

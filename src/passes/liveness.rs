@@ -1,0 +1,61 @@
+//! Which physical registers are live, once allocation is done.
+
+use crate::mc::{Effects, RegSet};
+use crate::mir::{BlockId, Function, Inst, Operand, Reg};
+use crate::support::graph::Graph;
+use crate::support::index::IndexVec;
+
+/// The registers that an instruction or a run of them reads before writing, and those it writes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Access {
+    pub(super) read: RegSet,
+    pub(super) written: RegSet,
+}
+
+impl Access {
+    /// `clobbered` is what a call overwrites.
+    pub(super) fn of(inst: &Inst, clobbered: RegSet) -> Self {
+        let mut access = Self::default();
+        if inst.effects.contains(Effects::CALL) {
+            access.written = clobbered;
+        }
+        for operand in &inst.operands {
+            if let Operand::Reg(Reg::Physical(reg), role) = *operand {
+                if role.is_def() { access.written.insert(reg) } else { access.read.insert(reg) }
+            }
+        }
+        access
+    }
+
+    pub(super) fn live_before(self, live_after: RegSet) -> RegSet {
+        (live_after - self.written) | self.read
+    }
+}
+
+/// The registers live at the end of each block. Only operands count: a return keeps no saved register live.
+pub(super) fn live_out(function: &Function, graph: &Graph<BlockId>, clobbered: RegSet) -> IndexVec<BlockId, RegSet> {
+    let mut summaries = IndexVec::filled(Access::default(), function.blocks.len());
+    for &id in graph.order() {
+        for inst in &function.blocks[id].insts {
+            let (access, summary) = (Access::of(inst, clobbered), &mut summaries[id]);
+            summary.read |= access.read - summary.written;
+            summary.written |= access.written;
+        }
+    }
+    let mut live = IndexVec::filled(RegSet::EMPTY, function.blocks.len());
+    let mut is_pending = IndexVec::filled(true, function.blocks.len());
+    let mut pending: std::collections::VecDeque<_> = graph.order().iter().rev().copied().collect();
+    while let Some(id) = pending.pop_front() {
+        is_pending[id] = false;
+        let live_in = summaries[id].live_before(live[id]);
+        for &from in graph.predecessors(id) {
+            if !(live_in - live[from]).is_empty() {
+                live[from] |= live_in;
+                if !std::mem::replace(&mut is_pending[from], true) {
+                    pending.push_back(from);
+                }
+            }
+        }
+    }
+    live
+}

@@ -1,0 +1,77 @@
+//! The passes over machine code before and after register allocation.
+
+mod cse;
+mod dead_code;
+mod frames;
+mod hoist;
+mod jumps;
+mod liveness;
+mod movable;
+mod placement;
+mod relax;
+mod shrink_wrap;
+mod sink;
+mod tail_duplicate;
+mod tail_merge;
+
+use crate::hooks::{Branches, Costs, Frames, Registers};
+use crate::mir::{Cfg, Function, Goal};
+
+/// Runs a named pass on the function, and may time it, print the result or verify it.
+pub(crate) type Runner<'a> = dyn FnMut(&'static str, &mut Function, &mut dyn FnMut(&mut Function)) + 'a;
+
+/// How many times tails are merged at most. Each round can make more blocks end alike.
+const MERGE_ROUNDS: usize = 4;
+
+/// Improves a function in SSA form.
+pub(crate) fn before_allocation(function: &mut Function, target: &(impl Costs + Registers), run: &mut Runner) {
+    if function.goal == Goal::CompileTime {
+        return;
+    }
+    let mut cfg = Cfg::new(function);
+    run("machine-cse", function, &mut |function| cse::share_computations(function, &cfg, target));
+    run("dead-code", function, &mut dead_code::remove_dead_code);
+    run("hoist", function, &mut |function| {
+        if hoist::hoist_invariants(function, &cfg, target) {
+            cfg = Cfg::new(function);
+        }
+    });
+    run("sink", function, &mut |function| sink::sink_computations(function, &cfg, target));
+}
+
+/// Gives an allocated function its frame and its final order of blocks.
+pub(crate) fn after_allocation(
+    function: &mut Function,
+    target: &(impl Branches + Costs + Frames + Registers),
+    run: &mut Runner,
+) {
+    run("frame", function, &mut |function| {
+        jumps::drop_placeholders(function);
+        frames::build_frame(function, target);
+    });
+    if function.goal == Goal::CompileTime || function.layout.len() == 1 {
+        return run("place-blocks", function, &mut |function| placement::orient_branches(function, None, target));
+    }
+    run("tail-merge", function, &mut |function| {
+        jumps::simplify_jumps(function);
+        for _ in 0..if function.goal == Goal::Speed { 1 } else { MERGE_ROUNDS } {
+            if !tail_merge::merge_tails(function, target) {
+                break;
+            }
+            jumps::simplify_jumps(function);
+        }
+    });
+    run("place-blocks", function, &mut |function| {
+        let cfg = Cfg::new(function);
+        placement::place_blocks(function, &cfg);
+        placement::orient_branches(function, Some(&cfg), target);
+        if function.goal == Goal::Speed {
+            tail_duplicate::duplicate_tails(function, &cfg);
+        }
+    });
+}
+
+/// Makes every branch reach. Nothing may add code afterwards.
+pub(crate) fn before_emission(function: &mut Function, target: &impl Branches, run: &mut Runner) {
+    run("relax-branches", function, &mut |function| relax::relax_branches(function, target));
+}

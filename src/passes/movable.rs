@@ -1,0 +1,86 @@
+//! Which instructions the passes over SSA form may move, share or delete.
+
+use crate::mc::{Effects, RegSet};
+use crate::mir::{Inst, Operand, Reg, Role, VReg, generic};
+
+/// The effects that an instruction can have and still do nothing but compute its results.
+const HARMLESS: Effects = Effects::COMMUTES.union(Effects::SETS_FLAGS);
+
+/// Whether a later instruction of the block reads the flags that `insts[at]` sets.
+fn sets_live_flags(insts: &[Inst], at: usize) -> bool {
+    let touches = Effects::READS_FLAGS | Effects::SETS_FLAGS | Effects::CALL;
+    insts[at].effects.contains(Effects::SETS_FLAGS)
+        && insts[at + 1..]
+            .iter()
+            .find(|inst| inst.effects.intersects(touches))
+            .is_some_and(|inst| inst.effects.contains(Effects::READS_FLAGS))
+}
+
+fn is_marker(inst: &Inst) -> bool {
+    matches!(inst.opcode, generic::ENTRY | generic::UNREACHABLE)
+}
+
+/// Whether `insts[at]` can go if nothing reads the registers that it defines.
+pub(super) fn is_removable(insts: &[Inst], at: usize) -> bool {
+    let inst = &insts[at];
+    (HARMLESS | Effects::LOADS | Effects::READS_FLAGS).contains(inst.effects)
+        && !is_marker(inst)
+        && !sets_live_flags(insts, at)
+}
+
+/// The result of `insts[at]`, if it has just one and that depends on nothing but its virtual operands.
+pub(super) fn pure_result(insts: &[Inst], at: usize, constants: RegSet) -> Option<VReg> {
+    let inst = &insts[at];
+    if !HARMLESS.contains(inst.effects) || is_marker(inst) || inst.opcode == generic::INLINE_ASM {
+        return None;
+    }
+    let [Operand::Reg(Reg::Virtual(result), Role::Def | Role::EarlyDef), inputs @ ..] = &inst.operands[..] else {
+        return None;
+    };
+    let is_fixed = |operand: &Operand| match *operand {
+        Operand::Reg(_, role) if role.is_def() => false,
+        Operand::Reg(Reg::Physical(reg), _) => constants.contains(reg),
+        _ => true,
+    };
+    (inputs.iter().all(is_fixed) && !sets_live_flags(insts, at)).then_some(*result)
+}
+
+pub(super) fn virtual_inputs(inst: &Inst) -> impl Iterator<Item = VReg> {
+    inst.operands.iter().filter_map(|operand| match *operand {
+        Operand::Reg(Reg::Virtual(reg), role) if !role.is_def() => Some(reg),
+        _ => None,
+    })
+}
+
+pub(super) fn virtual_results(inst: &Inst) -> impl Iterator<Item = VReg> {
+    inst.operands.iter().filter_map(|operand| match *operand {
+        Operand::Reg(Reg::Virtual(reg), role) if role.is_def() => Some(reg),
+        _ => None,
+    })
+}
+
+/// Whether `inst` makes a constant or a fixed address, which the allocator can make again instead of spilling it.
+pub(super) fn is_constant(inst: &Inst) -> bool {
+    virtual_inputs(inst).next().is_none()
+}
+
+/// Whether two pure instructions give equal results.
+pub(super) fn same_computation(first: &Inst, second: &Inst) -> bool {
+    first.opcode == second.opcode && first.operands[1..] == second.operands[1..]
+}
+
+/// A hash that is equal when opcodes and `operands` are. A symbol's number varies from run to run, so it must
+/// never decide an order.
+pub(super) fn fingerprint(inst: &Inst, operands: &[Operand]) -> u64 {
+    use std::hash::BuildHasher;
+    rustc_hash::FxBuildHasher.hash_one((inst.opcode, operands))
+}
+
+/// Takes `inst` out of its block, leaving a gap for [`close_gaps`].
+pub(super) fn take(inst: &mut Inst) -> Inst {
+    std::mem::replace(inst, Inst::new(generic::IMPLICIT_DEF, Effects::PURE, &[]))
+}
+
+pub(super) fn close_gaps(insts: &mut Vec<Inst>) {
+    insts.retain(|inst| inst.opcode != generic::IMPLICIT_DEF || !inst.operands.is_empty());
+}

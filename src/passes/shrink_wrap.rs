@@ -1,0 +1,70 @@
+//! Chooses the part of a function that runs with its frame set up, so that early exits skip the prologue.
+
+use rustc_hash::FxHashMap;
+
+use crate::mc::Effects;
+use crate::mir::{BlockId, Cfg, Function, Goal};
+
+/// The blocks that one block dominates. The prologue opens it, and an epilogue stands on every way out.
+pub(super) struct Region {
+    pub(super) first: BlockId,
+    returns: Vec<BlockId>,
+    exits: Vec<(BlockId, BlockId)>,
+}
+
+impl Region {
+    pub(super) fn whole(function: &Function) -> Self {
+        let returns = function.layout.iter().copied().filter(|&id| function.blocks[id].returns()).collect();
+        Self { first: function.entry(), returns, exits: Vec::new() }
+    }
+
+    /// The least often entered region around the blocks that need the frame, if that beats the whole function.
+    /// `lets_address_out` tells that a pointer into the frame may be anywhere.
+    pub(super) fn smallest(
+        function: &Function,
+        cfg: &Cfg,
+        needs_frame: impl Fn(BlockId) -> bool,
+        lets_address_out: bool,
+    ) -> Option<Self> {
+        let dominators = &cfg.dominators;
+        let blocks = cfg.graph.order().iter().copied();
+        let lowest = blocks.clone().filter(|&id| needs_frame(id)).reduce(|all, id| dominators.common(all, id))?;
+        let first = std::iter::successors(Some(lowest), |&id| dominators.parent(id))
+            .find(|&id| cfg.loops.depth(id) == 0 && cfg.frequency[id] < 0.99)?;
+        let mut region = Self { first, returns: Vec::new(), exits: Vec::new() };
+        for id in blocks.filter(|&id| dominators.dominates(first, id)) {
+            let block = &function.blocks[id];
+            region.returns.extend(block.returns().then_some(id));
+            for edge in block.successors.iter().filter(|edge| !dominators.dominates(first, edge.to)) {
+                if !function.can_retarget(id) {
+                    return None;
+                }
+                region.exits.push((id, edge.to));
+            }
+        }
+        let mut destinations: Vec<BlockId> = region.exits.iter().map(|exit| exit.1).collect();
+        destinations.sort_unstable();
+        destinations.dedup();
+        let touches_memory = |&id: &BlockId| {
+            let block = &function.blocks[id];
+            let accesses = Effects::LOADS | Effects::STORES | Effects::CALL | Effects::ORDERED;
+            !block.successors.is_empty() || block.insts.iter().any(|inst| inst.effects.intersects(accesses))
+        };
+        let epilogues = destinations.len() + usize::from(!region.returns.is_empty());
+        let is_compact = epilogues <= if function.goal == Goal::Speed { 3 } else { 1 };
+        (is_compact && !(lets_address_out && destinations.iter().any(touches_memory))).then_some(region)
+    }
+
+    /// Puts a block on the edges to each place outside, and returns all the blocks that need an epilogue.
+    pub(super) fn close(mut self, function: &mut Function) -> Vec<BlockId> {
+        let mut gates = FxHashMap::default();
+        for (from, to) in self.exits {
+            let gate = *gates.entry(to).or_insert_with(|| {
+                self.returns.push(function.new_block_to(to));
+                self.returns[self.returns.len() - 1]
+            });
+            function.retarget(from, to, gate);
+        }
+        self.returns
+    }
+}

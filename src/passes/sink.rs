@@ -1,0 +1,109 @@
+//! Moves computations down to the colder blocks, or edges, that use them.
+//!
+//! Blocks and instructions are taken last first, so a whole expression follows its result down.
+
+use super::movable::{close_gaps, is_constant, pure_result, take, virtual_inputs};
+use crate::hooks::Costs;
+use crate::mir::{BlockId, Cfg, Function, Goal, Inst, VReg, generic};
+use crate::support::index::IndexVec;
+
+/// How many steps are taken up the dominator tree before giving up, which keeps the pass linear.
+const MAX_CLIMB: usize = 24;
+/// An edge gets a block of its own, at the price of a jump, when its chance is below this.
+const COLD_EDGE: f32 = 0.4;
+
+/// Where the uses of a value are.
+#[derive(Clone, Copy, PartialEq)]
+enum Uses {
+    None,
+    /// Only in the phis of the second block, for control that comes from the first.
+    Edge(BlockId, BlockId),
+    /// In blocks that this one dominates.
+    Below(BlockId),
+    Scattered,
+}
+
+impl Uses {
+    fn add(&mut self, other: Self, cfg: &Cfg) {
+        *self = match (*self, other) {
+            _ if *self == other => return,
+            (Self::None, _) => other,
+            (Self::Edge(first, _) | Self::Below(first), Self::Edge(second, _) | Self::Below(second)) => {
+                let common = climb(cfg, second).find(|&above| cfg.dominators.dominates(above, first));
+                common.map_or(Self::Scattered, Self::Below)
+            }
+            _ => Self::Scattered,
+        }
+    }
+}
+
+fn climb(cfg: &Cfg, from: BlockId) -> impl Iterator<Item = BlockId> {
+    std::iter::successors(Some(from), |&block| cfg.dominators.parent(block)).take(MAX_CLIMB)
+}
+
+pub(super) fn sink_computations(function: &mut Function, cfg: &Cfg, target: &dyn Costs) {
+    if function.layout.len() == 1 {
+        return;
+    }
+    let constants = target.constant_registers();
+    let mut uses = IndexVec::<VReg, Uses>::filled(Uses::None, function.classes.len());
+    for &id in cfg.graph.order() {
+        for &(from, reg) in function.blocks[id].phis.iter().flat_map(|phi| &phi.inputs) {
+            uses[reg].add(Uses::Edge(from, id), cfg);
+        }
+    }
+    let mut sunk: Vec<(Uses, Inst)> = Vec::new();
+    for &id in cfg.graph.order().iter().rev() {
+        let before = sunk.len();
+        for at in (0..function.blocks[id].insts.len()).rev() {
+            let insts = &function.blocks[id].insts;
+            let place = pure_result(insts, at, constants)
+                .filter(|&result| uses[result] != Uses::Below(id))
+                .and_then(|result| better_place(function, cfg, id, &insts[at], uses[result]));
+            let inst = &mut function.blocks[id].insts[at];
+            virtual_inputs(inst).for_each(|reg| uses[reg].add(place.unwrap_or(Uses::Below(id)), cfg));
+            sunk.extend(place.map(|place| (place, take(inst))));
+        }
+        if sunk.len() > before {
+            close_gaps(&mut function.blocks[id].insts);
+        }
+    }
+    // Reversed, definitions come before their uses, and a stable sort keeps them so.
+    sunk.reverse();
+    sunk.sort_by_key(|&(place, _)| match place {
+        Uses::Edge(from, to) => (from, Some(to)),
+        Uses::Below(block) => (block, None),
+        Uses::None | Uses::Scattered => unreachable!("an instruction sinks to a block or an edge"),
+    });
+    let mut sunk = sunk.into_iter().peekable();
+    while let Some((place, first)) = sunk.next() {
+        let block = match place {
+            Uses::Edge(from, to) => function.split_edge(from, to),
+            Uses::Below(block) => block,
+            Uses::None | Uses::Scattered => unreachable!("an instruction sinks to a block or an edge"),
+        };
+        let others = std::iter::from_fn(|| sunk.next_if(|next| next.0 == place)).map(|next| next.1);
+        function.blocks[block].insts.splice(..0, std::iter::once(first).chain(others));
+    }
+}
+
+fn better_place(function: &Function, cfg: &Cfg, home: BlockId, inst: &Inst, uses: Uses) -> Option<Uses> {
+    let (Uses::Edge(lowest, _) | Uses::Below(lowest)) = uses else { return None };
+    if inst.opcode == generic::IMPLICIT_DEF {
+        return None;
+    }
+    let is_outside_new_loops = |block| cfg.loops.innermost(block).is_none_or(|id| cfg.loops.contains(id, home));
+    if let Uses::Edge(from, to) = uses
+        && function.goal == Goal::Speed
+        && function.blocks[from].successors.len() == 2
+        && function.blocks[to].phis.len() * cfg.graph.predecessors(to).len() <= MAX_CLIMB * MAX_CLIMB
+        && function.can_retarget(from)
+        && cfg.edge_frequency(function, from, to) < COLD_EDGE * cfg.frequency[home].min(cfg.frequency[from])
+    {
+        return Some(uses);
+    }
+    // Moving a constant lengthens no other value's life, so it goes even where it runs no less often.
+    let limit = cfg.frequency[home] * if is_constant(inst) { 1.01 } else { 0.95 };
+    let mut places = climb(cfg, lowest).take_while(|&block| block != home);
+    places.find(|&block| cfg.frequency[block] < limit && is_outside_new_loops(block)).map(Uses::Below)
+}

@@ -1,0 +1,51 @@
+//! Replaces a hot jump to a small block by a copy of that block, when the copy needs no jump of its own.
+
+use super::jumps::final_jump;
+use crate::mc::Effects;
+use crate::mir::{Cfg, Function, Operand, generic};
+
+/// The most instructions copied of a block that returns, and of one that ends in a computed `goto`.
+const MAX_RETURN: usize = 4;
+const MAX_DISPATCH: usize = 12;
+/// A jump that runs less often than this in a call is left alone.
+const MIN_FREQUENCY: f32 = 0.1;
+/// Each copy repeats the block's edges, so their number is bounded, for each block of the function.
+const EDGES_PER_BLOCK: usize = 32;
+
+/// Runs after placement, and keeps the layout.
+pub(super) fn duplicate_tails(function: &mut Function, cfg: &Cfg) {
+    let mut edges_left = EDGES_PER_BLOCK * function.layout.len();
+    let mut has_copied = false;
+    for index in 0..function.layout.len() {
+        let id = function.layout[index];
+        let block = &function.blocks[id];
+        let Some(to) = final_jump(block).filter(|to| function.layout.get(index + 1) != Some(to)) else { continue };
+        let tail = &function.blocks[to];
+        let is_worthwhile = if function.can_retarget(to) {
+            let is_hot = cfg.frequency[id] >= MIN_FREQUENCY || tail.insts.len() == 1;
+            tail.returns() && tail.insts.len() <= MAX_RETURN && is_hot
+        } else {
+            tail.insts.len() <= MAX_DISPATCH && tail.successors.len() <= edges_left
+        };
+        let is_copyable = || {
+            let has_own_table = |operand: &Operand| matches!(*operand, Operand::JumpTable(table, _) if function.jump_tables[table].emitted);
+            tail.insts.iter().all(|inst| {
+                inst.opcode != generic::INLINE_ASM
+                    && !inst.effects.contains(Effects::CALL)
+                    && !inst.operands.iter().any(has_own_table)
+            })
+        };
+        if is_worthwhile && block.successors.len() == 1 && is_copyable() {
+            let (insts, successors) = (tail.insts.clone(), tail.successors.clone());
+            edges_left -= successors.len();
+            let block = &mut function.blocks[id];
+            block.insts.pop();
+            block.insts.extend(insts);
+            block.successors = successors;
+            has_copied = true;
+        }
+    }
+    if has_copied {
+        function.remove_unreachable_blocks();
+    }
+}

@@ -1,0 +1,126 @@
+//! Makes blocks that end alike share one copy of their ending.
+//!
+//! The blocks are split into groups by their last instruction, each group by the instruction before, and so on,
+//! so every instruction is looked at about once however many blocks meet.
+
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use super::movable::fingerprint;
+use crate::hooks::Costs;
+use crate::mir::{Block, BlockId, Cfg, Edge, Function, Goal, Inst, generic};
+use crate::support::index::IndexVec;
+
+/// When tuning for speed, the bytes that must be saved for each jump that a call of the function runs more.
+const BYTES_PER_JUMP: f32 = 64.0;
+
+struct Merger<'a> {
+    function: &'a mut Function,
+    target: &'a dyn Costs,
+    /// Known only when tuning for speed.
+    frequency: Option<IndexVec<BlockId, f32>>,
+    /// Blocks that agree in their last so many instructions.
+    pending: Vec<(Vec<BlockId>, usize)>,
+    has_merged: bool,
+}
+
+/// Returns whether anything was merged.
+pub(super) fn merge_tails(function: &mut Function, target: &dyn Costs) -> bool {
+    if function.layout.len() < 3 {
+        return false;
+    }
+    let frequency = (function.goal == Goal::Speed).then(|| Cfg::new(function).frequency);
+    let pending = vec![(function.layout.clone(), 0)];
+    let mut merger = Merger { function, target, frequency, pending, has_merged: false };
+    while let Some((blocks, agreed)) = merger.pending.pop() {
+        for group in merger.split(&blocks, agreed) {
+            merger.merge(group, agreed + 1);
+        }
+    }
+    merger.has_merged
+}
+
+fn are_alike(first: &Inst, second: &Inst) -> bool {
+    first.opcode == second.opcode && first.effects == second.effects && first.operands == second.operands
+}
+
+impl Merger<'_> {
+    /// The instruction before the last `skipped` of a block.
+    fn before(&self, block: BlockId, skipped: usize) -> Option<&Inst> {
+        self.function.blocks[block].insts.iter().nth_back(skipped)
+    }
+
+    /// The groups of two or more among `blocks` that agree in one more instruction, in order of appearance.
+    fn split(&self, blocks: &[BlockId], agreed: usize) -> Vec<Vec<BlockId>> {
+        let mut groups: Vec<Vec<BlockId>> = Vec::new();
+        let mut firsts = FxHashMap::<u64, (BlockId, Option<usize>)>::default();
+        firsts.reserve(blocks.len());
+        for &block in blocks {
+            let Some(inst) = self.before(block, agreed) else { continue };
+            let (first, group) = firsts.entry(fingerprint(inst, &inst.operands)).or_insert((block, None));
+            if *first != block && self.before(*first, agreed).is_some_and(|other| are_alike(other, inst)) {
+                let group = *group.get_or_insert_with(|| {
+                    groups.push(vec![*first]);
+                    groups.len() - 1
+                });
+                groups[group].push(block);
+            }
+        }
+        groups
+    }
+
+    fn merge(&mut self, group: Vec<BlockId>, mut agreed: usize) {
+        while let Some(inst) = self.before(group[0], agreed)
+            && group[1..].iter().all(|&block| self.before(block, agreed).is_some_and(|other| are_alike(other, inst)))
+        {
+            agreed += 1;
+        }
+        let (joining, staying) = self.choose(&group, agreed);
+        if joining.len() < 2 {
+            self.pending.push((group, agreed));
+            return;
+        }
+        let tail = self.function.blocks.push(Block::default());
+        self.function.layout.push(tail);
+        for &id in &joining {
+            let block = &mut self.function.blocks[id];
+            let insts = block.insts.split_off(block.insts.len() - agreed);
+            block.insts.push(Inst::jump(tail));
+            let successors = std::mem::replace(&mut block.successors, smallvec![Edge { to: tail, weight: 1.0 }]);
+            self.function.blocks[tail] = Block { insts, successors, ..Block::default() };
+        }
+        self.has_merged = true;
+        self.pending.push((joining, 1));
+        if staying.len() > 1 {
+            self.pending.push((staying, agreed));
+        }
+    }
+
+    /// Divides the blocks into those that gain by sharing their last `length` instructions, and the rest.
+    fn choose(&self, group: &[BlockId], length: usize) -> (Vec<BlockId>, Vec<BlockId>) {
+        let size = |block: BlockId| self.function.blocks[block].insts.len();
+        let splits_branches = |&id: &BlockId| size(id) - length > self.function.blocks[id].first_terminator();
+        let insts = &self.function.blocks[group[0]].insts;
+        let tail = &insts[insts.len() - length..];
+        let bytes = |inst: &Inst| self.target.cost(inst).bytes as i32;
+        let jump = bytes(&Inst::jump(group[0]));
+        let mut saved: i32 = tail.iter().map(bytes).sum();
+        let is_fork = self.function.blocks[group[0]].successors.len() > 1;
+        let ends_in_jump = tail[length - 1].opcode == generic::JUMP;
+        if ends_in_jump && (is_fork || length == 1) {
+            // It will most likely fall through, or is all there is.
+            saved -= jump;
+        }
+        // One block falls into the shared tail at no cost: the hottest, unless the tail is all of some block.
+        let frequency = |id: BlockId| self.frequency.as_ref().map_or(0.0, |frequency| frequency[id]);
+        let has_whole = group.iter().any(|&id| size(id) == length);
+        let hottest = group.iter().copied().max_by(|&first, &second| frequency(first).total_cmp(&frequency(second)));
+        group.iter().partition(|&&id| {
+            if splits_branches(&id) || saved <= 0 {
+                return false;
+            }
+            let is_free = size(id) == length || !has_whole && Some(id) == hottest;
+            is_free || (saved - jump) as f32 > frequency(id) * BYTES_PER_JUMP
+        })
+    }
+}

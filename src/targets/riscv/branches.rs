@@ -1,0 +1,47 @@
+//! Inverting and lengthening branches. The assembler widens a conditional branch as far as a `jal` reaches, so
+//! only a function of about a megabyte needs more.
+
+use super::RiscV;
+use super::isa::op::*;
+use super::pseudos::SCRATCH;
+use crate::hooks::{Branches, Costs};
+use crate::mc::{Effects, Opcode};
+use crate::mir::{BlockId, Inst, Operand, generic};
+
+/// That of `jal`, which in a widened branch is the second instruction.
+const REACH: u32 = (1 << 20) - 8;
+
+pub(super) fn opposite(branch: Opcode) -> Option<Opcode> {
+    [[BEQ, BNE], [BLT, BGE], [BLTU, BGEU]].into_iter().find_map(|[first, second]| match branch {
+        _ if branch == first => Some(second),
+        _ if branch == second => Some(first),
+        _ => None,
+    })
+}
+
+impl Branches for RiscV {
+    fn invert(&self, branch: &mut Inst) -> bool {
+        opposite(branch.opcode).map(|opposite| branch.opcode = opposite).is_some()
+    }
+
+    fn reach(&self, branch: &Inst) -> Option<u32> {
+        (branch.opcode != JUMP_FAR).then_some(REACH)
+    }
+
+    fn shortest_reach(&self) -> u32 {
+        REACH
+    }
+
+    fn longest_instruction(&self) -> u32 {
+        40
+    }
+
+    fn max_size(&self, inst: &Inst) -> u32 {
+        let is_widened = inst.effects.contains(Effects::BRANCH) && inst.opcode != generic::JUMP;
+        if is_widened { 8 } else { 4 * self.cost(inst).instructions }
+    }
+
+    fn far_jump(&self, to: BlockId) -> Inst {
+        Inst::new(JUMP_FAR, Effects::BRANCH | Effects::BARRIER, &[Operand::Block(to), Operand::def(SCRATCH)])
+    }
+}
