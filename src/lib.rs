@@ -1,11 +1,13 @@
 //! seldag, a SelectionDAG back end: LLVM IR text in, assembly or ELF objects out.
 
 mod cli;
+mod filecheck;
 mod hooks;
 mod ir;
 mod mc;
 mod mir;
 mod passes;
+mod suite;
 mod support;
 mod targets;
 

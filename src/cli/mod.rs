@@ -3,18 +3,22 @@
 //! A subcommand is a `clap::Parser` that implements [`Tool`]. Only the chosen one's parser is built.
 
 mod completions;
+mod filecheck;
 mod files;
 mod flags;
+mod test;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::support::diagnostic::{Diagnostic, suggestion};
+use crate::support::diagnostic::{Diagnostic, INTERNAL_FAULT, suggestion};
 
 #[rustfmt::skip]
 const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand::of::<filecheck::FileCheck>("filecheck"),
+    Subcommand::of::<test::Test>("test"),
     Subcommand::of::<completions::Completions>("completions"),
 ];
 
@@ -116,7 +120,7 @@ fn report_internal_fault(panic: &std::panic::PanicHookInfo) {
     let what = panic.payload_as_str().unwrap_or("no message");
     let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
     let command: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let mut fault = Diagnostic::error(format!("internal fault in seldag {}{place}: {what}", env!("CARGO_PKG_VERSION")))
+    let mut fault = Diagnostic::error(format!("{INTERNAL_FAULT} {}{place}: {what}", env!("CARGO_PKG_VERSION")))
         .help(format!("this is a bug in seldag; please report it with the input of `{}`", command.join(" ")));
     let backtrace = std::backtrace::Backtrace::capture();
     if backtrace.status() == std::backtrace::BacktraceStatus::Captured {

@@ -5,6 +5,9 @@
 
 use std::fmt;
 
+/// Starts the message that reports a panic.
+pub(crate) const INTERNAL_FAULT: &str = "internal fault in seldag";
+
 /// Whether a [`Diagnostic`] stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,0 +1,378 @@
+//! Runs the RUN lines of one test, in a scratch folder of its own.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{self, Child, Stdio};
+use std::time::{Duration, Instant};
+
+use super::script::{RunLine, Script};
+use super::shell::{After, Command, Pipeline, Target, quote};
+use super::{Failure, Runner, quote_path};
+use crate::filecheck::DEFAULT_PREFIX;
+use crate::support::diagnostic::{Diagnostic, INTERNAL_FAULT, Problem};
+use crate::support::files;
+use crate::support::source::Source;
+
+/// The programs that this one stands in for.
+const LLVM_TOOLS: [&str; 4] = ["llc", "llvm-mc", "llvm-objdump", "FileCheck"];
+const LONGEST_NAP: Duration = Duration::from_millis(5);
+/// How many bytes of what a failed line printed are shown.
+const LOG_REACH: u64 = 1 << 16;
+
+/// A FileCheck command whose check file is the test itself.
+pub(super) struct SelfCheck {
+    pub(super) prefixes: Vec<String>,
+    pub(super) comment_prefixes: Vec<String>,
+    /// The file that it reads, if not the pipe.
+    input_file: Option<String>,
+    arguments: Vec<String>,
+}
+
+impl SelfCheck {
+    pub(super) fn has_flag(&self, name: &str) -> bool {
+        self.arguments.iter().any(|word| word.trim_start_matches('-') == name)
+    }
+}
+
+/// The text that a check was about to be run on.
+pub(super) struct Intercepted {
+    pub(super) check: SelfCheck,
+    pub(super) text: String,
+}
+
+pub(super) struct Session<'a> {
+    runner: &'a Runner,
+    source: &'a Source,
+    /// What `%s` means.
+    subject: PathBuf,
+    /// What `%S` means.
+    folder: PathBuf,
+    scratch: tempfile::TempDir,
+    working_folder: PathBuf,
+    deadline: Option<Instant>,
+}
+
+/// Why a line stopped before its commands could give a verdict.
+type Fault = String;
+
+impl<'a> Session<'a> {
+    pub(super) fn new(runner: &'a Runner, path: &Path, source: &'a Source) -> Result<Self, Diagnostic> {
+        let subject = std::path::absolute(path).map_err(|error| files::failure("find", path.display(), &error))?;
+        let scratch = tempfile::tempdir().map_err(|error| files::failure("create", "a temporary folder", &error))?;
+        Ok(Self {
+            runner,
+            source,
+            folder: subject.parent().unwrap_or(&subject).into(),
+            subject,
+            working_folder: scratch.path().into(),
+            scratch,
+            deadline: runner.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+        })
+    }
+
+    /// Has `%s` name a copy of the test with this text.
+    pub(super) fn try_out(&mut self, text: &str) -> Result<(), Diagnostic> {
+        self.subject = self.scratch.path().join(self.subject.file_name().unwrap_or_default());
+        files::replace(&self.subject, text.as_bytes())
+    }
+
+    /// Leaves the files that the failing command may need to run again.
+    pub(super) fn keep_files_for(self, Failure(mut why): Failure) -> Failure {
+        if self.scratch.path().read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+            why += &format!("note: the test's temporary files stay in {}\n", self.scratch.keep().display());
+        }
+        Failure(why)
+    }
+
+    fn expand(&self, word: &str) -> String {
+        let name = self.subject.file_name().unwrap_or_default();
+        let temporary = self.scratch.path().join(name).with_added_extension("tmp");
+        let substitutions: [(_, &Path); _] = [
+            ("%", "%".as_ref()),
+            ("s", &self.subject),
+            ("S", &self.folder),
+            ("p", &self.folder),
+            ("t", &temporary),
+            ("T", self.scratch.path()),
+            ("basename_t", name.as_ref()),
+        ];
+        let (mut expanded, mut rest) = (String::new(), word);
+        while let Some((before, after)) = rest.split_once('%') {
+            let found = substitutions.iter().find_map(|&(name, value)| Some((value, after.strip_prefix(name)?)));
+            let (value, after) = found.unwrap_or(("%".as_ref(), after));
+            expanded.extend([before, &value.to_string_lossy()]);
+            rest = after;
+        }
+        expanded + rest
+    }
+
+    /// The program and the arguments that `command` stands for.
+    fn words(&self, command: &Command) -> Vec<String> {
+        let mut words: Vec<_> = command.words.iter().map(|word| self.expand(word)).collect();
+        let seldag = || self.runner.seldag.to_string_lossy().into_owned();
+        match words[0].as_str() {
+            "seldag" => words[0] = seldag(),
+            tool if LLVM_TOOLS.contains(&tool) => words.insert(0, seldag()),
+            _ => {}
+        }
+        words
+    }
+
+    pub(super) fn self_checks(&self, script: &Script) -> Vec<SelfCheck> {
+        let pipelines = script.lines.iter().flat_map(|line| &line.pipelines);
+        pipelines.flat_map(|pipeline| &pipeline.commands).filter_map(|command| self.as_self_check(command)).collect()
+    }
+
+    fn as_self_check(&self, command: &Command) -> Option<SelfCheck> {
+        let words: Vec<_> = command.words.iter().map(|word| self.expand(word)).collect();
+        let arguments = match &words[..] {
+            [tool, arguments @ ..] if tool.starts_with("FileCheck") => arguments,
+            [seldag, tool, arguments @ ..] if seldag == "seldag" && tool == "filecheck" => arguments,
+            _ => return None,
+        };
+        let list = |names| flag_values(arguments, names).flat_map(|list| list.split(',')).map(Into::into).collect();
+        let mut prefixes: Vec<_> = list(&["check-prefix", "check-prefixes"]);
+        if prefixes.is_empty() {
+            prefixes.push(DEFAULT_PREFIX.into());
+        }
+        let redirected = command.redirections.iter().find_map(|(_, target)| match target {
+            Target::Read(path) => Some(self.expand(path)),
+            _ => None,
+        });
+        arguments.iter().any(|word| self.subject == Path::new(word)).then(|| SelfCheck {
+            prefixes,
+            comment_prefixes: list(&["comment-prefixes"]),
+            input_file: flag_values(arguments, &["input-file"]).last().map(Into::into).or(redirected),
+            arguments: arguments.to_vec(),
+        })
+    }
+
+    /// Stops at the first line that fails.
+    pub(super) fn run(&mut self, script: &Script) -> Result<(), Failure> {
+        script.lines.iter().try_for_each(|line| self.run_line(line, None))
+    }
+
+    /// Runs all but the test's own checks, and returns what those would have read.
+    pub(super) fn intercept_checks(&mut self, script: &Script) -> Result<Vec<Intercepted>, Failure> {
+        let mut intercepted = Vec::new();
+        script.lines.iter().try_for_each(|line| self.run_line(line, Some(&mut intercepted)))?;
+        Ok(intercepted)
+    }
+
+    fn run_line(&mut self, line: &RunLine, intercepted: Option<&mut Vec<Intercepted>>) -> Result<(), Failure> {
+        let mut log = tempfile::tempfile().map_err(|error| files::failure("create", "a temporary file", &error))?;
+        let mut again = self.render(line);
+        if self.working_folder != self.scratch.path() {
+            again = format!("cd {} && {again}", quote_path(&self.working_folder));
+        }
+        let outcome = self.run_pipelines(&line.pipelines, &log, intercepted);
+        let printed = read_back(&mut log, LOG_REACH).unwrap_or_default();
+        let why = match outcome {
+            Err(why) => why,
+            // Its status is 1 as for any error, which would satisfy `not`.
+            Ok(()) if printed.contains(INTERNAL_FAULT) => "a command reported a bug in seldag".into(),
+            Ok(()) => return Ok(()),
+        };
+        let error = self.source.locate(Problem::error(line.span, why));
+        Err(Failure(format!("{error}\n$ {again}\n{printed}{}", if printed.ends_with('\n') { "" } else { "\n" })))
+    }
+
+    fn run_pipelines(
+        &mut self,
+        pipelines: &[Pipeline],
+        log: &File,
+        mut intercepted: Option<&mut Vec<Intercepted>>,
+    ) -> Result<(), Fault> {
+        let mut verdict = Ok(());
+        for Pipeline { after, commands } in pipelines {
+            if matches!((after, &verdict), (After::Success, Err(_)) | (After::Failure, Ok(()))) {
+                continue;
+            }
+            let (last, feeders) = commands.split_last().expect("a pipeline has a command");
+            let check = self.as_self_check(last).filter(|_| last.negations == 0);
+            verdict = if let (Some(check), Some(intercepted)) = (check, intercepted.as_deref_mut()) {
+                let mut output = tempfile::tempfile().map_err(cannot("create", "a temporary file"))?;
+                let verdict = self.run_pipeline(feeders, &output, log)?;
+                if let Some(path) = check.input_file.as_deref().filter(|&path| path != "-") {
+                    output = self.open(path, File::options().read(true))?;
+                }
+                let text = read_back(&mut output, u64::MAX).map_err(cannot("read", "the output"))?;
+                intercepted.push(Intercepted { check, text });
+                verdict
+            } else if let ([], [cd, folder]) = (feeders, &self.words(last)[..])
+                && cd == "cd"
+            {
+                self.working_folder =
+                    self.working_folder.join(folder).canonicalize().map_err(cannot("enter", folder))?;
+                Ok(())
+            } else {
+                self.run_pipeline(commands, log, log)?
+            };
+        }
+        verdict
+    }
+
+    /// The inner result is the commands' verdict: the first of them to fail fails the pipeline.
+    fn run_pipeline(&self, commands: &[Command], output: &File, log: &File) -> Result<Result<(), String>, Fault> {
+        let mut children = Children(Vec::new());
+        let mut input = Stream::Nothing;
+        for (index, command) in commands.iter().enumerate() {
+            let (next_input, output) = if index + 1 < commands.len() {
+                let (reader, writer) = io::pipe().map_err(cannot("create", "a pipe"))?;
+                (Stream::Reader(reader), Stream::Writer(writer))
+            } else {
+                (Stream::Nothing, Stream::file(output)?)
+            };
+            children.0.push(self.spawn(command, [input, output, Stream::file(log)?])?);
+            input = next_input;
+        }
+
+        let mut verdict = Ok(());
+        for (command, child) in commands.iter().zip(&mut children.0) {
+            let (name, status) = (&command.words[0], self.wait(child)?);
+            verdict = verdict.and(match (status.code(), command.negations % 2 == 1) {
+                (None, _) => Err(format!("`{name}` was stopped by {status}")),
+                (Some(0), true) => Err(format!("`{name}` succeeded, but `not` expects it to fail")),
+                (Some(0), false) | (Some(_), true) => Ok(()),
+                (Some(code), false) => Err(format!("`{name}` failed with status {code}")),
+            });
+        }
+        Ok(verdict)
+    }
+
+    fn spawn(&self, command: &Command, mut streams: [Stream; 3]) -> Result<Child, Fault> {
+        for (descriptor, target) in &command.redirections {
+            let open = |path, options: &mut _| self.open(&self.expand(path), options).map(Stream::File);
+            streams[*descriptor] = match target {
+                Target::Read(path) => open(path, File::options().read(true))?,
+                Target::Write(path) => open(path, File::options().write(true).create(true).truncate(true))?,
+                Target::Append(path) => open(path, File::options().append(true).create(true))?,
+                Target::SameAs(other) => streams[*other].duplicate()?,
+            };
+        }
+        let words = self.words(command);
+        let mut process = process::Command::new(&words[0]);
+        for (name, value) in command.environment.iter().filter_map(|setting| setting.split_once('=')) {
+            process.env(name, self.expand(value));
+        }
+        let [input, output, errors] = streams;
+        process.args(&words[1..]).current_dir(&self.working_folder).stdin(input).stdout(output).stderr(errors);
+        process.spawn().map_err(cannot("run", &format!("`{}`", words[0])))
+    }
+
+    fn open(&self, path: &str, options: &std::fs::OpenOptions) -> Result<File, Fault> {
+        options.open(self.working_folder.join(path)).map_err(cannot("open", &format!("`{path}`")))
+    }
+
+    fn wait(&self, child: &mut Child) -> Result<process::ExitStatus, Fault> {
+        let mut nap = LONGEST_NAP / 32;
+        loop {
+            if let Some(status) = child.try_wait().map_err(cannot("wait for", "a command"))? {
+                return Ok(status);
+            }
+            if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                let limit = self.runner.time_limit.unwrap_or_default();
+                return Err(format!("the test ran past its time limit of {limit:?}"));
+            }
+            std::thread::sleep(nap);
+            nap = LONGEST_NAP.min(nap * 2);
+        }
+    }
+
+    /// The line as a POSIX shell would be given it.
+    fn render(&self, line: &RunLine) -> String {
+        let mut text = String::new();
+        for Pipeline { after, commands } in &line.pipelines {
+            text += match after {
+                After::Anything if text.is_empty() => "",
+                After::Anything => "; ",
+                After::Success => " && ",
+                After::Failure => " || ",
+            };
+            text += &commands.iter().map(|command| self.render_command(command)).collect::<Vec<_>>().join(" | ");
+        }
+        text
+    }
+
+    fn render_command(&self, command: &Command) -> String {
+        let mut words = Vec::from_iter((!command.environment.is_empty()).then(|| "env".to_owned()));
+        words.extend(command.environment.iter().map(|setting| quote(&self.expand(setting))));
+        words.extend(self.words(command).iter().map(|word| quote(word)));
+        for (descriptor, target) in &command.redirections {
+            let number = if *descriptor == 2 { "2" } else { "" };
+            words.push(match target {
+                Target::Read(path) => format!("< {}", quote(&self.expand(path))),
+                Target::Write(path) => format!("{number}> {}", quote(&self.expand(path))),
+                Target::Append(path) => format!("{number}>> {}", quote(&self.expand(path))),
+                Target::SameAs(other) => format!("{number}>&{other}"),
+            });
+        }
+        let text = words.join(" ");
+        if command.negations % 2 == 1 { format!("(! {text})") } else { text }
+    }
+}
+
+/// The values of the flags with one of these `names`, however they are spelled.
+fn flag_values<'a>(arguments: &'a [String], names: &[&str]) -> impl Iterator<Item = &'a str> {
+    arguments.iter().enumerate().filter_map(|(index, word)| {
+        let flag = word.strip_prefix("--").or(word.strip_prefix('-'))?;
+        let (name, value) = flag.split_once('=').or_else(|| Some((flag, arguments.get(index + 1)?)))?;
+        names.contains(&name).then_some(value)
+    })
+}
+
+fn cannot(verb: &str, what: &str) -> impl FnOnce(io::Error) -> Fault {
+    move |error| files::failure(verb, what, &error).message
+}
+
+fn read_back(file: &mut File, limit: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into())
+}
+
+/// Processes that do not outlive their pipeline.
+struct Children(Vec<Child>);
+
+impl Drop for Children {
+    fn drop(&mut self) {
+        for child in &mut self.0 {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
+
+/// Unlike `Stdio`, it can be duplicated for `2>&1`.
+enum Stream {
+    Nothing,
+    File(File),
+    Reader(io::PipeReader),
+    Writer(io::PipeWriter),
+}
+
+impl Stream {
+    fn file(file: &File) -> Result<Self, Fault> {
+        file.try_clone().map(Self::File).map_err(cannot("duplicate", "a file descriptor"))
+    }
+
+    fn duplicate(&self) -> Result<Self, Fault> {
+        match self {
+            Self::File(file) => Self::file(file),
+            Self::Writer(writer) => writer.try_clone().map(Self::Writer).map_err(cannot("duplicate", "a pipe")),
+            Self::Nothing | Self::Reader(_) => unreachable!("standard input is never duplicated"),
+        }
+    }
+}
+
+impl From<Stream> for Stdio {
+    fn from(stream: Stream) -> Self {
+        match stream {
+            Stream::Nothing => Self::null(),
+            Stream::File(file) => file.into(),
+            Stream::Reader(reader) => reader.into(),
+            Stream::Writer(writer) => writer.into(),
+        }
+    }
+}
