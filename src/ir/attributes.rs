@@ -37,6 +37,14 @@ pub(crate) struct ParamAttributes {
 }
 
 impl ParamAttributes {
+    /// Adds what `other` says and this does not.
+    pub(super) fn merge(&mut self, other: Self) {
+        self.flags |= other.flags;
+        self.align_log2 = self.align_log2.or(other.align_log2);
+        self.stack_align_log2 = self.stack_align_log2.or(other.stack_align_log2);
+        self.pointee = self.pointee.or(other.pointee);
+    }
+
     /// `align N`: the alignment of what the pointer points to.
     pub(crate) fn align(&self) -> Option<u64> {
         self.align_log2.map(|log2| 1 << log2)
@@ -70,7 +78,7 @@ bitflags! {
 }
 
 /// Which functions must keep a frame pointer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum FramePointer {
     #[default]
     None,
@@ -90,4 +98,17 @@ pub(crate) struct FunctionAttributes<'s> {
     pub(crate) target_cpu: Option<&'s str>,
     pub(crate) target_features: Option<&'s str>,
     pub(crate) target_abi: Option<&'s str>,
+}
+
+impl FunctionAttributes<'_> {
+    /// Adds what `other` says and this does not.
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.flags |= other.flags;
+        self.stack_align = self.stack_align.or(other.stack_align);
+        self.frame_pointer = self.frame_pointer.max(other.frame_pointer);
+        self.interrupt = self.interrupt.or(other.interrupt);
+        self.target_cpu = self.target_cpu.or(other.target_cpu);
+        self.target_features = self.target_features.or(other.target_features);
+        self.target_abi = self.target_abi.or(other.target_abi);
+    }
 }

@@ -70,10 +70,12 @@ pub(crate) struct List<T> {
 }
 
 impl<T> List<T> {
-    pub(super) const EMPTY: Self = Self::new(0, 0);
-
     pub(super) const fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32, item: PhantomData }
+    }
+
+    pub(crate) fn len(self) -> usize {
+        (self.end - self.start) as usize
     }
 
     pub(crate) fn is_empty(self) -> bool {

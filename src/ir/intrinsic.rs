@@ -1,10 +1,12 @@
 //! The intrinsics we know, by name, with the types they take.
 
+use super::{Operand, Shape, Type, Types};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Intrinsic {
     /// A hint that needs no code, such as `assume`. Its arguments are dropped; a result is undefined.
     Nothing,
-    /// Returns its only argument: `expect` and the like.
+    /// Returns its only argument: `expect` and the like, and `is.constant` or `objectsize` with their answer.
     Identity,
     /// `(pointer)`, also when the source gave a size.
     LifetimeStart,
@@ -110,15 +112,231 @@ pub(crate) enum Reduction {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MathFunction(u8);
-
-const MATH_FUNCTIONS: [&str; 22] = [
-    "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "exp2", "exp10", "log", "log2",
-    "log10", "pow", "atan2", "ldexp", "lround", "llround", "lrint", "llrint",
-];
+pub(crate) enum MathFunction {
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Sinh,
+    Cosh,
+    Tanh,
+    Exp,
+    Exp2,
+    Exp10,
+    Log,
+    Log2,
+    Log10,
+    Pow,
+    Atan2,
+    Ldexp,
+    Lround,
+    Llround,
+    Lrint,
+    Llrint,
+}
 
 impl MathFunction {
     pub(crate) fn name(self) -> &'static str {
-        MATH_FUNCTIONS[usize::from(self.0)]
+        TABLE.iter().find(|row| row.intrinsic == Intrinsic::Math(self)).expect("every function has a row").name
+    }
+}
+
+/// A signature is the result, a colon and the arguments, with one letter each:
+///
+/// - `I`, `F`, `P`, `T`: the call's main type, which is made of integers, floats, pointers or anything; `W` is an `I`
+///   of whole pairs of bytes;
+/// - `J`, `B`: integers or `i1`s, with as many lanes as the main type; `e`: one of its lanes; `O`: a struct of it and a `B`;
+/// - `v`: void; `p`: a pointer; `i`: an integer; `b`: a byte; `k`: a constant integer;
+/// - `*`: any further arguments, which are dropped.
+#[derive(Debug)]
+pub(super) struct IntrinsicRow {
+    pub(super) name: &'static str,
+    pub(super) intrinsic: Intrinsic,
+    signature: &'static str,
+}
+
+macro_rules! table {
+    ($($name:literal $signature:literal $intrinsic:expr;)*) => {{
+        use Intrinsic::*;
+        &[$(IntrinsicRow { name: $name, intrinsic: $intrinsic, signature: $signature }),*]
+    }};
+}
+
+static TABLE: &[IntrinsicRow] = table! {
+    "assume"                          "v:*"    Nothing;
+    "donothing"                       "v:*"    Nothing;
+    "sideeffect"                      "v:*"    Nothing;
+    "prefetch"                        "v:*"    Nothing;
+    "experimental.noalias.scope.decl" "v:*"    Nothing;
+    "dbg.declare"                     "v:*"    Nothing;
+    "dbg.value"                       "v:*"    Nothing;
+    "dbg.label"                       "v:*"    Nothing;
+    "dbg.assign"                      "v:*"    Nothing;
+    "dbg.addr"                        "v:*"    Nothing;
+    "var.annotation"                  "v:*"    Nothing;
+    "invariant.end"                   "v:*"    Nothing;
+    "fake.use"                        "v:*"    Nothing;
+    "pseudoprobe"                     "v:*"    Nothing;
+    "invariant.start"                 "p:*"    Nothing;
+    "expect"                          "T:T*"   Identity;
+    "expect.with.probability"         "T:T*"   Identity;
+    "annotation"                      "T:T*"   Identity;
+    "ptr.annotation"                  "T:T*"   Identity;
+    "launder.invariant.group"         "T:T*"   Identity;
+    "strip.invariant.group"           "T:T*"   Identity;
+    "ssa.copy"                        "T:T*"   Identity;
+    "arithmetic.fence"                "T:T*"   Identity;
+    "lifetime.start"                  "v:p"    LifetimeStart;
+    "lifetime.end"                    "v:p"    LifetimeEnd;
+    "memcpy"                          "v:ppik" Memcpy;
+    "memcpy.inline"                   "v:ppik" MemcpyInline;
+    "memmove"                         "v:ppik" Memmove;
+    "memset"                          "v:pbik" Memset;
+    "memset.inline"                   "v:pbik" MemsetInline;
+    "fshl"                            "I:III"  Fshl;
+    "fshr"                            "I:III"  Fshr;
+    "ctlz"                            "I:Ik"   Ctlz;
+    "cttz"                            "I:Ik"   Cttz;
+    "ctpop"                           "I:I"    Ctpop;
+    "bswap"                           "W:W"    Bswap;
+    "bitreverse"                      "I:I"    BitReverse;
+    "abs"                             "I:Ik"   Abs;
+    "smin"                            "I:II"   SMin;
+    "smax"                            "I:II"   SMax;
+    "umin"                            "I:II"   UMin;
+    "umax"                            "I:II"   UMax;
+    "scmp"                            "J:II"   SCmp;
+    "ucmp"                            "J:II"   UCmp;
+    "sadd.with.overflow"              "O:II"   SAddOverflow;
+    "uadd.with.overflow"              "O:II"   UAddOverflow;
+    "ssub.with.overflow"              "O:II"   SSubOverflow;
+    "usub.with.overflow"              "O:II"   USubOverflow;
+    "smul.with.overflow"              "O:II"   SMulOverflow;
+    "umul.with.overflow"              "O:II"   UMulOverflow;
+    "sadd.sat"                        "I:II"   SAddSat;
+    "uadd.sat"                        "I:II"   UAddSat;
+    "ssub.sat"                        "I:II"   SSubSat;
+    "usub.sat"                        "I:II"   USubSat;
+    "sshl.sat"                        "I:II"   SShlSat;
+    "ushl.sat"                        "I:II"   UShlSat;
+    "fabs"                            "F:F"    FAbs;
+    "sqrt"                            "F:F"    Sqrt;
+    "floor"                           "F:F"    Floor;
+    "ceil"                            "F:F"    Ceil;
+    "trunc"                           "F:F"    Trunc;
+    "round"                           "F:F"    Round;
+    "roundeven"                       "F:F"    RoundEven;
+    "rint"                            "F:F"    RoundEven;
+    "nearbyint"                       "F:F"    RoundEven;
+    "copysign"                        "F:FF"   CopySign;
+    "minnum"                          "F:FF"   MinNum;
+    "maxnum"                          "F:FF"   MaxNum;
+    "minimum"                         "F:FF"   Minimum;
+    "maximum"                         "F:FF"   Maximum;
+    "minimumnum"                      "F:FF"   MinNum;
+    "maximumnum"                      "F:FF"   MaxNum;
+    "fma"                             "F:FFF"  Fma;
+    "fmuladd"                         "F:FFF"  FMulAdd;
+    "fptosi.sat"                      "J:F"    FpToSiSat;
+    "fptoui.sat"                      "J:F"    FpToUiSat;
+    "is.fpclass"                      "B:Fk"   IsFpClass;
+    "powi"                            "F:Fi"   Powi;
+    "sin"                             "F:F"    Math(MathFunction::Sin);
+    "cos"                             "F:F"    Math(MathFunction::Cos);
+    "tan"                             "F:F"    Math(MathFunction::Tan);
+    "asin"                            "F:F"    Math(MathFunction::Asin);
+    "acos"                            "F:F"    Math(MathFunction::Acos);
+    "atan"                            "F:F"    Math(MathFunction::Atan);
+    "sinh"                            "F:F"    Math(MathFunction::Sinh);
+    "cosh"                            "F:F"    Math(MathFunction::Cosh);
+    "tanh"                            "F:F"    Math(MathFunction::Tanh);
+    "exp"                             "F:F"    Math(MathFunction::Exp);
+    "exp2"                            "F:F"    Math(MathFunction::Exp2);
+    "exp10"                           "F:F"    Math(MathFunction::Exp10);
+    "log"                             "F:F"    Math(MathFunction::Log);
+    "log2"                            "F:F"    Math(MathFunction::Log2);
+    "log10"                           "F:F"    Math(MathFunction::Log10);
+    "pow"                             "F:FF"   Math(MathFunction::Pow);
+    "atan2"                           "F:FF"   Math(MathFunction::Atan2);
+    "ldexp"                           "F:FJ"   Math(MathFunction::Ldexp);
+    "lround"                          "J:F"    Math(MathFunction::Lround);
+    "llround"                         "J:F"    Math(MathFunction::Llround);
+    "lrint"                           "J:F"    Math(MathFunction::Lrint);
+    "llrint"                          "J:F"    Math(MathFunction::Llrint);
+    "vector.reduce.add"               "e:I"    Reduce(Reduction::Add);
+    "vector.reduce.mul"               "e:I"    Reduce(Reduction::Mul);
+    "vector.reduce.and"               "e:I"    Reduce(Reduction::And);
+    "vector.reduce.or"                "e:I"    Reduce(Reduction::Or);
+    "vector.reduce.xor"               "e:I"    Reduce(Reduction::Xor);
+    "vector.reduce.smin"              "e:I"    Reduce(Reduction::SMin);
+    "vector.reduce.smax"              "e:I"    Reduce(Reduction::SMax);
+    "vector.reduce.umin"              "e:I"    Reduce(Reduction::UMin);
+    "vector.reduce.umax"              "e:I"    Reduce(Reduction::UMax);
+    "vector.reduce.fadd"              "e:eF"   Reduce(Reduction::FAdd);
+    "vector.reduce.fmul"              "e:eF"   Reduce(Reduction::FMul);
+    "vector.reduce.fmin"              "e:F"    Reduce(Reduction::FMin);
+    "vector.reduce.fmax"              "e:F"    Reduce(Reduction::FMax);
+    "ptrmask"                         "P:PJ"   PtrMask;
+    "threadlocal.address"             "p:p"    ThreadLocalAddress;
+    "thread.pointer"                  "p:"     ThreadPointer;
+    "load.relative"                   "p:pi"   LoadRelative;
+    "stacksave"                       "p:"     StackSave;
+    "stackrestore"                    "v:p"    StackRestore;
+    "frameaddress"                    "p:k"    FrameAddress;
+    "returnaddress"                   "p:k"    ReturnAddress;
+    "va_start"                        "v:p"    VaStart;
+    "va_end"                          "v:p"    VaEnd;
+    "va_copy"                         "v:pp"   VaCopy;
+    "trap"                            "v:"     Trap;
+    "ubsantrap"                       "v:*"    Trap;
+    "debugtrap"                       "v:"     DebugTrap;
+    "is.constant"                     "i:*"    Identity;
+    "objectsize"                      "i:pk*"  Identity;
+};
+
+impl Intrinsic {
+    /// `symbol` is like `llvm.memcpy.p0.p0.i32`.
+    pub(super) fn find(symbol: &str) -> Option<&'static IntrinsicRow> {
+        let name = symbol.strip_prefix("llvm.")?;
+        let starts_types = |part: &[u8]| matches!(part, [b'.', b'i' | b'f' | b'p' | b'v', b'0'..=b'9']);
+        let name = &name[..name.as_bytes().windows(3).position(starts_types).unwrap_or(name.len())];
+        TABLE.iter().find(|row| row.name == name)
+    }
+}
+
+impl IntrinsicRow {
+    /// If a call has the right types, how many of its arguments are kept.
+    pub(super) fn check(
+        &self,
+        types: &Types,
+        result: Type,
+        mut arguments: impl Iterator<Item = (Type, Operand)> + Clone,
+    ) -> Option<usize> {
+        let letters = self.signature[2..].trim_end_matches('*').as_bytes();
+        let main = letters.iter().zip(arguments.clone()).find(|(letter, _)| letter.is_ascii_uppercase());
+        let main = main.map_or(Type::Void, |(_, (ty, _))| ty);
+        let flag = Type::BOOL.with_lanes(main.lanes());
+        let suits = |letter: u8, ty: Type| match (letter, ty.scalar()) {
+            (b'I', Type::Int(_)) | (b'F', Type::Float(_)) | (b'P', Type::Ptr) | (b'T', _) => ty == main,
+            (b'W', Type::Int(bits)) => ty == main && bits.is_multiple_of(16),
+            (b'J', Type::Int(_)) => ty.lanes() == main.lanes(),
+            (b'B', _) => ty == flag,
+            (b'e', _) => main.lanes().is_some() && ty == main.scalar(),
+            (b'O', Type::Aggregate(id)) => {
+                matches!(&types[id].shape, Shape::Struct { fields, .. } if **fields == [main, flag])
+            }
+            (b'v', Type::Void) => true,
+            (b'p', Type::Ptr) | (b'i' | b'k', Type::Int(_)) | (b'b', Type::Int(8)) => ty.is_scalar(),
+            _ => false,
+        };
+        for &letter in letters {
+            arguments
+                .next()
+                .filter(|&(ty, value)| suits(letter, ty) && (letter != b'k' || value.unsigned().is_some()))?;
+        }
+        let all_taken = self.signature.ends_with('*') || arguments.next().is_none();
+        (all_taken && suits(self.signature.as_bytes()[0], result)).then_some(letters.len())
     }
 }

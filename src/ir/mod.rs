@@ -3,6 +3,7 @@
 //! Reading has three steps. `Outline::scan` finds the top-level items and the triple, `Outline::into_module` reads
 //! everything but the function bodies, and `parse_body`, which any thread may call, reads and verifies one body.
 
+mod arithmetic;
 mod attributes;
 mod body;
 mod constant;
@@ -11,8 +12,10 @@ mod inst;
 mod intrinsic;
 mod layout;
 mod module;
+mod parse;
 mod pool;
 mod types;
+mod verify;
 
 pub(crate) use attributes::{
     CallingConvention, FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags,
@@ -30,4 +33,5 @@ pub(crate) use module::{
     Comdat, Function, Global, GlobalId, GlobalKind, Label, LabelId, Linkage, Module, ModuleFlags, Param, TlsModel,
     Variable, Visibility,
 };
+pub(crate) use parse::{Outline, parse_body};
 pub(crate) use types::{Aggregate, FloatType, Shape, Type, Types};

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::intrinsic::IntrinsicRow;
+use super::parse::Names;
 use super::pool::Pool;
-use super::{CallingConvention, Constant, FunctionAttributes, Intrinsic, Operand, ParamAttributes, Type, Types};
+use super::{CallingConvention, Constant, FunctionAttributes, Operand, ParamAttributes, Type, Types};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::{IndexVec, index_type};
 
@@ -13,7 +15,7 @@ index_type! {
 }
 
 index_type! {
-    /// A block whose address is taken somewhere in the module, numbered in source order.
+    /// A block whose address is taken somewhere in the module. They are numbered by function, then by name.
     LabelId, "label"
 }
 
@@ -29,6 +31,7 @@ pub(crate) struct Module<'s> {
     pub(crate) flags: ModuleFlags<'s>,
     pub(crate) warnings: Vec<Problem>,
     pub(super) constants: Pool<(Type, Constant)>,
+    pub(super) names: Names<'s>,
 }
 
 /// From `!llvm.module.flags`.
@@ -89,8 +92,8 @@ pub(crate) struct Function<'s> {
     pub(crate) params: Box<[Param]>,
     pub(crate) variadic: bool,
     pub(crate) attributes: FunctionAttributes<'s>,
-    pub(crate) intrinsic: Option<Intrinsic>,
-    /// The text between the braces of a definition.
+    pub(super) intrinsic: Option<&'static IntrinsicRow>,
+    /// The braces of a definition and the text between them.
     pub(crate) body: Option<Span>,
 }
 

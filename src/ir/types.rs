@@ -17,6 +17,8 @@ pub(super) const MAX_INT_BITS: u32 = 4096;
 pub(super) const MAX_LANES: u64 = 1024;
 /// How deep types, and brackets in general, may nest. Code may therefore recurse over a type or a constant.
 pub(super) const MAX_NESTING: u32 = 256;
+/// How many members, at all depths, a struct or array may have if code handles it as a value.
+pub(super) const MAX_VALUE_PARTS: u64 = 65_536;
 /// The size of the largest type, small enough that its size in bits fits an `i64`.
 const MAX_SIZE: u64 = 1 << 56;
 
@@ -107,6 +109,7 @@ pub(crate) struct Aggregate {
     /// Of each field of a struct.
     offsets: Box<[u64]>,
     scalars: u64,
+    parts: u64,
     depth: u32,
 }
 
@@ -171,7 +174,13 @@ impl Types {
             }
         }
         let size = size.next_multiple_of(align);
-        Some(Aggregate { shape, size, align, offsets: offsets.into(), scalars, depth: depth + 1 })
+        let parts = match &shape {
+            Shape::Array { element, len } => self.part_count(*element).max(1).saturating_mul(*len),
+            Shape::Struct { fields, .. } => {
+                fields.iter().fold(0, |sum, &field| self.part_count(field).max(1).saturating_add(sum))
+            }
+        };
+        Some(Aggregate { shape, size, align, offsets: offsets.into(), scalars, parts, depth: depth + 1 })
     }
 
     /// The width of a scalar or of a whole vector, whose lanes are packed with no padding; 0 for any other type.
@@ -221,6 +230,12 @@ impl Types {
             Type::Aggregate(id) => self[id].scalars,
             _ => 1,
         }
+    }
+
+    /// Like `scalar_count`, but an empty member counts too.
+    #[inline]
+    pub(super) fn part_count(&self, ty: Type) -> u64 {
+        if let Type::Aggregate(id) = ty { self[id].parts } else { ty.lanes().map_or(1, u64::from) }
     }
 
     /// The number of fields, elements or lanes; 0 for any other type.

@@ -81,6 +81,10 @@ impl<I: Idx, T> IndexVec<I, T> {
         I::new(self.items.len() - 1)
     }
 
+    pub(crate) fn pop(&mut self) -> Option<T> {
+        self.items.pop()
+    }
+
     pub(crate) fn clear(&mut self) {
         self.items.clear();
     }

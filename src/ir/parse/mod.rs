@@ -1,0 +1,129 @@
+//! IR text to modules and bodies.
+//!
+//! There is no syntax tree. The outline knows every global name before any item is parsed, so the grammar's actions,
+//! which are methods of `Reader`, resolve names, check types and build the result as they go.
+
+mod attributes;
+mod calls;
+mod constants;
+mod globals;
+mod instructions;
+mod keywords;
+mod lexer;
+mod locals;
+mod memory;
+mod metadata;
+mod outline;
+mod scan;
+mod syntax_error;
+mod types;
+
+lalrpop_util::lalrpop_mod!(grammar);
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use self::attributes::Attribute;
+use self::constants::Typed;
+use self::globals::Item;
+use self::lexer::{Name, Tokens};
+use self::locals::Locals;
+pub(crate) use self::outline::Outline;
+use self::types::{ParamExpr, TypeExpr};
+use super::verify::verify;
+use super::{Body, FunctionAttributes, GlobalId, Module, Type};
+use crate::support::diagnostic::{Problem, Result, Span};
+
+/// Reads and verifies the body of `function`, which must have one.
+pub(crate) fn parse_body(module: &Module<'_>, function: GlobalId) -> Result<Body> {
+    let signature = module.globals[function].function().expect("only a function has a body");
+    let span = signature.body.expect("a declaration has no body");
+    let mut reader = Reader::new(module);
+    reader.begin_body(signature, span)?;
+    reader.parse(span)?;
+    let mut body = reader.finish_body(function, span)?;
+    verify(module, &mut body)?;
+    Ok(body)
+}
+
+/// What the module's names stand for.
+#[derive(Default)]
+pub(super) struct Names<'s> {
+    globals: FxHashMap<Cow<'s, str>, GlobalId>,
+    /// `None` until the definition has been read.
+    types: FxHashMap<Cow<'s, str>, Option<TypeExpr>>,
+    /// Whether each comdat deduplicates.
+    comdats: FxHashMap<Cow<'s, str>, bool>,
+    groups: FxHashMap<u32, FunctionAttributes<'s>>,
+    /// The text of each numbered metadata tuple.
+    tuples: FxHashMap<u32, Span>,
+}
+
+/// The state of parsing one top-level item or one body.
+struct Reader<'m, 's> {
+    module: &'m Module<'s>,
+    body: Body,
+    locals: Locals<'s>,
+    /// What the function returns, or `None` outside a body.
+    result: Option<Type>,
+    /// Stacks of the items of lists being read. The grammar passes around where a list starts.
+    operands: Vec<Typed>,
+    params: Vec<ParamExpr>,
+    fields: Vec<Type>,
+    attributes: Vec<Attribute>,
+    /// Named types that were used, other than through a pointer, before their definitions had been read.
+    pending_types: Vec<Name>,
+    /// Spares the module's lock for the commonest aggregates.
+    arrays: FxHashMap<(Type, u64), Type>,
+}
+
+impl<'m, 's> Reader<'m, 's> {
+    fn new(module: &'m Module<'s>) -> Self {
+        Self {
+            module,
+            body: Body::default(),
+            locals: Locals::default(),
+            result: None,
+            operands: Vec::new(),
+            params: Vec::new(),
+            fields: Vec::new(),
+            attributes: Vec::new(),
+            pending_types: Vec::new(),
+            arrays: FxHashMap::default(),
+        }
+    }
+
+    fn parse(&mut self, span: Span) -> Result<Item<'s>> {
+        let text = self.module.text;
+        let parsed = grammar::ItemParser::new().parse(self, Tokens::new(text, span));
+        parsed.map_err(|error| syntax_error::explain(text, span, error))
+    }
+
+    fn text(&self, span: Span) -> &'s str {
+        self.module.source(span)
+    }
+
+    /// "expected {wanted}, but this has type {ty}".
+    #[cold]
+    fn wrong_type(&self, span: Span, wanted: impl std::fmt::Display, ty: Type) -> Problem {
+        Problem::error(span, format!("expected {wanted}, but this has type `{}`", self.module.types.display(ty)))
+    }
+
+    #[inline]
+    fn require(&self, operand: Typed, holds: bool, wanted: &str) -> Result<()> {
+        if holds { Ok(()) } else { Err(self.wrong_type(operand.span, wanted, operand.ty)) }
+    }
+
+    #[inline]
+    fn require_type(&self, span: Span, ty: Type, wanted: Type) -> Result<()> {
+        if ty == wanted {
+            return Ok(());
+        }
+        Err(self.wrong_type(span, format_args!("`{}`", self.module.types.display(wanted)), ty))
+    }
+}
+
+fn span(start: u32, end: u32) -> Span {
+    Span { start, end }
+}
