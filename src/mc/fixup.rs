@@ -1,19 +1,77 @@
-//! How a symbolic operand gets its value: at layout when the distance is known, or else from the linker.
+//! How a symbolic operand gets its value: at layout when that is known, or else from the linker.
+//!
+//! A fixup only computes the operand's number. The row says where its bits go, and the operand's kind what fits.
+
+use object::elf::RelocationType;
 
 use super::Modifier;
 
 #[derive(Debug)]
 pub(crate) struct Fixup {
     /// The relocation operator that selects it.
-    pub(crate) modifier: Modifier,
+    pub(super) modifier: Modifier,
     /// What `-show-encoding` calls it.
-    pub(crate) name: &'static str,
-    /// Its ELF relocation type.
-    pub(crate) relocation: u32,
+    pub(super) name: &'static str,
+    pub(super) relocation: Option<RelocationType>,
+    pub(super) known: Known,
+    /// The operand, from the addresses of the target and of the instruction.
+    pub(super) value: fn(i64, i64) -> i64,
+    pub(super) shrinks: bool,
+    pub(super) widens: bool,
+    pub(super) thread_local: bool,
+}
+
+/// When layout knows a fixup's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Known {
+    Never,
+    /// The target is a plain number.
+    IfConstant,
+    /// The target is in the same section, and the linker can neither replace nor move it.
+    IfNearby,
 }
 
 impl Fixup {
-    pub(crate) const fn new(modifier: Modifier, name: &'static str, relocation: u32) -> Self {
-        Self { modifier, name, relocation }
+    /// That of [`Modifier::CONSTANT`], which every immediate takes.
+    pub(super) const CONSTANT: Self = Self::unrelocated(Modifier::CONSTANT, "constant").absolute(|value, _| value);
+
+    /// One that is always left to the linker.
+    pub(crate) const fn new(modifier: Modifier, name: &'static str, relocation: RelocationType) -> Self {
+        Self { relocation: Some(relocation), ..Self::unrelocated(modifier, name) }
+    }
+
+    /// One that the linker cannot apply, so layout must.
+    pub(crate) const fn unrelocated(modifier: Modifier, name: &'static str) -> Self {
+        let (known, value) = (Known::Never, |target, _| target);
+        Self { modifier, name, relocation: None, known, value, shrinks: false, widens: false, thread_local: false }
+    }
+
+    /// How the operand follows from the two addresses. Listings and `REL` addends need this even of the linker's fixups.
+    pub(crate) const fn valued(self, value: fn(i64, i64) -> i64) -> Self {
+        Self { value, ..self }
+    }
+
+    /// Layout applies it to a plain number.
+    pub(crate) const fn absolute(self, value: fn(i64, i64) -> i64) -> Self {
+        Self { known: Known::IfConstant, ..self.valued(value) }
+    }
+
+    /// Layout applies it to a target in the same section.
+    pub(crate) const fn relative(self, value: fn(i64, i64) -> i64) -> Self {
+        Self { known: Known::IfNearby, ..self.valued(value) }
+    }
+
+    /// A relaxing linker may shorten or remove the instruction.
+    pub(crate) const fn shrinking(self) -> Self {
+        Self { shrinks: true, ..self }
+    }
+
+    /// Layout asks `Isa::widen` for a longer form when the target is out of reach or unknown.
+    pub(crate) const fn widening(self) -> Self {
+        Self { widens: true, ..self }
+    }
+
+    pub(crate) const fn thread_local(self) -> Self {
+        Self { thread_local: true, ..self }
     }
 }

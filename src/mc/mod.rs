@@ -1,21 +1,35 @@
 //! The machine-code layer: instruction tables, and everything between an instruction and its bytes.
 
 mod effects;
+mod encoding;
+mod expr;
 mod features;
 mod fixup;
+mod forms;
 mod inst;
+mod isa;
 mod operand;
+mod output;
+mod print;
 mod register;
 mod row;
+mod section;
 mod symbol;
 mod table;
 
 pub(crate) use effects::Effects;
+pub(crate) use encoding::Encoded;
+pub(crate) use expr::{Expr, Operator};
 pub(crate) use features::{Feature, Features};
 pub(crate) use fixup::Fixup;
+pub(crate) use forms::{Conversion, Form, Forms, aliases, pairs};
 pub(crate) use inst::{Anchor, Inst, Label, Operand, Reference};
+pub(crate) use isa::{AttributeSection, Dialect, Elf, Isa, LinkerRelaxation, Machine, Reach};
 pub(crate) use operand::{Access, Codec, Immediate, OperandClass, OperandKind};
+pub(crate) use output::{Attribute, Binding, Builder, Chunk, Format, Module, SymbolKind, Visibility};
+pub(crate) use print::{Printer, Style};
 pub(crate) use register::{PhysReg, RegNames, RegSet, RegView};
 pub(crate) use row::Row;
+pub(crate) use section::Section;
 pub(crate) use symbol::{Modifier, SymbolId, Symbols};
 pub(crate) use table::{Opcode, Table, instructions};

@@ -1,6 +1,6 @@
 //! The kinds of operand that table rows name: which values each takes, and the bits that stand for them.
 
-use super::{Features, Fixup, Modifier, Operand, PhysReg, RegView};
+use super::{Features, Fixup, Modifier, Operand, PhysReg, Printer, RegView};
 use crate::support::bits::{fits_signed, fits_unsigned, low_mask, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub(crate) struct OperandKind {
     pub(crate) class: OperandClass,
     /// One for each relocation operator that it takes. Without any, it cannot be symbolic.
     pub(crate) fixups: &'static [Fixup],
+    /// Text cannot give it as a number, and its row is never decoded.
+    pub(super) only_symbolic: bool,
 }
 
 pub(crate) enum OperandClass {
@@ -39,6 +41,8 @@ pub(crate) struct Immediate {
     nonzero: bool,
     /// With these features it is one bit narrower, and the top bit of its field is zero.
     narrowed_by: Option<Features>,
+    /// Whether it prints in hexadecimal, when that does not depend on the listing's style.
+    pub(super) hexadecimal: Option<bool>,
 }
 
 /// An operand with an encoding or a spelling of its own, such as a bitmask immediate or a register list.
@@ -49,11 +53,22 @@ pub(crate) trait Codec: Sync {
     fn decode(&self, field: u64) -> Option<Operand>;
     /// What it takes, to follow "expected".
     fn describe(&self) -> String;
+
+    /// An optional operand prints its own separator, or nothing.
+    fn print(&self, operand: Operand, printer: &mut Printer) {
+        printer.value(operand);
+    }
+
+    /// The field which says that a 32-bit literal follows the instruction. `encode` returns that literal, and `decode`
+    /// gets it, in the upper half of the field.
+    fn literal_field(&self) -> Option<u64> {
+        None
+    }
 }
 
 impl Immediate {
     pub(crate) const fn unsigned(bits: u8) -> Self {
-        Self { bits, zeros: 0, signed: false, nonzero: false, narrowed_by: None }
+        Self { bits, zeros: 0, signed: false, nonzero: false, narrowed_by: None, hexadecimal: None }
     }
 
     pub(crate) const fn signed(bits: u8) -> Self {
@@ -70,6 +85,10 @@ impl Immediate {
 
     pub(crate) const fn narrowed_by(self, features: Features) -> Self {
         Self { narrowed_by: Some(features), ..self }
+    }
+
+    pub(crate) const fn in_hexadecimal(self, always_or_never: bool) -> Self {
+        Self { hexadecimal: Some(always_or_never), ..self }
     }
 
     fn bits_with(self, features: Features) -> u32 {
@@ -95,7 +114,7 @@ impl Immediate {
 
 impl OperandKind {
     const fn new(name: &'static str, class: OperandClass) -> Self {
-        Self { name, class, fixups: &[] }
+        Self { name, class, fixups: &[], only_symbolic: false }
     }
 
     pub(crate) const fn reg(name: &'static str, access: Access, view: &'static RegView) -> Self {
@@ -122,6 +141,10 @@ impl OperandKind {
         Self { fixups, ..self }
     }
 
+    pub(crate) const fn only_symbolic(self) -> Self {
+        Self { only_symbolic: true, ..self }
+    }
+
     /// How the instruction touches it, when it is a register.
     pub(crate) fn access(&self) -> Option<Access> {
         match self.class {
@@ -141,7 +164,18 @@ impl OperandKind {
 
     /// The fixup of a symbol or label under `modifier`, if it takes one.
     pub(crate) fn fixup(&self, modifier: Modifier) -> Option<&'static Fixup> {
+        if modifier == Modifier::CONSTANT && matches!(self.class, OperandClass::Imm(_)) {
+            return Some(&Fixup::CONSTANT);
+        }
         self.fixups.iter().find(|fixup| fixup.modifier == modifier)
+    }
+
+    /// The field that says that its value follows the instruction.
+    pub(super) fn literal_field(&self) -> Option<u64> {
+        match self.class {
+            OperandClass::Custom(codec) => codec.literal_field(),
+            _ => None,
+        }
     }
 
     /// The bits of its field that a bare name stands for in an encoding.
@@ -162,7 +196,7 @@ impl OperandKind {
             (OperandClass::Imm(number) | OperandClass::Target(number), Operand::Imm(value)) => {
                 number.fits(value, features).then_some(value as u64)
             }
-            (_, Operand::Ref(reference)) => self.fixup(reference.modifier).map(|_| 0),
+            (_, Operand::Ref(reference)) => self.fixup(reference.modifier).map(|_| self.literal_field().unwrap_or(0)),
             (OperandClass::Choice(words), Operand::Imm(value)) => {
                 words.iter().any(|word| word.1 == value).then_some(value as u64)
             }
@@ -181,6 +215,14 @@ impl OperandKind {
             _ => field as i64,
         };
         self.fits(value, features).then_some(Operand::Imm(value))
+    }
+
+    /// Like `describe`, for the number that a label has turned out to be.
+    pub(super) fn describe_number(&self, features: Features) -> String {
+        match self.class {
+            OperandClass::Target(distance) => distance.describe(features),
+            _ => self.describe(features),
+        }
     }
 
     /// What it takes, to follow "expected".

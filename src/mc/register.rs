@@ -183,7 +183,7 @@ impl RegView {
     }
 
     pub(super) fn decode(&self, field: u64) -> Option<PhysReg> {
-        let reg = if field + 1 == self.count.into() { self.last } else { PhysReg(self.first.0 + field as u16) };
+        let reg = if field + 1 == u64::from(self.count) { self.last } else { PhysReg(self.first.0 + field as u16) };
         (self.encode(reg) == Some(field)).then_some(reg)
     }
 }

@@ -13,6 +13,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::{Effects, Features, OperandKind};
+use crate::support::bits::low_mask;
 
 pub(crate) struct Row {
     /// The name of its `Opcode` constant.
@@ -33,23 +34,27 @@ pub(super) struct Shape {
     /// The literal bits, and which bits those are.
     pub(super) fixed: u128,
     pub(super) mask: u128,
-    pub(super) slices: Vec<Slice>,
+    /// For each operand.
+    pub(super) slices: Vec<Vec<Slice>>,
     pub(super) size: usize,
+    pub(super) takes_literal: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Element {
     Text(&'static str),
+    /// The space after the mnemonic.
+    Gap,
     Operand(usize),
 }
 
 /// A run of bits of an operand's field, and its place in the instruction.
 #[derive(Clone, Copy)]
 pub(super) struct Slice {
-    pub(super) operand: u8,
-    pub(super) in_field: u8,
-    pub(super) in_word: u8,
-    pub(super) width: u8,
+    pub(super) in_field: u32,
+    pub(super) in_word: u32,
+    /// As many low bits as it has.
+    pub(super) mask: u64,
 }
 
 impl Row {
@@ -95,9 +100,17 @@ impl Row {
                 names.insert(names.len() - usize::from(is_base), parts[index]);
             }
         }
-        for (index, &part) in parts.iter().enumerate().filter(|(_, part)| !part.is_empty()) {
-            let operand = names.iter().position(|&name| name == part).filter(|_| index % 2 == 1);
-            shape.syntax.push(operand.map_or(Element::Text(part), Element::Operand));
+        let mut in_mnemonic = true;
+        for (index, &part) in parts.iter().enumerate() {
+            let text = |text: &'static str| (!text.is_empty()).then_some(Element::Text(text));
+            if index % 2 == 1 {
+                shape.syntax.extend(names.iter().position(|&name| name == part).map(Element::Operand));
+            } else if in_mnemonic && let Some((mnemonic, rest)) = part.split_once(' ') {
+                shape.syntax.extend([text(mnemonic), Some(Element::Gap), text(rest)].into_iter().flatten());
+                in_mnemonic = false;
+            } else {
+                shape.syntax.extend(text(part));
+            }
         }
         shape.operands.extend(names.iter().map(|&name| {
             let kind = self.kinds.iter().copied().flatten().find(|kind| kind.name == name);
@@ -106,6 +119,8 @@ impl Row {
     }
 
     fn read_encoding(&self, shape: &mut Shape) {
+        shape.slices.resize(shape.operands.len(), Vec::new());
+        shape.takes_literal = shape.operands.iter().any(|kind| kind.literal_field().is_some());
         let mut position = 0;
         for token in self.encoding.split_ascii_whitespace().rev() {
             if token.starts_with(['0', '1', '?']) {
@@ -121,18 +136,13 @@ impl Row {
             let operand = operand.unwrap_or_else(|| panic!("{} encodes `{name}`, which its syntax lacks", self.name));
             for range in ranges.rsplit('|') {
                 let bits = if range.is_empty() { shape.operands[operand].stored_bits() } else { self.bit_range(range) };
-                let width = bits.len() as u8;
-                shape.slices.push(Slice {
-                    operand: operand as u8,
-                    in_field: bits.start as u8,
-                    in_word: position,
-                    width,
-                });
+                let width = bits.end - bits.start;
+                shape.slices[operand].push(Slice { in_field: bits.start, in_word: position, mask: low_mask(width) });
                 position += width;
             }
         }
         assert!(position % 16 == 0, "the encoding of {} has {position} bits", self.name);
-        shape.size = usize::from(position / 8);
+        shape.size = position as usize / 8;
     }
 
     fn bit_range(&self, text: &str) -> Range<u32> {

@@ -19,6 +19,8 @@ pub(crate) struct Modifier(pub(crate) u8);
 
 impl Modifier {
     pub(crate) const NONE: Self = Self(0);
+    /// Stands for no operator, on an expression that layout will find to be a plain number.
+    pub(crate) const CONSTANT: Self = Self(u8::MAX);
 }
 
 type Names = IndexSet<Box<str>, FxBuildHasher>;

@@ -3,7 +3,7 @@
 mod branches;
 mod constants;
 mod costs;
-mod isa;
+pub(super) mod isa;
 mod pseudos;
 
 use crate::mc::Features;

@@ -21,8 +21,15 @@ const ZICSR: Features = Features::bit(10);
 const ZIFENCEI: Features = Features::bit(11);
 /// The linker may shorten code.
 pub(crate) const RELAX: Features = Features::bit(12);
+/// Instructions stay as written: they are neither compressed nor widened.
+pub(super) const EXACT: Features = Features::bit(13);
+/// Compressed instructions are accepted, but none is chosen automatically.
+pub(super) const NO_COMPRESS: Features = Features::bit(14);
+/// A conditional branch to a target that only the linker knows becomes an inverted branch over a jump.
+pub(super) const LONG_BRANCHES: Features = Features::bit(15);
+/// `la` goes through the global offset table.
+pub(super) const PIC: Features = Features::bit(16);
 
-/// The extensions come first, in the order of an architecture string.
 pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("i", I),
     Feature::new("m", M).implying(ZMMUL),
@@ -42,4 +49,42 @@ pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("32bit", RV32),
     Feature::new("64bit", RV64),
     Feature::new("relax", RELAX),
+    Feature::new("exact-asm", EXACT),
+    Feature::new("no-compress", NO_COMPRESS),
+    Feature::new("long-branches", LONG_BRANCHES),
 ];
+
+/// The extensions that are written out, in their order and with their versions. B is written as its parts.
+const EXTENSIONS: [(&str, Features, &str); 9] = [
+    ("m", M, "2p0"),
+    ("a", A, "2p1"),
+    ("c", C, "2p0"),
+    ("zicsr", ZICSR, "2p0"),
+    ("zifencei", ZIFENCEI, "2p0"),
+    ("zmmul", ZMMUL, "1p0"),
+    ("zba", ZBA, "1p0"),
+    ("zbb", ZBB, "1p0"),
+    ("zbs", ZBS, "1p0"),
+];
+
+/// The architecture string, such as `rv32i2p1_m2p0`. It leaves out what is implied, which GNU as 2.40 may not know.
+pub(super) fn architecture(features: Features) -> String {
+    let stated = if features.contains(M) { features - ZMMUL } else { features };
+    let extensions = EXTENSIONS.iter().filter(|extension| stated.contains(extension.1));
+    let base = if features.contains(RV64) { "rv64i2p1" } else { "rv32i2p1" };
+    extensions.fold(base.into(), |text, (name, _, version)| format!("{text}_{name}{version}"))
+}
+
+/// The `.option` directives that lead from one set of features to another.
+pub(super) fn directives(from: Features, to: Features) -> Vec<String> {
+    let change = |feature| (from.contains(feature) != to.contains(feature)).then(|| to.contains(feature));
+    let switches = [("rvc", C), ("exact", EXACT), ("relax", RELAX), ("pic", PIC)].into_iter();
+    let switches =
+        switches.filter_map(|(name, feature)| Some([if change(feature)? { "" } else { "no" }, name].concat()));
+    let extensions = EXTENSIONS.iter().filter(|extension| extension.1 != C);
+    let extensions: Vec<_> = extensions
+        .filter_map(|&(name, feature, _)| Some([if change(feature)? { "+" } else { "-" }, name].concat()))
+        .collect();
+    let arch = (!extensions.is_empty()).then(|| format!("arch, {}", extensions.join(", ")));
+    arch.into_iter().chain(switches).map(|option| format!(".option\t{option}")).collect()
+}

@@ -1,13 +1,113 @@
 //! The RISC-V instruction set: rows, registers, aliases, compression and ELF details.
 
+mod aliases;
+mod elf;
 pub(crate) mod feature;
+mod fixup;
 pub(crate) mod modifier;
 pub(crate) mod op;
 mod operands;
+mod pairs;
 pub(crate) mod reg;
 
+use feature::{C, EXACT, LONG_BRANCHES, NO_COMPRESS, RV32, RV64};
 pub(crate) use operands::{ANY, OPERANDS};
 
-use crate::mc::Table;
+use crate::mc::{Attribute, Builder, Dialect, Elf, Features, Forms, Inst, Isa, Opcode, Operand, Reach, Table};
 
 pub(crate) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES], feature::FEATURES);
+static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &pairs::PAIRS);
+
+static DIALECT: Dialect = Dialect {
+    comment: "#",
+    mnemonic_gap: '\t',
+    distance_prefix: "",
+    type_prefix: '@',
+    data: [".byte", ".half", ".word", ".quad"],
+    modifiers: modifier::SPELLINGS,
+};
+
+pub(crate) struct InstructionSet;
+
+/// The conditional branch that is taken exactly when `branch` is not.
+pub(crate) fn inverted(branch: Opcode) -> Option<Opcode> {
+    let opposites = [[op::BEQ, op::BNE], [op::BLT, op::BGE], [op::BLTU, op::BGEU]];
+    opposites.into_iter().find(|both| both.contains(&branch)).map(|both| both[usize::from(both[0] == branch)])
+}
+
+impl Isa for InstructionSet {
+    fn table(&self) -> &'static Table {
+        &TABLE
+    }
+
+    fn forms(&self) -> &'static Forms {
+        &FORMS
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &DIALECT
+    }
+
+    fn elf(&self) -> Option<&'static Elf> {
+        Some(&elf::ELF)
+    }
+
+    fn architectures(&self) -> &'static [(&'static str, Features)] {
+        &[("riscv32", RV32), ("riscv64", RV64)]
+    }
+
+    fn cpus(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("generic-rv32", ""),
+            ("generic-rv64", ""),
+            ("rocket-rv32", "+zicsr,+zifencei"),
+            ("rocket-rv64", "+zicsr,+zifencei"),
+            ("sifive-e20", "+m,+c,+zicsr,+zifencei"),
+            ("sifive-e21", "+m,+a,+c,+zicsr,+zifencei"),
+            ("sifive-e31", "+m,+a,+c,+zicsr,+zifencei"),
+            ("sifive-s21", "+m,+a,+c,+zicsr,+zifencei"),
+            ("sifive-s51", "+m,+a,+c,+zicsr,+zifencei"),
+            ("rp2350-hazard3", "+m,+a,+c,+zicsr,+zifencei,+zba,+zbb,+zbs"),
+        ]
+    }
+
+    fn preamble(&self, out: &mut Builder) {
+        out.attribute(elf::STACK_ALIGN_TAG, Attribute::Number(16));
+        out.attribute(elf::ARCH_TAG, Attribute::Text(feature::architecture(out.machine().features)));
+    }
+
+    fn feature_directives(&self, from: Features, to: Features) -> Vec<String> {
+        feature::directives(from, to)
+    }
+
+    fn compresses(&self, features: Features) -> bool {
+        features.contains(C) && !features.contains(EXACT) && !features.contains(NO_COMPRESS)
+    }
+
+    fn widen(&self, branch: &Inst, why: Reach, features: Features) -> Option<Vec<Inst>> {
+        if features.contains(EXACT) {
+            return None;
+        }
+        if let Some(full) = FORMS.expand(branch.opcode, &branch.operands, features) {
+            return Some(vec![full]);
+        }
+        if why == Reach::Unknown && !features.contains(LONG_BRANCHES) {
+            return None;
+        }
+        let (opposite, &[left, right, target]) = (inverted(branch.opcode)?, &branch.operands[..]) else { return None };
+        let short =
+            FORMS.compress(opposite, &[left, right, Operand::Imm(6)], features).filter(|_| self.compresses(features));
+        let skip = short.unwrap_or_else(|| Inst::new(opposite, &[left, right, Operand::Imm(8)]));
+        Some(vec![skip, Inst::new(op::JAL, &[reg::ZERO.into(), target])])
+    }
+
+    fn code_unit(&self, features: Features) -> u64 {
+        if features.contains(C) { 2 } else { 4 }
+    }
+
+    fn pad(&self, padding: &mut [u8]) {
+        let (short, full) = padding.as_rchunks_mut();
+        short.copy_from_slice(&[0x01, 0x00][..short.len()]);
+        full.fill([0x13, 0x00, 0x00, 0x00]);
+    }
+}

@@ -13,3 +13,18 @@ pub(crate) const TPREL_HI: Modifier = Modifier(7);
 pub(crate) const TPREL_ADD: Modifier = Modifier(8);
 pub(crate) const TLS_IE_PCREL_HI: Modifier = Modifier(9);
 pub(crate) const TLS_GD_PCREL_HI: Modifier = Modifier(10);
+
+pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
+    (LO, "%lo(", ")"),
+    (HI, "%hi(", ")"),
+    (PCREL_LO, "%pcrel_lo(", ")"),
+    (PCREL_HI, "%pcrel_hi(", ")"),
+    (GOT_PCREL_HI, "%got_pcrel_hi(", ")"),
+    (TPREL_LO, "%tprel_lo(", ")"),
+    (TPREL_HI, "%tprel_hi(", ")"),
+    (TPREL_ADD, "%tprel_add(", ")"),
+    (TLS_IE_PCREL_HI, "%tls_ie_pcrel_hi(", ")"),
+    (TLS_GD_PCREL_HI, "%tls_gd_pcrel_hi(", ")"),
+    // Every call may go through the procedure linkage table.
+    (Modifier::NONE, "", "@plt"),
+];

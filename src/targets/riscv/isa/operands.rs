@@ -1,17 +1,17 @@
-//! The kinds of operand that the rows name, and their fixups.
-
-use object::elf::*;
+//! The kinds of operand that the rows name.
 
 use super::feature::RV32;
-use super::modifier::*;
+use super::fixup;
 use super::reg::{NAMES, S0, SP, ZERO};
 use crate::mc::Access::{Read, ReadWrite, Write};
-use crate::mc::{Codec, Fixup, Immediate, Modifier, Operand, OperandKind as Kind, RegView};
+use crate::mc::{Codec, Immediate, Operand, OperandKind as Kind, RegView};
 use crate::support::bits::sign_extend;
 
 pub(crate) static ANY: RegView = RegView::new(&NAMES, ZERO, 32, "a register");
 static NOT_ZERO: RegView = RegView::new(&NAMES, ZERO, 32, "a register other than zero").except(&[ZERO]);
 static NOT_SP: RegView = RegView::new(&NAMES, ZERO, 32, "a register other than sp").except(&[SP]);
+static NOT_ZERO_OR_SP: RegView =
+    RegView::new(&NAMES, ZERO, 32, "a register other than zero and sp").except(&[ZERO, SP]);
 static POPULAR: RegView = RegView::new(&NAMES, S0, 8, "one of s0, s1 and a0 to a5");
 
 const fn signed(bits: u8) -> Immediate {
@@ -22,44 +22,25 @@ const fn unsigned(bits: u8) -> Immediate {
     Immediate::unsigned(bits)
 }
 
-const PLAIN: Modifier = Modifier::NONE;
+const SHIFT: Immediate = unsigned(6).narrowed_by(RV32);
 
 #[rustfmt::skip]
 pub(crate) static OPERANDS: &[Kind] = &[
     Kind::reg("rd", Write, &ANY),
     Kind::reg("rs1", Read, &ANY),
     Kind::reg("rs2", Read, &ANY),
-    Kind::imm("imm", signed(12)).with_fixups(&[
-        Fixup::new(LO, "fixup_riscv_lo12_i", R_RISCV_LO12_I.0),
-        Fixup::new(PCREL_LO, "fixup_riscv_pcrel_lo12_i", R_RISCV_PCREL_LO12_I.0),
-        Fixup::new(TPREL_LO, "fixup_riscv_tprel_lo12_i", R_RISCV_TPREL_LO12_I.0),
-    ]),
-    Kind::imm("store", signed(12)).with_fixups(&[
-        Fixup::new(LO, "fixup_riscv_lo12_s", R_RISCV_LO12_S.0),
-        Fixup::new(PCREL_LO, "fixup_riscv_pcrel_lo12_s", R_RISCV_PCREL_LO12_S.0),
-        Fixup::new(TPREL_LO, "fixup_riscv_tprel_lo12_s", R_RISCV_TPREL_LO12_S.0),
-    ]),
-    Kind::imm("upper", unsigned(20)).with_fixups(&[
-        Fixup::new(HI, "fixup_riscv_hi20", R_RISCV_HI20.0),
-        Fixup::new(TPREL_HI, "fixup_riscv_tprel_hi20", R_RISCV_TPREL_HI20.0),
-    ]),
-    Kind::imm("pc_upper", unsigned(20)).with_fixups(&[
-        Fixup::new(PCREL_HI, "fixup_riscv_pcrel_hi20", R_RISCV_PCREL_HI20.0),
-        Fixup::new(GOT_PCREL_HI, "fixup_riscv_got_hi20", R_RISCV_GOT_HI20.0),
-        Fixup::new(TLS_IE_PCREL_HI, "fixup_riscv_tls_got_hi20", R_RISCV_TLS_GOT_HI20.0),
-        Fixup::new(TLS_GD_PCREL_HI, "fixup_riscv_tls_gd_hi20", R_RISCV_TLS_GD_HI20.0),
-    ]),
-    Kind::imm("shamt", unsigned(6).narrowed_by(RV32)),
+    Kind::imm("imm", signed(12)).with_fixups(&fixup::LOAD_LOW),
+    Kind::imm("store", signed(12)).with_fixups(&fixup::STORE_LOW),
+    Kind::imm("upper", unsigned(20)).with_fixups(&fixup::UPPER),
+    Kind::imm("pc_upper", unsigned(20)).with_fixups(&fixup::PC_UPPER),
+    Kind::imm("simm12", signed(12)),
+    Kind::imm("shamt", SHIFT),
     Kind::imm("uimm5", unsigned(5)),
-    Kind::target("branch", signed(13).multiple_of(2))
-        .with_fixups(&[Fixup::new(PLAIN, "fixup_riscv_branch", R_RISCV_BRANCH.0)]),
-    Kind::target("jump", signed(21).multiple_of(2))
-        .with_fixups(&[Fixup::new(PLAIN, "fixup_riscv_jal", R_RISCV_JAL.0)]),
-    Kind::target("far", signed(32))
-        .with_fixups(&[Fixup::new(PLAIN, "fixup_riscv_call_plt", R_RISCV_CALL_PLT.0)]),
+    Kind::target("branch", signed(13).multiple_of(2)).with_fixups(&fixup::BRANCH),
+    Kind::target("jump", signed(21).multiple_of(2)).with_fixups(&fixup::JUMP),
+    Kind::target("far", signed(32)).with_fixups(&fixup::CALL).only_symbolic(),
     Kind::reg("scratch", Write, &NOT_ZERO),
-    Kind::imm("tprel", unsigned(0).nonzero())
-        .with_fixups(&[Fixup::new(TPREL_ADD, "fixup_riscv_tprel_add", R_RISCV_TPREL_ADD.0)]),
+    Kind::imm("tprel", unsigned(0)).with_fixups(&fixup::THREAD_POINTER).only_symbolic(),
     Kind::choice("order", &[("", 0), (".rl", 1), (".aq", 2), (".aqrl", 3)]),
     Kind::choice("pred", ACCESSES),
     Kind::choice("succ", ACCESSES),
@@ -76,6 +57,7 @@ pub(crate) static OPERANDS: &[Kind] = &[
     Kind::reg("nzrs1", Read, &NOT_ZERO),
     Kind::reg("nzrs2", Read, &NOT_ZERO),
     Kind::reg("lui_rd", Write, &NOT_SP),
+    Kind::reg("lui_nzrd", Write, &NOT_ZERO_OR_SP),
     Kind::imm("imm6", signed(6)),
     Kind::imm("nzimm6", signed(6).nonzero()),
     Kind::custom("upper6", &SmallUpper),
@@ -85,10 +67,9 @@ pub(crate) static OPERANDS: &[Kind] = &[
     Kind::imm("double", unsigned(8).multiple_of(8)),
     Kind::imm("sp_word", unsigned(8).multiple_of(4)),
     Kind::imm("sp_double", unsigned(9).multiple_of(8)),
-    Kind::target("near", signed(9).multiple_of(2))
-        .with_fixups(&[Fixup::new(PLAIN, "fixup_riscv_rvc_branch", R_RISCV_RVC_BRANCH.0)]),
-    Kind::target("hop", signed(12).multiple_of(2))
-        .with_fixups(&[Fixup::new(PLAIN, "fixup_riscv_rvc_jump", R_RISCV_RVC_JUMP.0)]),
+    Kind::imm("nzshamt", SHIFT.nonzero()),
+    Kind::target("near", signed(9).multiple_of(2)).with_fixups(&fixup::SHORT_BRANCH),
+    Kind::target("hop", signed(12).multiple_of(2)).with_fixups(&fixup::SHORT_JUMP),
 ];
 
 /// What a fence orders: device input and output, memory reads and writes.

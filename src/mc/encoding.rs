@@ -1,0 +1,121 @@
+//! From a row's operands to its bits, and back.
+
+use smallvec::SmallVec;
+
+use super::row::Slice;
+use super::{Features, Operand, Row};
+
+/// Up to 16 bytes of code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Encoded {
+    /// The first byte is the lowest.
+    pub(crate) bits: u128,
+    pub(crate) size: usize,
+}
+
+impl Encoded {
+    /// The first 16 of `bytes`, or all of them.
+    pub(super) fn read(bytes: &[u8]) -> Self {
+        let size = bytes.len().min(16);
+        let mut padded = [0; 16];
+        padded[..size].copy_from_slice(&bytes[..size]);
+        Self { bits: u128::from_le_bytes(padded), size }
+    }
+
+    #[inline]
+    pub(crate) fn write(self, out: &mut Vec<u8>) {
+        // A copy of fixed length needs no call.
+        let end = out.len() + self.size;
+        out.extend_from_slice(&self.bits.to_le_bytes());
+        out.truncate(end);
+    }
+
+    pub(super) fn then(self, next: Self) -> Self {
+        Self { bits: self.bits | next.bits << (8 * self.size), size: self.size + next.size }
+    }
+}
+
+/// Why some bits are not an instruction of the row that they match.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Undecodable {
+    Operand { index: usize, field: u64 },
+    MissingLiteral,
+}
+
+#[inline]
+fn scatter(field: u64, slices: &[Slice]) -> u128 {
+    slices.iter().fold(0, |bits, slice| bits | u128::from(field >> slice.in_field & slice.mask) << slice.in_word)
+}
+
+fn gather(bits: u128, slices: &[Slice]) -> u64 {
+    slices.iter().fold(0, |field, slice| field | ((bits >> slice.in_word) as u64 & slice.mask) << slice.in_field)
+}
+
+impl Row {
+    /// Fails with the position of an operand that the row does not take, or that needs a second literal.
+    #[inline]
+    pub(crate) fn encode(&self, operands: &[Operand], features: Features) -> Result<Encoded, usize> {
+        let shape = self.shape();
+        assert!(operands.len() == shape.operands.len(), "{} is given {operands:?}", self.name);
+        let mut bits = shape.fixed;
+        let mut literal = None;
+        for (index, ((kind, slices), &operand)) in shape.operands.iter().zip(&shape.slices).zip(operands).enumerate() {
+            let field = kind.encode(operand, features).ok_or(index)?;
+            bits |= scatter(field, slices);
+            if shape.takes_literal && kind.literal_field() == Some(field & 0xffff_ffff) {
+                let wanted = (field >> 32, matches!(operand, Operand::Ref(_)).then_some(operand));
+                if *literal.get_or_insert(wanted) != wanted {
+                    return Err(index);
+                }
+            }
+        }
+        let encoded = Encoded { bits, size: shape.size };
+        Ok(literal.map_or(encoded, |(value, _)| encoded.then(Encoded { bits: value.into(), size: 4 })))
+    }
+
+    /// The operands in `code`, which matches the row's fixed bits, and the bytes that the instruction takes.
+    pub(super) fn decode(
+        &self,
+        code: Encoded,
+        features: Features,
+    ) -> Result<(SmallVec<[Operand; 4]>, usize), Undecodable> {
+        let shape = self.shape();
+        let mut size = shape.size;
+        let mut operands = SmallVec::new();
+        for (index, (kind, slices)) in shape.operands.iter().zip(&shape.slices).enumerate() {
+            let mut field = gather(code.bits, slices);
+            if shape.takes_literal && kind.literal_field() == Some(field) {
+                size = shape.size + 4;
+                if code.size < size {
+                    return Err(Undecodable::MissingLiteral);
+                }
+                field |= ((code.bits >> (8 * shape.size)) as u64) << 32;
+            }
+            operands.push(kind.decode(field, features).ok_or(Undecodable::Operand { index, field })?);
+        }
+        Ok((operands, size))
+    }
+
+    /// The bits that give the symbolic operand at `index` the number `value`, if that fits.
+    pub(super) fn patch(&self, index: usize, value: i64, features: Features) -> Option<u128> {
+        let shape = self.shape();
+        if shape.operands[index].literal_field().is_some() {
+            return Some(u128::from(value as u32) << (8 * shape.size));
+        }
+        Some(scatter(shape.operands[index].encode(Operand::Imm(value), features)?, &shape.slices[index]))
+    }
+
+    /// The bits that depend on the symbolic operand at `index`.
+    pub(super) fn patched_bits(&self, index: usize) -> u128 {
+        let shape = self.shape();
+        match shape.operands[index].literal_field() {
+            Some(_) => u128::from(u32::MAX) << (8 * shape.size),
+            None => scatter(u64::MAX, &shape.slices[index]),
+        }
+    }
+
+    /// Where the relocation of the operand at `index` points, in bytes from the instruction.
+    pub(super) fn relocation_offset(&self, index: usize) -> usize {
+        self.operands()[index].literal_field().map_or(0, |_| self.size())
+    }
+}

@@ -1,0 +1,148 @@
+//! What an instruction set supplies to the machine-code layer.
+
+use object::elf::{self, RelocationType};
+
+use super::{Builder, Features, Forms, Inst, Modifier, Opcode, Operand, Table};
+use crate::support::diagnostic::{Diagnostic, suggestion};
+
+pub(crate) trait Isa: Sync {
+    fn table(&self) -> &'static Table;
+    fn forms(&self) -> &'static Forms;
+    fn dialect(&self) -> &'static Dialect;
+    /// `None` for an instruction set that has only text.
+    fn elf(&self) -> Option<&'static Elf>;
+    /// The first words of its triples, each with the features that it sets.
+    fn architectures(&self) -> &'static [(&'static str, Features)];
+
+    /// The names that `-mcpu` takes besides `generic`, each with a list such as `+m,+c`.
+    fn cpus(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// Writes what every compiled file starts with, such as its build attributes.
+    fn preamble(&self, _out: &mut Builder) {}
+
+    /// The directives that take an assembler from one set of features to another.
+    fn feature_directives(&self, _from: Features, _to: Features) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether an instruction is replaced by the short side of its pair.
+    fn compresses(&self, _features: Features) -> bool {
+        true
+    }
+
+    /// What replaces a branch whose fixup is `widening`. The last instruction keeps the target, and all of them
+    /// together take at most 16 bytes. Only a single instruction is widened again.
+    fn widen(&self, _branch: &Inst, _why: Reach, _features: Features) -> Option<Vec<Inst>> {
+        None
+    }
+
+    /// The size of the shortest instruction, which is also the alignment of code.
+    fn code_unit(&self, _features: Features) -> u64 {
+        4
+    }
+
+    /// Fills `padding`, which is all zeros and ends on an instruction boundary, with instructions that do nothing.
+    fn pad(&self, _padding: &mut [u8]) {}
+}
+
+/// Why a branch needs a longer form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    TooFar,
+    /// Only the linker will know the distance.
+    Unknown,
+}
+
+/// How an instruction set's assembly text differs from others'.
+pub(crate) struct Dialect {
+    /// What starts a comment anywhere on a line. `//`, `/* */` and a `#` that starts a line always do.
+    pub(crate) comment: &'static str,
+    /// What stands between a mnemonic and its operands.
+    pub(crate) mnemonic_gap: char,
+    /// What precedes a branch distance that is written as a number.
+    pub(crate) distance_prefix: &'static str,
+    /// What precedes `function` and `progbits`.
+    pub(crate) type_prefix: char,
+    /// The directives printed for data of 1, 2, 4 and 8 bytes.
+    pub(crate) data: [&'static str; 4],
+    /// Each relocation operator, with the text before and after its operand: `%hi(` and `)`, `:lo12:` and nothing,
+    /// or nothing and `@plt`.
+    pub(crate) modifiers: &'static [(Modifier, &'static str, &'static str)],
+}
+
+/// How an instruction set's objects differ from others'. All are little-endian.
+pub(crate) struct Elf {
+    pub(crate) machine: elf::Machine,
+    /// The system's ABI and its version.
+    pub(crate) os_abi: (elf::OsAbi, u8),
+    pub(crate) is_64: fn(Features) -> bool,
+    /// `e_flags`, from every feature that any code in the file had.
+    pub(crate) flags: fn(Features) -> u32,
+    /// Addends are in the relocations (`RELA`), not in the bytes that those patch (`REL`).
+    pub(crate) explicit_addends: bool,
+    /// Added to the value of a function's symbol: the Thumb bit.
+    pub(crate) function_bit: u64,
+    /// The mapping symbol that starts code, as `$d` starts data.
+    pub(crate) code_mapping: Option<&'static str>,
+    /// The relocation for data of some size in bytes, under an operator, and relative to its own place or not.
+    pub(crate) data_relocation: fn(u8, Modifier, bool) -> Option<RelocationType>,
+    pub(crate) attributes: Option<AttributeSection>,
+    pub(crate) relaxation: Option<LinkerRelaxation>,
+}
+
+/// Where build attributes go.
+pub(crate) struct AttributeSection {
+    pub(crate) directive: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) kind: elf::SectionType,
+    pub(crate) vendor: &'static str,
+}
+
+/// What a linker that shortens code has to be told.
+pub(crate) struct LinkerRelaxation {
+    pub(crate) enabled_by: Features,
+    /// Follows the relocation of an instruction that may shrink.
+    pub(crate) marker: RelocationType,
+    /// Marks padding, of which the linker keeps what alignment needs.
+    pub(crate) padding: RelocationType,
+    /// Add one address and subtract another, in data of 1, 2, 4 and 8 bytes.
+    pub(crate) differences: [[RelocationType; 2]; 4],
+    pub(crate) uleb128_difference: [RelocationType; 2],
+}
+
+/// An instruction set with its features chosen.
+#[derive(Clone, Copy)]
+pub(crate) struct Machine {
+    pub(crate) isa: &'static dyn Isa,
+    pub(crate) features: Features,
+}
+
+impl Machine {
+    pub(crate) fn with_cpu(mut self, cpu: &str) -> Result<Self, Diagnostic> {
+        let cpus = self.isa.cpus();
+        if let Some((_, features)) = cpus.iter().find(|known| known.0 == cpu) {
+            self.features.apply(features, self.isa.table().features);
+        } else if !matches!(cpu, "" | "generic") {
+            let names: Vec<_> = ["generic"].into_iter().chain(cpus.iter().map(|known| known.0)).collect();
+            let error = Diagnostic::error(format!("unknown processor `{cpu}`{}", suggestion(cpu, names.clone())));
+            return Err(error.help(format!("this target has {}", names.join(", "))));
+        }
+        Ok(self)
+    }
+
+    pub(super) fn is_64(self) -> bool {
+        self.isa.elf().is_none_or(|elf| (elf.is_64)(self.features))
+    }
+
+    pub(super) fn address_mask(self) -> u64 {
+        if self.is_64() { u64::MAX } else { u32::MAX.into() }
+    }
+
+    /// The bytes that an instruction takes once compressed. A branch counts as near.
+    pub(crate) fn size_of(self, opcode: Opcode, operands: &[Operand]) -> usize {
+        let pair = self.isa.compresses(self.features).then(|| self.isa.forms().pair(opcode, operands, self.features));
+        self.isa.table()[pair.flatten().map_or(opcode, |pair| pair.short())].size()
+    }
+}

@@ -1,0 +1,132 @@
+//! Everything in a chunk other than final bytes. Text prints an event at once; an object records it for layout.
+
+use crate::mc::{Anchor, Encoded, Expr, Features, Fixup, Opcode, Operand, Reference, Row, Section, SymbolId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binding {
+    Local,
+    Global,
+    Weak,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Visibility {
+    Internal,
+    Hidden,
+    Protected,
+}
+
+/// A symbol in a thread-local section is marked as such whatever its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SymbolKind {
+    Function,
+    Object,
+    ThreadLocal,
+    IndirectFunction,
+}
+
+impl SymbolKind {
+    /// What follows the prefix in `.type`.
+    pub(in crate::mc) const NAMES: [(&str, Self); 4] = [
+        ("function", Self::Function),
+        ("object", Self::Object),
+        ("tls_object", Self::ThreadLocal),
+        ("gnu_indirect_function", Self::IndirectFunction),
+    ];
+}
+
+/// The value of a build attribute.
+#[derive(Clone, Debug)]
+pub(crate) enum Attribute {
+    Number(u64),
+    Text(String),
+}
+
+pub(super) struct Recorded {
+    /// How many of the chunk's final bytes come before it.
+    pub(super) offset: usize,
+    /// Where it comes from in the input.
+    pub(super) origin: u32,
+    pub(super) event: Event,
+}
+
+pub(super) enum Event {
+    Section(Section),
+    /// Instructions follow, or data does.
+    Mapping {
+        is_code: bool,
+    },
+    Define(Anchor),
+    Set(Anchor, Expr),
+    Binding(SymbolId, Binding),
+    Visibility(SymbolId, Visibility),
+    Kind(SymbolId, SymbolKind),
+    Size(SymbolId, Expr),
+    Common {
+        symbol: SymbolId,
+        size: u64,
+        align: u64,
+    },
+    File(String),
+    Attribute(u32, Attribute),
+    Item(Item),
+}
+
+/// Contents whose bytes, and perhaps whose size, are left to layout.
+pub(super) enum Item {
+    Inst(Site),
+    Data {
+        size: u8,
+        value: Expr,
+    },
+    Leb128 {
+        signed: bool,
+        value: Expr,
+    },
+    Fill {
+        count: u64,
+        byte: u8,
+    },
+    /// Without a `fill`, code is padded with no-ops. Padding longer than `limit` is left out.
+    Align {
+        bytes: u64,
+        fill: Option<u8>,
+        limit: Option<u64>,
+    },
+    /// Pads up to an offset or an address in the section.
+    Advance {
+        to: Expr,
+        fill: u8,
+    },
+}
+
+/// An instruction with a symbolic operand, whose field is still zero.
+pub(super) struct Site {
+    pub(super) code: Encoded,
+    /// How many bytes of `code` are other instructions, which widening has put first.
+    pub(super) lead: u8,
+    pub(super) opcode: Opcode,
+    pub(super) operand: u8,
+    pub(super) target: Reference,
+    pub(super) fixup: &'static Fixup,
+    pub(super) features: Features,
+}
+
+impl Site {
+    /// `None` when no operand is symbolic.
+    #[inline]
+    pub(super) fn of(
+        row: &Row,
+        opcode: Opcode,
+        operands: &[Operand],
+        code: Encoded,
+        features: Features,
+    ) -> Option<Self> {
+        let (index, target) = operands.iter().enumerate().find_map(|(index, operand)| match *operand {
+            Operand::Ref(target) => Some((index, target)),
+            _ => None,
+        })?;
+        let fixup = row.operands()[index].fixup(target.modifier).expect("the operand has been encoded");
+        Some(Self { code, lead: 0, opcode, operand: index as u8, target, fixup, features })
+    }
+}

@@ -1,0 +1,88 @@
+//! Assembly text and ELF objects, made from chunks.
+//!
+//! Each worker fills a [`Builder`] with one function or global, which is printed or encoded there and then. A
+//! [`Chunk`] depends on no other, so [`Module::finish`] gives the same bytes for any number of threads. For text it
+//! joins them. For an object it gathers them into sections, widens the branches that need it, and resolves or
+//! relocates what refers to an address.
+
+mod builder;
+mod contents;
+mod elf;
+mod event;
+mod gather;
+mod layout;
+mod symbols;
+mod text;
+
+use std::ops::Range;
+
+pub(crate) use builder::Builder;
+use event::Recorded;
+pub(crate) use event::{Attribute, Binding, SymbolKind, Visibility};
+
+use super::{Features, Machine, Section, Style, Symbols};
+use crate::support::diagnostic::{Diagnostic, Problem};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Format {
+    Text { style: Style, show_encoding: bool },
+    Object,
+}
+
+/// One output file in the making. Threads share it.
+pub(crate) struct Module<'a> {
+    machine: Machine,
+    symbols: &'a Symbols,
+    format: Format,
+}
+
+/// A finished part of a file.
+#[derive(Default)]
+pub(crate) struct Chunk {
+    text: String,
+    /// The first section that `text` enters, with its directive, and the last.
+    opening: Option<(Section, Range<usize>)>,
+    closing: Option<Section>,
+    /// The bytes that are final. `events` says what else happens among them.
+    bytes: Vec<u8>,
+    events: Vec<Recorded>,
+    label_count: u32,
+    /// Every feature that was on at some point.
+    features: Features,
+}
+
+impl<'a> Module<'a> {
+    /// `machine` has the features that the file as a whole declares. Private symbols' names start with `.L`.
+    pub(crate) fn new(machine: Machine, symbols: &'a Symbols, format: Format) -> Result<Self, Diagnostic> {
+        if matches!(format, Format::Object) && machine.isa.elf().is_none() {
+            return Err(Diagnostic::error("this target has no object format").help("use `-filetype=asm`"));
+        }
+        Ok(Self { machine, symbols, format })
+    }
+
+    /// Starts a chunk in no section. `number` goes into the names of its labels, as the 3 in `.LBB3_1`, so chunks with
+    /// labels of the same stem need different numbers.
+    pub(crate) fn chunk(&self, number: u32) -> Builder<'_> {
+        Builder::new(self, Some(number))
+    }
+
+    /// The first chunk of a compiled file: the target's preamble, and the name of the source.
+    pub(crate) fn header(&self, source_name: &str) -> Chunk {
+        let mut out = Builder::new(self, None);
+        self.machine.isa.preamble(&mut out);
+        out.file(source_name);
+        out.finish()
+    }
+
+    /// The file's contents. A problem's place is the origin that its builder had been given.
+    pub(crate) fn finish(&self, chunks: Vec<Chunk>) -> Result<Vec<u8>, Vec<Problem>> {
+        match self.format {
+            Format::Text { .. } => Ok(text::join(&chunks).into_bytes()),
+            Format::Object => {
+                let mut object = gather::Object::gather(self, chunks)?;
+                object.lay_out();
+                elf::write(&object)
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The description of an ELF section, and what its name implies.
+
+use std::borrow::Cow;
+
+use object::elf::*;
+
+use super::SymbolId;
+
+/// Sections with the same name, `group`, `linked_to` and `unique` are one section.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Section {
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) kind: SectionType,
+    /// Without `SHF_GROUP` and `SHF_LINK_ORDER`, which follow from the other fields.
+    pub(crate) flags: SectionFlags,
+    /// The size of what `SHF_MERGE` merges.
+    pub(crate) entry_size: u32,
+    /// The signature of its COMDAT group.
+    pub(crate) group: Option<SymbolId>,
+    /// It is kept or dropped with this symbol's section.
+    pub(crate) linked_to: Option<SymbolId>,
+    pub(crate) unique: Option<u32>,
+}
+
+/// The letters of a `.section` directive, in the order that they are printed.
+pub(super) const FLAG_LETTERS: [(char, SectionFlags); 8] = [
+    ('a', SHF_ALLOC),
+    ('e', SHF_EXCLUDE),
+    ('x', SHF_EXECINSTR),
+    ('w', SHF_WRITE),
+    ('M', SHF_MERGE),
+    ('S', SHF_STRINGS),
+    ('T', SHF_TLS),
+    ('R', SHF_GNU_RETAIN),
+];
+
+pub(super) const KIND_NAMES: [(&str, SectionType); 6] = [
+    ("progbits", SHT_PROGBITS),
+    ("nobits", SHT_NOBITS),
+    ("note", SHT_NOTE),
+    ("init_array", SHT_INIT_ARRAY),
+    ("fini_array", SHT_FINI_ARRAY),
+    ("preinit_array", SHT_PREINIT_ARRAY),
+];
+
+impl Section {
+    /// A section with the type and flags that its name has by convention, as `.text` and `.text.f` hold code.
+    pub(crate) fn named(name: impl Into<Cow<'static, str>>) -> Self {
+        let name = name.into();
+        let writable = SHF_ALLOC | SHF_WRITE;
+        let (kind, flags) = match name.strip_prefix('.').and_then(|rest| rest.split('.').next()).unwrap_or_default() {
+            "text" => (SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR),
+            "init" | "fini" if name.len() == ".init".len() => (SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR),
+            "rodata" | "srodata" => (SHT_PROGBITS, SHF_ALLOC),
+            "data" | "sdata" => (SHT_PROGBITS, writable),
+            "bss" | "sbss" => (SHT_NOBITS, writable),
+            "tdata" => (SHT_PROGBITS, writable | SHF_TLS),
+            "tbss" => (SHT_NOBITS, writable | SHF_TLS),
+            "init_array" => (SHT_INIT_ARRAY, writable),
+            "fini_array" => (SHT_FINI_ARRAY, writable),
+            "preinit_array" => (SHT_PREINIT_ARRAY, writable),
+            "note" if name != ".note.GNU-stack" => (SHT_NOTE, SectionFlags(0)),
+            _ => (SHT_PROGBITS, SectionFlags(0)),
+        };
+        Self { name, kind, flags, entry_size: 0, group: None, linked_to: None, unique: None }
+    }
+
+    pub(crate) fn has(&self, flag: SectionFlags) -> bool {
+        self.flags.0 & flag.0 != 0
+    }
+
+    pub(super) fn identity(&self) -> Identity {
+        (self.name.clone(), self.group, self.linked_to, self.unique)
+    }
+}
+
+pub(super) type Identity = (Cow<'static, str>, Option<SymbolId>, Option<SymbolId>, Option<u32>);

@@ -1,0 +1,42 @@
+//! What the RISC-V ELF ABI says about objects.
+
+use object::elf::*;
+
+use super::feature::{C, RELAX, RV64};
+use crate::mc::{AttributeSection, Elf, LinkerRelaxation, Modifier};
+
+pub(super) const STACK_ALIGN_TAG: u32 = 4;
+pub(super) const ARCH_TAG: u32 = 5;
+
+pub(super) static ELF: Elf = Elf {
+    machine: EM_RISCV,
+    os_abi: (ELFOSABI_NONE, 0),
+    is_64: |features| features.contains(RV64),
+    flags: |features| if features.contains(C) { EF_RISCV_RVC.0 } else { 0 },
+    explicit_addends: true,
+    function_bit: 0,
+    code_mapping: Some("$x"),
+    data_relocation: |size, modifier, is_relative| match (size, modifier, is_relative) {
+        (4, Modifier::NONE, false) => Some(R_RISCV_32),
+        (8, Modifier::NONE, false) => Some(R_RISCV_64),
+        _ => None,
+    },
+    attributes: Some(AttributeSection {
+        directive: ".attribute",
+        name: ".riscv.attributes",
+        kind: SHT_RISCV_ATTRIBUTES,
+        vendor: "riscv",
+    }),
+    relaxation: Some(LinkerRelaxation {
+        enabled_by: RELAX,
+        marker: R_RISCV_RELAX,
+        padding: R_RISCV_ALIGN,
+        differences: [
+            [R_RISCV_ADD8, R_RISCV_SUB8],
+            [R_RISCV_ADD16, R_RISCV_SUB16],
+            [R_RISCV_ADD32, R_RISCV_SUB32],
+            [R_RISCV_ADD64, R_RISCV_SUB64],
+        ],
+        uleb128_difference: [R_RISCV_SET_ULEB128, R_RISCV_SUB_ULEB128],
+    }),
+};

@@ -1,0 +1,57 @@
+//! What each compressed instruction stands for. Operands that no pair takes make it a hint, which stays as it is.
+
+use super::OPERANDS;
+use super::op::*;
+use crate::mc::pairs;
+
+pairs! {
+    PAIRS using OPERANDS;
+
+    C_LI        "{nzrd}, {imm6}"            =  ADDI    "nzrd, zero, imm6";
+    C_MV        "{nzrd}, {nzrs2}"           =  ADDI    "nzrd, nzrs2, 0";
+    C_ADDI      "{nzacc}, {nzimm6}"         =  ADDI    "nzacc, nzacc, nzimm6";
+    C_ADDI4SPN  "{rd'}, {slot}"             =  ADDI    "rd', sp, slot";
+    C_ADDI16SP  "{frame}"                   =  ADDI    "sp, sp, frame";
+    C_NOP       ""                          =  ADDI    "zero, zero, 0";
+    C_ADDIW     "{nzacc}, {imm6}"           =  ADDIW   "nzacc, nzacc, imm6";
+    C_LUI       "{lui_nzrd}, {upper6}"      =  LUI     "lui_nzrd, upper6";
+    C_SLLI      "{nzacc}, {nzshamt}"        =  SLLI    "nzacc, nzacc, nzshamt";
+    C_SRLI      "{acc'}, {nzshamt}"         =  SRLI    "acc', acc', nzshamt";
+    C_SRAI      "{acc'}, {nzshamt}"         =  SRAI    "acc', acc', nzshamt";
+    C_ANDI      "{acc'}, {imm6}"            =  ANDI    "acc', acc', imm6";
+    C_ADD       "{nzacc}, {nzrs2}"          =  ADD     "nzacc, nzacc, nzrs2";
+    C_SUB       "{acc'}, {rs2'}"            =  SUB     "acc', acc', rs2'";
+    C_XOR       "{acc'}, {rs2'}"            =  XOR     "acc', acc', rs2'";
+    C_OR        "{acc'}, {rs2'}"            =  OR      "acc', acc', rs2'";
+    C_AND       "{acc'}, {rs2'}"            =  AND     "acc', acc', rs2'";
+    C_SUBW      "{acc'}, {rs2'}"            =  SUBW    "acc', acc', rs2'";
+    C_ADDW      "{acc'}, {rs2'}"            =  ADDW    "acc', acc', rs2'";
+    C_LW        "{rd'}, {rs1'}, {word}"     =  LW      "rd', rs1', word";
+    C_SW        "{rs2'}, {rs1'}, {word}"    =  SW      "rs2', rs1', word";
+    C_LWSP      "{nzrd}, {sp_word}"         =  LW      "nzrd, sp, sp_word";
+    C_SWSP      "{rs2}, {sp_word}"          =  SW      "rs2, sp, sp_word";
+    C_LD        "{rd'}, {rs1'}, {double}"   =  LD      "rd', rs1', double";
+    C_SD        "{rs2'}, {rs1'}, {double}"  =  SD      "rs2', rs1', double";
+    C_LDSP      "{nzrd}, {sp_double}"       =  LD      "nzrd, sp, sp_double";
+    C_SDSP      "{rs2}, {sp_double}"        =  SD      "rs2, sp, sp_double";
+    C_BEQZ      "{rs1'}, {near}"            =  BEQ     "rs1', zero, near";
+    C_BNEZ      "{rs1'}, {near}"            =  BNE     "rs1', zero, near";
+    C_J         "{hop}"                     =  JAL     "zero, hop";
+    C_JAL       "{hop}"                     =  JAL     "ra, hop";
+    C_JR        "{nzrs1}"                   =  JALR    "zero, nzrs1, 0";
+    C_JALR      "{nzrs1}"                   =  JALR    "ra, nzrs1, 0";
+    C_EBREAK    ""                          =  EBREAK  "";
+    C_UNIMP     ""                          =  UNIMP   "";
+
+    // Other spellings of the same operations. They only compress, because an earlier pair expands.
+    C_MV        "{nzrd}, {nzrs2}"           =  ADD     "nzrd, zero, nzrs2";
+    C_MV        "{nzrd}, {nzrs2}"           =  ADD     "nzrd, nzrs2, zero";
+    C_ADD       "{nzacc}, {nzrs2}"          =  ADD     "nzacc, nzrs2, nzacc";
+    C_XOR       "{acc'}, {rs2'}"            =  XOR     "acc', rs2', acc'";
+    C_OR        "{acc'}, {rs2'}"            =  OR      "acc', rs2', acc'";
+    C_AND       "{acc'}, {rs2'}"            =  AND     "acc', rs2', acc'";
+    C_ADDW      "{acc'}, {rs2'}"            =  ADDW    "acc', rs2', acc'";
+    C_LI        "{nzrd}, {imm6}"            =  ADDIW   "nzrd, zero, imm6";
+    C_BEQZ      "{rs1'}, {near}"            =  BEQ     "zero, rs1', near";
+    C_BNEZ      "{rs1'}, {near}"            =  BNE     "zero, rs1', near";
+}
