@@ -266,6 +266,8 @@ impl<'a> Parser<'a, '_> {
             _ => (10, text),
         };
         let (digits, rest) = text.split_at(text.find(|c: char| !c.is_digit(radix)).unwrap_or(text.len()));
+        // FileCheck reads `0x+1` as 0 + 1.
+        let digits = if digits.is_empty() && radix != 10 && !rest.is_empty() { "0" } else { digits };
         let Some(magnitude) = BigInt::parse_bytes(digits.as_bytes(), radix) else {
             return malformed(self.rest, "expected a number, a variable or a function");
         };

@@ -80,3 +80,44 @@ pub(crate) fn failure(verb: &str, what: impl Display, error: &io::Error) -> Diag
     };
     Diagnostic::error(format!("cannot {verb} {what}: {why}"))
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::os::fd::AsRawFd;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    fn mode(path: &Path) -> u32 {
+        path.metadata().unwrap().permissions().mode() & 0o777
+    }
+
+    #[test]
+    fn links_and_permissions_survive() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, target, plain] = ["link", "target", "plain"].map(|name| folder.path().join(name));
+        symlink("target", &link).unwrap();
+        fs::write(&plain, "").unwrap();
+        replace(&link, b"first").unwrap();
+        assert_eq!(mode(&target), mode(&plain));
+
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o751)).unwrap();
+        replace(&link, b"new").unwrap();
+        assert_eq!((read(&target).unwrap(), mode(&target), link.is_symlink()), (b"new".into(), 0o751, true));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+    }
+
+    #[test]
+    fn devices_and_open_files_are_written_in_place() {
+        let message = |path: &str| replace(path.as_ref(), b"more").map_err(|error| error.message);
+        assert_eq!(message("/dev/null"), Ok(()));
+        assert_eq!(message("/dev/full"), Err("cannot write `/dev/full`: no space left on device".into()));
+        assert_eq!(message("."), Err("cannot write `.`: it is a folder, not a file".into()));
+        assert_eq!(message("no/folder"), Err("cannot write `no/folder`: no such file or folder".into()));
+
+        let mut open = tempfile::NamedTempFile::new().unwrap();
+        open.write_all(b"some ").unwrap();
+        assert_eq!(message(&format!("/dev/fd/{}", open.as_raw_fd())), Ok(()));
+        assert_eq!(read(open.path()).unwrap(), b"some more");
+    }
+}

@@ -1,6 +1,9 @@
 //! End-to-end tests that need nothing but the `seldag` binary.
 
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 
 mod command_line;
+mod filecheck;
+mod suite;
+mod update;

@@ -15,9 +15,15 @@ pub fn repository(path: &str) -> PathBuf {
 /// A temporary folder in which programs run, so that tests name their files by relative paths.
 pub struct Sandbox(tempfile::TempDir);
 
+impl Default for Sandbox {
+    fn default() -> Self {
+        Self(tempfile::tempdir().expect("a temporary folder"))
+    }
+}
+
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().expect("a temporary folder"))
+        Self::default()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -1,4 +1,8 @@
 //! Tests that compare seldag with other tools. They fail if a tool is missing; `bench/setup` installs them all.
 
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
+
+mod execution;
+mod filecheck;
+mod rig;

@@ -1,0 +1,117 @@
+//! `seldag test`.
+#![cfg(unix)]
+
+use crate::common::Sandbox;
+
+/// The first line of the report on a test with this text, and the rest.
+fn verdict(test: &str) -> (String, String) {
+    let outcome = Sandbox::new().write("a.test", test).run("seldag test -v --feature=ours a.test");
+    let (status, details) = outcome.stdout.split_once(": a.test\n").unwrap_or_else(|| panic!("{outcome:?}"));
+    assert_eq!(outcome.status, Some(i32::from(matches!(status, "FAIL" | "XPASS"))), "{outcome:?}");
+    (status.into(), details.into())
+}
+
+#[test]
+fn run_lines_are_a_small_shell() {
+    for test in [
+        "RUN: echo a \\\nRUN:   b | FileCheck %s\nCHECK: {{^a b$}}",
+        "RUN: echo a > %t && echo b >>%t\nRUN: seldag filecheck %s <%t\nCHECK: a\nCHECK-NEXT: b",
+        "RUN: false || true; true",
+        "RUN: not seldag nonsense 2>&1 >/dev/null | FileCheck %s\nCHECK: unknown subcommand",
+        "RUN: ! seldag nonsense 2>%t\nRUN: not not grep -q unknown %t",
+        "RUN: not seldag nonsense &> %t; grep -q unknown %t",
+        "RUN: echo 'a  |' \"b \\\" %%s\" c\\ d '' | grep -qx 'a  | b \" %%s c d '",
+        "RUN: diff %s %S/%basename_t && diff %s %p/a.test",
+        "RUN: mkdir %T/below && cd %T/below\nRUN: echo a > file\nRUN: grep -q a %T/below/file",
+        "RUN: env NAME=%t printenv NAME | grep -qx %t",
+        "RUN: true\nEND.\nRUN: false",
+    ] {
+        assert_eq!(verdict(test), ("PASS".into(), "1 passed\n".into()), "{test}");
+    }
+}
+
+#[test]
+fn failures_say_why() {
+    for (test, why) in [
+        ("; nothing", "a.test has no RUN line"),
+        ("RUN: true\nRUN: false | true", "a.test:2:6: error: `false` failed with status 1"),
+        ("RUN: false && true", "`false` failed"),
+        ("RUN: not true", "`true` succeeded, but `not` expects it to fail"),
+        ("RUN: not no-such-program", "cannot run `no-such-program`: no such file or folder"),
+        ("RUN: not sh -c 'kill -9 $$'", "`sh` was stopped by signal"),
+        ("RUN: not sh -c 'echo internal fault in seldag >&2; exit 1'", "a command reported a bug in seldag"),
+        ("RUN: cat < missing", "cannot open `missing`"),
+        ("RUN: echo 'a", "a ' is never closed"),
+        ("RUN: true |", "a command is missing"),
+        ("RUN: true & true", "background"),
+        ("RUN: true \\", "no RUN line continues this one"),
+        ("RUN: true\nREQUIRES: (a", "a.test:2:11: error: a `(` has no `)`"),
+    ] {
+        let (status, details) = verdict(test);
+        assert!(status == "FAIL" && details.contains(why), "{test}\n{details}");
+    }
+}
+
+#[test]
+fn conditions_choose_the_status() {
+    for (test, expected) in [
+        ("REQUIRES: asserts, ours\nRUN: true", "PASS"),
+        ("REQUIRES: asserts, other\nRUN: false", "UNSUPPORTED"),
+        ("UNSUPPORTED: other, ours && !other\nRUN: false", "UNSUPPORTED"),
+        ("XFAIL: *\nRUN: false", "XFAIL"),
+        ("XFAIL: *\nRUN: true", "XPASS"),
+        ("XFAIL: other\nRUN: false", "FAIL"),
+    ] {
+        assert_eq!(verdict(test).0, expected, "{test}");
+    }
+}
+
+#[test]
+fn idle_directives_get_a_warning() {
+    let (status, details) = verdict(
+        "; RUN: echo a | FileCheck %s -check-prefixes RV32\n; NOTE: prose\n; RV32: a\n; RV32-NXET: b\n; RV64: a\n; RV64-NEXT: b",
+    );
+    assert_eq!(status, "PASS");
+    assert_eq!(
+        details.lines().filter(|line| line.contains("warning")).collect::<Vec<_>>(),
+        [
+            "a.test:4:3: warning: `RV32-NXET` is not a directive; did you mean `RV32-NEXT`?",
+            "a.test:5:3: warning: no RUN line uses the prefix `RV64`; did you mean `RV32`?"
+        ]
+    );
+}
+
+#[test]
+fn a_slow_test_is_stopped() {
+    let outcome = Sandbox::new().write("a.test", "RUN: sleep 600 | cat").run("seldag test --timeout=1 a.test");
+    assert!(outcome.expect_status(1).stdout.contains("time limit of 1s"));
+}
+
+#[test]
+fn folders_are_searched_and_filtered() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t/b.ll", "; RUN: true").write("t/a/c.s", "# RUN: true").write("t/d.test", "RUN: true");
+    sandbox.write("t/Inputs/e.ll", "").write("t/notes.txt", "").write("empty/notes.txt", "");
+    let listed = sandbox.run("seldag test -v -j1 t t/b.ll").succeeds();
+    assert_eq!(listed, "PASS: t/a/c.s\nPASS: t/b.ll\nPASS: t/d.test\n3 passed\n");
+    assert_eq!(sandbox.run("seldag test t --filter=[bc]\\.").succeeds(), "2 passed\n");
+    assert!(sandbox.run("seldag test t --filter=z").fails().contains("no test's path matches"));
+    assert!(sandbox.run("seldag test empty").fails().contains("found no tests"));
+    assert!(sandbox.run("seldag test missing").fails().contains("cannot read `missing`"));
+}
+
+#[test]
+fn the_printed_commands_reproduce_a_failure_despite_an_odd_path() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "t/it's \"a\" $b/c d.ll",
+        "; RUN: not false < %s 2>&1 | cat - '%s' | FileCheck %s\n; CHECK: {{^absent}}\n",
+    );
+    let report = sandbox.run("seldag test t").expect_status(1).stdout;
+    let line = report.lines().find_map(|line| line.strip_prefix("$ ")).unwrap();
+    let test = report.lines().skip_while(|line| !line.starts_with("To run")).nth(1).unwrap();
+    for command in [line, test] {
+        let outcome = sandbox.run_words(["sh", "-c", command], "").expect_status(1);
+        assert!((outcome.stdout + &outcome.stderr).contains("CHECK: expected text not found"), "{command}");
+    }
+}
