@@ -1,6 +1,6 @@
 //! Lays out the stack frame, turns slots into addresses, and adds the prologue and the epilogues.
 
-use super::liveness::Access;
+use super::liveness::{Access, Convention};
 use super::shrink_wrap::Region;
 use crate::hooks::{Costs, FrameLayout, Frames, Registers, SaveArea};
 use crate::mc::{Effects, PhysReg, RegSet};
@@ -19,14 +19,12 @@ pub(super) fn build_frame(function: &mut Function, target: &(impl Frames + Regis
     let mut usage = IndexVec::filled(Usage::default(), function.blocks.len());
     let mut slot_uses = IndexVec::<SlotId, u32>::filled(0, function.frame.slots.len());
     let mut lets_address_out = false;
-    let clobbered = target.caller_saved();
+    let convention = Convention::before_frame(target);
     for &id in &function.layout {
         for inst in function.blocks[id].insts.iter().filter(|inst| inst.opcode != generic::ENTRY) {
-            let access = Access::of(inst, clobbered);
+            let access = convention.access(inst);
             usage[id].access.written |= access.written;
-            if !inst.effects.contains(Effects::RETURN) {
-                usage[id].access.read |= access.read;
-            }
+            usage[id].access.read |= access.read;
             if let Some((_, slot)) = slot_operand(inst) {
                 usage[id].has_slot = true;
                 slot_uses[slot] += 1;

@@ -1,5 +1,6 @@
 //! Which physical registers are live, once allocation is done.
 
+use crate::hooks::Registers;
 use crate::mc::{Effects, RegSet};
 use crate::mir::{BlockId, Function, Inst, Operand, Reg};
 use crate::support::graph::Graph;
@@ -13,11 +14,34 @@ pub(super) struct Access {
 }
 
 impl Access {
-    /// `clobbered` is what a call overwrites.
-    pub(super) fn of(inst: &Inst, clobbered: RegSet) -> Self {
-        let mut access = Self::default();
-        if inst.effects.contains(Effects::CALL) {
-            access.written = clobbered;
+    pub(super) fn live_before(self, live_after: RegSet) -> RegSet {
+        (live_after - self.written) | self.read
+    }
+}
+
+/// What calls and returns do to the registers that they do not name.
+#[derive(Clone, Copy)]
+pub(super) struct Convention {
+    clobbered: RegSet,
+    preserved: RegSet,
+}
+
+impl Convention {
+    pub(super) fn of(target: &dyn Registers) -> Self {
+        Self { preserved: target.callee_saved(), ..Self::before_frame(target) }
+    }
+
+    /// For as long as there is no epilogue to restore anything, a return reads only its operands.
+    pub(super) fn before_frame(target: &dyn Registers) -> Self {
+        Self { clobbered: target.caller_saved(), preserved: RegSet::EMPTY }
+    }
+
+    pub(super) fn access(self, inst: &Inst) -> Access {
+        let mut access = Access::default();
+        if inst.effects.contains(Effects::RETURN) {
+            access.read = self.preserved;
+        } else if inst.effects.contains(Effects::CALL) {
+            access.written = self.clobbered;
         }
         for operand in &inst.operands {
             if let Operand::Reg(Reg::Physical(reg), role) = *operand {
@@ -26,18 +50,18 @@ impl Access {
         }
         access
     }
-
-    pub(super) fn live_before(self, live_after: RegSet) -> RegSet {
-        (live_after - self.written) | self.read
-    }
 }
 
-/// The registers live at the end of each block. Only operands count: a return keeps no saved register live.
-pub(super) fn live_out(function: &Function, graph: &Graph<BlockId>, clobbered: RegSet) -> IndexVec<BlockId, RegSet> {
+/// The registers live at the end of each block.
+pub(super) fn live_out(
+    function: &Function,
+    graph: &Graph<BlockId>,
+    convention: Convention,
+) -> IndexVec<BlockId, RegSet> {
     let mut summaries = IndexVec::filled(Access::default(), function.blocks.len());
     for &id in graph.order() {
         for inst in &function.blocks[id].insts {
-            let (access, summary) = (Access::of(inst, clobbered), &mut summaries[id]);
+            let (access, summary) = (convention.access(inst), &mut summaries[id]);
             summary.read |= access.read - summary.written;
             summary.written |= access.written;
         }

@@ -7,12 +7,15 @@ mod hoist;
 mod jumps;
 mod liveness;
 mod movable;
+mod outline;
 mod placement;
 mod relax;
 mod shrink_wrap;
 mod sink;
 mod tail_duplicate;
 mod tail_merge;
+
+pub(crate) use outline::outline;
 
 use crate::hooks::{Branches, Costs, Frames, Registers};
 use crate::mir::{Cfg, Function, Goal};

@@ -3,7 +3,9 @@
 mod branches;
 mod constants;
 mod costs;
+mod frame;
 pub(super) mod isa;
+mod outlining;
 mod pseudos;
 
 use crate::mc::Features;

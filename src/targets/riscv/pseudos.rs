@@ -4,12 +4,17 @@
 use super::isa::feature::{A, I, RV64};
 use super::isa::{self, ANY, OPERANDS};
 use crate::mc::Access::Read;
-use crate::mc::{Immediate, OperandKind as Kind, PhysReg, Table, instructions};
+use crate::mc::{Immediate, Opcode, OperandKind as Kind, PhysReg, Table, instructions};
+use crate::mir::{Inst, Operand};
 
 pub(super) const SCRATCH: PhysReg = isa::reg::T6;
 
 /// The machine's rows and the ones below.
 pub(crate) static TABLE: Table = isa::TABLE.with_pseudos(&PSEUDOS);
+
+pub(super) fn inst(opcode: Opcode, operands: &[Operand]) -> Inst {
+    Inst::new(opcode, TABLE[opcode].effects, operands)
+}
 
 static MORE_OPERANDS: &[Kind] = &[
     Kind::imm("value", Immediate::signed(64)),

@@ -1,0 +1,35 @@
+//! What the machine outliner asks of a target.
+
+use crate::mc::{PhysReg, SymbolId};
+use crate::mir::Inst;
+
+/// How a repeated sequence ends, which decides how its one remaining copy is entered and left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// It is called, and gets a return of its own.
+    Plain,
+    /// It is called, and the call at its end becomes a tail call.
+    Call,
+    /// It is jumped to, and returns for its user.
+    Return,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Linkage {
+    /// The register that entering overwrites. Unless the ending is a return, it holds the way back.
+    pub(crate) link: PhysReg,
+    /// The bytes left at each use, and those added once to the outlined copy.
+    pub(crate) entry_size: u32,
+    pub(crate) exit_size: u32,
+}
+
+pub(crate) trait Outlining {
+    /// `None` if sequences with this ending cannot be outlined.
+    fn linkage(&self, ending: Ending) -> Option<Linkage>;
+
+    /// The instruction that stands for an outlined sequence.
+    fn enter_outlined(&self, ending: Ending, symbol: SymbolId) -> Inst;
+
+    /// Turns a sequence into the body of a function.
+    fn finish_outlined(&self, ending: Ending, body: &mut Vec<Inst>);
+}

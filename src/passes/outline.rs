@@ -1,0 +1,199 @@
+//! The machine outliner: moves sequences that repeat anywhere in a module into functions of their own.
+//!
+//! The code becomes one string with a letter for each distinct instruction. Sorting its positions by the letters that
+//! follow, one letter at a time, finds every repeat. The repeats are then taken greedily, the most saving first.
+
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::liveness::{Convention, live_out};
+use super::movable::{close_gaps, take};
+use crate::hooks::{Costs, Ending, Outlining, Registers};
+use crate::mc::{Effects, RegSet, SymbolId};
+use crate::mir::{Block, BlockId, Cfg, Function, Goal, Inst, Operand, generic};
+
+/// The longest sequence looked for, which keeps the search linear.
+const MAX_LENGTH: usize = 48;
+/// Blocks that run more often than this in a call stay whole: the jumps there and back would slow a loop down.
+const MAX_FREQUENCY: f32 = 1.5;
+/// What a new function must save to be worth its symbol.
+const MIN_SAVING: u32 = 2;
+
+/// Stands between blocks, after a call, and for an instruction that cannot move.
+const STOP: u32 = u32::MAX;
+
+/// A distinct instruction.
+struct Letter {
+    size: u32,
+    ending: Ending,
+    touched: RegSet,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Place {
+    function: u32,
+    block: BlockId,
+    at: u32,
+    /// Indexed by [`Ending`]: whether the link register is free before this instruction.
+    can_enter: [bool; 3],
+}
+
+#[derive(Default)]
+struct Text {
+    letters: Vec<Letter>,
+    /// Indices into `letters`, ending in `STOP`. What has been outlined becomes `STOP` too.
+    string: Vec<u32>,
+    places: Vec<Place>,
+}
+
+/// A sequence of `length` letters that starts at each of a range of the sorted positions.
+struct Repeat {
+    starts: Range<usize>,
+    length: usize,
+    ending: Ending,
+    /// The bytes saved at each use, and those spent once.
+    gain: u32,
+    price: u32,
+}
+
+/// Outlines from `functions`, which all suit `target`, and returns the new functions, named by `new_symbol`.
+pub(crate) fn outline(
+    functions: &mut [&mut Function],
+    target: &(impl Costs + Outlining + Registers),
+    mut new_symbol: impl FnMut() -> SymbolId,
+) -> Vec<Function> {
+    let mut text = Text::new(functions, target);
+    let mut sorted: Vec<u32> =
+        (0..).zip(&text.string).filter(|(_, letter)| **letter != STOP).map(|(at, _)| at).collect();
+    let repeats = text.find_repeats(&mut sorted, target);
+    let saving = |repeat: &Repeat, uses: usize| (repeat.gain * uses as u32).saturating_sub(repeat.price);
+    let mut queue: BinaryHeap<_> = repeats.iter().map(|repeat| saving(repeat, repeat.starts.len())).zip(0..).collect();
+    let mut outlined = Vec::new();
+    let mut uses = Vec::new();
+    while let Some((hoped, index)) = queue.pop() {
+        let repeat: &Repeat = &repeats[index];
+        text.find_uses(repeat, &sorted, &mut uses);
+        match saving(repeat, uses.len()) {
+            ..MIN_SAVING => {}
+            left if left < hoped => queue.push((left, index)),
+            _ => {
+                let symbol = new_symbol();
+                let mut body = Vec::new();
+                for &start in &uses {
+                    text.string[start..start + repeat.length].fill(STOP);
+                    let Place { function, block, at, .. } = text.places[start];
+                    let insts = &mut functions[function as usize].blocks[block].insts[at as usize..][..repeat.length];
+                    body.clear();
+                    body.extend(insts.iter_mut().map(take));
+                    insts[0] = Inst { origin: body[0].origin, ..target.enter_outlined(repeat.ending, symbol) };
+                }
+                target.finish_outlined(repeat.ending, &mut body);
+                let mut function = Function { symbol, goal: Goal::MinSize, ..Function::default() };
+                function.layout.push(function.blocks.push(Block { insts: body, ..Block::default() }));
+                outlined.push(function);
+            }
+        }
+    }
+    for block in functions.iter_mut().flat_map(|function| function.blocks.iter_mut()) {
+        close_gaps(&mut block.insts);
+    }
+    outlined
+}
+
+fn can_move(inst: &Inst) -> bool {
+    let is_local = |operand: &Operand| matches!(operand, Operand::Block(_) | Operand::JumpTable(..));
+    !matches!(inst.opcode, generic::INLINE_ASM | generic::UNREACHABLE) && !inst.operands.iter().any(is_local)
+}
+
+impl Text {
+    fn new(functions: &[&mut Function], target: &(impl Costs + Outlining + Registers)) -> Self {
+        let convention = Convention::of(target);
+        let links = [Ending::Plain, Ending::Call, Ending::Return].map(|ending| Some(target.linkage(ending)?.link));
+        let mut text = Self::default();
+        let mut alphabet = FxHashMap::default();
+        for (number, function) in (0..).zip(functions) {
+            let cfg = Cfg::new(function);
+            let live_out = live_out(function, &cfg.graph, convention);
+            for &block in function.layout.iter().filter(|&&block| cfg.frequency[block] <= MAX_FREQUENCY) {
+                let start = text.string.len();
+                let mut live = live_out[block];
+                text.push_stop();
+                for (at, inst) in function.blocks[block].insts.iter().enumerate().rev() {
+                    let access = convention.access(inst);
+                    live = access.live_before(live);
+                    if !can_move(inst) || inst.effects.contains(Effects::CALL) {
+                        text.push_stop();
+                    }
+                    if !can_move(inst) {
+                        continue;
+                    }
+                    let letter = *alphabet.entry((inst.opcode, &inst.operands[..])).or_insert_with(|| {
+                        let (ending, touched) = match inst.effects {
+                            effects if effects.contains(Effects::RETURN) => (Ending::Return, RegSet::EMPTY),
+                            effects if effects.contains(Effects::CALL) => (Ending::Call, access.read),
+                            _ => (Ending::Plain, access.read | access.written),
+                        };
+                        text.letters.push(Letter { size: target.cost(inst).bytes, ending, touched });
+                        text.letters.len() as u32 - 1
+                    });
+                    let can_enter = links.map(|link| link.is_some_and(|link| !live.contains(link)));
+                    text.string.push(letter);
+                    text.places.push(Place { function: number, block, at: at as u32, can_enter });
+                }
+                text.string[start..].reverse();
+                text.places[start..].reverse();
+            }
+        }
+        text
+    }
+
+    fn push_stop(&mut self) {
+        self.string.push(STOP);
+        self.places.push(Place::default());
+    }
+
+    /// Sorts `sorted` far enough that the starts of each repeat that could save something lie together.
+    fn find_repeats(&self, sorted: &mut [u32], target: &dyn Outlining) -> Vec<Repeat> {
+        let mut repeats = Vec::new();
+        // Starts that agree in so many letters, with the size of those and the registers they touch.
+        let mut pending = vec![(0..sorted.len(), 0, 0, RegSet::EMPTY)];
+        while let Some((range, agreed, size, touched)) = pending.pop() {
+            let next = |start: &u32| self.string[*start as usize + agreed];
+            sorted[range.clone()].sort_unstable_by_key(next);
+            let mut end = range.start;
+            for group in sorted[range].chunk_by(|first, second| next(first) == next(second)) {
+                let starts = end..end + group.len();
+                end = starts.end;
+                let Some(letter) = self.letters.get(next(&group[0]) as usize).filter(|_| group.len() > 1) else {
+                    continue;
+                };
+                let (length, size, touched) = (agreed + 1, size + letter.size, touched | letter.touched);
+                if let Some(linkage) = target.linkage(letter.ending)
+                    && (letter.ending == Ending::Return || !touched.contains(linkage.link))
+                {
+                    let (gain, price) = (size.saturating_sub(linkage.entry_size), size + linkage.exit_size);
+                    if gain * group.len() as u32 >= price + MIN_SAVING {
+                        repeats.push(Repeat { starts: starts.clone(), length, ending: letter.ending, gain, price });
+                    }
+                }
+                if length < MAX_LENGTH {
+                    pending.push((starts, length, size, touched));
+                }
+            }
+        }
+        repeats
+    }
+
+    /// The starts at which `repeat` is still whole and can be entered, without overlaps.
+    fn find_uses(&self, repeat: &Repeat, sorted: &[u32], uses: &mut Vec<usize>) {
+        uses.clear();
+        uses.extend(sorted[repeat.starts.clone()].iter().map(|&start| start as usize).filter(|&start| {
+            self.places[start].can_enter[repeat.ending as usize]
+                && !self.string[start..][..repeat.length].contains(&STOP)
+        }));
+        uses.sort_unstable();
+        uses.dedup_by(|later, kept| *later < *kept + repeat.length);
+    }
+}

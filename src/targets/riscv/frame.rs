@@ -1,0 +1,179 @@
+//! Prologues, epilogues and the addresses of stack slots.
+//!
+//! The frame pointer points just above the saved registers, so that `ra` and the caller's frame pointer are the
+//! two words below it, as the psABI asks.
+
+use super::RiscV;
+use super::isa::feature::C;
+use super::isa::op::*;
+use super::isa::reg::{RA, S0, S1, SP};
+use super::pseudos::{LI, SCRATCH, inst};
+use crate::hooks::{FrameLayout, Frames, Registers, SaveArea};
+use crate::mc::{Effects, Opcode, PhysReg, RegSet};
+use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, SlotKind, generic};
+use crate::support::bits::{fits_signed, sign_extend};
+
+const STACK_ALIGN: u32 = 16;
+const FRAME_POINTER: PhysReg = S0;
+const BASE_POINTER: PhysReg = S1;
+
+/// The registers that a function with this frame sets aside to reach it.
+pub(super) fn frame_registers(frame: &Frame) -> RegSet {
+    let is_realigned = frame.slots.iter().any(|slot| slot.kind == SlotKind::Local && slot.align > STACK_ALIGN);
+    match (frame.is_dynamic, is_realigned) {
+        (true, true) => RegSet::of(&[FRAME_POINTER, BASE_POINTER]),
+        (false, false) if !frame.keeps_frame_pointer => RegSet::EMPTY,
+        _ => RegSet::single(FRAME_POINTER),
+    }
+}
+
+fn with_immediate(opcode: Opcode, to: PhysReg, from: PhysReg, value: i64) -> Inst {
+    inst(opcode, &[Operand::def(to), Operand::read(from), Operand::Imm(value)])
+}
+
+/// Sets `to` to `from + amount`. The stack pointer stays aligned throughout.
+fn add(to: PhysReg, from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
+    let step = if amount < 0 { -2048 } else { 2032 };
+    if amount == 0 && to == from {
+    } else if fits_signed(amount, 12) {
+        out.push(with_immediate(ADDI, to, from, amount));
+    } else if fits_signed(amount - step, 12) && (to != SP || from == SP) {
+        out.extend([with_immediate(ADDI, to, from, step), with_immediate(ADDI, to, to, amount - step)]);
+    } else {
+        let temporary = if to == from || to == SP { SCRATCH } else { to };
+        out.push(inst(LI, &[Operand::def(temporary), Operand::Imm(amount)]));
+        out.push(inst(ADD, &[Operand::def(to), Operand::read(from), Operand::read(temporary)]));
+    }
+}
+
+impl RiscV {
+    fn word(&self) -> i64 {
+        (self.xlen / 8).into()
+    }
+
+    fn homed_size(&self, layout: &FrameLayout) -> i64 {
+        layout.homed.len() as i64 * self.word()
+    }
+
+    /// How far the stack pointer is lowered before registers are saved. Doing the rest afterwards keeps their
+    /// offsets in range, or short.
+    fn first_step(&self, layout: &FrameLayout) -> i64 {
+        let saves = layout.area.saved.len() + layout.homed.len();
+        let least = i64::from(layout.area.size.next_multiple_of(STACK_ALIGN));
+        let short_reach = 64 * self.word();
+        let gains_bytes = self.features.contains(C)
+            && layout.size > short_reach + 2 * self.word()
+            && saves >= if layout.goal == Goal::Speed { 6 } else { 3 };
+        match layout.size {
+            _ if saves == 0 => 0,
+            size if size > 2032 || gains_bytes => least.max(short_reach.min(496)),
+            size => size,
+        }
+    }
+
+    /// Each saved register, with its offset once the stack pointer is lowered by `step`.
+    fn save_slots(&self, layout: &FrameLayout, step: i64) -> impl Iterator<Item = (PhysReg, i64)> {
+        let top = step - self.homed_size(layout);
+        let (saved, linked) = (layout.area.saved, RegSet::of(&[RA, FRAME_POINTER]));
+        (saved & linked)
+            .iter()
+            .chain((saved - linked).iter())
+            .zip(1..)
+            .map(move |(reg, n)| (reg, top - n * self.word()))
+    }
+}
+
+impl Frames for RiscV {
+    fn stack_pointer(&self) -> PhysReg {
+        SP
+    }
+
+    fn stack_align(&self) -> u32 {
+        STACK_ALIGN
+    }
+
+    fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
+        let pointers = frame_registers(&function.frame);
+        let mut saved = written & self.callee_saved();
+        if !pointers.is_empty() {
+            saved |= pointers | RegSet::single(RA);
+        }
+        let bytes = |regs: RegSet| regs.len() as u32 * self.xlen / 8;
+        let homed = bytes(function.frame.homed_registers);
+        SaveArea {
+            saved,
+            size: homed + bytes(saved),
+            frame_pointer: pointers.contains(FRAME_POINTER).then_some((FRAME_POINTER, homed)),
+            base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
+            is_movable: pointers.is_empty(),
+        }
+    }
+
+    fn prologue(&self, layout: &FrameLayout) -> Vec<Inst> {
+        let mut out = Vec::with_capacity(layout.area.saved.len() + 2);
+        let step = self.first_step(layout);
+        add(SP, SP, -step, &mut out);
+        let homed =
+            layout.homed.iter().zip(0..).map(|(reg, n)| (reg, step - self.homed_size(layout) + n * self.word()));
+        let store = if self.xlen == 64 { SD } else { SW };
+        for (reg, offset) in self.save_slots(layout, step).chain(homed) {
+            out.push(inst(store, &[Operand::read(reg), Operand::read(SP), Operand::Imm(offset)]));
+        }
+        if let Some((pointer, below)) = layout.area.frame_pointer {
+            add(pointer, SP, step - i64::from(below), &mut out);
+        }
+        add(SP, SP, step - layout.size, &mut out);
+        match layout.realign.map(i64::from) {
+            None => {}
+            Some(align @ ..=2048) => out.push(with_immediate(ANDI, SP, SP, -align)),
+            Some(align) => {
+                let bits = align.trailing_zeros().into();
+                out.extend([with_immediate(SRLI, SCRATCH, SP, bits), with_immediate(SLLI, SP, SCRATCH, bits)]);
+            }
+        }
+        out.extend(layout.area.base_pointer.map(|pointer| Inst::copy(pointer, SP)));
+        out
+    }
+
+    fn epilogue(&self, layout: &FrameLayout, _exit: &mut Inst) -> Vec<Inst> {
+        let mut out = Vec::with_capacity(layout.area.saved.len() + 2);
+        let step = self.first_step(layout);
+        match layout.area.frame_pointer.filter(|_| layout.loses_stack_pointer) {
+            Some((pointer, below)) => add(SP, pointer, i64::from(below) - step, &mut out),
+            None => add(SP, SP, layout.size - step, &mut out),
+        }
+        let load = if self.xlen == 64 { LD } else { LW };
+        out.extend(self.save_slots(layout, step).map(|(reg, offset)| with_immediate(load, reg, SP, offset)));
+        add(SP, SP, step, &mut out);
+        out
+    }
+
+    fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Vec<Inst> {
+        let mut before = Vec::new();
+        assert!(user.opcode != generic::INLINE_ASM, "inline assembly takes a slot's address in a register");
+        let Operand::Imm(extra) = user.operands[position + 1] else { panic!("an offset follows a slot") };
+        let offset = sign_extend((offset + extra) as u64, self.xlen);
+        let result = match user.defs().next() {
+            Some(Reg::Physical(result)) if user.opcode == ADDI || user.effects.contains(Effects::LOADS) => Some(result),
+            _ => None,
+        };
+        let (base, offset) = match result {
+            _ if fits_signed(offset, 12) => (base, offset),
+            Some(result) if user.opcode == ADDI => {
+                add(result, base, offset, &mut before);
+                *user = Inst { origin: user.origin, ..before.pop().expect("a far address takes some code") };
+                return before;
+            }
+            _ => {
+                let temporary = result.filter(|&result| result.0 != 0).unwrap_or(SCRATCH);
+                let near = offset.clamp(-2048, 2032);
+                let low = if fits_signed(offset - near, 12) { offset - near } else { sign_extend(offset as u64, 12) };
+                add(temporary, base, offset - low, &mut before);
+                (temporary, low)
+            }
+        };
+        user.operands[position] = Operand::read(base);
+        user.operands[position + 1] = Operand::Imm(offset);
+        before
+    }
+}
