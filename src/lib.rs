@@ -1,6 +1,7 @@
 //! seldag, a SelectionDAG back end: LLVM IR text in, assembly or ELF objects out.
 
 mod cli;
+mod emit;
 mod filecheck;
 mod hooks;
 mod ir;

@@ -39,7 +39,7 @@ pub(crate) trait Frames {
 
     fn stack_align(&self) -> u32;
 
-    /// `written` is every register that is overwritten, by a call too, on some path that returns.
+    /// `written` is the callee-saved registers that are overwritten, by a call too, on some path that returns.
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea;
 
     fn prologue(&self, layout: &FrameLayout) -> Vec<Inst>;

@@ -35,7 +35,7 @@ pub(super) fn build_frame(function: &mut Function, target: &(impl Frames + Regis
     let cfg = (function.goal != Goal::CompileTime && function.layout.len() > 1).then(|| Cfg::new(function));
     mark_returning_blocks(function, cfg.as_ref(), &mut usage);
     let written = usage.iter().filter(|block| block.can_return).fold(RegSet::EMPTY, |all, b| all | b.access.written);
-    let area = target.save_area(function, written);
+    let area = target.save_area(function, written & target.callee_saved());
     let (layout, offsets) = lay_out(function, area, &slot_uses, target.stack_align());
 
     let stack_pointer = RegSet::single(target.stack_pointer());

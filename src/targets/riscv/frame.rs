@@ -8,7 +8,7 @@ use super::isa::feature::C;
 use super::isa::op::*;
 use super::isa::reg::{RA, S0, S1, SP};
 use super::pseudos::{LI, SCRATCH, inst};
-use crate::hooks::{FrameLayout, Frames, Registers, SaveArea};
+use crate::hooks::{FrameLayout, Frames, SaveArea};
 use crate::mc::{Effects, Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, SlotKind, generic};
 use crate::support::bits::{fits_signed, sign_extend};
@@ -94,7 +94,7 @@ impl Frames for RiscV {
 
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
         let pointers = frame_registers(&function.frame);
-        let mut saved = written & self.callee_saved();
+        let mut saved = written;
         if !pointers.is_empty() {
             saved |= pointers | RegSet::single(RA);
         }

@@ -1,0 +1,175 @@
+//! Everything in a module but its functions: variables, aliases, declarations, constructors and module assembly.
+
+use object::elf::SHT_NOBITS;
+
+use super::sections::{Contents, members};
+use super::{Unit, declare, global_symbol, inline_asm, label_symbol};
+use crate::ir::{self, Address, Datum, Global, GlobalId, GlobalKind, Linkage, Operand, Shape, Type, Variable};
+use crate::mc::{Builder, Chunk, Expr, Operator, Reference, Section, SymbolId, SymbolKind};
+use crate::support::diagnostic::{Problem, Result};
+
+/// A constructor of this priority goes in the plain section, which runs last.
+const DEFAULT_PRIORITY: u64 = 65535;
+
+impl Unit<'_> {
+    /// The chunk that goes between the header and the functions.
+    pub(crate) fn module_asm(&self) -> Result<Chunk> {
+        let mut out = self.output.chunk(0);
+        if let Some((_, first)) = self.module.asm.first() {
+            let lines: Vec<&str> = self.module.asm.iter().map(|line| &*line.0).collect();
+            out.section(Section::named(".text"));
+            inline_asm::assemble(&mut out, &lines.join("\n"), first.start)?;
+        }
+        Ok(out.finish())
+    }
+
+    /// The chunk that goes after the functions.
+    pub(crate) fn data(&self) -> Result<Chunk> {
+        let mut out = self.output.chunk(0);
+        for (id, global) in self.module.globals.entries() {
+            let symbol = global_symbol(id);
+            out.set_origin(global.span.start);
+            match (&*global.name, &global.kind) {
+                ("llvm.global_ctors", _) => self.constructors(&mut out, global, ".init_array")?,
+                ("llvm.global_dtors", _) => self.constructors(&mut out, global, ".fini_array")?,
+                (name, _) if name.starts_with("llvm.") || global.section.as_deref() == Some("llvm.metadata") => {}
+                _ if !global.is_definition() => declare(&mut out, symbol, global),
+                (_, GlobalKind::Variable(variable)) => self.variable(&mut out, id, variable)?,
+                (_, &GlobalKind::Alias { target, offset, size }) => {
+                    declare(&mut out, symbol, global);
+                    out.set(symbol, offset_from(global_symbol(target), offset));
+                    if self.module.globals[target].function().is_some() {
+                        out.kind(symbol, SymbolKind::Function);
+                    } else {
+                        out.size(symbol, size as i64);
+                    }
+                }
+                (_, GlobalKind::Function(_)) => {}
+            }
+        }
+        // Without this, a linker assumes that the stack must be executable.
+        out.section(Section::named(".note.GNU-stack"));
+        Ok(out.finish())
+    }
+
+    fn variable(&self, out: &mut Builder, id: GlobalId, variable: &Variable) -> Result<()> {
+        let (global, symbol) = (&self.module.globals[id], global_symbol(id));
+        let value = variable.initializer.expect("a definition has an initializer");
+        let size = self.module.types.size(variable.ty);
+        let align = global.align.unwrap_or_else(|| self.module.types.align(variable.ty));
+        out.kind(symbol, SymbolKind::Object);
+        if global.linkage == Linkage::Common && global.thread_local.is_none() {
+            declare(out, symbol, global);
+            out.common(symbol, size.max(1), align);
+            return Ok(());
+        }
+        let contents = classify(self.module, value, global)?;
+        let section = self.sections.variable(id, variable, contents, align);
+        if section.kind == SHT_NOBITS && contents != Contents::Zeros {
+            return Err(Problem::error(global.span, format!("section `{}` can hold only zeros", section.name)));
+        }
+        out.section(section);
+        declare(out, symbol, global);
+        if global.linkage == Linkage::Common {
+            out.binding(symbol, crate::mc::Binding::Weak);
+        }
+        out.align(align);
+        out.define(symbol);
+        self.value(out, value, global)?;
+        out.size(symbol, size as i64);
+        Ok(())
+    }
+
+    fn value(&self, out: &mut Builder, value: Operand, owner: &Global) -> Result<()> {
+        let symbol = |address| match address {
+            Address::Global(global) => global_symbol(global),
+            Address::Label(label) => label_symbol(self.module, label),
+        };
+        self.module.flatten(value, owner.span, &mut |datum| match datum {
+            Datum::Zeros(count) => out.zeros(count),
+            Datum::Bytes { bytes, unit } if unit == 1 || !out.is_text() => out.bytes(bytes),
+            Datum::Bytes { bytes, unit } => {
+                for number in bytes.chunks(unit.into()) {
+                    out.data(unit, number.iter().rev().fold(0, |high, &byte| high << 8 | i64::from(byte)));
+                }
+            }
+            Datum::Relocation { size, plus, minus, addend } => {
+                let plus = offset_from(symbol(plus), addend);
+                match minus {
+                    Some(minus) => {
+                        out.data(size, Expr::binary(Operator::Subtract, plus, Reference::to(symbol(minus)).into()))
+                    }
+                    None => out.data(size, plus),
+                }
+            }
+        })
+    }
+
+    /// Each member of `list` is a priority, a function, and perhaps a global that it stands or falls with.
+    fn constructors(&self, out: &mut Builder, list: &Global, section: &str) -> Result<()> {
+        let module = self.module;
+        for member in members(module, list) {
+            let fields =
+                if module.type_of(member).is_scalar() { 0 } else { module.types.member_count(module.type_of(member)) };
+            let field = |index| (index < fields).then(|| module.member(member, index)).flatten();
+            let (Some(priority), Some(function)) = (field(0).and_then(Operand::unsigned), field(1)) else {
+                return Err(Problem::error(list.span, "each member must hold a priority and a function"));
+            };
+            let owner = match field(2) {
+                Some(Operand::Global(owner, _)) => Some(&module.globals[owner]),
+                _ => None,
+            };
+            if matches!(function, Operand::Zero(_)) || owner.is_some_and(|owner| !owner.is_definition()) {
+                continue;
+            }
+            let name = if priority == DEFAULT_PRIORITY { section.to_owned() } else { format!("{section}.{priority}") };
+            out.section(Section { group: owner.and_then(|owner| self.sections.group(owner)), ..Section::named(name) });
+            out.align(module.types.align(Type::Ptr));
+            self.value(out, function, list)?;
+        }
+        Ok(())
+    }
+}
+
+fn offset_from(symbol: SymbolId, offset: i64) -> Expr {
+    match i32::try_from(offset) {
+        Ok(addend) => Reference { addend, ..Reference::to(symbol) }.into(),
+        Err(_) => Expr::binary(Operator::Add, Reference::to(symbol).into(), offset.into()),
+    }
+}
+
+pub(super) fn classify(module: &ir::Module, value: Operand, owner: &Global) -> Result<Contents> {
+    let ty = module.type_of(value);
+    let unit = match ty {
+        Type::Aggregate(id) => match module.types[id].shape {
+            Shape::Array { element: Type::Int(bits @ (8 | 16 | 32)), .. } => Some(u64::from(bits / 8)),
+            _ => None,
+        },
+        _ => None,
+    };
+    let (mut has_numbers, mut has_addresses) = (false, false);
+    let (mut zero_characters, mut ends_in_zero) = (0, false);
+    module.flatten(value, owner.span, &mut |datum| match (datum, unit) {
+        (Datum::Relocation { .. }, _) => has_addresses = true,
+        (Datum::Zeros(count), Some(unit)) => (zero_characters, ends_in_zero) = (zero_characters + count / unit, true),
+        (Datum::Zeros(_), None) => {}
+        (Datum::Bytes { bytes, .. }, _) => {
+            has_numbers = true;
+            for character in unit.into_iter().flat_map(|unit| bytes.chunks(unit as usize)) {
+                ends_in_zero = character.iter().all(|&byte| byte == 0);
+                zero_characters += u64::from(ends_in_zero);
+            }
+        }
+    })?;
+    let is_constant = matches!(owner.kind, GlobalKind::Variable(Variable { constant: true, .. }));
+    Ok(match unit {
+        _ if has_addresses => Contents::Addresses,
+        Some(unit)
+            if zero_characters == 1 && ends_in_zero && (has_numbers || is_constant && owner.section.is_none()) =>
+        {
+            Contents::String(unit)
+        }
+        _ if has_numbers => Contents::Numbers,
+        _ => Contents::Zeros,
+    })
+}

@@ -1,0 +1,128 @@
+//! A machine function as a chunk: its symbol, its blocks and its jump tables.
+
+use super::{Unit, declare, inline_asm, label_symbol};
+use crate::hooks::{Emission, Stream};
+use crate::ir::GlobalId;
+use crate::mc::{Chunk, Effects, Expr, Features, SymbolKind};
+use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, generic};
+use crate::support::diagnostic::Result;
+use crate::support::index::{Idx, IndexVec};
+
+/// Gives the comment, if any, that follows an instruction in assembly text.
+pub(crate) type Annotator<'a> = &'a dyn Fn(&Inst) -> Option<String>;
+
+/// What the code of a function refers to.
+struct References<'a> {
+    blocks: IndexVec<BlockId, bool>,
+    /// The instruction that says most about each table: its branch, if that is still there.
+    tables: IndexVec<JumpTableId, Option<&'a Inst>>,
+}
+
+/// The instructions of the block at `index` in the layout, without a jump to the block that follows.
+fn code(function: &Function, index: usize) -> &[Inst] {
+    let next = function.layout.get(index + 1).map(|&next| Operand::Block(next));
+    match &function.blocks[function.layout[index]].insts[..] {
+        [body @ .., last] if last.opcode == generic::JUMP && Some(last.operands[0]) == next => body,
+        [body @ .., last] if last.opcode == generic::UNREACHABLE => body,
+        all => all,
+    }
+}
+
+impl<'a> References<'a> {
+    fn new(function: &'a Function) -> Self {
+        let mut blocks = IndexVec::filled(false, function.blocks.len());
+        let mut tables = IndexVec::filled(None, function.jump_tables.len());
+        for inst in (0..function.layout.len()).flat_map(|index| code(function, index)) {
+            let is_branch = inst.effects.contains(Effects::BRANCH);
+            for operand in inst.operands.iter().take_while(|_| is_branch || !function.jump_tables.is_empty()) {
+                match *operand {
+                    Operand::Block(block) => blocks[block] = true,
+                    Operand::JumpTable(table, _) if is_branch || tables[table].is_none() => {
+                        tables[table] = Some(inst).filter(|_| function.jump_tables[table].emitted);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        for (_, table) in function.jump_tables.entries().filter(|&(id, _)| tables[id].is_some()) {
+            table.blocks.iter().for_each(|&block| blocks[block] = true);
+        }
+        Self { blocks, tables }
+    }
+}
+
+impl Unit<'_> {
+    /// `number` goes into the names of labels, so no two functions may have the same.
+    pub(crate) fn function(
+        &self,
+        function: &Function,
+        number: u32,
+        target: &dyn Emission,
+        features: Features,
+        annotate: Option<Annotator>,
+    ) -> Result<Chunk> {
+        let symbol = function.symbol;
+        let id = (symbol.index() < self.module.globals.len()).then_some(GlobalId(symbol.0));
+        let global = id.map(|id| &self.module.globals[id]);
+        let mut out = self.output.chunk(number);
+        function.blocks.ids().for_each(|block| _ = out.label("BB", block.0));
+        function.jump_tables.ids().for_each(|table| _ = out.label("JTI", table.0));
+        out.set_origin(global.map_or(0, |global| global.span.start));
+        out.section(self.sections.code(id, symbol));
+        out.set_features(features);
+        if let Some(global) = global {
+            declare(&mut out, symbol, global);
+        }
+        let least_align = out.machine().isa.code_unit(features);
+        out.align(global.and_then(|global| global.align).unwrap_or(1).max(least_align));
+        out.kind(symbol, SymbolKind::Function);
+        out.define(symbol);
+
+        let mut references = References::new(function);
+        let mut stream = Stream { out: &mut out, function };
+        for (index, &block) in function.layout.iter().enumerate() {
+            function.blocks[block].address.into_iter().for_each(|address| stream.out.define(address));
+            if std::mem::take(&mut references.blocks[block]) {
+                stream.out.define(stream.block_label(block));
+            }
+            let mut insts = code(function, index);
+            while let [inst, ..] = insts {
+                stream.out.set_origin(inst.origin);
+                let count = if inst.opcode == generic::INLINE_ASM {
+                    inline_asm::emit(inst, &mut stream, self.symbols, target).map(|()| 1)?
+                } else {
+                    target.emit(insts, &mut stream)
+                };
+                if let Some(comment) = annotate.and_then(|annotate| annotate(inst)) {
+                    stream.out.comment(comment);
+                }
+                insts = &insts[count..];
+            }
+        }
+
+        // Nothing jumps to a block that is gone, but data may still name it.
+        for block in function.blocks.ids().filter(|&block| references.blocks[block]) {
+            stream.out.define(stream.block_label(block));
+        }
+        if let Some(labels) = id.map(|id| self.labels.get(id.index())).filter(|labels| !labels.is_empty()) {
+            let mut placed: Vec<_> = function.layout.iter().filter_map(|&id| function.blocks[id].address).collect();
+            placed.sort_unstable();
+            let addresses = labels.iter().map(|&label| label_symbol(self.module, label));
+            addresses.filter(|address| placed.binary_search(address).is_err()).for_each(|gone| stream.out.define(gone));
+        }
+        let end = stream.out.here("func_end");
+        stream.out.size(symbol, Expr::difference(end, symbol));
+
+        for (table, user) in references.tables.entries() {
+            let label = stream.table_label(table);
+            let Some(format) = user.and_then(|user| target.table_format(user, label, function)) else { continue };
+            stream.out.section(self.sections.tables(id, symbol));
+            stream.out.align(format.size.into());
+            stream.out.define(label);
+            for &block in &function.jump_tables[table].blocks {
+                stream.out.data(format.size, format.entry(stream.block_label(block)));
+            }
+        }
+        Ok(out.finish())
+    }
+}

@@ -1,0 +1,90 @@
+//! Turns finished machine functions, and the globals of the IR, into chunks of assembly text or of an object.
+
+mod data;
+mod function;
+mod inline_asm;
+mod sections;
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+pub(crate) use function::Annotator;
+use sections::Sections;
+
+use crate::ir::{self, Global, GlobalId, LabelId, Linkage};
+use crate::mc::{self, Binding, Builder, SymbolId, Symbols};
+use crate::support::graph::Groups;
+use crate::support::index::Idx;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Options {
+    pub(crate) function_sections: bool,
+    pub(crate) data_sections: bool,
+    /// Addresses in constants are filled in when the program loads.
+    pub(crate) position_independent: bool,
+}
+
+/// The symbols of a module, numbered as [`global_symbol`] and [`label_symbol`] say.
+pub(crate) fn symbols(module: &ir::Module) -> Symbols {
+    let is_private = |global: &Global| global.linkage == Linkage::Private;
+    let in_the_way = module.globals.iter().filter(|global| !is_private(global) && global.name.starts_with(".L"));
+    let mut taken: FxHashSet<String> = in_the_way.map(|global| global.name.to_string()).collect();
+    let mut private = |stem: &str| {
+        let mut name = format!(".L{stem}");
+        while !taken.insert(name.clone()) {
+            name.push('_');
+        }
+        Cow::Owned(name)
+    };
+    let mut names: Vec<Cow<str>> = Vec::with_capacity(module.globals.len() + module.labels.len());
+    names.extend(module.globals.iter().map(|g| if is_private(g) { private(&g.name) } else { Cow::Borrowed(&*g.name) }));
+    names.extend(module.labels.ids().map(|label| private(&format!("address{}", label.0))));
+    Symbols::new(names)
+}
+
+pub(crate) fn global_symbol(global: GlobalId) -> SymbolId {
+    SymbolId(global.0)
+}
+
+/// The symbol of a block whose address is taken.
+pub(crate) fn label_symbol(module: &ir::Module, label: LabelId) -> SymbolId {
+    SymbolId::new(module.globals.len() + label.index())
+}
+
+/// What the chunks of one module have in common. Threads share it.
+pub(crate) struct Unit<'a> {
+    module: &'a ir::Module<'a>,
+    output: &'a mc::Module<'a>,
+    symbols: &'a Symbols,
+    sections: Sections<'a>,
+    /// For each function, its blocks whose address is taken.
+    labels: Groups<LabelId>,
+}
+
+impl<'a> Unit<'a> {
+    pub(crate) fn new(
+        module: &'a ir::Module<'a>,
+        output: &'a mc::Module<'a>,
+        symbols: &'a Symbols,
+        options: Options,
+    ) -> Self {
+        let labels = module.labels.iter().zip(0..).map(|(label, id)| (label.function.index(), LabelId(id)));
+        let labels = Groups::new(module.globals.len(), labels);
+        Self { module, output, symbols, sections: Sections::new(module, symbols, options), labels }
+    }
+}
+
+/// Says who else may see a global.
+fn declare(out: &mut Builder, symbol: SymbolId, global: &Global) {
+    match global.visibility {
+        ir::Visibility::Default => {}
+        ir::Visibility::Hidden => out.visibility(symbol, mc::Visibility::Hidden),
+        ir::Visibility::Protected => out.visibility(symbol, mc::Visibility::Protected),
+    }
+    match global.linkage {
+        Linkage::External | Linkage::Appending if global.is_definition() => out.binding(symbol, Binding::Global),
+        Linkage::Weak | Linkage::LinkOnce | Linkage::ExternWeak => out.binding(symbol, Binding::Weak),
+        _ => {}
+    }
+}

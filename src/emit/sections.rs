@@ -1,0 +1,148 @@
+//! Which section each function and variable goes in. The names are those that linker scripts expect of llc.
+
+use object::elf::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Options;
+use crate::ir::{self, FunctionFlags, Global, GlobalId, GlobalKind};
+use crate::mc::{Section, SymbolId, Symbols};
+
+/// What a variable holds, as far as that decides its section.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Contents {
+    Zeros,
+    /// Characters of this many bytes, of which only the last is zero.
+    String(u64),
+    Numbers,
+    Addresses,
+}
+
+pub(super) struct Sections<'a> {
+    module: &'a ir::Module<'a>,
+    symbols: &'a Symbols,
+    options: Options,
+    /// The members of `llvm.used`, which the linker must keep.
+    retained: FxHashSet<GlobalId>,
+    /// The first global in each section that the source names.
+    founders: FxHashMap<&'a str, GlobalId>,
+}
+
+/// The members of an array such as `llvm.used`.
+pub(super) fn members(module: &ir::Module, global: &Global) -> Vec<ir::Operand> {
+    let GlobalKind::Variable(ir::Variable { ty, initializer: Some(list), .. }) = global.kind else { return Vec::new() };
+    (0..module.types.member_count(ty)).map_while(|index| module.member(list, index)).collect()
+}
+
+impl<'a> Sections<'a> {
+    pub(super) fn new(module: &'a ir::Module<'a>, symbols: &'a Symbols, options: Options) -> Self {
+        let mut retained = FxHashSet::default();
+        let mut founders = FxHashMap::default();
+        for (id, global) in module.globals.entries().filter(|(_, global)| global.is_definition()) {
+            if global.name == "llvm.used" {
+                retained.extend(members(module, global).into_iter().filter_map(|member| match member {
+                    ir::Operand::Global(global, _) => Some(global),
+                    _ => None,
+                }));
+            } else if let Some(name) = &global.section {
+                founders.entry(&**name).or_insert(id);
+            }
+        }
+        Self { module, symbols, options, retained, founders }
+    }
+
+    /// `global` is `None` for a function that the compiler made.
+    pub(super) fn code(&self, global: Option<GlobalId>, symbol: SymbolId) -> Section {
+        let function = global.and_then(|id| self.module.globals[id].function());
+        let is_cold = function.is_some_and(|function| function.attributes.flags.contains(FunctionFlags::COLD));
+        let usual = || self.usual(if is_cold { ".text.unlikely" } else { ".text" }, global, symbol, true);
+        global.and_then(|id| self.named_by_source(id)).unwrap_or_else(usual)
+    }
+
+    /// Where the jump tables of a function go.
+    pub(super) fn tables(&self, global: Option<GlobalId>, symbol: SymbolId) -> Section {
+        self.usual(".rodata", global, symbol, true)
+    }
+
+    pub(super) fn variable(&self, id: GlobalId, variable: &ir::Variable, contents: Contents, align: u64) -> Section {
+        if let Some(section) = self.named_by_source(id) {
+            return section;
+        }
+        let global = &self.module.globals[id];
+        let size = self.module.types.size(variable.ty);
+        let is_small = (1..=self.module.flags.small_data_limit.unwrap_or(0)).contains(&size);
+        let can_merge = variable.constant && global.unnamed_addr && global.thread_local.is_none();
+        let merged = match contents {
+            _ if !can_merge || global.comdat.is_some() || self.retained.contains(&id) => None,
+            Contents::String(unit) => Some((format!(".rodata.str{unit}.{align}"), SHF_MERGE | SHF_STRINGS, unit)),
+            Contents::Zeros | Contents::Numbers if matches!(size, 4 | 8 | 16 | 32) && align <= size => {
+                Some((format!(".rodata.cst{size}"), SHF_MERGE, size))
+            }
+            _ => None,
+        };
+        if let Some((name, flags, entry_size)) = merged {
+            return Section { flags: SHF_ALLOC | flags, entry_size: entry_size as u32, ..Section::named(name) };
+        }
+        let name = match contents {
+            Contents::Zeros if global.thread_local.is_some() => ".tbss",
+            _ if global.thread_local.is_some() => ".tdata",
+            Contents::Addresses if variable.constant && self.options.position_independent => ".data.rel.ro",
+            _ if variable.constant => ".rodata",
+            Contents::Zeros if is_small => ".sbss",
+            Contents::Zeros => ".bss",
+            _ if is_small => ".sdata",
+            _ => ".data",
+        };
+        self.usual(name, Some(id), super::global_symbol(id), false)
+    }
+
+    /// The signature of the group that a global belongs to.
+    pub(super) fn group(&self, global: &Global) -> Option<SymbolId> {
+        global.comdat.as_ref().filter(|comdat| comdat.deduplicate).map(|comdat| self.symbols.intern(&comdat.name))
+    }
+
+    /// The section `name`, or a part of it for this symbol alone if the linker must be able to single it out.
+    fn usual(&self, name: &'static str, id: Option<GlobalId>, symbol: SymbolId, is_function: bool) -> Section {
+        let global = id.map(|id| &self.module.globals[id]);
+        let is_retained = id.is_some_and(|id| self.retained.contains(&id));
+        let is_split = if is_function { self.options.function_sections } else { self.options.data_sections };
+        if !(is_split || is_retained || global.is_some_and(|global| global.comdat.is_some())) {
+            return Section::named(name);
+        }
+        let mut section = Section::named(format!("{name}.{}", self.symbols.name(symbol)));
+        section.group = global.and_then(|global| self.group(global));
+        if is_retained {
+            section.flags = section.flags | SHF_GNU_RETAIN;
+        }
+        section
+    }
+
+    fn named_by_source(&self, id: GlobalId) -> Option<Section> {
+        let global = &self.module.globals[id];
+        let name = global.section.as_deref()?;
+        let mut section =
+            Section { flags: self.flags(id), group: self.group(global), ..Section::named(name.to_owned()) };
+        // An assembler takes one set of flags for a name, so other sets make sections of their own.
+        if section.flags != self.flags(self.founders[name]) {
+            section.unique = Some(section.flags.0 as u32);
+        }
+        Some(section)
+    }
+
+    /// The flags that a global needs of the section that the source puts it in.
+    fn flags(&self, id: GlobalId) -> SectionFlags {
+        let global = &self.module.globals[id];
+        let may_be_relocated = |variable: &ir::Variable| {
+            let has_addresses =
+                |value| matches!(super::data::classify(self.module, value, global), Ok(Contents::Addresses));
+            self.options.position_independent && variable.initializer.is_some_and(has_addresses)
+        };
+        let access = match &global.kind {
+            GlobalKind::Variable(_) if global.thread_local.is_some() => SHF_WRITE | SHF_TLS,
+            GlobalKind::Variable(variable) if !variable.constant || may_be_relocated(variable) => SHF_WRITE,
+            GlobalKind::Function(_) => SHF_EXECINSTR,
+            _ => SectionFlags(0),
+        };
+        let usual = Section::named(global.section.as_deref().unwrap_or_default().to_owned()).flags;
+        usual | SHF_ALLOC | access | if self.retained.contains(&id) { SHF_GNU_RETAIN } else { SectionFlags(0) }
+    }
+}

@@ -1,0 +1,73 @@
+//! What emission asks of a target, and the stream that its instructions go to.
+
+use smallvec::SmallVec;
+
+use crate::mc::{self, Anchor, Builder, Expr, Label, Opcode, Reference};
+use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, Reg};
+
+/// The chunk of one function. Its first labels are those of the blocks, and then those of the jump tables.
+pub(crate) struct Stream<'a, 'm> {
+    pub(crate) out: &'a mut Builder<'m>,
+    pub(crate) function: &'a Function,
+}
+
+impl Stream<'_, '_> {
+    pub(crate) fn block_label(&self, block: BlockId) -> Label {
+        Label(block.0)
+    }
+
+    pub(crate) fn table_label(&self, table: JumpTableId) -> Label {
+        Label(self.function.blocks.len() as u32 + table.0)
+    }
+
+    #[inline]
+    pub(crate) fn operand(&self, operand: Operand) -> mc::Operand {
+        match operand {
+            Operand::Reg(Reg::Physical(reg), _) => reg.into(),
+            Operand::Imm(value) => value.into(),
+            Operand::Block(block) => self.block_label(block).into(),
+            Operand::Symbol { symbol, offset, modifier } => {
+                Reference { anchor: symbol.into(), addend: offset, modifier }.into()
+            }
+            Operand::JumpTable(table, modifier) => {
+                Reference { modifier, ..Reference::to(self.table_label(table)) }.into()
+            }
+            Operand::Reg(Reg::Virtual(_), _) | Operand::Slot(_) => unreachable!("{operand:?} survived until emission"),
+        }
+    }
+
+    /// Emits a row of the machine's own table with these operands.
+    #[inline]
+    pub(crate) fn inst(&mut self, opcode: Opcode, operands: &[Operand]) {
+        let operands: SmallVec<[mc::Operand; 4]> = operands.iter().map(|&operand| self.operand(operand)).collect();
+        self.out.inst(opcode, &operands);
+    }
+}
+
+/// How the entries of a jump table are stored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TableFormat {
+    /// In bytes.
+    pub(crate) size: u8,
+    /// What an entry counts from, unless it is an address.
+    pub(crate) base: Option<Anchor>,
+}
+
+impl TableFormat {
+    pub(crate) fn entry(self, block: Label) -> Expr {
+        self.base.map_or(Reference::to(block).into(), |base| Expr::difference(block, base))
+    }
+}
+
+pub(crate) trait Emission {
+    /// Emits the first of `insts`, the rest of a block, and as many more as go with it. Returns how many that was.
+    /// The generic instructions that it sees are `COPY` and `JUMP`.
+    fn emit(&self, insts: &[Inst], stream: &mut Stream) -> usize;
+
+    /// The format of the table that an indirect branch uses. `None` if the branch has emitted the table itself.
+    fn table_format(&self, branch: &Inst, table: Label, function: &Function) -> Option<TableFormat>;
+
+    /// How an operand of inline assembly is written, under a modifier such as the `z` of `${0:z}` or under none.
+    /// `None` if the modifier does not suit it.
+    fn asm_operand(&self, operand: Operand, modifier: &str) -> Option<String>;
+}
