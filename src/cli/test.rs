@@ -12,6 +12,7 @@ use super::{Errors, Tool, files};
 use crate::suite::{self, Runner, Status, quote_path};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::files::failure;
+use crate::targets::INSTRUCTION_SETS;
 
 /// Each status, its tag beside a test and its words in the summary.
 const WORDING: [(Status, &str, &str); 6] = [
@@ -109,5 +110,6 @@ impl Test {
 
 /// `asserts` is how LLVM's tests ask for `-debug` and `-stats`, which every build of seldag has.
 fn built_in_features() -> impl Iterator<Item = String> {
-    ["asserts".into(), format!("system-{}", std::env::consts::OS)].into_iter()
+    let targets = INSTRUCTION_SETS.iter().map(|isa| format!("{}-registered-target", isa.llvm_name()));
+    targets.chain(["asserts".into(), format!("system-{}", std::env::consts::OS)])
 }

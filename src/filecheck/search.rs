@@ -124,14 +124,16 @@ impl<'a> Search<'a> {
     /// Matches a -DAG group, and returns the stretch from its first match to its last.
     fn unordered(&mut self, group: &'a [Check<'a>], within: Stretch) -> Result<'a, Stretch> {
         let may_overlap = self.checker.options.allow_deprecated_dag_overlap;
-        // In the input's order, unless they may overlap.
+        // In the input's order, which matters only when they may not overlap.
         let mut taken: Vec<Stretch> = Vec::new();
         for check in group {
             let mut matched = self.expect(check, within.clone(), 0)?;
             let mut place = 0;
-            while !may_overlap {
+            loop {
                 place += taken[place..].partition_point(|other| other.end <= matched.start);
-                let Some(other) = taken.get(place).filter(|other| other.start < matched.end) else { break };
+                let Some(other) = taken.get(place).filter(|other| !may_overlap && other.start < matched.end) else {
+                    break;
+                };
                 let later = self.find(check, other.end..within.end)?;
                 matched = later.ok_or_else(|| self.failure(check, within.clone(), Reason::Taken(matched)))?;
                 place += 1;

@@ -11,6 +11,8 @@ pub(crate) trait Isa: Sync {
     fn dialect(&self) -> &'static Dialect;
     /// `None` for an instruction set that has only text.
     fn elf(&self) -> Option<&'static Elf>;
+    /// What LLVM calls its back end, in lower case, as in a test's `REQUIRES: NAME-registered-target`.
+    fn llvm_name(&self) -> &'static str;
     /// The first words of its triples, each with the features that it sets.
     fn architectures(&self) -> &'static [(&'static str, Features)];
 

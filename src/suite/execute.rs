@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, Stdio};
+use std::process::{self, Child};
 use std::time::{Duration, Instant};
 
+use super::plumbing::{Children, Stream};
 use super::script::{RunLine, Script};
+use super::self_check::SelfCheck;
 use super::shell::{After, Command, Pipeline, Target, quote};
 use super::{Failure, Runner, quote_path};
-use crate::filecheck::DEFAULT_PREFIX;
 use crate::support::diagnostic::{Diagnostic, INTERNAL_FAULT, Problem};
 use crate::support::files;
 use crate::support::source::Source;
@@ -19,21 +20,6 @@ const LLVM_TOOLS: [&str; 4] = ["llc", "llvm-mc", "llvm-objdump", "FileCheck"];
 const LONGEST_NAP: Duration = Duration::from_millis(5);
 /// How many bytes of what a failed line printed are shown.
 const LOG_REACH: u64 = 1 << 16;
-
-/// A FileCheck command whose check file is the test itself.
-pub(super) struct SelfCheck {
-    pub(super) prefixes: Vec<String>,
-    pub(super) comment_prefixes: Vec<String>,
-    /// The file that it reads, if not the pipe.
-    input_file: Option<String>,
-    arguments: Vec<String>,
-}
-
-impl SelfCheck {
-    pub(super) fn has_flag(&self, name: &str) -> bool {
-        self.arguments.iter().any(|word| word.trim_start_matches('-') == name)
-    }
-}
 
 /// The text that a check was about to be run on.
 pub(super) struct Intercepted {
@@ -125,27 +111,7 @@ impl<'a> Session<'a> {
     }
 
     fn as_self_check(&self, command: &Command) -> Option<SelfCheck> {
-        let words: Vec<_> = command.words.iter().map(|word| self.expand(word)).collect();
-        let arguments = match &words[..] {
-            [tool, arguments @ ..] if tool.starts_with("FileCheck") => arguments,
-            [seldag, tool, arguments @ ..] if seldag == "seldag" && tool == "filecheck" => arguments,
-            _ => return None,
-        };
-        let list = |names| flag_values(arguments, names).flat_map(|list| list.split(',')).map(Into::into).collect();
-        let mut prefixes: Vec<_> = list(&["check-prefix", "check-prefixes"]);
-        if prefixes.is_empty() {
-            prefixes.push(DEFAULT_PREFIX.into());
-        }
-        let redirected = command.redirections.iter().find_map(|(_, target)| match target {
-            Target::Read(path) => Some(self.expand(path)),
-            _ => None,
-        });
-        arguments.iter().any(|word| self.subject == Path::new(word)).then(|| SelfCheck {
-            prefixes,
-            comment_prefixes: list(&["comment-prefixes"]),
-            input_file: flag_values(arguments, &["input-file"]).last().map(Into::into).or(redirected),
-            arguments: arguments.to_vec(),
-        })
+        SelfCheck::recognize(command, &self.subject, |word| self.expand(word))
     }
 
     /// Stops at the first line that fails.
@@ -217,14 +183,15 @@ impl<'a> Session<'a> {
     fn run_pipeline(&self, commands: &[Command], output: &File, log: &File) -> Result<Result<(), String>, Fault> {
         let mut children = Children(Vec::new());
         let mut input = Stream::Nothing;
+        let duplicate = |file: &File| file.try_clone().map(Stream::File).map_err(cannot("duplicate", "a stream"));
         for (index, command) in commands.iter().enumerate() {
             let (next_input, output) = if index + 1 < commands.len() {
                 let (reader, writer) = io::pipe().map_err(cannot("create", "a pipe"))?;
                 (Stream::Reader(reader), Stream::Writer(writer))
             } else {
-                (Stream::Nothing, Stream::file(output)?)
+                (Stream::Nothing, duplicate(output)?)
             };
-            children.0.push(self.spawn(command, [input, output, Stream::file(log)?])?);
+            children.0.push(self.spawn(command, [input, output, duplicate(log)?])?);
             input = next_input;
         }
 
@@ -248,7 +215,7 @@ impl<'a> Session<'a> {
                 Target::Read(path) => open(path, File::options().read(true))?,
                 Target::Write(path) => open(path, File::options().write(true).create(true).truncate(true))?,
                 Target::Append(path) => open(path, File::options().append(true).create(true))?,
-                Target::SameAs(other) => streams[*other].duplicate()?,
+                Target::SameAs(other) => streams[*other].try_clone().map_err(cannot("duplicate", "a stream"))?,
             };
         }
         let words = self.words(command);
@@ -313,15 +280,6 @@ impl<'a> Session<'a> {
     }
 }
 
-/// The values of the flags with one of these `names`, however they are spelled.
-fn flag_values<'a>(arguments: &'a [String], names: &[&str]) -> impl Iterator<Item = &'a str> {
-    arguments.iter().enumerate().filter_map(|(index, word)| {
-        let flag = word.strip_prefix("--").or(word.strip_prefix('-'))?;
-        let (name, value) = flag.split_once('=').or_else(|| Some((flag, arguments.get(index + 1)?)))?;
-        names.contains(&name).then_some(value)
-    })
-}
-
 fn cannot(verb: &str, what: &str) -> impl FnOnce(io::Error) -> Fault {
     move |error| files::failure(verb, what, &error).message
 }
@@ -331,48 +289,4 @@ fn read_back(file: &mut File, limit: u64) -> io::Result<String> {
     file.rewind()?;
     file.take(limit).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into())
-}
-
-/// Processes that do not outlive their pipeline.
-struct Children(Vec<Child>);
-
-impl Drop for Children {
-    fn drop(&mut self) {
-        for child in &mut self.0 {
-            let _ = child.kill().and_then(|()| child.wait());
-        }
-    }
-}
-
-/// Unlike `Stdio`, it can be duplicated for `2>&1`.
-enum Stream {
-    Nothing,
-    File(File),
-    Reader(io::PipeReader),
-    Writer(io::PipeWriter),
-}
-
-impl Stream {
-    fn file(file: &File) -> Result<Self, Fault> {
-        file.try_clone().map(Self::File).map_err(cannot("duplicate", "a file descriptor"))
-    }
-
-    fn duplicate(&self) -> Result<Self, Fault> {
-        match self {
-            Self::File(file) => Self::file(file),
-            Self::Writer(writer) => writer.try_clone().map(Self::Writer).map_err(cannot("duplicate", "a pipe")),
-            Self::Nothing | Self::Reader(_) => unreachable!("standard input is never duplicated"),
-        }
-    }
-}
-
-impl From<Stream> for Stdio {
-    fn from(stream: Stream) -> Self {
-        match stream {
-            Stream::Nothing => Self::null(),
-            Stream::File(file) => file.into(),
-            Stream::Reader(reader) => reader.into(),
-            Stream::Writer(writer) => writer.into(),
-        }
-    }
 }

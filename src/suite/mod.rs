@@ -3,7 +3,9 @@
 mod condition;
 mod execute;
 mod functions;
+mod plumbing;
 mod script;
+mod self_check;
 mod shell;
 mod update;
 

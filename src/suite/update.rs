@@ -5,9 +5,10 @@
 
 use indexmap::IndexMap;
 
-use super::execute::{Intercepted, SelfCheck, Session};
+use super::execute::{Intercepted, Session};
 use super::functions::{self, Body, Definition, split_comment};
 use super::script::Script;
+use super::self_check::SelfCheck;
 use super::{Failure, Runner, Test};
 use crate::filecheck::directive::{after_colon, prefix_of, words};
 use crate::support::diagnostic::Diagnostic;

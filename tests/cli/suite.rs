@@ -55,7 +55,7 @@ fn failures_say_why() {
 #[test]
 fn conditions_choose_the_status() {
     for (test, expected) in [
-        ("REQUIRES: asserts, ours\nRUN: true", "PASS"),
+        ("REQUIRES: asserts, riscv-registered-target, ours\nRUN: true", "PASS"),
         ("REQUIRES: asserts, other\nRUN: false", "UNSUPPORTED"),
         ("UNSUPPORTED: other, ours && !other\nRUN: false", "UNSUPPORTED"),
         ("XFAIL: *\nRUN: false", "XFAIL"),

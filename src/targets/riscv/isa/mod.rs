@@ -52,6 +52,10 @@ impl Isa for InstructionSet {
         Some(&elf::ELF)
     }
 
+    fn llvm_name(&self) -> &'static str {
+        "riscv"
+    }
+
     fn architectures(&self) -> &'static [(&'static str, Features)] {
         &[("riscv32", RV32), ("riscv64", RV64)]
     }

@@ -1,0 +1,52 @@
+//! Recognizes the FileCheck commands whose check file is the test itself.
+
+use std::path::Path;
+
+use super::shell::{Command, Target};
+use crate::filecheck::DEFAULT_PREFIX;
+
+pub(super) struct SelfCheck {
+    pub(super) prefixes: Vec<String>,
+    pub(super) comment_prefixes: Vec<String>,
+    /// The file that it reads, if not the pipe.
+    pub(super) input_file: Option<String>,
+    arguments: Vec<String>,
+}
+
+impl SelfCheck {
+    /// `expand` replaces `%s` and its kin.
+    pub(super) fn recognize(command: &Command, test: &Path, expand: impl Fn(&str) -> String) -> Option<Self> {
+        let arguments = match &command.words[..] {
+            [tool, arguments @ ..] if tool.starts_with("FileCheck") => arguments,
+            [seldag, tool, arguments @ ..] if seldag == "seldag" && tool == "filecheck" => arguments,
+            _ => return None,
+        };
+        let arguments: Vec<_> = arguments.iter().map(|word| expand(word)).collect();
+        let list = |names| flag_values(&arguments, names).flat_map(|list| list.split(',')).map(Into::into).collect();
+        let mut prefixes: Vec<_> = list(&["check-prefix", "check-prefixes"]);
+        if prefixes.is_empty() {
+            prefixes.push(DEFAULT_PREFIX.into());
+        }
+        let comment_prefixes = list(&["comment-prefixes"]);
+        let redirected = command.redirections.iter().find_map(|(_, target)| match target {
+            Target::Read(path) => Some(expand(path)),
+            _ => None,
+        });
+        let input_file = flag_values(&arguments, &["input-file"]).last().map(Into::into).or(redirected);
+        let reads_test = arguments.iter().any(|word| test == Path::new(word));
+        reads_test.then_some(Self { prefixes, comment_prefixes, input_file, arguments })
+    }
+
+    pub(super) fn has_flag(&self, name: &str) -> bool {
+        self.arguments.iter().any(|word| word.trim_start_matches('-') == name)
+    }
+}
+
+/// The values of the flags with one of these `names`, however they are spelled.
+fn flag_values<'a>(arguments: &'a [String], names: &[&str]) -> impl Iterator<Item = &'a str> {
+    arguments.iter().enumerate().filter_map(|(index, word)| {
+        let flag = word.strip_prefix("--").or(word.strip_prefix('-'))?;
+        let (name, value) = flag.split_once('=').or_else(|| Some((flag, arguments.get(index + 1)?)))?;
+        names.contains(&name).then_some(value)
+    })
+}
