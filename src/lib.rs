@@ -8,6 +8,7 @@ mod ir;
 mod mc;
 mod mir;
 mod passes;
+mod regalloc;
 mod suite;
 mod support;
 mod targets;

@@ -1,5 +1,6 @@
 //! What register allocation asks of a target.
 
+use super::Costs;
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::{Frame, Inst, RegClass, SlotId};
 
@@ -18,14 +19,14 @@ pub(crate) struct Class {
 /// What an instruction needs of its registers to get a shorter encoding.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ShortForm {
-    /// One bit for each operand position that must hold one of [`Registers::compact`].
+    /// One bit for each of the first three operands that must hold one of [`Registers::compact`].
     pub(crate) compact: u8,
     /// The position of an input that must be in the register of operand 0. When the instruction commutes, the
     /// other input does as well.
     pub(crate) same_as_result: Option<u8>,
 }
 
-pub(crate) trait Registers {
+pub(crate) trait Registers: Costs {
     /// Indexed by [`RegClass`].
     fn classes(&self) -> &[Class];
 
@@ -44,6 +45,11 @@ pub(crate) trait Registers {
 
     /// Loads `to` from `slot`, leaving the flags alone.
     fn reload(&self, class: RegClass, to: PhysReg, slot: SlotId) -> Inst;
+
+    /// How many instructions it takes, in effect, to save and restore one more register.
+    fn save_cost(&self) -> f32 {
+        2.0
+    }
 
     /// The registers that fit the narrow fields of short encodings.
     fn compact(&self) -> RegSet {

@@ -11,7 +11,11 @@
 mod cfg;
 mod function;
 mod inst;
+mod print;
+mod verify;
 
 pub(crate) use cfg::Cfg;
 pub(crate) use function::*;
 pub(crate) use inst::*;
+pub(crate) use print::Printer;
+pub(crate) use verify::{Fault, Verifier};

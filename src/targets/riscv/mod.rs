@@ -9,6 +9,7 @@ mod frame;
 pub(super) mod isa;
 mod outlining;
 mod pseudos;
+mod registers;
 mod selects;
 
 use crate::mc::Features;

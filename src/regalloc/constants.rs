@@ -1,0 +1,98 @@
+//! Values that one instruction can make again anywhere, so that they never need a spill slot.
+
+use std::ops::Range;
+
+use super::machine::Machine;
+use crate::mc::{Effects, PhysReg};
+use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, RegClass, Role, SlotId, SlotKind, VReg, generic};
+use crate::support::index::{IndexVec, index_type};
+
+index_type!(ConstantId, "constant");
+
+pub(super) struct Constant {
+    /// Its operand 0 is the result.
+    pub(super) inst: Inst,
+    pub(super) class: RegClass,
+    /// As a multiple of the price of a copy.
+    pub(super) price: f32,
+}
+
+impl Constant {
+    pub(super) fn is_undefined(&self) -> bool {
+        self.inst.opcode == generic::IMPLICIT_DEF
+    }
+}
+
+pub(super) struct Constants {
+    pub(super) all: IndexVec<ConstantId, Constant>,
+    pub(super) held_by: IndexVec<VReg, Option<ConstantId>>,
+}
+
+impl Constants {
+    /// `function` is in SSA form.
+    pub(super) fn find(function: &Function, machine: &Machine) -> Self {
+        let mut constants = Self { all: IndexVec::default(), held_by: IndexVec::filled(None, function.classes.len()) };
+        let fixed_registers = machine.target.constant_registers();
+        let changing_arguments = changing_arguments(function);
+        let is_kept_argument = |slot| {
+            argument_bytes(&function.frame, slot).is_some_and(|bytes| {
+                changing_arguments.iter().all(|other| bytes.end <= other.start || other.end <= bytes.start)
+            })
+        };
+        let is_fixed = |operand: &Operand| match *operand {
+            Operand::Reg(Reg::Physical(reg), Role::Use) => fixed_registers.contains(reg),
+            Operand::Reg(..) => false,
+            Operand::Slot(slot) if function.frame.is_dynamic => {
+                !matches!(function.frame.slots[slot].kind, SlotKind::Outgoing | SlotKind::Dynamic)
+            }
+            _ => true,
+        };
+        let copy_bytes = machine.target.cost(&Inst::copy(PhysReg(0), PhysReg(1))).bytes.max(1);
+        for inst in instructions(function) {
+            let [Operand::Reg(Reg::Virtual(result), Role::Def), inputs @ ..] = &inst.operands[..] else { continue };
+            let is_repeatable = (inst.effects - Effects::COMMUTES).is_empty()
+                || inst.effects == Effects::LOADS && slots(inst).next().is_some_and(is_kept_argument);
+            if is_repeatable && inst.opcode != generic::ENTRY && inputs.iter().all(is_fixed) {
+                let cost = machine.target.cost(inst);
+                let price = match machine.goal {
+                    _ if inst.opcode == generic::IMPLICIT_DEF => 0.0,
+                    Goal::Size | Goal::MinSize => cost.bytes as f32 / copy_bytes as f32,
+                    Goal::CompileTime | Goal::Speed => cost.instructions as f32,
+                };
+                constants.held_by[*result] =
+                    Some(constants.all.push(Constant { inst: inst.clone(), class: function.classes[*result], price }));
+            }
+        }
+        constants
+    }
+
+    pub(super) fn of(&self, reg: VReg) -> Option<&Constant> {
+        self.held_by[reg].map(|id| &self.all[id])
+    }
+
+    pub(super) fn is_undefined(&self, reg: VReg) -> bool {
+        self.of(reg).is_some_and(Constant::is_undefined)
+    }
+}
+
+fn instructions(function: &Function) -> impl Iterator<Item = &Inst> {
+    function.layout.iter().flat_map(|&block| &function.blocks[block].insts)
+}
+
+fn slots(inst: &Inst) -> impl Iterator<Item = SlotId> {
+    inst.operands.iter().filter_map(|operand| if let Operand::Slot(slot) = *operand { Some(slot) } else { None })
+}
+
+fn argument_bytes(frame: &Frame, slot: SlotId) -> Option<Range<i64>> {
+    let SlotKind::Incoming(offset) = frame.slots[slot].kind else { return None };
+    Some(i64::from(offset)..i64::from(offset) + i64::from(frame.slots[slot].size))
+}
+
+/// The span of the incoming arguments that the function may write, directly or through their address.
+fn changing_arguments(function: &Function) -> Option<Range<i64>> {
+    function.frame.slots.ids().find_map(|slot| argument_bytes(&function.frame, slot))?;
+    let exposed = instructions(function).filter(|inst| inst.effects != Effects::LOADS).flat_map(slots);
+    exposed
+        .filter_map(|slot| argument_bytes(&function.frame, slot))
+        .reduce(|hull, bytes| hull.start.min(bytes.start)..hull.end.max(bytes.end))
+}

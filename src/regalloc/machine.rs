@@ -1,0 +1,84 @@
+//! The target's registers as one function may use them, and the price of an instruction in it.
+
+use smallvec::SmallVec;
+
+use crate::hooks::{Class, Registers};
+use crate::mc::{PhysReg, RegSet};
+use crate::mir::{Function, Goal, RegClass};
+
+pub(super) struct Machine<'a> {
+    pub(super) target: &'a dyn Registers,
+    classes: &'a [Class],
+    /// The registers of each class that are not reserved.
+    pub(super) members: SmallVec<[RegSet; 4]>,
+    pub(super) reserved: RegSet,
+    pub(super) caller_saved: RegSet,
+    pub(super) callee_saved: RegSet,
+    pub(super) compact: RegSet,
+    pub(super) goal: Goal,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn new(function: &Function, target: &'a dyn Registers) -> Self {
+        let (classes, reserved) = (target.classes(), target.reserved(&function.frame));
+        Self {
+            target,
+            classes,
+            members: classes.iter().map(|class| class.order.iter().copied().collect::<RegSet>() - reserved).collect(),
+            reserved,
+            caller_saved: target.caller_saved(),
+            callee_saved: target.callee_saved(),
+            compact: target.compact(),
+            goal: function.goal,
+        }
+    }
+
+    pub(super) fn class(&self, class: RegClass) -> &'a Class {
+        &self.classes[usize::from(class.0)]
+    }
+
+    pub(super) fn members(&self, class: RegClass) -> RegSet {
+        self.members[usize::from(class.0)]
+    }
+
+    pub(super) fn allocatable(&self) -> RegSet {
+        self.members.iter().fold(RegSet::EMPTY, |all, &members| all | members)
+    }
+
+    /// The most wanted register of `class` in `among`.
+    pub(super) fn first(&self, class: RegClass, among: RegSet) -> Option<PhysReg> {
+        if among.is_empty() {
+            return None;
+        }
+        self.class(class).order.iter().copied().find(|&reg| among.contains(reg))
+    }
+
+    /// The class whose spills keep the whole of `reg`.
+    pub(super) fn widest_class(&self, reg: PhysReg) -> RegClass {
+        let holding = (0..self.classes.len() as u8).map(RegClass).filter(|&class| self.members(class).contains(reg));
+        holding.max_by_key(|&class| self.class(class).spill_size).expect("an allocatable register has a class")
+    }
+
+    /// What the space of one short instruction is worth, when running one once is worth 1 in code tuned for speed.
+    pub(super) fn space_price(&self) -> f32 {
+        match self.goal {
+            Goal::CompileTime | Goal::Speed => 0.25,
+            Goal::Size | Goal::MinSize => 1.0,
+        }
+    }
+
+    /// The price of saving and restoring one more register.
+    pub(super) fn save_price(&self) -> f32 {
+        self.target.save_cost() * self.price(1.0)
+    }
+
+    /// The price of one more short instruction that runs `frequency` times a call.
+    pub(super) fn price(&self, frequency: f32) -> f32 {
+        self.space_price()
+            + match self.goal {
+                Goal::CompileTime | Goal::Speed => frequency,
+                Goal::Size => 0.25 * frequency,
+                Goal::MinSize => 0.05 * frequency.sqrt(),
+            }
+    }
+}

@@ -1,0 +1,202 @@
+//! Turns moves that happen at once into instructions that run one after another.
+
+use super::constants::ConstantId;
+use super::slots::new_spill_slot;
+use super::survey::Survey;
+use crate::mc::{PhysReg, RegSet};
+use crate::mir::{Frame, Inst, Operand, RegClass, SlotId};
+use crate::support::index::Idx;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Location {
+    Reg(PhysReg),
+    Slot(SlotId),
+    Constant(ConstantId),
+}
+
+impl Location {
+    /// A dense number for a place that can be written.
+    fn key(self) -> usize {
+        match self {
+            Self::Constant(_) => 0,
+            Self::Reg(reg) => 1 + 2 * usize::from(reg.0),
+            Self::Slot(slot) => 2 + 2 * slot.index(),
+        }
+    }
+
+    fn registers(self) -> RegSet {
+        if let Self::Reg(reg) = self { RegSet::single(reg) } else { RegSet::EMPTY }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    pub(super) to: Location,
+    pub(super) from: Location,
+    pub(super) class: RegClass,
+}
+
+/// The moves still to come that touch one location.
+#[derive(Clone, Copy, Default)]
+struct Pending {
+    readers: u32,
+    writer: Option<u32>,
+}
+
+/// What a slot of last resort is for; both may be needed at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    BreakCycle,
+    BorrowRegister,
+}
+
+pub(super) struct Mover<'a> {
+    survey: &'a Survey<'a>,
+    frame: &'a mut Frame,
+    /// The registers that may serve as temporaries when they hold nothing.
+    paid_for: RegSet,
+    pub(super) moves: Vec<Move>,
+    pending: Vec<Pending>,
+    /// The registers whose values are wanted after the moves, and are there already.
+    settled: RegSet,
+    spare_slots: Vec<(Purpose, u32, SlotId)>,
+}
+
+impl<'a> Mover<'a> {
+    pub(super) fn new(survey: &'a Survey<'a>, frame: &'a mut Frame, paid_for: RegSet) -> Self {
+        Self {
+            survey,
+            frame,
+            paid_for,
+            moves: Vec::new(),
+            pending: Vec::new(),
+            settled: RegSet::EMPTY,
+            spare_slots: Vec::new(),
+        }
+    }
+
+    /// Emits and forgets `self.moves`. `busy` has the registers that are in use both before and after them.
+    pub(super) fn flush(&mut self, busy: RegSet, out: &mut Vec<Inst>) {
+        let mut moves = std::mem::take(&mut self.moves);
+        self.settled = busy;
+        moves.retain(|step| {
+            self.settled = if step.to == step.from {
+                self.settled | step.to.registers()
+            } else {
+                self.settled - step.to.registers()
+            };
+            step.to != step.from
+        });
+        // Stores free registers, and loads take them; what needs a temporary goes between.
+        moves.sort_by_key(|step| match (step.to, step.from) {
+            (Location::Slot(_), Location::Reg(_)) => 0,
+            (Location::Slot(_), _) => 1,
+            (_, Location::Reg(_)) => 2,
+            _ => 3,
+        });
+        for (index, step) in moves.iter().enumerate() {
+            self.pending(step.from).readers += 1;
+            self.pending(step.to).writer = Some(index as u32);
+        }
+        for index in 0..moves.len() {
+            self.emit_chain(&moves, index, out);
+        }
+        for index in 0..moves.len() {
+            if self.pending(moves[index].to).writer.is_some() {
+                self.break_cycle(&mut moves, index, out);
+                self.emit_chain(&moves, index, out);
+            }
+        }
+        moves.clear();
+        self.moves = moves;
+    }
+
+    fn pending(&mut self, location: Location) -> &mut Pending {
+        if self.pending.len() <= location.key() {
+            self.pending.resize(location.key() + 64, Pending::default());
+        }
+        &mut self.pending[location.key()]
+    }
+
+    /// Emits move `index` if nothing still reads its destination, and then the moves that were waiting for it.
+    fn emit_chain(&mut self, moves: &[Move], mut index: usize, out: &mut Vec<Inst>) {
+        while let Pending { readers: 0, writer: Some(_) } = *self.pending(moves[index].to) {
+            let step = moves[index];
+            self.emit(step, out);
+            self.settled |= step.to.registers();
+            self.pending(step.to).writer = None;
+            let source = self.pending(step.from);
+            source.readers -= 1;
+            let Some(next) = source.writer else { break };
+            index = next as usize;
+        }
+    }
+
+    /// Sets aside what move `index` would overwrite.
+    fn break_cycle(&mut self, moves: &mut [Move], index: usize, out: &mut Vec<Inst>) {
+        let (blocked, mut reader) = (moves[index].to, index);
+        while moves[reader].from != blocked {
+            reader = self.pending(moves[reader].from).writer.expect("the moves left form cycles") as usize;
+        }
+        let class = moves[reader].class;
+        let aside = match self.free_register(class) {
+            Some(reg) => Location::Reg(reg),
+            None => Location::Slot(self.spare_slot(Purpose::BreakCycle, class)),
+        };
+        self.emit(Move { to: aside, from: blocked, class }, out);
+        moves[reader].from = aside;
+        self.pending(blocked).readers -= 1;
+        self.pending(aside).readers += 1;
+    }
+
+    fn free_register(&mut self, class: RegClass) -> Option<PhysReg> {
+        let machine = self.survey.machine;
+        let unused = (machine.members(class) & self.paid_for) - self.settled;
+        let mut order = machine.class(class).order.iter().copied();
+        order.find(|&reg| unused.contains(reg) && self.pending(Location::Reg(reg)).readers == 0)
+    }
+
+    fn spare_slot(&mut self, purpose: Purpose, class: RegClass) -> SlotId {
+        let size = self.survey.machine.class(class).spill_size;
+        let known = self.spare_slots.iter().find(|spare| (spare.0, spare.1) == (purpose, size)).map(|spare| spare.2);
+        known.unwrap_or_else(|| {
+            let slot = new_spill_slot(self.frame, size);
+            self.spare_slots.push((purpose, size, slot));
+            slot
+        })
+    }
+
+    fn emit(&mut self, Move { to, from, class }: Move, out: &mut Vec<Inst>) {
+        let (machine, constants) = (self.survey.machine, self.survey.constants);
+        match (to, from) {
+            (_, Location::Constant(id))
+                if constants.all[id].is_undefined() && (to.registers() & machine.reserved).is_empty() => {}
+            (Location::Reg(to), Location::Reg(from)) => out.push(Inst::copy(to, from)),
+            (Location::Reg(to), Location::Slot(from)) if machine.members(class).contains(to) => {
+                out.push(machine.target.reload(class, to, from));
+            }
+            (Location::Slot(to), Location::Reg(from)) if machine.members(class).contains(from) => {
+                out.push(machine.target.spill(class, from, to));
+            }
+            (Location::Reg(to), Location::Constant(id)) if machine.members(class).contains(to) => {
+                let mut inst = constants.all[id].inst.clone();
+                inst.operands[0] = Operand::def(to);
+                out.push(inst);
+            }
+            _ => self.emit_through_register(Move { to, from, class }, out),
+        }
+    }
+
+    fn emit_through_register(&mut self, step: Move, out: &mut Vec<Inst>) {
+        let machine = self.survey.machine;
+        let free = self.free_register(step.class);
+        let temporary =
+            free.or_else(|| machine.first(step.class, machine.members(step.class))).expect("a class has registers");
+        let widest = machine.widest_class(temporary);
+        let saved = free.is_none().then(|| self.spare_slot(Purpose::BorrowRegister, widest));
+        out.extend(saved.map(|slot| machine.target.spill(widest, temporary, slot)));
+        self.emit(Move { to: Location::Reg(temporary), ..step }, out);
+        self.emit(Move { from: Location::Reg(temporary), ..step }, out);
+        out.extend(saved.map(|slot| machine.target.reload(widest, temporary, slot)));
+    }
+}

@@ -1,0 +1,256 @@
+//! Finds the part of a piece that gains most from a register which is free only in places.
+//!
+//! Each bundle and each occurrence is inside the region or not. A link is kept when both its ends are inside and the
+//! register is free along it; any other link costs a reload if its end wants a register, and perhaps a store. The
+//! search starts from everything that can reach an occurrence, and sheds whatever does not pay for itself.
+
+use smallvec::SmallVec;
+
+use super::nodes::{Kind, Node};
+use super::pieces::{PieceId, Pieces};
+use super::points::Segment;
+use super::split::Partition;
+use crate::mc::{PhysReg, RegSet};
+use crate::support::graph::Groups;
+use crate::support::index::{Idx, IndexVec, index_type};
+
+index_type!(SiteId, "site");
+
+const MAX_REGIONS: usize = 4;
+/// How many registers are tried for each region.
+const CANDIDATES: usize = 3;
+/// A web with one definition is stored once, there, however often it leaves a register.
+const SINGLE_DEFINITION_STORE: f32 = 0.05;
+/// Stands for whatever came before a node that has no link into it.
+const MEMORY: SiteId = SiteId(0);
+
+/// A bundle or an occurrence.
+#[derive(Clone, Copy, Default)]
+struct Site {
+    free: RegSet,
+    is_occurrence: bool,
+    /// For an operand of a copy, the price of that copy and the register that would make it vanish.
+    copy: Option<(f32, Option<PhysReg>)>,
+    part: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    from: SiteId,
+    to: SiteId,
+    free: RegSet,
+    reload: f32,
+    store: f32,
+    /// The node that it leads to.
+    node: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Regions {
+    sites: IndexVec<SiteId, Site>,
+    links: Vec<Link>,
+    site_of_node: Vec<SiteId>,
+    site_of_bundle: Vec<SiteId>,
+    inside: IndexVec<SiteId, bool>,
+    best: IndexVec<SiteId, bool>,
+    pending: Vec<SiteId>,
+}
+
+impl Regions {
+    /// Adds to `partition` the regions of `id` that are worth a register.
+    pub(super) fn take(&mut self, pieces: &mut Pieces, id: PieceId, nodes: &[Node], partition: &mut Partition) {
+        self.build(pieces, id, nodes);
+        let ends =
+            self.links.iter().zip(0..).flat_map(|(link, index)| [(link.from.index(), index), (link.to.index(), index)]);
+        let links_at = Groups::new(self.sites.len(), ends);
+        let class = pieces.survey.classes[pieces.all[id].web];
+        let mut untried = pieces.survey.machine.members(class);
+        for _ in 0..MAX_REGIONS {
+            let mut best = (None, 0.0);
+            for reg in self.candidates(pieces, pieces.survey.machine.class(class).order, untried) {
+                pieces.fuel.burn(self.links.len());
+                self.grow(reg, &links_at);
+                self.shed(reg, &links_at);
+                let gain = self.gain(reg) - pieces.entry_fee(reg);
+                if gain > best.1 {
+                    best = (Some(reg), gain);
+                    std::mem::swap(&mut self.inside, &mut self.best);
+                }
+            }
+            let Some(reg) = best.0 else { break };
+            untried.remove(reg);
+            let part = partition.add_part(Some(reg));
+            for link in self.links.iter().filter(|link| link.is_kept(reg, &self.best)) {
+                partition.of_link[link.node as usize] = part;
+                self.sites[link.from].part = part;
+                self.sites[link.to].part = part;
+            }
+        }
+        partition.of_node.iter_mut().zip(&self.site_of_node).for_each(|(part, &site)| *part = self.sites[site].part);
+    }
+
+    fn build(&mut self, pieces: &Pieces, id: PieceId, nodes: &[Node]) {
+        let (survey, web) = (pieces.survey, pieces.all[id].web);
+        let free_in = |segment| survey.allowed(web, &[segment]) - pieces.occupancy.masks.within(segment);
+        let (load, mut store) = survey.memory_prices(web);
+        let writes = survey.liveness.occurrences_of(web).iter().filter(|&&id| survey.liveness.occurrences[id].writes);
+        if writes.take(2).count() == 1 {
+            store *= SINGLE_DEFINITION_STORE;
+        }
+        self.sites.reset(Site::default(), 1);
+        self.links.clear();
+        self.site_of_node.clear();
+        self.site_of_bundle.resize(2 * survey.blocks.len(), MEMORY);
+        let mut is_changed = false;
+        for (index, node) in nodes.iter().enumerate() {
+            let price = survey.blocks[node.rank].price;
+            let site = match node.kind {
+                Kind::Entry(bundle) | Kind::Exit(bundle) => {
+                    let site = &mut self.site_of_bundle[bundle.index()];
+                    if *site == MEMORY {
+                        *site = self.sites.push(Site { free: RegSet(!0), ..Site::default() });
+                    }
+                    self.sites[*site].free = self.sites[*site].free & free_in(node.extent);
+                    *site
+                }
+                // Making a constant where it was defined is no cheaper than making it later.
+                Kind::Occurrence(id)
+                    if survey.constants.of(web).is_some() && survey.liveness.occurrences[id].writes =>
+                {
+                    MEMORY
+                }
+                Kind::Occurrence(id) => {
+                    let is_copy = !survey.liveness.occurrences[id].needs_register;
+                    let copy = is_copy.then(|| (price, pieces.gains(&[id]).particular.first().map(|entry| entry.0)));
+                    self.sites.push(Site { free: free_in(node.extent), is_occurrence: true, copy, part: None })
+                }
+            };
+            let (reload, at) = (load * price, index as u32);
+            if node.is_linked {
+                let (from, free) = (
+                    self.site_of_node[index - 1],
+                    free_in(Segment::new(nodes[index - 1].extent.start, node.extent.end)),
+                );
+                self.links.push(Link {
+                    from,
+                    to: site,
+                    free,
+                    reload,
+                    store: if is_changed { store * price } else { 0.0 },
+                    node: at,
+                });
+            } else if let Kind::Exit(_) = node.kind {
+                self.links.push(Link { from: MEMORY, to: site, free: RegSet::EMPTY, reload, store: 0.0, node: at });
+            }
+            is_changed = !matches!(node.kind, Kind::Occurrence(id) if !survey.liveness.occurrences[id].writes);
+            self.site_of_node.push(site);
+        }
+        for node in nodes {
+            if let Kind::Entry(bundle) | Kind::Exit(bundle) = node.kind {
+                self.site_of_bundle[bundle.index()] = MEMORY;
+            }
+        }
+    }
+
+    /// The registers of `untried` that are free along the most valuable links. Of those that look alike, only the first.
+    fn candidates(&self, pieces: &Pieces, order: &[PhysReg], untried: RegSet) -> SmallVec<[PhysReg; CANDIDATES]> {
+        let mut worth = [0.0f32; RegSet::CAPACITY];
+        let mut credit =
+            |regs: RegSet, amount: f32| (regs & untried).iter().for_each(|reg| worth[usize::from(reg.0)] += amount);
+        let (mut useful, mut run) = (RegSet::EMPTY, (RegSet::EMPTY, 0.0));
+        for link in &self.links {
+            let (from, to) = (&self.sites[link.from], &self.sites[link.to]);
+            if from.part.is_some() || to.part.is_some() {
+                continue;
+            }
+            let free = link.free & from.free & to.free;
+            if free != run.0 {
+                credit(run.0, run.1);
+                run = (free, 0.0);
+            }
+            let touches_occurrence = from.is_occurrence || to.is_occurrence;
+            run.1 += if touches_occurrence { 1.0 } else { 0.2 } * (link.reload + link.store);
+            useful |= if touches_occurrence { free } else { RegSet::EMPTY };
+        }
+        credit(run.0, run.1);
+        for site in self.sites.iter().filter(|site| site.part.is_none()) {
+            if let Some((price, Some(reg))) = site.copy {
+                credit(RegSet::single(reg) & site.free, price);
+            }
+        }
+        let ranked = order.iter().filter(|&&reg| (useful & untried).contains(reg));
+        let mut ranked: SmallVec<[_; 32]> =
+            ranked.map(|&reg| (reg, worth[usize::from(reg.0)] - pieces.entry_fee(reg))).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.dedup_by_key(|entry| entry.1);
+        ranked.iter().take(CANDIDATES).map(|entry| entry.0).collect()
+    }
+
+    /// Starts with the occurrences, what their results flow into, and all that leads to them.
+    fn grow(&mut self, reg: PhysReg, links_at: &Groups<u32>) {
+        let is_open = |site: &Site| site.part.is_none() && site.free.contains(reg);
+        self.inside.reset(false, self.sites.len());
+        self.pending
+            .extend(self.sites.entries().filter(|(_, site)| site.is_occurrence && is_open(site)).map(|entry| entry.0));
+        self.pending.iter().for_each(|&site| self.inside[site] = true);
+        while let Some(site) = self.pending.pop() {
+            for link in links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]) {
+                let saves_store = link.from == site && self.sites[site].is_occurrence && link.store > 0.0;
+                let next = if saves_store { link.to } else { link.from };
+                if !self.inside[next] && link.free.contains(reg) && is_open(&self.sites[next]) {
+                    self.inside[next] = true;
+                    self.pending.push(next);
+                }
+            }
+        }
+    }
+
+    fn shed(&mut self, reg: PhysReg, links_at: &Groups<u32>) {
+        self.pending.extend(self.sites.ids().filter(|&site| self.inside[site]));
+        while let Some(site) = self.pending.pop() {
+            if !self.inside[site] || self.sites[site].is_occurrence && self.sites[site].copy.is_none() {
+                continue;
+            }
+            let links = || links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]);
+            let with: f32 = links().map(|link| link.cost(reg, &self.sites, &self.inside)).sum();
+            self.inside[site] = false;
+            let without: f32 = links().map(|link| link.cost(reg, &self.sites, &self.inside)).sum();
+            if without > with + self.sites[site].copy_cost(reg) {
+                self.inside[site] = true;
+            } else {
+                self.pending.extend(links().flat_map(|link| [link.from, link.to]).filter(|&other| self.inside[other]));
+            }
+        }
+    }
+
+    /// What the region saves over leaving it all in memory.
+    fn gain(&self, reg: PhysReg) -> f32 {
+        let in_memory =
+            |link: &Link| link.broken_cost(self.sites[link.from].is_occurrence, self.sites[link.to].is_occurrence);
+        let saved: f32 =
+            self.links.iter().map(|link| in_memory(link) - link.cost(reg, &self.sites, &self.inside)).sum();
+        let copies = self.sites.entries().filter(|entry| self.inside[entry.0]).map(|entry| entry.1.copy_cost(reg));
+        saved - copies.sum::<f32>()
+    }
+}
+
+impl Site {
+    fn copy_cost(&self, reg: PhysReg) -> f32 {
+        self.copy.filter(|copy| copy.1 != Some(reg)).map_or(0.0, |copy| copy.0)
+    }
+}
+
+impl Link {
+    fn is_kept(&self, reg: PhysReg, inside: &IndexVec<SiteId, bool>) -> bool {
+        inside[self.from] && inside[self.to] && self.free.contains(reg)
+    }
+
+    fn broken_cost(&self, starts_in_register: bool, ends_in_register: bool) -> f32 {
+        (if starts_in_register { self.store } else { 0.0 }) + if ends_in_register { self.reload } else { 0.0 }
+    }
+
+    fn cost(&self, reg: PhysReg, sites: &IndexVec<SiteId, Site>, inside: &IndexVec<SiteId, bool>) -> f32 {
+        let in_register = |site| inside[site] || sites[site].is_occurrence;
+        if self.is_kept(reg, inside) { 0.0 } else { self.broken_cost(in_register(self.from), in_register(self.to)) }
+    }
+}

@@ -1,0 +1,69 @@
+//! The registers that the allocator may use, and those that compressed instructions want.
+
+use super::RiscV;
+use super::frame::frame_registers;
+use super::isa::feature::C;
+use super::isa::op::*;
+use super::isa::reg::*;
+use super::pseudos::{SCRATCH, inst};
+use crate::hooks::{Class, Registers, ShortForm};
+use crate::mc::{PhysReg, RegSet};
+use crate::mir::{Frame, Inst, Operand, Reg, RegClass, SlotId};
+use crate::support::bits::fits_signed;
+
+/// `t0` comes late because a jump through it is predicted as a return.
+const ORDER: &[PhysReg] =
+    &[A0, A1, A2, A3, A4, A5, A6, A7, T1, T2, T3, T4, T5, T0, S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11, RA];
+
+const fn integers(spill_size: u32) -> [Class; 1] {
+    [Class { name: "integer", order: ORDER, spill_size, survives_calls: true }]
+}
+
+impl Registers for RiscV {
+    fn classes(&self) -> &[Class] {
+        if self.xlen == 32 { &const { integers(4) } } else { &const { integers(8) } }
+    }
+
+    fn caller_saved(&self) -> RegSet {
+        const { RegSet::of(&[RA, A0, A1, A2, A3, A4, A5, A6, A7, T0, T1, T2, T3, T4, T5, T6]) }
+    }
+
+    fn callee_saved(&self) -> RegSet {
+        const { RegSet::of(&[RA, S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11]) }
+    }
+
+    fn reserved(&self, frame: &Frame) -> RegSet {
+        frame_registers(frame) | const { RegSet::of(&[ZERO, SP, GP, TP, SCRATCH]) }
+    }
+
+    fn spill(&self, _: RegClass, from: PhysReg, slot: SlotId) -> Inst {
+        inst(if self.xlen == 32 { SW } else { SD }, &[Operand::read(from), Operand::Slot(slot), Operand::Imm(0)])
+    }
+
+    fn reload(&self, _: RegClass, to: PhysReg, slot: SlotId) -> Inst {
+        inst(if self.xlen == 32 { LW } else { LD }, &[Operand::def(to), Operand::Slot(slot), Operand::Imm(0)])
+    }
+
+    fn compact(&self) -> RegSet {
+        const { RegSet::of(&[S0, S1, A0, A1, A2, A3, A4, A5]) }
+    }
+
+    fn short_form(&self, inst: &Inst) -> ShortForm {
+        if !self.features.contains(C) {
+            return ShortForm::default();
+        }
+        let (compact, same_as_result) = match (inst.opcode, &inst.operands[..]) {
+            (LW | SW, &[_, Operand::Reg(..), Operand::Imm(offset)]) if offset & !0x7c == 0 => (0b11, None),
+            (LD | SD, &[_, Operand::Reg(..), Operand::Imm(offset)]) if offset & !0xf8 == 0 => (0b11, None),
+            (ADDI, &[_, Operand::Slot(_), Operand::Imm(offset)]) if offset & !0x3fc == 0 => (0b1, None),
+            (ADDI | ADDIW, &[_, _, Operand::Imm(value)]) if fits_signed(value, 6) => (0, Some(1)),
+            (ADD | SLLI, _) => (0, Some(1)),
+            (ANDI, &[_, _, Operand::Imm(mask)]) if fits_signed(mask, 6) => (0b11, Some(1)),
+            (SRLI | SRAI, _) => (0b11, Some(1)),
+            (SUB | SUBW | AND | OR | XOR | ADDW, _) => (0b111, Some(1)),
+            (BEQ | BNE, &[_, Operand::Reg(Reg::Physical(ZERO), _), _]) => (0b1, None),
+            _ => (0, None),
+        };
+        ShortForm { compact, same_as_result }
+    }
+}
