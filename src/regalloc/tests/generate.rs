@@ -170,7 +170,7 @@ impl Generator {
         let integers = [(); 4].map(|()| self.pick(INTEGER));
         let (builder, rng) = (&mut self.builder, &mut self.rng);
         Some(match rng.u8(..22) {
-            0..=2 => builder.constant(class, rng.i64(..).rem_euclid(16)),
+            0..=2 => builder.constant(class, rng.i64(0..16) + 16 * i64::from(class.0)),
             3..=10 => builder.binary([ADD, AND, SUB][rng.usize(..3)], a, b),
             11 => builder.load(class),
             12 => builder.define(class, |to| Inst::copy(to, a)),
