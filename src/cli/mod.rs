@@ -6,6 +6,7 @@ mod completions;
 mod filecheck;
 mod files;
 mod flags;
+mod run;
 mod test;
 
 use std::ffi::OsString;
@@ -19,6 +20,7 @@ use crate::support::diagnostic::{Diagnostic, INTERNAL_FAULT, suggestion};
 const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand::of::<filecheck::FileCheck>("filecheck"),
     Subcommand::of::<test::Test>("test"),
+    Subcommand::of::<run::Run>("run"),
     Subcommand::of::<completions::Completions>("completions"),
 ];
 

@@ -9,6 +9,7 @@ mod body;
 mod constant;
 mod data;
 mod inst;
+pub(crate) mod interpreter;
 mod intrinsic;
 mod layout;
 mod module;

@@ -27,7 +27,11 @@ impl<'m, 's> Reader<'m, 's> {
     }
 
     pub(super) fn add_attributed_argument(&mut self, ty: TypeExpr, list: Attributes, value: Literal) -> Result<usize> {
-        let (value, attributes) = (self.typed(ty.object(), value)?, self.param_attributes(list, ty.pointee)?);
+        let value = self.typed(ty.object(), value)?;
+        if self.list(list).is_empty() {
+            return Ok(self.add_argument(value, ParamAttributes::default()));
+        }
+        let attributes = self.param_attributes(list, ty.pointee)?;
         self.check_attributes(value.span, value.ty, attributes)?;
         Ok(self.add_argument(value, attributes))
     }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::lexer::Name;
+use super::lexer::{Name, integer_list};
 use super::outline::undefined;
 use super::scan::unescape;
 use super::{Reader, span};
@@ -53,6 +53,8 @@ pub(super) enum Atom {
     LongInt,
     Float,
     Bytes,
+    /// An array of plain integers.
+    Integers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,6 +126,16 @@ impl Reader<'_, '_> {
                 let bytes = unescape(&text[2..text.len() - 1]);
                 let shape = Shape::Array { element: Type::Int(8), len: bytes.len() as u64 };
                 (module.types[id].shape == shape).then(|| module.add_constant(ty, Constant::Bytes(bytes.into())))?
+            }
+            (Atom::Integers, Type::Aggregate(id)) => {
+                let Shape::Array { element: Type::Int(bits), len } = module.types[id].shape else { return None };
+                let (mut members, mut widths_agree) = (Vec::with_capacity(text.len().min(len as usize)), true);
+                integer_list(&text.as_bytes()[1..], |width, value| {
+                    widths_agree &= width == bits.into();
+                    members.push(Operand::int(bits, value));
+                });
+                (widths_agree && members.len() as u64 == len)
+                    .then(|| module.add_constant(ty, Constant::Members(members.into())))?
             }
             _ => return None,
         })

@@ -20,8 +20,8 @@ pub(super) enum Item<'s> {
     Type(TypeExpr),
     Group(u32, Box<FunctionAttributes<'s>>),
     Global(Box<Global<'s>>),
-    /// It is in the reader.
-    Body,
+    /// They are in the reader.
+    Statements,
 }
 
 impl<'s> Outline<'s> {
@@ -45,7 +45,7 @@ impl<'s> Outline<'s> {
         module.read_types(&self.types)?;
         let globals = self.globals.into_iter();
         for (item, body) in self.groups.into_iter().map(|group| (group, None)).chain(globals) {
-            match Reader::new(&module).parse(item)? {
+            match Reader::new(&module).parse_item(item)? {
                 Item::Group(id, attributes) => module.names.groups.entry(id).or_default().merge(&attributes),
                 Item::Global(mut global) => {
                     if let GlobalKind::Function(function) = &mut global.kind {
@@ -54,7 +54,7 @@ impl<'s> Outline<'s> {
                     check_linkage(&global)?;
                     module.globals.push(*global);
                 }
-                Item::Type(_) | Item::Body => unreachable!("the outline saw how this item starts"),
+                Item::Type(_) | Item::Statements => unreachable!("the outline saw how this item starts"),
             }
         }
         module.resolve_aliases()?;
@@ -85,7 +85,7 @@ impl Module<'_> {
                 continue;
             }
             let mut reader = Reader::new(self);
-            let Item::Type(ty) = reader.parse(item)? else { unreachable!("the outline saw how this item starts") };
+            let Item::Type(ty) = reader.parse_item(item)? else { unreachable!("the outline saw how this item starts") };
             if reader.pending_types.is_empty() {
                 self.names.types.insert(name.key(text), Some(ty));
             } else if std::mem::replace(&mut waiting[place], true) {

@@ -33,6 +33,7 @@ pub(super) enum Keyword {
     Global,
     ICmp,
     IndirectBr,
+    InRange,
     InsertElement,
     InsertValue,
     /// An attribute that a string follows, such as `section`.
@@ -60,9 +61,34 @@ pub(super) enum Keyword {
     X,
 }
 
+/// The token for the word that the lexer has just matched, which may depend on what follows it.
 pub(super) fn word(lexer: &mut Cursor<'_>) -> Token {
+    let token = keyword(lexer.slice());
+    match token {
+        Token::Keyword(Keyword::Pointee) if peek(lexer).1.starts_with(b"(") => token,
+        Token::Keyword(Keyword::Align) if !peek(lexer).1.starts_with(b"(") => token,
+        Token::Word | Token::Keyword(Keyword::Align | Keyword::Pointee) => {
+            skip_arguments(lexer);
+            Token::Word
+        }
+        Token::Keyword(keyword @ (Keyword::SyncScope | Keyword::InRange)) => {
+            skip_arguments(lexer);
+            if keyword == Keyword::InRange { Token::Ignored } else { token }
+        }
+        Token::Metadata => skip_list_item(lexer.source(), lexer.span().end).map_or(Token::Word, |end| {
+            advance_to(lexer, end);
+            token
+        }),
+        Token::Unsupported(Unsupported::AddressSpace) if skip_arguments(lexer) && lexer.slice() == b"addrspace(0)" => {
+            Token::Ignored
+        }
+        _ => token,
+    }
+}
+
+pub(super) fn keyword(word: &[u8]) -> Token {
     use {Keyword as K, Token as T};
-    match lexer.slice() {
+    match word {
         b"ptr" => T::Scalar(Type::Ptr),
         b"i1" => T::Scalar(Type::BOOL),
         b"i8" => T::Scalar(Type::Int(8)),
@@ -131,12 +157,22 @@ pub(super) fn word(lexer: &mut Cursor<'_>) -> Token {
         b"samesign" => T::Flag(Flags::SAME_SIGN),
         b"inbounds" => T::Flag(Flags::INBOUNDS),
         // Promises that we make no use of. An access is atomic when it has an ordering.
-        b"noundef" | b"nonnull" | b"atomic" | b"nusw" | b"fast" | b"nnan" | b"ninf" | b"nsz" | b"arcp"
-        | b"contract" | b"afn" | b"reassoc" => T::Ignored,
-        b"inrange" => {
-            skip_arguments(lexer);
-            T::Ignored
-        }
+        b"noundef"
+        | b"nonnull"
+        | b"atomic"
+        | b"nusw"
+        | b"fast"
+        | b"nnan"
+        | b"ninf"
+        | b"nsz"
+        | b"arcp"
+        | b"contract"
+        | b"afn"
+        | b"reassoc"
+        | b"local_unnamed_addr"
+        | b"readonly"
+        | b"writeonly"
+        | b"noalias" => T::Ignored,
 
         b"unordered" => T::Ordering(Ordering::Unordered),
         b"monotonic" => T::Ordering(Ordering::Monotonic),
@@ -150,7 +186,7 @@ pub(super) fn word(lexer: &mut Cursor<'_>) -> Token {
         b"notail" => T::Tail(TailCall::No),
 
         b"alias" => T::Keyword(K::Alias),
-        b"align" if !peek(lexer).1.starts_with(b"(") => T::Keyword(K::Align),
+        b"align" => T::Keyword(K::Align),
         b"alloca" => T::Keyword(K::Alloca),
         b"asm" => T::Keyword(K::Asm),
         b"atomicrmw" => T::Keyword(K::AtomicRmw),
@@ -173,6 +209,7 @@ pub(super) fn word(lexer: &mut Cursor<'_>) -> Token {
         b"global" => T::Keyword(K::Global),
         b"icmp" => T::Keyword(K::ICmp),
         b"indirectbr" => T::Keyword(K::IndirectBr),
+        b"inrange" => T::Keyword(K::InRange),
         b"insertelement" => T::Keyword(K::InsertElement),
         b"insertvalue" => T::Keyword(K::InsertValue),
         b"section" | b"partition" | b"code_model" => T::Keyword(K::Keyed),
@@ -181,15 +218,14 @@ pub(super) fn word(lexer: &mut Cursor<'_>) -> Token {
         b"opaque" => T::Keyword(K::Opaque),
         b"personality" => T::Keyword(K::Personality),
         b"phi" => T::Keyword(K::Phi),
-        b"byval" | b"sret" | b"elementtype" if peek(lexer).1.starts_with(b"(") => T::Keyword(K::Pointee),
+        b"byval" | b"sret" | b"elementtype" => T::Keyword(K::Pointee),
         b"ret" => T::Keyword(K::Ret),
         b"select" => T::Keyword(K::Select),
         b"shufflevector" => T::Keyword(K::ShuffleVector),
         b"splat" => T::Keyword(K::Splat),
         b"store" => T::Keyword(K::Store),
         b"switch" => T::Keyword(K::Switch),
-        b"syncscope" if skip_arguments(lexer) => T::Keyword(K::SyncScope),
-        b"singlethread" => T::Keyword(K::SyncScope),
+        b"syncscope" | b"singlethread" => T::Keyword(K::SyncScope),
         b"to" => T::Keyword(K::To),
         b"type" => T::Keyword(K::Type),
         b"unreachable" => T::Keyword(K::Unreachable),
@@ -198,11 +234,7 @@ pub(super) fn word(lexer: &mut Cursor<'_>) -> Token {
         b"volatile" => T::Keyword(K::Volatile),
         b"x" => T::Keyword(K::X),
 
-        b"metadata" => skip_list_item(lexer.source(), lexer.span().end).map_or(T::Word, |end| {
-            advance_to(lexer, end);
-            T::Metadata
-        }),
-        b"addrspace" if skip_arguments(lexer) && lexer.slice().ends_with(b"(0)") => T::Ignored,
+        b"metadata" => T::Metadata,
         b"addrspace" | b"addrspacecast" => T::Unsupported(Unsupported::AddressSpace),
         b"invoke" | b"landingpad" | b"resume" | b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad"
         | b"cleanupret" => T::Unsupported(Unsupported::Exceptions),
@@ -218,9 +250,6 @@ pub(super) fn word(lexer: &mut Cursor<'_>) -> Token {
                 _ => T::Unsupported(Unsupported::Width),
             }
         }
-        _ => {
-            skip_arguments(lexer);
-            T::Word
-        }
+        _ => T::Word,
     }
 }

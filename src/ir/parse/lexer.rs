@@ -67,6 +67,8 @@ pub(super) enum Token {
     #[token("/*", block_comment)]
     #[regex(r"#dbg_[a-z_]+", debug_record)]
     Ignored,
+    /// Never in the text: it tells the grammar that statements follow.
+    Statements,
 
     /// Becomes a `Local` or a `LocalDefinition`; likewise below.
     #[regex(r"%(?&name)", |lexer| named(lexer, Token::Local, Token::LocalDefinition))]
@@ -111,7 +113,8 @@ pub(super) enum Token {
     OpenParen,
     #[token(")")]
     CloseParen,
-    #[token("[")]
+    #[token("[", bracket)]
+    Bracket,
     OpenBracket,
     #[token("]")]
     CloseBracket,
@@ -205,6 +208,33 @@ fn integer(lexer: &mut Cursor<'_>) -> Token {
     }
 }
 
+/// Tables of numbers can be most of a file, so each is one token.
+fn bracket(lexer: &mut Cursor<'_>) -> Token {
+    let Some(length) = integer_list(lexer.remainder(), |_, _| ()) else { return Token::OpenBracket };
+    lexer.bump(length);
+    Token::Atom(Atom::Integers)
+}
+
+/// If `text` starts like `i8 1, i8 -2]`, the length of that. `visit` sees each width and value on the way.
+pub(super) fn integer_list(text: &[u8], mut visit: impl FnMut(u64, u64)) -> Option<usize> {
+    let number = |at: usize| {
+        let end = skip_while(text, at, u8::is_ascii_digit);
+        (1..=19).contains(&(end - at)).then(|| (decimal(&text[at..end]), end))
+    };
+    let mut at = 0;
+    loop {
+        let (bits @ 1..=64, end) = text[at..].starts_with(b"i").then(|| number(at + 1))?? else { return None };
+        let is_negative = text[end..].strip_prefix(b" ")?.starts_with(b"-");
+        let (magnitude, end) = number(end + 1 + usize::from(is_negative))?;
+        visit(bits, if is_negative { magnitude.wrapping_neg() } else { magnitude });
+        match text[end..] {
+            [b']', ..] => return Some(end + 1),
+            [b',', b' ', ..] => at = end + 2,
+            _ => return None,
+        }
+    }
+}
+
 fn comma(lexer: &mut Cursor<'_>) -> Token {
     let text = lexer.source();
     match peek(lexer) {
@@ -217,19 +247,25 @@ fn comma(lexer: &mut Cursor<'_>) -> Token {
             advance_to(lexer, end);
             Token::Alignment(decimal(&text[start..end]))
         }
-        (at, [b'!', ..]) => {
-            let kind_end = skip_while(text, at + 1, |&byte| byte > b'!');
-            let Some(end) = skip_metadata(text, kind_end) else { return Token::Comma };
+        (at, [b'!', ..]) => attachment(text, at).map_or(Token::Comma, |(end, hint)| {
             advance_to(lexer, end);
-            let hint = match &text[at + 1..kind_end] {
-                b"prof" => Hint::Weights,
-                b"range" => Hint::Range,
-                _ => return Token::Ignored,
-            };
-            Token::Hint(hint(Name::new(text, skip_while(text, kind_end, u8::is_ascii_whitespace), end).number))
-        }
+            hint.map_or(Token::Ignored, Token::Hint)
+        }),
         _ => Token::Comma,
     }
+}
+
+/// The end of the attachment, such as `!tbaa !7`, at `at`, and the hint that it gives.
+pub(super) fn attachment(text: &[u8], at: usize) -> Option<(usize, Option<Hint>)> {
+    let kind_end = skip_while(text, at + 1, |&byte| byte > b'!');
+    let end = skip_metadata(text, kind_end)?;
+    let node = || Name::new(text, skip_while(text, kind_end, u8::is_ascii_whitespace), end).number;
+    let hint = match &text[at + 1..kind_end] {
+        b"prof" => Some(Hint::Weights(node())),
+        b"range" => Some(Hint::Range(node())),
+        _ => None,
+    };
+    Some((end, hint))
 }
 
 /// The tokens in a span of the text, each between its two offsets.

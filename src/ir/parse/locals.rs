@@ -11,7 +11,7 @@ use super::constants::Typed;
 use super::lexer::Name;
 use super::outline::{redefined, undefined};
 use crate::ir::body::visit_operands;
-use crate::ir::{Block, BlockId, Body, Function, GlobalId, Inst, LabelId, Operand, Type, Value, ValueId};
+use crate::ir::{Block, BlockId, Body, Function, GlobalId, Inst, LabelId, Module, Operand, Type, Value, ValueId};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::Idx;
 
@@ -53,13 +53,22 @@ impl Locals<'_> {
     }
 }
 
-impl<'s> Reader<'_, 's> {
-    pub(super) fn begin_body(&mut self, function: &Function<'s>, body: Span) -> Result<()> {
+impl<'m, 's> Reader<'m, 's> {
+    pub(super) fn for_body(module: &'m Module<'s>, function: &Function<'s>, body: Span) -> Result<Self> {
+        let mut reader = Self::new(module);
+        reader.begin_body(function, body)?;
+        Ok(reader)
+    }
+
+    fn begin_body(&mut self, function: &Function<'s>, body: Span) -> Result<()> {
         let estimate = self.text(body).len() / BYTES_PER_INSTRUCTION + function.params.len() + 2;
         self.result = Some(function.result.ty);
         self.locals.numbered = vec![None; estimate * 2];
         self.body.values = Vec::with_capacity(estimate).into();
         self.body.blocks = Vec::with_capacity(estimate / 4 + 1).into();
+        self.body.arguments.reserve(estimate / 2);
+        self.body.incoming.reserve(estimate / 4);
+        self.locals.block_uses.reserve(estimate / 2);
         for param in &function.params {
             let (Span { start, end }, text) = (param.name, self.module.text.as_bytes());
             let name = (start < end).then(|| Name::new(text, start as usize, end as usize));

@@ -15,10 +15,14 @@ mod memory;
 mod metadata;
 mod outline;
 mod scan;
+mod shortcut;
 mod syntax_error;
 mod types;
 
-lalrpop_util::lalrpop_mod!(grammar);
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_imports, reason = "generated")]
+    grammar
+);
 
 use std::borrow::Cow;
 
@@ -27,7 +31,7 @@ use rustc_hash::FxHashMap;
 use self::attributes::Attribute;
 use self::constants::Typed;
 use self::globals::Item;
-use self::lexer::{Name, Tokens};
+use self::lexer::{Name, Token, Tokens};
 use self::locals::Locals;
 pub(crate) use self::outline::Outline;
 use self::types::{ParamExpr, TypeExpr};
@@ -39,9 +43,12 @@ use crate::support::diagnostic::{Problem, Result, Span};
 pub(crate) fn parse_body(module: &Module<'_>, function: GlobalId) -> Result<Body> {
     let signature = module.globals[function].function().expect("only a function has a body");
     let span = signature.body.expect("a declaration has no body");
-    let mut reader = Reader::new(module);
-    reader.begin_body(signature, span)?;
-    reader.parse(span)?;
+    let statements = Span { start: span.start + 1, end: span.end - 1 };
+    let mut reader = Reader::for_body(module, signature, span)?;
+    if reader.read_lines(statements).is_err() {
+        reader = Reader::for_body(module, signature, span)?;
+        reader.parse_statements(statements)?;
+    }
     let mut body = reader.finish_body(function, span)?;
     verify(module, &mut body)?;
     Ok(body)
@@ -88,15 +95,23 @@ impl<'m, 's> Reader<'m, 's> {
             operands: Vec::new(),
             params: Vec::new(),
             fields: Vec::new(),
-            attributes: Vec::new(),
+            attributes: Vec::with_capacity(16),
             pending_types: Vec::new(),
             arrays: FxHashMap::default(),
         }
     }
 
-    fn parse(&mut self, span: Span) -> Result<Item<'s>> {
-        let text = self.module.text;
-        let parsed = grammar::ItemParser::new().parse(self, Tokens::new(text, span));
+    fn parse_item(&mut self, span: Span) -> Result<Item<'s>> {
+        self.parse(None, span)
+    }
+
+    fn parse_statements(&mut self, span: Span) -> Result<()> {
+        self.parse(Some(Token::Statements), span).map(|_| ())
+    }
+
+    fn parse(&mut self, first: Option<Token>, span: Span) -> Result<Item<'s>> {
+        let (text, first) = (self.module.text, first.map(|token| Ok((span.start, token, span.start))));
+        let parsed = grammar::ItemParser::new().parse(self, first.into_iter().chain(Tokens::new(text, span)));
         parsed.map_err(|error| syntax_error::explain(text, span, error))
     }
 

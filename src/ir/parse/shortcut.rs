@@ -1,0 +1,391 @@
+//! A short cut past the lexer and the grammar, for the lines that make up most of a compiler's output.
+//!
+//! The grammar alone defines the language and reports errors, but its tables cost several times what the rest of
+//! reading does. Here a common instruction, spaced as LLVM prints it, is matched directly and given to the same
+//! actions. Any other line goes to the grammar. If that fails, be it an error or just an instruction wrapped over
+//! lines, the caller starts again with the grammar alone.
+
+use super::Reader;
+use super::attributes::{Attribute, Attributes};
+use super::calls::CalleeExpr;
+use super::constants::{Literal, LiteralKind, Typed};
+use super::keywords::{Keyword, keyword};
+use super::lexer::{Hint, Name, Token, attachment};
+use super::memory::Suffix;
+use super::scan::{line_end, skip_brackets};
+use super::types::{Signature, TypeExpr};
+use crate::ir::{BlockId, Flags, Inst, TailCall, Type};
+use crate::support::diagnostic::{Result, Span};
+
+/// The bytes that an unquoted name may hold.
+static IN_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
+        byte += 1;
+    }
+    table
+};
+
+impl Reader<'_, '_> {
+    pub(super) fn read_lines(&mut self, statements: Span) -> Result<()> {
+        let text = &self.module.text.as_bytes()[..statements.end as usize];
+        let mut line = Line { reader: self, text, at: statements.start as usize, hint: None };
+        while line.at < text.len() {
+            line.eat(b"  ");
+            let Some(first) = text.get(line.at) else { break };
+            match first {
+                b' ' | b'\n' | b'\t' => line.at += 1,
+                b';' => line.at = line_end(text, line.at),
+                b'#' if text[line.at..].starts_with(b"#dbg_") && line.skip_debug_record() => {}
+                _ => line.statement()?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each method returns `None` at anything unexpected, having added nothing to the body that matters.
+struct Line<'r, 'm, 's> {
+    reader: &'r mut Reader<'m, 's>,
+    text: &'s [u8],
+    at: usize,
+    hint: Option<Hint>,
+}
+
+impl Line<'_, '_, '_> {
+    fn statement(&mut self) -> Result<()> {
+        let start = self.at;
+        let (name, word) = if self.eat(b"%") {
+            let name = self.name(start);
+            (name, name.and_then(|_| self.expect(b" = ")).map(|()| self.word()))
+        } else {
+            let word = self.word();
+            if self.at > start && self.eat(b":") {
+                let label = Name::new(self.text, start, self.at - 1);
+                // LLVM pads a label out to its comment.
+                while self.eat(b"        ") {}
+                return self.reader.begin_block(label);
+            }
+            (None, Some(word))
+        };
+        self.hint = None;
+        if word.and_then(|word| self.instruction(word)).is_some() {
+            self.reader.end_instruction(start as u32, name)?;
+            if let Some(hint) = self.hint {
+                self.reader.attach(hint);
+            }
+            return Ok(());
+        }
+        self.reader.operands.clear();
+        self.at = line_end(self.text, start);
+        if self.text[self.at - 1] == b'[' {
+            self.at = skip_brackets(self.text, self.at - 1).map_or(self.at, |end| line_end(self.text, end));
+        }
+        self.reader.parse_statements(Span::new(start, self.at))
+    }
+
+    fn instruction(&mut self, opcode: Token) -> Option<()> {
+        let start = self.at as u32;
+        self.expect(b" ")?;
+        match opcode {
+            Token::Keyword(Keyword::Load) => {
+                let (ty, address, suffix) = (self.ty()?.ty, self.comma()?.typed()?, self.suffix()?);
+                self.reader.load(false, ty, address, suffix).ok()
+            }
+            Token::Keyword(Keyword::Store) => {
+                let (value, address, suffix) = (self.typed()?, self.comma()?.typed()?, self.suffix()?);
+                self.reader.store(false, value, address, suffix).ok()
+            }
+            Token::Keyword(Keyword::Alloca) => {
+                let (ty, suffix) = (self.ty()?, self.suffix()?);
+                self.reader.alloca(start, ty, None, suffix).ok()
+            }
+            Token::Keyword(Keyword::GetElementPtr) => {
+                let (flags, ty) = (self.flags(), self.ty()?);
+                while self.reader.operands.is_empty() || self.end().is_none() {
+                    let operand = self.comma()?.typed()?;
+                    self.reader.operands.push(operand);
+                }
+                self.reader.gep(flags, ty, 0).ok()
+            }
+            Token::Binary(op) => {
+                let (flags, lhs, rhs, ()) = (self.flags(), self.typed()?, self.comma()?.value()?, self.end()?);
+                self.reader.binary(op, flags, lhs, rhs).ok()
+            }
+            Token::Cast(op) => {
+                let (flags, value, (), ty) = (self.flags(), self.typed()?, self.expect(b" to ")?, self.ty()?);
+                self.end()?;
+                self.reader.cast(op, flags, value, ty).ok()
+            }
+            Token::Keyword(Keyword::ICmp) => {
+                let (flags, Token::Predicate(predicate)) = (self.flags(), self.word()) else { return None };
+                let ((), lhs, rhs, ()) = (self.expect(b" ")?, self.typed()?, self.comma()?.value()?, self.end()?);
+                self.reader.icmp(flags, predicate, lhs, rhs).ok()
+            }
+            Token::Keyword(Keyword::Select) => {
+                let (condition, if_true, if_false) = (self.typed()?, self.comma()?.typed()?, self.comma()?.typed()?);
+                self.end()?;
+                self.reader.select(condition, if_true, if_false).ok()
+            }
+            Token::Keyword(Keyword::Phi) => self.phi(),
+            Token::Keyword(Keyword::Switch) => self.switch(),
+            Token::Keyword(Keyword::Call) => self.call(TailCall::No),
+            Token::Tail(tail) => self.expect(b"call ").and_then(|()| self.call(tail)),
+            Token::Keyword(Keyword::Br) => {
+                if let Some(target) = self.target() {
+                    return self.end().map(|()| self.reader.push(Inst::Jump(target), Type::Void));
+                }
+                let (condition, if_true, if_false) = (self.typed()?, self.comma()?.target()?, self.comma()?.target()?);
+                self.end()?;
+                self.reader.branch(condition, if_true, if_false).ok()
+            }
+            Token::Keyword(Keyword::Ret) => {
+                let value = if self.eat(b"void") { None } else { Some(self.typed()?) };
+                self.end()?;
+                self.reader.ret(Span::at(start), value).ok()
+            }
+            _ => None,
+        }
+    }
+
+    fn phi(&mut self) -> Option<()> {
+        let (mut phi, ()) = ((self.ty()?.ty, self.reader.body.incoming.len()), self.expect(b" [ ")?);
+        loop {
+            let (value, (), block) = (self.value()?, self.expect(b", %")?, self.name(self.at - 1)?);
+            phi = self.reader.add_incoming(phi, value, block).ok()?;
+            if !self.eat(b" ], [ ") {
+                self.expect(b" ]")?;
+                return self.end().map(|()| self.reader.phi(phi));
+            }
+        }
+    }
+
+    fn switch(&mut self) -> Option<()> {
+        let (value, default, ()) = (self.typed()?, self.comma()?.target()?, self.expect(b" [")?);
+        let start = self.reader.body.cases.len();
+        while self.eat(b"\n    ") {
+            let (value, target) = (self.typed()?, self.comma()?.target()?);
+            self.reader.add_case(value, target);
+        }
+        let ((), ()) = (self.expect(b"\n  ]")?, self.end()?);
+        self.reader.switch(value, default, start).ok()
+    }
+
+    fn call(&mut self, tail: TailCall) -> Option<()> {
+        let (head, mut ty, ()) = (self.attributes()?, self.ty()?, self.expect(b" ")?);
+        if self.eat(b"(") {
+            let mut params = 0;
+            while !self.eat(b"...) ") {
+                self.scalar().and_then(|_| self.comma())?;
+                params += 1;
+            }
+            ty.signature = Some(Signature { params, variadic: true, behind_pointer: false });
+        }
+        let (callee, (), start) = (self.value()?, self.expect(b"(")?, self.reader.body.arguments.len());
+        while !self.eat(b")") {
+            if !self.reader.operands.is_empty() {
+                self.comma()?;
+            }
+            let (ty, (), attributes, value) = (self.ty()?, self.expect(b" ")?, self.attributes()?, self.value()?);
+            self.reader.add_attributed_argument(ty, attributes, value).ok()?;
+        }
+        let mut rest = self.reader.no_attributes();
+        if self.eat(b" #") {
+            let group = Attribute::Group(self.number()?.try_into().ok()?);
+            rest = self.reader.add_attribute(rest, group);
+        }
+        self.end()?;
+        self.reader.call(tail, [head, rest], ty, CalleeExpr::Address(callee), start, None).ok()
+    }
+
+    /// Each with a space after it.
+    fn attributes(&mut self) -> Option<Attributes> {
+        let mut list = self.reader.no_attributes();
+        self.eat(b"noundef ");
+        self.eat(b"nonnull ");
+        while self.text.get(self.at)?.is_ascii_lowercase() {
+            let start = self.at;
+            match self.word() {
+                Token::Ignored => {}
+                Token::Keyword(Keyword::Align) => {
+                    let ((), bytes) = (self.expect(b" ")?, self.number()?);
+                    list = self.reader.add_attribute(list, Attribute::Align(Span::new(start, self.at), bytes));
+                }
+                Token::Word
+                    if !self.text[start..self.at].iter().any(|&byte| !byte.is_ascii_lowercase() && byte != b'_') =>
+                {
+                    if self.text.get(self.at) == Some(&b'(') {
+                        self.at = skip_brackets(self.text, self.at)?;
+                    }
+                    list = self.reader.add_attribute(list, Attribute::Word(Span::new(start, self.at)));
+                }
+                _ => {
+                    self.at = start;
+                    break;
+                }
+            }
+            self.expect(b" ")?;
+        }
+        Some(list)
+    }
+
+    /// In the order that LLVM prints them.
+    #[inline]
+    fn flags(&mut self) -> Flags {
+        let flag = |is_there: bool, flag| if is_there { flag } else { Flags::empty() };
+        flag(self.eat(b"inbounds "), Flags::INBOUNDS)
+            | flag(self.eat(b"nuw "), Flags::NUW)
+            | flag(self.eat(b"nsw "), Flags::NSW)
+            | flag(self.eat(b"nneg "), Flags::NNEG)
+            | flag(self.eat(b"exact "), Flags::EXACT)
+            | flag(self.eat(b"disjoint "), Flags::DISJOINT)
+            | flag(self.eat(b"samesign "), Flags::SAME_SIGN)
+    }
+
+    #[inline]
+    fn scalar(&mut self) -> Option<Type> {
+        for (word, ty) in [(b"ptr", Type::Ptr), (b"i32", Type::Int(32)), (b"i64", Type::Int(64))] {
+            if self.eat(word) {
+                return Some(ty);
+            }
+        }
+        if let Token::Scalar(ty) = self.word() { Some(ty) } else { None }
+    }
+
+    /// A scalar, `void`, a name, or an array of one of those.
+    fn ty(&mut self) -> Option<TypeExpr> {
+        let start = self.at;
+        let len = if self.eat(b"[") { Some((self.number()?, self.expect(b" x ")?).0) } else { None };
+        let ty = if self.eat(b"%") {
+            let name = self.name(self.at - 1)?;
+            self.reader.named_type(name).ok().filter(|ty| ty.signature.is_none())?
+        } else if self.eat(b"void") {
+            Type::Void.into()
+        } else {
+            self.scalar()?.into()
+        };
+        let Some(len) = len else { return Some(ty) };
+        self.expect(b"]")?;
+        self.reader.array_type(Span::new(start, self.at), len as i64, ty).ok()
+    }
+
+    fn typed(&mut self) -> Option<Typed> {
+        let ty = self.scalar()?;
+        if self.eat(b" %") {
+            let name = self.name(self.at - 1)?;
+            return self.reader.local(ty, name).ok();
+        }
+        let ((), value) = (self.expect(b" ")?, self.value()?);
+        self.reader.typed(ty, value).ok()
+    }
+
+    #[inline]
+    fn value(&mut self) -> Option<Literal> {
+        let start = self.at;
+        let kind = match self.text.get(start)? {
+            b'%' => LiteralKind::Local(self.skip().name(start)?),
+            b'@' => LiteralKind::Global(self.skip().name(start)?),
+            b'-' => LiteralKind::Int(-(self.skip().number()? as i64)),
+            b'0'..=b'9' => LiteralKind::Int(self.number()? as i64),
+            _ => {
+                let Token::Atom(atom) = self.word() else { return None };
+                LiteralKind::Atom(atom)
+            }
+        };
+        Some(Literal { kind, span: Span::new(start, self.at) })
+    }
+
+    #[inline]
+    fn target(&mut self) -> Option<BlockId> {
+        let ((), name) = (self.expect(b"label %")?, self.name(self.at - 1)?);
+        Some(self.reader.block_reference(name))
+    }
+
+    /// An alignment and the end of the line.
+    #[inline]
+    fn suffix(&mut self) -> Option<Suffix> {
+        let ((), bytes, ()) = (self.expect(b", align ")?, self.number()?, self.end()?);
+        Suffix::plain(Span::at(self.at as u32)).aligned(bytes).ok()
+    }
+
+    /// Attachments and the end of the line.
+    #[inline]
+    fn end(&mut self) -> Option<()> {
+        while self.text[self.at..].starts_with(b", !") {
+            let (end, hint) = attachment(self.text, self.at + 2)?;
+            if hint.is_some() && self.hint.is_some() {
+                return None;
+            }
+            (self.at, self.hint) = (end, self.hint.or(hint));
+        }
+        self.expect(b"\n")
+    }
+
+    fn skip_debug_record(&mut self) -> bool {
+        let end = line_end(self.text, self.at);
+        let is_whole = self.text[end - 1] == b')';
+        if is_whole {
+            self.at = end;
+        }
+        is_whole
+    }
+
+    /// The rest of a name whose sigil is at `start`.
+    #[inline]
+    fn name(&mut self, start: usize) -> Option<Name> {
+        let number = self.number().filter(|_| self.at - start <= 10);
+        let digits_end = self.at;
+        self.skip_name();
+        let number = number.filter(|_| self.at == digits_end).map_or(Name::TEXT, |number| number as u32);
+        (self.at > start + 1).then(|| Name { span: Span::new(start, self.at), number })
+    }
+
+    #[inline]
+    fn word(&mut self) -> Token {
+        let start = self.at;
+        self.skip_name();
+        keyword(&self.text[start..self.at])
+    }
+
+    #[inline]
+    fn skip_name(&mut self) {
+        let rest = &self.text[self.at..];
+        self.at += rest.iter().position(|&byte| !IN_NAME[usize::from(byte)]).unwrap_or(rest.len());
+    }
+
+    #[inline]
+    fn number(&mut self) -> Option<u64> {
+        let (start, mut at, mut value) = (self.at, self.at, 0u64);
+        while let Some(digit @ 0..=9) = self.text.get(at).map(|byte| byte.wrapping_sub(b'0')) {
+            (at, value) = (at + 1, value.wrapping_mul(10).wrapping_add(digit.into()));
+        }
+        self.at = at;
+        (1..=18).contains(&(at - start)).then_some(value)
+    }
+
+    #[inline]
+    fn comma(&mut self) -> Option<&mut Self> {
+        self.expect(b", ").map(|()| self)
+    }
+
+    #[inline]
+    fn skip(&mut self) -> &mut Self {
+        self.at += 1;
+        self
+    }
+
+    #[inline]
+    fn expect<const N: usize>(&mut self, bytes: &[u8; N]) -> Option<()> {
+        self.eat(bytes).then_some(())
+    }
+
+    #[inline]
+    fn eat<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
+        let is_next = self.text.get(self.at..).and_then(<[u8]>::first_chunk) == Some(bytes);
+        if is_next {
+            self.at += N;
+        }
+        is_next
+    }
+}
