@@ -23,7 +23,8 @@ pub(super) fn normalize(
             normal.extend(arguments);
             break;
         }
-        if word == "-" || !word.starts_with('-') {
+        // `-h` is briefer than `--help`, so it keeps its spelling.
+        if word == "-" || word == "-h" || !word.starts_with('-') {
             normal.push(argument);
             continue;
         }
