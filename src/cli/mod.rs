@@ -6,6 +6,8 @@ mod completions;
 mod filecheck;
 mod files;
 mod flags;
+mod mc;
+mod objdump;
 mod run;
 mod test;
 
@@ -18,6 +20,8 @@ use crate::support::diagnostic::{Diagnostic, INTERNAL_FAULT, suggestion};
 
 #[rustfmt::skip]
 const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand::of::<mc::Mc>("mc"),
+    Subcommand::of::<objdump::Objdump>("objdump"),
     Subcommand::of::<filecheck::FileCheck>("filecheck"),
     Subcommand::of::<test::Test>("test"),
     Subcommand::of::<run::Run>("run"),

@@ -3,7 +3,7 @@
 use object::elf::SHT_NOBITS;
 
 use super::sections::{Contents, members};
-use super::{Unit, declare, global_symbol, inline_asm, label_symbol};
+use super::{Unit, declare, global_symbol, label_symbol};
 use crate::ir::{self, Address, Datum, Global, GlobalId, GlobalKind, Linkage, Operand, Shape, Type, Variable};
 use crate::mc::{Builder, Chunk, Expr, Operator, Reference, Section, SymbolId, SymbolKind};
 use crate::support::diagnostic::{Problem, Result};
@@ -14,13 +14,9 @@ const DEFAULT_PRIORITY: u64 = 65535;
 impl Unit<'_> {
     /// The chunk that goes between the header and the functions.
     pub(crate) fn module_asm(&self) -> Result<Chunk> {
-        let mut out = self.output.chunk(0);
-        if let Some((_, first)) = self.module.asm.first() {
-            let lines: Vec<&str> = self.module.asm.iter().map(|line| &*line.0).collect();
-            out.section(Section::named(".text"));
-            inline_asm::assemble(&mut out, &lines.join("\n"), first.start)?;
-        }
-        Ok(out.finish())
+        let Some(&(_, first)) = self.module.asm.first() else { return Ok(Chunk::default()) };
+        let lines: Vec<&str> = self.module.asm.iter().map(|line| &*line.0).collect();
+        self.output.assemble(&lines.join("\n"), first)
     }
 
     /// The chunk that goes after the functions.

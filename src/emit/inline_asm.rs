@@ -1,7 +1,7 @@
 //! Inline assembly: filling in a template's operands, and passing the text on.
 
 use crate::hooks::{Emission, Stream};
-use crate::mc::{Builder, Symbols};
+use crate::mc::Symbols;
 use crate::mir::{Inst, Operand};
 use crate::support::diagnostic::{Problem, Result, Span};
 
@@ -25,7 +25,7 @@ pub(super) fn emit(inst: &Inst, stream: &mut Stream, symbols: &Symbols, target: 
     let text = substitute(&stream.function.inline_asm[index as usize], reference).map_err(|bad| {
         Problem::error(Span::at(inst.origin), format!("inline assembly cannot use `{bad}` with these operands"))
     })?;
-    assemble(stream.out, &text, inst.origin)
+    stream.out.assemble(&text, Span::at(inst.origin))
 }
 
 /// Replaces each `$N` and `${N:modifier}` by what `reference` gives. The error is the first that it has nothing for.
@@ -52,19 +52,6 @@ fn substitute(template: &str, reference: impl Fn(&str, &str) -> Option<String>) 
         rest = &after[length..];
     }
     Ok(text + rest)
-}
-
-/// Adds assembly source, which comes from the byte `origin` of the input, to a chunk.
-pub(super) fn assemble(out: &mut Builder, text: &str, origin: u32) -> Result<()> {
-    let comment = out.machine().isa.dialect().comment;
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    if out.is_text() {
-        lines.for_each(|line| out.directive(line));
-    } else if !lines.all(|line| line.starts_with(comment)) {
-        return Err(Problem::error(Span::at(origin), "inline assembly cannot be written to an object file")
-            .help("use `-filetype=asm`, and assemble the result"));
-    }
-    Ok(())
 }
 
 #[cfg(test)]

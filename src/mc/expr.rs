@@ -1,18 +1,19 @@
 //! Arithmetic on addresses, such as the difference of two labels.
 
 use super::{Anchor, Modifier, Reference};
+use crate::support::bits::{fits_signed, fits_unsigned};
 
 /// The most nodes that one evaluation visits, definitions included. It bounds recursion and ends cycles.
 const FUEL: u32 = 1000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Expr {
     Number(i64),
     Ref(Reference),
     Binary(Operator, Box<[Expr; 2]>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operator {
     Add,
     Subtract,
@@ -128,6 +129,13 @@ impl Expr {
         Self::binary(Operator::Subtract, Reference::to(to).into(), Reference::to(from).into())
     }
 
+    pub(super) fn operators(&self) -> u32 {
+        match self {
+            Self::Binary(_, sides) => 1 + sides[0].operators() + sides[1].operators(),
+            _ => 0,
+        }
+    }
+
     pub(super) fn for_each_reference(&mut self, visit: &mut impl FnMut(&mut Reference)) {
         match self {
             Self::Number(_) => {}
@@ -184,4 +192,13 @@ fn combine(operator: Operator, left: Value, right: Value, known: &impl Environme
         [first, second] => Ok(first.or(second)),
     };
     Ok(Value { plus: only(added)?, minus: only(subtracted)?, addend, modifier: left.modifier })
+}
+
+/// Data may be signed or unsigned.
+pub(super) fn check_data(number: i64, size: u8) -> Result<(), String> {
+    let bits = 8 * u32::from(size);
+    if fits_signed(number, bits) || fits_unsigned(number, bits) {
+        return Ok(());
+    }
+    Err(format!("{number} is not in the range [{}, {}]", -1i64 << (bits - 1), (1i64 << bits) - 1))
 }

@@ -51,6 +51,15 @@ impl Features {
         known.iter().filter(present).map(|feature| feature.name)
     }
 
+    pub(super) fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// As `-mattr` would turn them on.
+    pub(crate) fn spelled(self, known: &'static [Feature]) -> String {
+        self.names(known).map(|name| format!("+{name}")).collect::<Vec<_>>().join(",")
+    }
+
     /// Applies a list such as `+m,-c` from left to right, and returns the items that name nothing in `known`.
     /// Turning a feature on turns on what it implies; turning it off turns off what implies it.
     pub(crate) fn apply<'a>(&mut self, list: &'a str, known: &[Feature]) -> Vec<&'a str> {

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+use super::asm::Mnemonics;
 use super::{Features, Inst, Modifier, Opcode, Operand, OperandKind, Row, Table};
 
 /// Declares aliases. Each has a syntax and a set of needed features, then an instruction and its operands: the alias's
@@ -186,9 +187,10 @@ fn takes(kind: &OperandKind, operand: Operand, features: Features) -> bool {
 /// The aliases and pairs of an instruction set.
 pub(crate) struct Forms {
     table: &'static Table,
-    pub(super) aliases: &'static [Form],
+    aliases: &'static [Form],
     pairs: &'static [Form],
     by_opcode: OnceLock<Vec<Related>>,
+    by_mnemonic: OnceLock<Mnemonics>,
 }
 
 /// The forms that concern one opcode.
@@ -201,7 +203,11 @@ struct Related {
 
 impl Forms {
     pub(crate) const fn new(table: &'static Table, aliases: &'static [Form], pairs: &'static [Form]) -> Self {
-        Self { table, aliases, pairs, by_opcode: OnceLock::new() }
+        Self { table, aliases, pairs, by_opcode: OnceLock::new(), by_mnemonic: OnceLock::new() }
+    }
+
+    pub(super) fn mnemonics(&self) -> &Mnemonics {
+        self.by_mnemonic.get_or_init(|| Mnemonics::new(self.table, self.aliases))
     }
 
     #[inline]

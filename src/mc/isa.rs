@@ -2,7 +2,7 @@
 
 use object::elf::{self, RelocationType};
 
-use super::{Builder, Features, Forms, Inst, Modifier, Opcode, Operand, Table};
+use super::{Builder, Features, Forms, Inst, Line, Modifier, Opcode, Operand, Parsed, Parser, PhysReg, Printer, Table};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
 pub(crate) trait Isa: Sync {
@@ -47,6 +47,64 @@ pub(crate) trait Isa: Sync {
 
     /// Fills `padding`, which is all zeros and ends on an instruction boundary, with instructions that do nothing.
     fn pad(&self, _padding: &mut [u8]) {}
+
+    /// The mnemonic under which a lower-case one is looked up, such as without a width suffix.
+    fn mnemonic<'a>(&self, written: &'a str) -> &'a str {
+        written
+    }
+
+    /// Refuses, with a reason, assembly whose operands are each allowed but not together.
+    fn check(&self, _inst: &Inst, _features: Features) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Reads and emits an instruction that no row or alias took, such as one that stands for several. It emits nothing
+    /// unless it has read to the end of the statement. `None` if it does not know the mnemonic.
+    fn pseudo_instruction(&self, _mnemonic: &str, _parser: &mut Parser) -> Option<Parsed<()>> {
+        None
+    }
+
+    /// Reads a directive of its own. `None` leaves it to the shared ones.
+    fn directive(&self, _name: &str, _parser: &mut Parser) -> Option<Parsed<()>> {
+        None
+    }
+
+    /// What follows `elf32-` or `elf64-` at the top of a listing.
+    fn format_name(&self) -> &'static str {
+        "unknown"
+    }
+
+    /// The features with which a file is listed, unless `-mattr` takes them away.
+    fn listed_features(&self) -> Features {
+        Features::NONE
+    }
+
+    /// How many of `bytes`, which start with no instruction, to pass over.
+    fn undecodable_size(&self, _bytes: &[u8]) -> usize {
+        4
+    }
+
+    /// Where an instruction goes, when no operand says so. It may keep the values that it has seen put in registers in
+    /// `known`, which starts empty at each symbol.
+    fn destination(
+        &self,
+        _inst: &Inst,
+        _address: u64,
+        _features: Features,
+        _known: &mut Vec<(PhysReg, u64)>,
+    ) -> Option<u64> {
+        None
+    }
+
+    /// Prints one line of a listing, without its end.
+    fn list(&self, line: &Line, printer: &mut Printer) {
+        line.print(4, printer);
+    }
+
+    /// What a listing calls a relocation. The `object` crate has a table for each machine, such as `NAMES_R_ARM`.
+    fn relocation_name(&self, _kind: RelocationType) -> Option<&'static str> {
+        None
+    }
 }
 
 /// Why a branch needs a longer form.
@@ -134,7 +192,7 @@ impl Machine {
         Ok(self)
     }
 
-    pub(super) fn is_64(self) -> bool {
+    pub(crate) fn is_64(self) -> bool {
         self.isa.elf().is_none_or(|elf| (elf.is_64)(self.features))
     }
 

@@ -1,5 +1,8 @@
 //! The machine-code layer: instruction tables, and everything between an instruction and its bytes.
 
+mod asm;
+mod byte_list;
+mod decoder;
 mod effects;
 mod encoding;
 mod expr;
@@ -8,6 +11,7 @@ mod fixup;
 mod forms;
 mod inst;
 mod isa;
+mod objdump;
 mod operand;
 mod output;
 mod print;
@@ -17,6 +21,9 @@ mod section;
 mod symbol;
 mod table;
 
+pub(crate) use asm::{Mistake, Parsed, Parser, assemble};
+pub(crate) use byte_list::disassemble;
+pub(crate) use decoder::Decoder;
 pub(crate) use effects::Effects;
 pub(crate) use encoding::Encoded;
 pub(crate) use expr::{Expr, Operator};
@@ -25,6 +32,7 @@ pub(crate) use fixup::Fixup;
 pub(crate) use forms::{Conversion, Form, Forms, aliases, pairs};
 pub(crate) use inst::{Anchor, Inst, Label, Operand, Reference};
 pub(crate) use isa::{AttributeSection, Dialect, Elf, Isa, LinkerRelaxation, Machine, Reach};
+pub(crate) use objdump::{ElfFile, Line, Request, list};
 pub(crate) use operand::{Access, Codec, Immediate, OperandClass, OperandKind};
 pub(crate) use output::{Attribute, Binding, Builder, Chunk, Format, Module, SymbolKind, Visibility};
 pub(crate) use print::{Printer, Style};

@@ -1,6 +1,6 @@
 //! The kinds of operand that table rows name: which values each takes, and the bits that stand for them.
 
-use super::{Features, Fixup, Modifier, Operand, PhysReg, Printer, RegView};
+use super::{Features, Fixup, Modifier, Operand, Parsed, Parser, PhysReg, Printer, RegView};
 use crate::support::bits::{fits_signed, fits_unsigned, low_mask, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub(crate) struct OperandKind {
     pub(crate) class: OperandClass,
     /// One for each relocation operator that it takes. Without any, it cannot be symbolic.
     pub(crate) fixups: &'static [Fixup],
-    /// Text cannot give it as a number, and its row is never decoded.
+    /// A number stands for an address here, and its row is never decoded.
     pub(super) only_symbolic: bool,
 }
 
@@ -57,6 +57,11 @@ pub(crate) trait Codec: Sync {
     /// An optional operand prints its own separator, or nothing.
     fn print(&self, operand: Operand, printer: &mut Printer) {
         printer.value(operand);
+    }
+
+    /// Reads what `print` writes. The operand is then checked with `encode`.
+    fn parse(&self, parser: &mut Parser) -> Parsed<Operand> {
+        parser.value()
     }
 
     /// The field which says that a 32-bit literal follows the instruction. `encode` returns that literal, and `decode`
@@ -220,7 +225,7 @@ impl OperandKind {
     /// Like `describe`, for the number that a label has turned out to be.
     pub(super) fn describe_number(&self, features: Features) -> String {
         match self.class {
-            OperandClass::Target(distance) => distance.describe(features),
+            OperandClass::Imm(number) | OperandClass::Target(number) => number.describe(features),
             _ => self.describe(features),
         }
     }
@@ -229,7 +234,9 @@ impl OperandKind {
     pub(crate) fn describe(&self, features: Features) -> String {
         match self.class {
             OperandClass::Reg(_, view) => view.description.into(),
-            OperandClass::Imm(number) => number.describe(features),
+            _ if self.only_symbolic => "a symbol".into(),
+            OperandClass::Imm(number) if self.fixups.is_empty() => number.describe(features),
+            OperandClass::Imm(number) => format!("{} or a symbol under an operator", number.describe(features)),
             OperandClass::Target(distance) => format!("a label or {}", distance.describe(features)),
             OperandClass::Choice(words) => {
                 let words: Vec<_> = words.iter().map(|word| word.0).filter(|word| !word.is_empty()).collect();

@@ -112,6 +112,11 @@ impl Table {
         name
     }
 
+    /// Whether two names are of one register at one width.
+    pub(super) fn is_same_register(&self, first: &str, second: &str) -> bool {
+        self.registers.iter().any(|names| names.parse(first).is_some_and(|reg| names.parse(second) == Some(reg)))
+    }
+
     /// The register called `name` in any spelling.
     pub(crate) fn register(&self, name: &str) -> Option<PhysReg> {
         self.registers.iter().find_map(|names| names.parse(name))

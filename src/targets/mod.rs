@@ -2,7 +2,7 @@
 
 mod riscv;
 
-use crate::mc::{Isa, Machine};
+use crate::mc::{ElfFile, Isa, Machine};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
 #[rustfmt::skip]
@@ -10,14 +10,24 @@ pub(crate) static INSTRUCTION_SETS: &[&dyn Isa] = &[
     &riscv::isa::InstructionSet,
 ];
 
+fn architectures() -> impl Iterator<Item = (&'static str, Machine)> {
+    let named = |&isa: &&'static dyn Isa| {
+        isa.architectures().iter().map(move |&(name, features)| (name, Machine { isa, features }))
+    };
+    INSTRUCTION_SETS.iter().flat_map(named)
+}
+
+/// The instruction set of a file, without optional features.
+pub(crate) fn machine_of_file(file: &ElfFile) -> Option<Machine> {
+    let mut machines = architectures().map(|entry| entry.1).filter(|machine| machine.is_64() == file.is_64);
+    machines.find(|machine| machine.isa.elf().is_some_and(|elf| elf.machine == file.machine))
+}
+
 /// The instruction set that the first word of `triple` names, without optional features.
 pub(crate) fn machine(triple: &str) -> Result<Machine, Diagnostic> {
     let wanted = triple.split('-').next().unwrap_or_default();
-    let known = INSTRUCTION_SETS
-        .iter()
-        .flat_map(|&isa| isa.architectures().iter().map(move |&(name, features)| (name, Machine { isa, features })));
-    known.clone().find(|entry| entry.0 == wanted).map(|entry| entry.1).ok_or_else(|| {
-        let names: Vec<_> = known.map(|entry| entry.0).collect();
+    architectures().find(|entry| entry.0 == wanted).map(|entry| entry.1).ok_or_else(|| {
+        let names: Vec<_> = architectures().map(|entry| entry.0).collect();
         Diagnostic::error(format!("unknown architecture `{wanted}`{}", suggestion(wanted, names.clone())))
             .help(format!("a triple starts with one of {}", names.join(", ")))
     })

@@ -2,6 +2,7 @@
 
 use super::event::{Event, Item, Recorded, Site};
 use super::{Attribute, Binding, Chunk, Format, Module, SymbolKind, Visibility};
+use crate::mc::asm::Scope;
 use crate::mc::print::{LabelName, Names};
 use crate::mc::{Anchor, Encoded, Expr, Features, Forms, Label, Machine, Opcode, Operand, Printer, Section};
 use crate::mc::{SymbolId, Table};
@@ -16,13 +17,16 @@ pub(crate) struct Builder<'a> {
     pairs: Option<&'static Forms>,
     features: Features,
     names: Names<'a>,
-    temporaries: u32,
+    /// How many there are of each stem.
+    temporaries: Vec<(&'static str, u32)>,
     origin: u32,
     /// Whether the last contents of the section were instructions.
     in_code: Option<bool>,
     /// Counts the times that the distance from earlier bytes became unknown, and the bytes since.
     position: (u32, u64),
     chunk: Chunk,
+    /// What its inline assembly has defined.
+    pub(in crate::mc) scope: Option<Box<Scope>>,
 }
 
 impl<'a> Builder<'a> {
@@ -34,15 +38,20 @@ impl<'a> Builder<'a> {
             pairs: isa.compresses(features).then(|| isa.forms()),
             features,
             names: Names { symbols: module.symbols, labels: Default::default(), chunk: number },
-            temporaries: 0,
+            temporaries: Vec::new(),
             origin: 0,
             in_code: None,
             position: (0, 0),
             chunk: Chunk { features, ..Chunk::default() },
+            scope: None,
         }
     }
 
     pub(crate) fn finish(mut self) -> Chunk {
+        if let Some(mut scope) = self.scope.take() {
+            scope.flush_pools(&mut self);
+            self.chunk.warnings = scope.warnings;
+        }
         self.set_features(self.module.machine.features);
         Chunk { label_count: self.names.labels.len() as u32, ..self.chunk }
     }
@@ -61,6 +70,10 @@ impl<'a> Builder<'a> {
     #[inline]
     pub(crate) fn set_origin(&mut self, offset: u32) {
         self.origin = offset;
+    }
+
+    pub(in crate::mc) fn origin(&self) -> u32 {
+        self.origin
     }
 
     /// Changes the features until the end of the chunk.
@@ -89,10 +102,14 @@ impl<'a> Builder<'a> {
         self.names.labels.push(LabelName::Numbered(stem, number))
     }
 
-    /// A label with a number that no other temporary has. Its stem must be one that `label` is never given.
+    /// A label with the next number of its stem, which must be one that `label` is never given.
     pub(crate) fn temporary(&mut self, stem: &'static str) -> Label {
-        self.temporaries += 1;
-        self.label(stem, self.temporaries - 1)
+        let index = self.temporaries.iter().position(|known| known.0 == stem).unwrap_or_else(|| {
+            self.temporaries.push((stem, 0));
+            self.temporaries.len() - 1
+        });
+        self.temporaries[index].1 += 1;
+        self.label(stem, self.temporaries[index].1 - 1)
     }
 
     /// A temporary that is defined at this point.
@@ -121,6 +138,11 @@ impl<'a> Builder<'a> {
         self.chunk.closing = Some(section);
         self.in_code = None;
         self.lose_position();
+    }
+
+    /// Says that the chunk starts in `section` without being told to, as a file does in `.text`.
+    pub(in crate::mc) fn assume_section(&mut self, section: Section) {
+        self.chunk.closing = Some(section);
     }
 
     pub(crate) fn current_section(&self) -> Option<&Section> {

@@ -6,10 +6,9 @@ use super::Binding;
 use super::event::{Item, Site};
 use super::gather::{Object, Place};
 use super::layout::leb128_size;
-use crate::mc::expr::Value;
+use crate::mc::expr::{Value, check_data};
 use crate::mc::fixup::Known;
 use crate::mc::{Anchor, Encoded, Expr, Modifier};
-use crate::support::bits::{fits_signed, fits_unsigned};
 use crate::support::diagnostic::{Problem, Span};
 
 /// The most bytes that an object's sections hold together, since it is built in memory.
@@ -233,13 +232,4 @@ impl SectionWriter<'_> {
         self.out.extend((0..size).map(|index| (wide >> (7 * index)) as u8 & 0x7f | u8::from(index + 1 < size) << 7));
         Ok(())
     }
-}
-
-/// Data may be signed or unsigned.
-pub(in crate::mc) fn check_data(number: i64, size: u8) -> Outcome {
-    let bits = 8 * u32::from(size);
-    if fits_signed(number, bits) || fits_unsigned(number, bits) {
-        return Ok(());
-    }
-    Err(format!("{number} is not in the range [{}, {}]", -1i64 << (bits - 1), (1i64 << bits) - 1))
 }

@@ -15,11 +15,15 @@ mod symbols;
 mod text;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub(crate) use builder::Builder;
 use event::Recorded;
 pub(crate) use event::{Attribute, Binding, SymbolKind, Visibility};
 
+pub(super) use symbols::LABEL_NAME;
+
+use super::asm::Prelude;
 use super::{Features, Machine, Section, Style, Symbols};
 use crate::support::diagnostic::{Diagnostic, Problem};
 
@@ -32,8 +36,9 @@ pub(crate) enum Format {
 /// One output file in the making. Threads share it.
 pub(crate) struct Module<'a> {
     machine: Machine,
-    symbols: &'a Symbols,
+    pub(super) symbols: &'a Symbols,
     format: Format,
+    pub(super) prelude: OnceLock<Prelude>,
 }
 
 /// A finished part of a file.
@@ -49,6 +54,8 @@ pub(crate) struct Chunk {
     label_count: u32,
     /// Every feature that was on at some point.
     features: Features,
+    /// About its inline assembly.
+    pub(crate) warnings: Vec<Problem>,
 }
 
 impl<'a> Module<'a> {
@@ -57,7 +64,7 @@ impl<'a> Module<'a> {
         if matches!(format, Format::Object) && machine.isa.elf().is_none() {
             return Err(Diagnostic::error("this target has no object format").help("use `-filetype=asm`"));
         }
-        Ok(Self { machine, symbols, format })
+        Ok(Self { machine, symbols, format, prelude: OnceLock::new() })
     }
 
     /// Starts a chunk in no section. `number` goes into the names of its labels, as the 3 in `.LBB3_1`, so chunks with

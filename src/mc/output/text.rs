@@ -146,7 +146,7 @@ impl Printer<'_> {
                 "0b".chars().chain((0..8).rev().map(digit)).collect()
             }
         });
-        self.pad_to(COMMENT_COLUMN).comment(format_args!("encoding: [{}]", bytes.collect::<Vec<_>>().join(",")));
+        self.pad_to(COMMENT_COLUMN + 8).comment(format_args!("encoding: [{}]", bytes.collect::<Vec<_>>().join(",")));
         if let Some(site) = site {
             self.text("\n").pad_to(COMMENT_COLUMN).comment(format_args!("  fixup A - offset: {offset}, value: "));
             self.reference(site.target).text(", kind: ").text(site.fixup.name);

@@ -3,21 +3,14 @@
 
 use super::RiscV;
 use super::isa::op::*;
+use super::isa::opposite;
 use super::pseudos::SCRATCH;
 use crate::hooks::{Branches, Costs};
-use crate::mc::{Effects, Opcode};
+use crate::mc::Effects;
 use crate::mir::{BlockId, Inst, Operand, generic};
 
 /// That of `jal`, which in a widened branch is the second instruction.
 const REACH: u32 = (1 << 20) - 8;
-
-pub(super) fn opposite(branch: Opcode) -> Option<Opcode> {
-    [[BEQ, BNE], [BLT, BGE], [BLTU, BGEU]].into_iter().find_map(|[first, second]| match branch {
-        _ if branch == first => Some(second),
-        _ if branch == second => Some(first),
-        _ => None,
-    })
-}
 
 impl Branches for RiscV {
     fn invert(&self, branch: &mut Inst) -> bool {

@@ -4,8 +4,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::isa::feature::{C, RV64, ZBA, ZBB, ZBS};
 use super::isa::op::*;
+use super::isa::reg::ZERO;
+use super::pseudos::SCRATCH;
 use crate::hooks::Cost;
-use crate::mc::{Features, Opcode};
+use crate::mc::{Builder, Features, Opcode, Operand};
 use crate::support::bits::{fits_signed, fits_unsigned, low_mask, sign_extend};
 
 /// One step from the value so far, which starts at zero.
@@ -48,12 +50,42 @@ fn measure(steps: &[Step], features: Features) -> Cost {
 
 /// The sequence with the fewest instructions, and then the fewest bytes, among those tried.
 pub(super) fn steps(value: i64, features: Features) -> Steps {
+    search(value, features, true)
+}
+
+/// The sequence of the assembler's `li`, which has no scratch register. For 32 bits it is the one that readers of
+/// other assemblers' output expect: `lui` and `addi`, or a small number shifted.
+pub(super) fn steps_for_assembly(value: i64, features: Features) -> Steps {
+    let value = if features.contains(RV64) { value } else { sign_extend(value as u64, 32) };
+    let best = search(value, features, false);
+    let is_shifted = matches!(best[..], [_] | [Step::With(ADDI, -32..32), Step::With(SLLI, _)]);
+    if is_shifted || !fits_signed(value, 32) { best } else { by_pieces(value, features) }
+}
+
+pub(super) fn emit(out: &mut Builder, to: Operand, steps: &[Step]) {
+    let mut from = ZERO.into();
+    for &step in steps {
+        match step {
+            Step::Upper(upper) => out.inst(LUI, &[to, i64::from(upper).into()]),
+            Step::With(opcode, number) => out.inst(opcode, &[to, from, i64::from(number).into()]),
+            Step::Twice(opcode) => out.inst(opcode, &[to, to, to]),
+            Step::ZeroExtend => out.inst(ADD_UW, &[to, to, ZERO.into()]),
+            Step::Repeat => {
+                out.inst(SLLI, &[SCRATCH.into(), to, 32.into()]);
+                out.inst(ADD, &[to, to, SCRATCH.into()]);
+            }
+        }
+        from = to;
+    }
+}
+
+fn search(value: i64, features: Features, has_scratch: bool) -> Steps {
     let value = if features.contains(RV64) { value } else { sign_extend(value as u64, 32) };
     let mut best = by_pieces(value, features);
     if best.len() == 1 {
         return best;
     }
-    let is_long = best.len() > 4;
+    let may_repeat = has_scratch && best.len() > 4;
     let mut consider = |start: i64, ending: &[Step]| {
         let mut steps = if start == 0 { Steps::new() } else { by_pieces(start, features) };
         steps.extend_from_slice(ending);
@@ -86,7 +118,7 @@ pub(super) fn steps(value: i64, features: Features) -> Steps {
     let adjustment = (value & 0xfff) - 0x800;
     consider(value.wrapping_sub(adjustment), &[Step::With(ADDI, adjustment as i32)]);
     let low_word = sign_extend(value as u64, 32);
-    if is_long && low_word.wrapping_add(low_word << 32) == value {
+    if may_repeat && low_word.wrapping_add(low_word << 32) == value {
         consider(low_word, &[Step::Repeat]);
     }
     if features.contains(ZBA) {

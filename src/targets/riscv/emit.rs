@@ -1,9 +1,10 @@
 //! Emits machine instructions, expanding the pseudo-instructions.
 
-use super::constants::{self, Step};
+use super::constants;
 use super::isa::modifier::*;
 use super::isa::op::*;
 use super::isa::reg::{RA, TP, ZERO};
+use super::isa::relative;
 use super::pseudos::*;
 use super::{RiscV, atomic_loops, selects};
 use crate::hooks::{Emission, Stream, TableFormat};
@@ -25,31 +26,7 @@ fn under(modifier: Modifier, address: mc::Operand) -> mc::Operand {
     Reference { modifier, ..reference }.into()
 }
 
-/// An `auipc`, and the instruction that adds the low part.
-fn relative(out: &mut Builder, second: Opcode, to: mc::Operand, high: mc::Operand) {
-    let label = out.here("pcrel_hi");
-    out.inst(AUIPC, &[to, high]);
-    out.inst(second, &[to, to, under(PCREL_LO, label.into())]);
-}
-
 impl RiscV {
-    fn emit_constant(&self, out: &mut Builder, to: mc::Operand, value: i64) {
-        let mut from = ZERO.into();
-        for step in constants::steps(value, self.features) {
-            match step {
-                Step::Upper(upper) => out.inst(LUI, &[to, i64::from(upper).into()]),
-                Step::With(opcode, number) => out.inst(opcode, &[to, from, i64::from(number).into()]),
-                Step::Twice(opcode) => out.inst(opcode, &[to, to, to]),
-                Step::ZeroExtend => out.inst(ADD_UW, &[to, to, ZERO.into()]),
-                Step::Repeat => {
-                    out.inst(SLLI, &[SCRATCH.into(), to, 32.into()]);
-                    out.inst(ADD, &[to, to, SCRATCH.into()]);
-                }
-            }
-            from = to;
-        }
-    }
-
     fn emit_address(&self, out: &mut Builder, opcode: Opcode, to: mc::Operand, address: mc::Operand) {
         let load = if self.xlen == 64 { LD } else { LW };
         match opcode {
@@ -57,11 +34,11 @@ impl RiscV {
                 out.inst(LUI, &[to, under(HI, address)]);
                 out.inst(ADDI, &[to, to, under(LO, address)]);
             }
-            LLA => relative(out, ADDI, to, under(PCREL_HI, address)),
-            LGA => relative(out, load, to, under(GOT_PCREL_HI, address)),
-            LA_TLS_GD => relative(out, ADDI, to, under(TLS_GD_PCREL_HI, address)),
+            LLA => relative(out, ADDI, [to, to], under(PCREL_HI, address)),
+            LGA => relative(out, load, [to, to], under(GOT_PCREL_HI, address)),
+            LA_TLS_GD => relative(out, ADDI, [to, to], under(TLS_GD_PCREL_HI, address)),
             LA_TLS_IE => {
-                relative(out, load, to, under(TLS_IE_PCREL_HI, address));
+                relative(out, load, [to, to], under(TLS_IE_PCREL_HI, address));
                 out.inst(ADD, &[to, to, TP.into()]);
             }
             _ => {
@@ -85,7 +62,7 @@ impl Emission for RiscV {
         match (opcode, second) {
             (generic::COPY, _) => copy(out, first, second),
             (generic::JUMP, _) => out.inst(JAL, &[ZERO.into(), first]),
-            (LI, mc::Operand::Imm(value)) => self.emit_constant(out, first, value),
+            (LI, mc::Operand::Imm(value)) => constants::emit(out, first, &constants::steps(value, self.features)),
             (LA | LLA | LGA | LA_TLS_LE | LA_TLS_IE | LA_TLS_GD, _) => self.emit_address(out, opcode, first, second),
             (CALLR, _) => out.inst(JALR, &[RA.into(), first, NOTHING]),
             (TAILR | BRIND | BRIND_OFFSET, _) => out.inst(JALR, &[ZERO.into(), first, NOTHING]),

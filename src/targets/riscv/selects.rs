@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::branches::opposite;
 use super::emit::copy;
 use super::isa::op::JAL;
+use super::isa::opposite;
 use super::isa::reg::ZERO;
 use super::pseudos::SELECT;
 use crate::hooks::Stream;

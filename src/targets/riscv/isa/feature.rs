@@ -45,7 +45,7 @@ pub(crate) const FEATURES: &[Feature] = &[
     // Parts of A and C, which clang lists beside the whole.
     Feature::new("zaamo", Features::NONE),
     Feature::new("zalrsc", Features::NONE),
-    Feature::new("zca", Features::NONE),
+    Feature::new("zca", Features::NONE).implying(C),
     Feature::new("32bit", RV32),
     Feature::new("64bit", RV64),
     Feature::new("relax", RELAX),
@@ -87,4 +87,28 @@ pub(super) fn directives(from: Features, to: Features) -> Vec<String> {
         .collect();
     let arch = (!extensions.is_empty()).then(|| format!("arch, {}", extensions.join(", ")));
     arch.into_iter().chain(switches).map(|option| format!(".option\t{option}")).collect()
+}
+
+pub(super) fn all_extensions() -> Features {
+    EXTENSIONS.iter().fold(B, |all, extension| all | extension.1)
+}
+
+/// `features` with the extensions of an architecture string instead of their own; unknown ones are passed over.
+pub(super) fn with_architecture(features: Features, text: &str) -> Option<Features> {
+    let rest = text.strip_prefix(if features.contains(RV64) { "rv64" } else { "rv32" })?;
+    let mut features = rest.starts_with(['i', 'e', 'g']).then_some(features - all_extensions())?;
+    for part in rest.split('_') {
+        let (letters, word) = part.split_at(part.find(['z', 's', 'x']).unwrap_or(part.len()));
+        // A version, such as 2p0, has no letter that is known.
+        for name in letters.split_inclusive(|_| true).chain([without_version(word)]) {
+            features.apply(if name == "g" { "m,a,zicsr,zifencei" } else { name }, FEATURES);
+        }
+    }
+    Some(features)
+}
+
+pub(super) fn without_version(extension: &str) -> &str {
+    let digits = |c: char| c.is_ascii_digit();
+    let name = extension.trim_end_matches(digits);
+    name.strip_suffix('p').filter(|major| major.ends_with(digits)).map_or(name, |major| major.trim_end_matches(digits))
 }

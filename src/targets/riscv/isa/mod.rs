@@ -1,19 +1,28 @@
 //! The RISC-V instruction set: rows, registers, aliases, compression and ELF details.
 
 mod aliases;
+mod csr;
+mod directives;
 mod elf;
 pub(crate) mod feature;
 mod fixup;
+mod listing;
 pub(crate) mod modifier;
 pub(crate) mod op;
 mod operands;
 mod pairs;
 pub(crate) mod reg;
+mod sequences;
 
 use feature::{C, EXACT, LONG_BRANCHES, NO_COMPRESS, RV32, RV64};
+use object::elf::{NAMES_R_RISCV, RelocationType};
 pub(crate) use operands::{ANY, OPERANDS};
+pub(crate) use sequences::relative;
 
-use crate::mc::{Attribute, Builder, Dialect, Elf, Features, Forms, Inst, Isa, Opcode, Operand, Reach, Table};
+use crate::mc::{
+    Attribute, Builder, Dialect, Elf, Features, Forms, Inst, Isa, Opcode, Operand, Parsed, Parser, PhysReg, Reach,
+    Table,
+};
 
 pub(crate) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES], feature::FEATURES);
 static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &pairs::PAIRS);
@@ -30,7 +39,7 @@ static DIALECT: Dialect = Dialect {
 pub(crate) struct InstructionSet;
 
 /// The conditional branch that is taken exactly when `branch` is not.
-pub(crate) fn inverted(branch: Opcode) -> Option<Opcode> {
+pub(crate) fn opposite(branch: Opcode) -> Option<Opcode> {
     let opposites = [[op::BEQ, op::BNE], [op::BLT, op::BGE], [op::BLTU, op::BGEU]];
     opposites.into_iter().find(|both| both.contains(&branch)).map(|both| both[usize::from(both[0] == branch)])
 }
@@ -98,10 +107,10 @@ impl Isa for InstructionSet {
         if why == Reach::Unknown && !features.contains(LONG_BRANCHES) {
             return None;
         }
-        let (opposite, &[left, right, target]) = (inverted(branch.opcode)?, &branch.operands[..]) else { return None };
+        let (inverse, &[left, right, target]) = (opposite(branch.opcode)?, &branch.operands[..]) else { return None };
         let short =
-            FORMS.compress(opposite, &[left, right, Operand::Imm(6)], features).filter(|_| self.compresses(features));
-        let skip = short.unwrap_or_else(|| Inst::new(opposite, &[left, right, Operand::Imm(8)]));
+            FORMS.compress(inverse, &[left, right, Operand::Imm(6)], features).filter(|_| self.compresses(features));
+        let skip = short.unwrap_or_else(|| Inst::new(inverse, &[left, right, Operand::Imm(8)]));
         Some(vec![skip, Inst::new(op::JAL, &[reg::ZERO.into(), target])])
     }
 
@@ -113,5 +122,39 @@ impl Isa for InstructionSet {
         let (short, full) = padding.as_rchunks_mut();
         short.copy_from_slice(&[0x01, 0x00][..short.len()]);
         full.fill([0x13, 0x00, 0x00, 0x00]);
+    }
+
+    fn pseudo_instruction(&self, mnemonic: &str, parser: &mut Parser) -> Option<Parsed<()>> {
+        sequences::parse(mnemonic, parser)
+    }
+
+    fn directive(&self, name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
+        directives::parse(name, parser)
+    }
+
+    fn format_name(&self) -> &'static str {
+        "littleriscv"
+    }
+
+    fn relocation_name(&self, kind: RelocationType) -> Option<&'static str> {
+        NAMES_R_RISCV.name(kind)
+    }
+
+    fn listed_features(&self) -> Features {
+        feature::all_extensions()
+    }
+
+    fn undecodable_size(&self, bytes: &[u8]) -> usize {
+        listing::size(bytes[0])
+    }
+
+    fn destination(
+        &self,
+        inst: &Inst,
+        address: u64,
+        features: Features,
+        known: &mut Vec<(PhysReg, u64)>,
+    ) -> Option<u64> {
+        listing::destination(inst, address, features, known)
     }
 }

@@ -1,5 +1,6 @@
 //! The kinds of operand that the rows name.
 
+use super::csr::ControlRegister;
 use super::feature::RV32;
 use super::fixup;
 use super::reg::{NAMES, S0, SP, ZERO};
@@ -44,7 +45,7 @@ pub(crate) static OPERANDS: &[Kind] = &[
     Kind::choice("order", &[("", 0), (".rl", 1), (".aq", 2), (".aqrl", 3)]),
     Kind::choice("pred", ACCESSES),
     Kind::choice("succ", ACCESSES),
-    Kind::imm("csr", unsigned(12)),
+    Kind::custom("csr", &ControlRegister),
 
     // Compressed instructions. As in the manual, a prime marks a three-bit register field.
     Kind::reg("rd'", Write, &POPULAR),

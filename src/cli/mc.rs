@@ -1,0 +1,114 @@
+//! `seldag mc`, the assembler.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::{Errors, Tool, files, report};
+use crate::mc::{self, Format, Machine, Style};
+use crate::support::diagnostic::{Diagnostic, Severity, suggestion};
+use crate::targets;
+
+/// Assemble text, or disassemble a list of bytes (like llvm-mc)
+#[derive(clap::Parser)]
+pub(super) struct Mc {
+    /// The input file, or - for standard input
+    #[arg(default_value = "-")]
+    input: PathBuf,
+    /// The output file, or - for standard output
+    #[arg(short, default_value = "-", value_name = "FILE")]
+    output: PathBuf,
+    /// The target, such as riscv32 or thumbv6m-none-eabi
+    #[arg(long, aliases = ["mtriple", "arch"], required = true)]
+    triple: String,
+    #[command(flatten)]
+    processor: Processor,
+    /// What to write
+    #[arg(long, value_enum, default_value = "asm")]
+    filetype: FileType,
+    /// Show each instruction's bytes and fixup in a comment
+    #[arg(long)]
+    show_encoding: bool,
+    /// Print immediates in hexadecimal
+    #[arg(long)]
+    print_imm_hex: bool,
+    /// Accept compressed instructions, but compress none automatically (as -mattr=+no-compress)
+    #[arg(long)]
+    riscv_no_compress: bool,
+    /// Turn a conditional branch to an unknown target into an inverted branch over a jump (as -mattr=+long-branches)
+    #[arg(long)]
+    riscv_long_branches: bool,
+    /// Read assembly text (the default)
+    #[arg(long, overrides_with = "disassemble")]
+    assemble: bool,
+    /// Read bytes such as `0x13 0x05`, and print their instructions
+    #[arg(long)]
+    disassemble: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum FileType {
+    /// Assembly text
+    Asm,
+    /// An ELF object
+    Obj,
+    /// Nothing: only check the input
+    Null,
+}
+
+// The flags that `mc` and `objdump` share.
+#[derive(clap::Args)]
+pub(super) struct Processor {
+    /// The processor, which turns on its features
+    #[arg(long, default_value = "generic")]
+    mcpu: String,
+    /// Features to turn on or off, such as +m,-c
+    #[arg(long, value_name = "FEATURES")]
+    mattr: Vec<String>,
+    /// Print each instruction as it is encoded: compressed, and under no alias
+    #[arg(long)]
+    riscv_no_aliases: bool,
+    /// Printer options; no-aliases is the same as -riscv-no-aliases
+    #[arg(short = 'M', long, value_delimiter = ',', value_parser = ["no-aliases"], value_name = "OPTIONS")]
+    disassembler_options: Vec<String>,
+}
+
+impl Processor {
+    /// Applies `-mcpu`, `extra` and then `-mattr`. As in LLVM, an unknown feature is only a warning.
+    pub(super) fn configure(&self, machine: Machine, extra: &[&str]) -> Result<Machine, Diagnostic> {
+        let mut machine = machine.with_cpu(&self.mcpu)?;
+        let known = machine.isa.table().features;
+        for list in extra.iter().copied().chain(self.mattr.iter().map(String::as_str)) {
+            for item in machine.features.apply(list, known) {
+                let nearest = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|feature| feature.name));
+                let message = format!("`{item}` is no feature of this target, and is ignored{nearest}");
+                report(&Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) });
+            }
+        }
+        Ok(machine)
+    }
+
+    pub(super) fn style(&self, hexadecimal: bool) -> Style {
+        Style { aliases: !self.riscv_no_aliases && self.disassembler_options.is_empty(), hexadecimal }
+    }
+}
+
+impl Tool for Mc {
+    const LLVM_NAME: Option<&str> = Some("llvm-mc");
+
+    fn run(self) -> Result<ExitCode, Errors> {
+        let switches = [(self.riscv_no_compress, "+no-compress"), (self.riscv_long_branches, "+long-branches")];
+        let switches: Vec<_> = switches.into_iter().filter_map(|(is_on, feature)| is_on.then_some(feature)).collect();
+        let machine = self.processor.configure(targets::machine(&self.triple)?, &switches)?;
+        let format = match self.filetype {
+            FileType::Obj => Format::Object,
+            _ => Format::Text { style: self.processor.style(self.print_imm_hex), show_encoding: self.show_encoding },
+        };
+        let translate = if self.disassemble && !self.assemble { mc::disassemble } else { mc::assemble };
+        let (output, warnings) = translate(&files::read_source(&self.input)?, machine, format)?;
+        warnings.iter().for_each(report);
+        if self.filetype != FileType::Null {
+            files::write_output(&self.output, output)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,114 @@
+//! The directives that emit data and padding.
+
+use super::{Mistake, Parsed, Parser};
+use crate::mc::expr::check_data;
+use crate::mc::{Expr, Modifier};
+
+/// The logarithm of the largest alignment.
+const MOST_ALIGNMENT: i64 = 31;
+
+impl Parser<'_, '_> {
+    pub(super) fn integers(&mut self, size: u8) -> Parsed<()> {
+        self.list(|parser| {
+            let start = parser.position();
+            let value = match parser.modified()? {
+                (Modifier::NONE, value) => value,
+                (modifier, value) => parser.reference(modifier, value).into(),
+            };
+            if let Expr::Number(number) = value {
+                check_data(number, size).map_err(|message| Mistake::new(start, message))?;
+            }
+            parser.out.data(size, value);
+            Ok(())
+        })
+    }
+
+    pub(super) fn floats(&mut self, size: u8) -> Parsed<()> {
+        self.list(|parser| {
+            let (start, text) = (parser.position(), parser.take_while(|byte| byte != b',').trim_ascii_end());
+            let bits = if size == 4 {
+                text.parse().map(|it: f32| it.to_bits().into())
+            } else {
+                text.parse().map(f64::to_bits)
+            };
+            parser.out.data(size, bits.map_err(|_| Mistake::expected(start, "a decimal number"))? as i64);
+            Ok(())
+        })
+    }
+
+    pub(super) fn leb128(&mut self, signed: bool) -> Parsed<()> {
+        self.list(|parser| parser.expression().map(|value| parser.out.leb128(signed, value)))
+    }
+
+    pub(super) fn strings(&mut self, ending: &[u8]) -> Parsed<()> {
+        self.list(|parser| {
+            let mut bytes = parser.string()?;
+            while parser.rest().starts_with('"') {
+                bytes.extend(parser.string()?);
+            }
+            bytes.extend(ending);
+            parser.out.bytes(&bytes);
+            Ok(())
+        })
+    }
+
+    fn byte(&mut self) -> Parsed<u8> {
+        Ok(self.constant_in(-128..=255)? as u8)
+    }
+
+    pub(super) fn space(&mut self) -> Parsed<()> {
+        let count = self.constant_in(0..=i64::MAX)? as u64;
+        self.optional(Self::byte).map(|byte| self.out.fill(count, byte.unwrap_or(0)))
+    }
+
+    pub(super) fn fill(&mut self) -> Parsed<()> {
+        let count = self.constant_in(0..=i64::MAX)? as u64;
+        let size = self.optional(|parser| parser.constant_in(0..=8))?.unwrap_or(1) as usize;
+        // As in GNU as, only the low four bytes of the value count.
+        let pattern = u64::from(self.optional(Self::constant)?.unwrap_or(0) as u32).to_le_bytes();
+        let total = count.saturating_mul(size as u64);
+        if pattern[..size].iter().all(|&byte| byte == pattern[0]) {
+            self.out.fill(total, pattern[0]);
+        } else {
+            self.charge(total)?;
+            self.out.bytes(&pattern[..size].repeat(count as usize));
+        }
+        Ok(())
+    }
+
+    pub(super) fn include_binary(&mut self) -> Parsed<()> {
+        let (_, bytes) = self.file()?;
+        let skip = self.optional(|parser| parser.constant_in(0..=bytes.len() as i64))?.unwrap_or(0);
+        let rest = &bytes[skip as usize..];
+        let count = self.optional(|parser| parser.constant_in(0..=rest.len() as i64))?;
+        self.out.bytes(count.map_or(rest, |count| &rest[..count as usize]));
+        Ok(())
+    }
+
+    /// An alignment in bytes, where 0 means 1.
+    pub(super) fn alignment(&mut self) -> Parsed<u64> {
+        let start = self.position();
+        let bytes = self.constant_in(0..=1 << MOST_ALIGNMENT)?.max(1) as u64;
+        if bytes.is_power_of_two() { Ok(bytes) } else { Err(Mistake::expected(start, "a power of two")) }
+    }
+
+    pub(super) fn align_to_power(&mut self) -> Parsed<()> {
+        self.constant_in(0..=MOST_ALIGNMENT).and_then(|power| self.align(1 << power))
+    }
+
+    pub(crate) fn align_to_bytes(&mut self) -> Parsed<()> {
+        self.alignment().and_then(|bytes| self.align(bytes))
+    }
+
+    fn align(&mut self, bytes: u64) -> Parsed<()> {
+        let fill = self.optional(Self::byte)?;
+        let limit = self.optional(|parser| parser.constant_in(0..=i64::MAX))?.filter(|&limit| limit > 0);
+        self.out.align_with(bytes, fill, limit.map(|limit| limit as u64));
+        Ok(())
+    }
+
+    pub(super) fn advance(&mut self) -> Parsed<()> {
+        let to = self.expression()?;
+        self.optional(Self::byte).map(|fill| self.out.advance(to, fill.unwrap_or(0)))
+    }
+}

@@ -1,0 +1,105 @@
+//! The directives that choose a section.
+
+use object::elf::{SHF_MERGE, SHF_STRINGS, SectionType};
+
+use super::{Mistake, Parsed, Parser};
+use crate::mc::Section;
+use crate::mc::section::{FLAG_LETTERS, KIND_NAMES};
+
+impl Parser<'_, '_> {
+    fn current_section(&self) -> Section {
+        self.out.current_section().expect("assembly is always in a section").clone()
+    }
+
+    pub(super) fn switch_to(&mut self, section: Section) -> Parsed<()> {
+        self.end()?;
+        self.scope.previous_section = Some(self.current_section());
+        self.out.section(section);
+        Ok(())
+    }
+
+    pub(super) fn section(&mut self) -> Parsed<()> {
+        let start = self.position();
+        let name = match self.rest().starts_with('"') {
+            true => self.name()?.into_owned(),
+            false => self.take_while(|byte| byte != b',' && byte > b' ').into(),
+        };
+        if name.is_empty() {
+            return Err(Mistake::expected(start, "the name of a section"));
+        }
+        let mut section = Section::named(name);
+        if self.eat(",") {
+            self.describe_section(&mut section)?;
+            self.scope.declared_sections.insert(section.identity(), section.clone());
+        } else if let Some(declared) = self.scope.declared_sections.get(&section.identity()) {
+            section = declared.clone();
+        }
+        self.switch_to(section)
+    }
+
+    /// Reads the flags, and what they call for after the type.
+    fn describe_section(&mut self, section: &mut Section) -> Parsed<()> {
+        let (start, letters) = (self.position(), self.string()?);
+        for &letter in letters.iter().filter(|letter| !b"oG?".contains(letter)) {
+            let flag = FLAG_LETTERS.iter().find(|entry| entry.0 == char::from(letter));
+            section.flags.0 |=
+                flag.ok_or_else(|| Mistake::expected(start, "flags among a, w, x, e, o, M, S, G, R and T"))?.1.0;
+        }
+        if letters.contains(&b'?') {
+            section.group = self.current_section().group;
+        }
+        if self.eat(",") {
+            let (start, name) = (self.position(), self.type_name());
+            let numbered = || u32::from_str_radix(name.strip_prefix("0x")?, 16).ok().map(SectionType);
+            let kind = KIND_NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1).or_else(numbered);
+            section.kind = kind.ok_or_else(|| Mistake::expected(start, "a type such as `progbits` or `nobits`"))?;
+        }
+        if section.has(SHF_MERGE) {
+            self.expect(",")?;
+            section.entry_size = self.constant_in(1..=u32::MAX.into())? as u32;
+        }
+        if letters.contains(&b'o') {
+            self.expect(",")?;
+            section.linked_to = Some(self.symbol()?);
+        }
+        if letters.contains(&b'G') {
+            self.expect(",")?;
+            section.group = Some(self.symbol()?);
+            self.expect(",").and_then(|()| self.expect("comdat"))?;
+        }
+        section.unique = self.optional(|parser| {
+            parser.expect("unique").and_then(|()| parser.expect(","))?;
+            Ok(parser.constant_in(0..=u32::MAX.into())? as u32)
+        })?;
+        Ok(())
+    }
+
+    pub(super) fn push_section(&mut self) -> Parsed<()> {
+        let saved = (self.current_section(), self.scope.previous_section.clone());
+        self.section().map(|()| self.scope.saved_sections.push(saved))
+    }
+
+    pub(super) fn pop_section(&mut self) -> Parsed<()> {
+        let saved = self.scope.saved_sections.pop();
+        let (section, previous) = saved.ok_or_else(|| self.blame_statement("no `.pushsection` comes before this"))?;
+        self.out.section(section);
+        self.scope.previous_section = previous;
+        Ok(())
+    }
+
+    pub(super) fn previous_section(&mut self) -> Parsed<()> {
+        let previous = self.scope.previous_section.take();
+        self.switch_to(previous.ok_or_else(|| self.blame_statement("no change of section comes before this"))?)
+    }
+
+    pub(super) fn ident(&mut self) -> Parsed<()> {
+        if self.out.is_text() {
+            return self.pass_through(".ident");
+        }
+        let (text, section) = (self.string()?, self.current_section());
+        self.out.section(Section { flags: SHF_MERGE | SHF_STRINGS, entry_size: 1, ..Section::named(".comment") });
+        self.out.bytes(&[&[0], &text[..], &[0]].concat());
+        self.out.section(section);
+        Ok(())
+    }
+}

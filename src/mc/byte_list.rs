@@ -1,0 +1,58 @@
+//! Disassembles a text that lists bytes, such as `0x13 0x05 0x10 0x00`.
+
+use super::asm::Product;
+use super::{Builder, Decoder, Format, Machine, Module, Symbols};
+use crate::support::diagnostic::{Diagnostic, Problem, Span};
+use crate::support::source::Source;
+
+/// Bytes that are no instruction get a warning. No instruction reaches across a `[` or a `]`.
+pub(crate) fn disassemble(source: &Source, machine: Machine, format: Format) -> Result<Product, Vec<Diagnostic>> {
+    let locate = |problems: Vec<Problem>| problems.into_iter().map(|problem| source.locate(problem)).collect();
+    let symbols = Symbols::default();
+    let module = Module::new(machine, &symbols, format).map_err(|error| vec![error])?;
+    let (mut out, decoder, mut warnings) = (Builder::new(&module, None), Decoder::new(machine), Vec::new());
+    for group in groups(&source.text).map_err(|problem| locate(vec![problem]))? {
+        let (bytes, spans): (Vec<_>, Vec<_>) = group.into_iter().unzip();
+        let mut at = 0;
+        while at < bytes.len() {
+            at += match decoder.decode(&bytes[at..]) {
+                Ok((inst, size)) => {
+                    out.exact_inst(inst.opcode, &inst.operands);
+                    size
+                }
+                Err(reason) => {
+                    warnings.push(Problem::warning(spans[at], "invalid instruction encoding").note(reason));
+                    machine.isa.undecodable_size(&bytes[at..])
+                }
+            };
+        }
+    }
+    Ok((module.finish(vec![out.finish()]).map_err(locate)?, locate(warnings)))
+}
+
+fn groups(text: &str) -> Result<Vec<Vec<(u8, Span)>>, Problem> {
+    let mut groups = vec![Vec::new()];
+    let mut at = 0;
+    while let Some(next) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let up_to = |ends: fn(char) -> bool| rest.find(ends).unwrap_or(rest.len()).max(next.len_utf8());
+        at += match next {
+            '#' => up_to(|c| c == '\n'),
+            '[' | ']' => {
+                groups.push(Vec::new());
+                1
+            }
+            _ if next == ',' || next.is_whitespace() => next.len_utf8(),
+            _ => {
+                let word = &rest[..up_to(|c| !c.is_alphanumeric())];
+                let span = Span::new(at, at + word.len());
+                let byte =
+                    word.strip_prefix("0x").map_or_else(|| word.parse(), |digits| u8::from_str_radix(digits, 16));
+                let byte = byte.map_err(|_| Problem::error(span, "expected a byte, such as 0x1f or 31"))?;
+                groups.last_mut().expect("there is always a group").push((byte, span));
+                word.len()
+            }
+        };
+    }
+    Ok(groups)
+}

@@ -1,0 +1,80 @@
+//! Finds the row that some bytes encode.
+//!
+//! Rows are tried in the order of their table. An attempt only reads, so one that fails leaves nothing behind but
+//! its reason, and that is kept only if no later one succeeds.
+
+use super::encoding::Undecodable;
+use super::{Encoded, Inst, Machine, Opcode, Row};
+
+pub(crate) struct Decoder {
+    machine: Machine,
+    /// The byte of an instruction that the most rows fix.
+    key: usize,
+    /// For each value of that byte, the rows that allow it.
+    rows: Vec<Vec<(Opcode, &'static Row)>>,
+}
+
+/// Why a row whose fixed bits match is still not the instruction.
+#[derive(Clone, Copy)]
+enum Miss {
+    Truncated,
+    Operands(Undecodable),
+    Features,
+}
+
+impl Decoder {
+    pub(crate) fn new(machine: Machine) -> Self {
+        let is_real = |row: &Row| row.size() > 0 && !row.operands().iter().any(|kind| kind.only_symbolic);
+        let all: Vec<_> = machine.isa.table().rows().filter(|(_, row)| is_real(row)).collect();
+        let byte = |bits: u128, index: usize| (bits >> (8 * index)) as u8;
+        let shortest = all.iter().map(|(_, row)| row.size()).min().unwrap_or(0);
+        let fixed_bits =
+            |&index: &usize| all.iter().map(|(_, row)| byte(row.shape().mask, index).count_ones()).sum::<u32>();
+        let key = (0..shortest).max_by_key(fixed_bits).unwrap_or(0);
+        let allowing = |value: u8| {
+            let allows = |(_, row): &(_, &Row)| value & byte(row.shape().mask, key) == byte(row.shape().fixed, key);
+            all.iter().copied().filter(allows).collect()
+        };
+        Self { machine, key, rows: (0..=u8::MAX).map(allowing).collect() }
+    }
+
+    /// The instruction that `bytes` start with and its size, or why the nearest attempt failed.
+    pub(crate) fn decode(&self, bytes: &[u8]) -> Result<(Inst, usize), String> {
+        let Machine { isa, features } = self.machine;
+        let code = Encoded::read(bytes);
+        let present = u128::MAX.unbounded_shr(128 - 8 * code.size as u32);
+        let rows =
+            bytes.get(self.key).map(|&key| &self.rows[usize::from(key)]).ok_or("the instruction is cut short")?;
+        let mut nearest: Option<(u32, &Row, Miss)> = None;
+        for &(opcode, row) in rows {
+            let shape = row.shape();
+            if (code.bits ^ shape.fixed) & shape.mask & present != 0 {
+                continue;
+            }
+            let miss = match (shape.size <= code.size).then(|| row.decode(code, features)) {
+                None => Miss::Truncated,
+                Some(Err(why)) => Miss::Operands(why),
+                Some(Ok(_)) if !features.contains(row.needs) => Miss::Features,
+                Some(Ok((operands, size))) => return Ok((Inst { opcode, operands }, size)),
+            };
+            // A row that was read whole is nearer than one that ran out of bytes.
+            let closeness = (shape.mask & present).count_ones() + if matches!(miss, Miss::Truncated) { 0 } else { 128 };
+            if nearest.is_none_or(|nearest| closeness > nearest.0) {
+                nearest = Some((closeness, row, miss));
+            }
+        }
+
+        let (_, row, miss) = nearest.ok_or("no instruction has this encoding")?;
+        let name = row.syntax.split([' ', '{']).next().unwrap_or_default();
+        Err(match miss {
+            Miss::Truncated => format!("the instruction needs {} bytes, but only {} remain", row.size(), bytes.len()),
+            Miss::Operands(Undecodable::MissingLiteral) => {
+                format!("{name}: cannot read literal, {} of its 4 bytes remain", bytes.len() - row.size())
+            }
+            Miss::Operands(Undecodable::Operand { index, field }) => {
+                format!("{name}: the field {field:#x} is not {}", row.operands()[index].describe_number(features))
+            }
+            Miss::Features => format!("{name} needs {}", (row.needs - features).spelled(isa.table().features)),
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! RISC-V's own directives.
+
+use super::OPERANDS;
+use super::elf::{ARCH_TAG, STACK_ALIGN_TAG};
+use super::feature::{self, C, EXACT, FEATURES, PIC, RELAX, RV64};
+use crate::mc::{
+    Access, Attribute, Effects, Encoded, Features, Immediate, Mistake, Operand, OperandKind, Parsed, Parser, Row,
+};
+use crate::support::bits::fits_unsigned;
+
+pub(super) fn parse(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
+    Some(match name {
+        ".option" => option(parser),
+        ".attribute" => attribute(parser),
+        ".insn" => insn(parser),
+        _ => return None,
+    })
+}
+
+fn option(parser: &mut Parser) -> Parsed<()> {
+    let (start, features) = (parser.position(), parser.features());
+    let features = match parser.word() {
+        "push" => {
+            parser.saved_features().push(features);
+            features
+        }
+        "pop" => {
+            parser.saved_features().pop().ok_or_else(|| Mistake::new(start, "no `.option push` comes before this"))?
+        }
+        "rvc" => features | C,
+        "norvc" => features - C,
+        "relax" => features | RELAX,
+        "norelax" => features - RELAX,
+        "pic" => features | PIC,
+        "nopic" => features - PIC,
+        "exact" => (features | EXACT) - RELAX,
+        "noexact" => (features - EXACT) | RELAX,
+        "arch" => parser.expect(",").and_then(|()| extensions(parser))?,
+        _ => {
+            return Err(Mistake::expected(
+                start,
+                "push, pop, arch, or one of rvc, relax, pic and exact, or `no` and that",
+            ));
+        }
+    };
+    parser.end()?;
+    parser.out.assume_features(features);
+    parser.rewind(start);
+    parser.pass_through(".option")
+}
+
+/// Reads a whole architecture string, or changes such as `+zbb, -c`.
+fn extensions(parser: &mut Parser) -> Parsed<Features> {
+    let mut features = parser.features();
+    parser.list(|parser| {
+        let (start, item) = (parser.position(), parser.take_while(|byte| byte != b',').trim_ascii_end());
+        if !item.starts_with(['+', '-']) {
+            features = architecture(features, item, start)?;
+        } else if !features.apply(feature::without_version(item), FEATURES).is_empty() {
+            parser.warn(start, format!("the extension `{}` is not supported, and is ignored", &item[1..]));
+        }
+        Ok(())
+    })?;
+    Ok(features)
+}
+
+fn architecture(features: Features, text: &str, at: usize) -> Parsed<Features> {
+    let example =
+        if features.contains(RV64) { "an architecture such as rv64imac" } else { "an architecture such as rv32imac" };
+    feature::with_architecture(features, text).ok_or_else(|| Mistake::expected(at, example))
+}
+
+fn attribute(parser: &mut Parser) -> Parsed<()> {
+    const TAGS: &[(&str, u32)] = &[
+        ("stack_align", STACK_ALIGN_TAG),
+        ("arch", ARCH_TAG),
+        ("unaligned_access", 6),
+        ("priv_spec", 8),
+        ("priv_spec_minor", 10),
+        ("priv_spec_revision", 12),
+        ("atomic_abi", 14),
+    ];
+    let start = parser.position();
+    let (tag, mut value) = parser.attribute(TAGS)?;
+    // A reader tells a value's type from its tag.
+    if (tag % 2 == 1) != matches!(value, Attribute::Text(_)) {
+        return Err(Mistake::new(start, "an odd tag takes a string, and an even one a number"));
+    }
+    if let (ARCH_TAG, Attribute::Text(text)) = (tag, &mut value) {
+        let features = architecture(parser.features(), text, start)?;
+        parser.out.assume_features(features);
+        // Linkers want each extension apart, with its version.
+        if !text.split('_').all(|part| part.ends_with(|c: char| c.is_ascii_digit())) {
+            *text = feature::architecture(features);
+        }
+    }
+    parser.out.attribute(tag, value);
+    Ok(())
+}
+
+/// Reads an instruction that no row describes: its bits, perhaps after its length, or a format and its fields.
+fn insn(parser: &mut Parser) -> Parsed<()> {
+    static FIELDS: &[OperandKind] = &[
+        OperandKind::imm("opcode", Immediate::unsigned(7)),
+        OperandKind::imm("f2", Immediate::unsigned(2)),
+        OperandKind::imm("f3", Immediate::unsigned(3)),
+        OperandKind::imm("f7", Immediate::unsigned(7)),
+        OperandKind::imm("uimm20", Immediate::unsigned(20)),
+        OperandKind::reg("rs3", Access::Read, &super::ANY),
+    ];
+    static KINDS: &[&[OperandKind]] = &[OPERANDS, FIELDS];
+    const fn format(name: &'static str, syntax: &'static str, encoding: &'static str) -> Row {
+        Row::new(name, syntax, encoding, Features::NONE, Effects::PURE, KINDS)
+    }
+    static FORMATS: [Row; 6] = [
+        format("r", "r {opcode}, {f3}, {f7}, {rd}, {rs1}, {rs2}", "f7 rs2 rs1 f3 rd opcode"),
+        format("r4", "r4 {opcode}, {f3}, {f2}, {rd}, {rs1}, {rs2}, {rs3}", "rs3 f2 rs2 rs1 f3 rd opcode"),
+        format("i", "i {opcode}, {f3}, {rd}, {rs1}, {simm12}", "simm12 rs1 f3 rd opcode"),
+        format("i", "i {opcode}, {f3}, {rd}, {simm12}({rs1})", "simm12 rs1 f3 rd opcode"),
+        format("s", "s {opcode}, {f3}, {rs2}, {simm12}({rs1})", "simm12[11:5] rs2 rs1 f3 simm12[4:0] opcode"),
+        format("u", "u {opcode}, {rd}, {uimm20}", "uimm20 rd opcode"),
+    ];
+
+    let (start, name) = (parser.position(), parser.word());
+    let fields = parser.position();
+    let attempts = FORMATS.iter().filter(|row| row.name == name).map(|row| {
+        parser.rewind(fields);
+        let operands = parser.operands_of(row)?;
+        let is_known = !operands.iter().any(|operand| matches!(operand, Operand::Ref(_)));
+        let code = row.encode(&operands, Features::NONE).ok().filter(|_| is_known);
+        code.ok_or_else(|| Mistake::expected(fields, "fields whose values are known at this point"))
+    });
+    let code = match attempts.reduce(Result::or) {
+        Some(code) => code?,
+        None => {
+            parser.rewind(start);
+            raw_bits(parser)?
+        }
+    };
+    parser.take_rest();
+    parser.out.raw_inst(code, &format!(".insn\t{}, {:#x}", code.size, code.bits));
+    Ok(())
+}
+
+fn raw_bits(parser: &mut Parser) -> Parsed<Encoded> {
+    let (start, first) = (parser.position(), parser.constant()?);
+    let second = parser.optional(Parser::constant)?;
+    parser.end()?;
+    let bits = second.unwrap_or(first);
+    let size = super::listing::size(bits as u8);
+    if second.is_some() && first != size as i64 || size < 8 && !fits_unsigned(bits, 8 * size as u32) {
+        return Err(Mistake::new(start, format!("the lowest bits of this instruction say that it has {size} bytes")));
+    }
+    Ok(Encoded { bits: (bits as u64).into(), size })
+}
