@@ -52,8 +52,8 @@ impl Convention {
     }
 }
 
-/// The registers live at the end of each block.
-pub(super) fn live_out(
+/// The registers live at the start of each block.
+pub(super) fn live_in(
     function: &Function,
     graph: &Graph<BlockId>,
     convention: Convention,
@@ -71,10 +71,9 @@ pub(super) fn live_out(
     let mut pending: std::collections::VecDeque<_> = graph.order().iter().rev().copied().collect();
     while let Some(id) = pending.pop_front() {
         is_pending[id] = false;
-        let live_in = summaries[id].live_before(live[id]);
-        for &from in graph.predecessors(id) {
-            if !(live_in - live[from]).is_empty() {
-                live[from] |= live_in;
+        let at_start = summaries[id].live_before(live_out(function, id, &live));
+        if std::mem::replace(&mut live[id], at_start) != at_start {
+            for &from in graph.predecessors(id) {
                 if !std::mem::replace(&mut is_pending[from], true) {
                     pending.push_back(from);
                 }
@@ -82,4 +81,8 @@ pub(super) fn live_out(
         }
     }
     live
+}
+
+pub(super) fn live_out(function: &Function, block: BlockId, live_in: &IndexVec<BlockId, RegSet>) -> RegSet {
+    function.blocks[block].successors.iter().fold(RegSet::EMPTY, |live, edge| live | live_in[edge.to])
 }

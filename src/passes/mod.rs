@@ -1,5 +1,6 @@
 //! The passes over machine code before and after register allocation.
 
+mod copies;
 mod cse;
 mod dead_code;
 mod frames;
@@ -48,10 +49,13 @@ pub(crate) fn after_allocation(
     target: &(impl Branches + Costs + Frames + Registers),
     run: &mut Runner,
 ) {
-    run("frame", function, &mut |function| {
+    run("clean-up", function, &mut |function| {
         jumps::drop_placeholders(function);
-        frames::build_frame(function, target);
+        if function.goal != Goal::CompileTime {
+            copies::clean_up(function, target);
+        }
     });
+    run("frame", function, &mut |function| frames::build_frame(function, target));
     if function.goal == Goal::CompileTime || function.layout.len() == 1 {
         return run("place-blocks", function, &mut |function| placement::orient_branches(function, None, target));
     }

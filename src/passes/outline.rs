@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::liveness::{Convention, live_out};
+use super::liveness::{Convention, live_in, live_out};
 use super::movable::{close_gaps, take};
 use crate::hooks::{Costs, Ending, Outlining, Registers};
 use crate::mc::{Effects, RegSet, SymbolId};
@@ -115,10 +115,10 @@ impl Text {
         let mut alphabet = FxHashMap::default();
         for (number, function) in (0..).zip(functions) {
             let cfg = Cfg::new(function);
-            let live_out = live_out(function, &cfg.graph, convention);
+            let live_in = live_in(function, &cfg.graph, convention);
             for &block in function.layout.iter().filter(|&&block| cfg.frequency[block] <= MAX_FREQUENCY) {
                 let start = text.string.len();
-                let mut live = live_out[block];
+                let mut live = live_out(function, block, &live_in);
                 text.push_stop();
                 for (at, inst) in function.blocks[block].insts.iter().enumerate().rev() {
                     let access = convention.access(inst);
