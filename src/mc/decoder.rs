@@ -24,8 +24,7 @@ enum Miss {
 
 impl Decoder {
     pub(crate) fn new(machine: Machine) -> Self {
-        let is_real = |row: &Row| row.size() > 0 && !row.operands().iter().any(|kind| kind.only_symbolic);
-        let all: Vec<_> = machine.isa.table().rows().filter(|(_, row)| is_real(row)).collect();
+        let all: Vec<_> = machine.isa.table().rows().filter(|(_, row)| row.is_decoded()).collect();
         let byte = |bits: u128, index: usize| (bits >> (8 * index)) as u8;
         let shortest = all.iter().map(|(_, row)| row.size()).min().unwrap_or(0);
         let fixed_bits =

@@ -206,6 +206,12 @@ impl Forms {
         Self { table, aliases, pairs, by_opcode: OnceLock::new(), by_mnemonic: OnceLock::new() }
     }
 
+    /// Panics on a form that does not fit its instruction.
+    #[cfg(test)]
+    pub(super) fn check(&self) {
+        self.aliases.iter().chain(self.pairs).for_each(|form| _ = form.binding(self.table));
+    }
+
     pub(super) fn mnemonics(&self) -> &Mnemonics {
         self.by_mnemonic.get_or_init(|| Mnemonics::new(self.table, self.aliases))
     }

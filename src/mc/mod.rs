@@ -16,6 +16,8 @@ mod operand;
 mod output;
 mod print;
 mod register;
+#[cfg(test)]
+pub(crate) mod round_trip;
 mod row;
 mod section;
 mod symbol;

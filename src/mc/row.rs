@@ -80,6 +80,10 @@ impl Row {
         self.shape().size
     }
 
+    pub(super) fn is_decoded(&self) -> bool {
+        self.size() > 0 && !self.operands().iter().any(|kind| kind.only_symbolic)
+    }
+
     #[inline]
     pub(super) fn shape(&self) -> &Shape {
         self.shape.get_or_init(|| {

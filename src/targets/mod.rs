@@ -32,3 +32,19 @@ pub(crate) fn machine(triple: &str) -> Result<Machine, Diagnostic> {
             .help(format!("a triple starts with one of {}", names.join(", ")))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_instruction_set_reads_what_it_prints() {
+        let mut seen = Vec::new();
+        for (_, mut machine) in super::architectures() {
+            machine.features = machine.features | machine.isa.listed_features();
+            let identity = (std::ptr::from_ref(machine.isa.table()), machine.features);
+            if !seen.contains(&identity) {
+                crate::mc::round_trip::check_alone(machine);
+                seen.push(identity);
+            }
+        }
+    }
+}

@@ -13,6 +13,8 @@ mod operands;
 mod pairs;
 pub(crate) mod reg;
 mod sequences;
+#[cfg(test)]
+mod tests;
 
 use feature::{C, EXACT, LONG_BRANCHES, NO_COMPRESS, RV32, RV64};
 use object::elf::{NAMES_R_RISCV, RelocationType};
