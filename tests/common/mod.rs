@@ -1,5 +1,7 @@
 //! Runs `seldag` and other programs for the end-to-end tests.
 
+pub mod random_ir;
+
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
