@@ -2,6 +2,7 @@
 //!
 //! A `Body` has been verified: operands have the types their instructions need, every block ends in its only
 //! terminator, phis come first and match the predecessors, and in reachable blocks definitions dominate uses.
+//! A block that the entry does not reach may use anything, itself included, so it should not be compiled.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -31,6 +32,8 @@ pub(crate) struct Body {
     pub(super) cases: Vec<Case>,
     pub(super) targets: Vec<BlockId>,
     pub(super) numbers: Vec<u32>,
+    /// The `Unreachable`s that were written `resume`.
+    pub(super) resumes: Vec<ValueId>,
 }
 
 #[derive(Debug)]

@@ -28,6 +28,11 @@ pub(super) fn verify(module: &Module<'_>, body: &mut Body) -> Result<()> {
     check_uses(module, body)
 }
 
+pub(super) fn needs_exceptions(at: Span, opcode: &str) -> Problem {
+    Problem::error(at, format!("`{opcode}` needs exceptions, which are not supported"))
+        .help("compile with clang's -fno-exceptions or rustc's -C panic=abort")
+}
+
 fn error(body: &Body, id: ValueId, message: impl Into<String>) -> Problem {
     Problem::error(Span::at(body[id].offset), message)
 }
@@ -76,6 +81,9 @@ fn check_uses(module: &Module<'_>, body: &Body) -> Result<()> {
     let mut homes = IndexVec::<ValueId, BlockId>::filled(ENTRY, body.values.len());
     for (id, block) in body.blocks.entries() {
         block.values().for_each(|value| homes[value] = id);
+    }
+    if let Some(&resume) = body.resumes.iter().find(|&&resume| graph.is_reachable(homes[resume])) {
+        return Err(needs_exceptions(Span::at(body[resume].offset), "resume"));
     }
     for (block, extent) in body.blocks.entries() {
         let (is_reachable, mut past_phis) = (graph.is_reachable(block), false);

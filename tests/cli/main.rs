@@ -5,5 +5,6 @@ pub mod common;
 
 mod command_line;
 mod filecheck;
+mod run;
 mod suite;
 mod update;

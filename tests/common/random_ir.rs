@@ -183,7 +183,10 @@ impl Generator {
 
     fn fresh_type(&mut self) -> Type {
         if self.one_in(10) {
-            return Type { bits: self.pick(&[1, 7, 8, 8, 16, 16, 32, 32, 64]), lanes: Some(self.pick(&[1, 2, 2, 3, 4, 8])) };
+            return Type {
+                bits: self.pick(&[1, 7, 8, 8, 16, 16, 32, 32, 64]),
+                lanes: Some(self.pick(&[1, 2, 2, 3, 4, 8])),
+            };
         }
         int(self.width())
     }
@@ -229,7 +232,8 @@ impl Generator {
                 value!(self, "{op} {ty} {}, {}", operands[0], operands[1])
             }
             7..10 => {
-                let (op, value, amount) = (self.pick(&["shl", "lshr", "ashr"]), self.operand(ty, depth), self.amount(ty, depth));
+                let (op, value, amount) =
+                    (self.pick(&["shl", "lshr", "ashr"]), self.operand(ty, depth), self.amount(ty, depth));
                 value!(self, "{op} {ty} {value}, {amount}")
             }
             10 => self.rotate(ty, depth),
@@ -237,11 +241,16 @@ impl Generator {
             12 => self.division(ty, depth),
             13 | 14 => {
                 let flag = if self.one_in(3) { int(1) } else { ty.with_bits(1) };
-                let (condition, a, b) = (self.comparison(flag, depth), self.operand(ty, depth), self.operand(ty, depth));
+                let (condition, a, b) =
+                    (self.comparison(flag, depth), self.operand(ty, depth), self.operand(ty, depth));
                 value!(self, "select {flag} {condition}, {ty} {a}, {ty} {b}")
             }
             15..18 => {
-                let from = ty.with_bits(if self.one_in(4) { 1 } else { self.any_type().bits.min(256 / ty.lanes.unwrap_or(1)) });
+                let from = ty.with_bits(if self.one_in(4) {
+                    1
+                } else {
+                    self.any_type().bits.min(256 / ty.lanes.unwrap_or(1))
+                });
                 let value = self.expression(from, depth);
                 self.resize(from, &value, ty)
             }
@@ -346,7 +355,8 @@ impl Generator {
             let nonzero = value!(self, "or {ty} {value}, {}", ty.splat(2));
             value!(self, "and {ty} {nonzero}, {}", ty.splat(self.pick(&[-2, -5, 254])))
         } else {
-            let number = if self.one_in(2) { self.pick(&[3, 5, 6, 7, 10, 100, 641, -3, -7]) } else { self.number(ty.bits) };
+            let number =
+                if self.one_in(2) { self.pick(&[3, 5, 6, 7, 10, 100, 641, -3, -7]) } else { self.number(ty.bits) };
             ty.splat(if [0, -1].map(|bad| ty.splat(bad)).contains(&ty.splat(number)) { 3 } else { number })
         };
         value!(self, "{op} {ty} {dividend}, {divisor}")
@@ -385,17 +395,22 @@ impl Generator {
             1 if ty.bits.is_multiple_of(16) => ("bswap".into(), String::new()),
             1 | 2 => (self.pick(&["ctpop", "bitreverse"]).into(), String::new()),
             3 | 4 => {
-                let (b, amount) = (if self.one_in(2) { a.clone() } else { self.operand(ty, depth) }, self.operand(ty, depth));
+                let (b, amount) =
+                    (if self.one_in(2) { a.clone() } else { self.operand(ty, depth) }, self.operand(ty, depth));
                 (self.pick(&["fshl", "fshr"]).into(), format!(", {ty} {b}, {ty} {amount}"))
             }
             5 => {
                 let (op, b, flag) = (self.pick(&["add", "sub", "mul"]), self.operand(ty, depth), ty.with_bits(1));
-                let pair = value!(self, "call {{ {ty}, {flag} }} @llvm.{sign}{op}.with.overflow.{suffix}({ty} {a}, {ty} {b})");
-                let [result, overflow] = [0, 1].map(|index| value!(self, "extractvalue {{ {ty}, {flag} }} {pair}, {index}"));
+                let pair =
+                    value!(self, "call {{ {ty}, {flag} }} @llvm.{sign}{op}.with.overflow.{suffix}({ty} {a}, {ty} {b})");
+                let [result, overflow] =
+                    [0, 1].map(|index| value!(self, "extractvalue {{ {ty}, {flag} }} {pair}, {index}"));
                 let overflow = self.resize(flag, &overflow, ty);
                 return value!(self, "xor {ty} {result}, {overflow}");
             }
-            6 if ty.bits > 1 && self.one_in(2) => (format!("{sign}cmp.{suffix}"), format!(", {ty} {}", self.operand(ty, depth))),
+            6 if ty.bits > 1 && self.one_in(2) => {
+                (format!("{sign}cmp.{suffix}"), format!(", {ty} {}", self.operand(ty, depth)))
+            }
             6 if self.one_in(2) => (format!("{sign}shl.sat"), format!(", {ty} {}", self.amount(ty, depth))),
             _ => {
                 let op = self.pick(&["min", "max", "add.sat", "sub.sat"]);
@@ -414,7 +429,8 @@ impl Generator {
         });
         let result = value!(self, "{} {float} {a}, {b}", self.pick(&["fadd", "fsub", "fmul", "fdiv"]));
         if self.one_in(2) {
-            let predicate = self.pick(&["oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult", "uge", "uno"]);
+            let predicate =
+                self.pick(&["oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult", "uge", "uno"]);
             let holds = value!(self, "fcmp {predicate} {float} {result}, {a}");
             return self.resize(int(1), &holds, ty);
         }
@@ -427,9 +443,19 @@ impl Generator {
         match ty.lanes {
             None if self.one_in(2) => {
                 let op = self.pick(&["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"]);
-                value!(self, "call {ty} @llvm.vector.reduce.{op}.{}({source} {})", source.mangled(), self.expression(source, depth))
+                value!(
+                    self,
+                    "call {ty} @llvm.vector.reduce.{op}.{}({source} {})",
+                    source.mangled(),
+                    self.expression(source, depth)
+                )
             }
-            None => value!(self, "extractelement {source} {}, i32 {}", self.expression(source, depth), self.below(lanes, depth)),
+            None => value!(
+                self,
+                "extractelement {source} {}, i32 {}",
+                self.expression(source, depth),
+                self.below(lanes, depth)
+            ),
             Some(count) if self.one_in(2) => {
                 let (vector, lane) = (self.expression(ty, depth), self.operand(int(ty.bits), depth));
                 value!(self, "insertelement {ty} {vector}, i{} {lane}, i32 {}", ty.bits, self.below(count, depth))
@@ -466,7 +492,11 @@ impl Generator {
     fn load(&mut self, ty: Type, depth: u32) -> String {
         let stored = Self::stored_type(ty);
         let (pointer, align) = self.address(stored.total_bits() / 8, depth);
-        let value = value!(self, "load {}{stored}, ptr {pointer}, align {align}", if self.one_in(10) { "volatile " } else { "" });
+        let value = value!(
+            self,
+            "load {}{stored}, ptr {pointer}, align {align}",
+            if self.one_in(10) { "volatile " } else { "" }
+        );
         self.resize(stored, &value, ty)
     }
 }
@@ -515,7 +545,8 @@ impl Generator {
 
     /// Constants, or the pieces of one value, which could mostly be merged into a wider store.
     fn neighbouring_stores(&mut self) {
-        let (piece, count) = self.pick(&[(int(8), 2), (int(8), 4), (int(8), 8), (int(16), 2), (int(16), 4), (int(32), 2)]);
+        let (piece, count) =
+            self.pick(&[(int(8), 2), (int(8), 4), (int(8), 8), (int(16), 2), (int(16), 4), (int(32), 2)]);
         let (whole, size) = (int(piece.bits * count), piece.bits / 8);
         let (source, is_swapped) = ((!self.one_in(3)).then(|| self.expression(whole, 1)), self.one_in(4));
         let (pointer, align) = self.address(size * count, 1);
@@ -529,7 +560,11 @@ impl Generator {
                 _ => self.constant(piece),
             };
             let address = value!(self, "getelementptr inbounds {piece}, ptr {pointer}, i32 {index}");
-            effect!(self, "store {piece} {value}, ptr {address}, align {}", 1 << (align | (index * size)).trailing_zeros());
+            effect!(
+                self,
+                "store {piece} {value}, ptr {address}, align {}",
+                1 << (align | (index * size)).trailing_zeros()
+            );
         }
     }
 
@@ -538,7 +573,10 @@ impl Generator {
         let (size, (to, align)) = (self.below(limit + 1, 1), self.address(limit, 1));
         if self.one_in(3) {
             let byte = self.operand(int(8), 1);
-            return effect!(self, "call void @llvm.memset.p0.i32(ptr align {align} {to}, i8 {byte}, i32 {size}, i1 false)");
+            return effect!(
+                self,
+                "call void @llvm.memset.p0.i32(ptr align {align} {to}, i8 {byte}, i32 {size}, i1 false)"
+            );
         }
         let (from, from_align) = self.address(limit, 1);
         let mut copy = |name: &str, to: String, from: String| {
@@ -588,7 +626,8 @@ impl Generator {
         }
         self.label(&join);
         for (index, ty) in types.into_iter().enumerate() {
-            let entries: Vec<_> = incoming.iter().map(|(block, values)| format!("[ {}, %{block} ]", values[index])).collect();
+            let entries: Vec<_> =
+                incoming.iter().map(|(block, values)| format!("[ {}, %{block} ]", values[index])).collect();
             let phi = value!(self, "phi {ty} {}", entries.join(", "));
             self.values.push((ty, phi));
         }
@@ -633,14 +672,20 @@ impl Generator {
         effect!(self, "br label %{latch}");
         self.label(&latch);
         effect!(self, "%{header}.count = add nuw nsw {counter} {count}, 1");
-        let more = value!(self, "icmp {} {counter} %{header}.count, {}", self.pick(&["ne", "ult", "slt"]), self.random.u32(1..6));
+        let more = value!(
+            self,
+            "icmp {} {counter} %{header}.count, {}",
+            self.pick(&["ne", "ult", "slt"]),
+            self.random.u32(1..6)
+        );
         effect!(self, "br i1 {more}, label %{header}, label %{exit}");
         self.label(&exit);
     }
 
     fn call(&mut self, callee: usize, argument: fn(&mut Self, Type, u32) -> String) {
         let Signature { result, params } = self.functions[callee].clone();
-        let arguments: Vec<_> = params.iter().map(|&(ty, attribute)| format!("{ty} {attribute}{}", argument(self, ty, 1))).collect();
+        let arguments: Vec<_> =
+            params.iter().map(|&(ty, attribute)| format!("{ty} {attribute}{}", argument(self, ty, 1))).collect();
         let value = value!(self, "call {result} @f{callee}({})", arguments.join(", "));
         self.values.push((result, value));
     }
@@ -666,7 +711,10 @@ impl Generator {
         self.label("entry");
         effect!(self, "%local = alloca [{MEMORY} x i8], align 8");
         effect!(self, "%odd = alloca [48 x i8], align 4");
-        effect!(self, "call void @llvm.memcpy.p0.p0.i32(ptr align 8 %local, ptr align 8 @memory, i32 {MEMORY}, i1 false)");
+        effect!(
+            self,
+            "call void @llvm.memcpy.p0.p0.i32(ptr align 8 %local, ptr align 8 @memory, i32 {MEMORY}, i1 false)"
+        );
     }
 
     fn function(&mut self) {
@@ -675,13 +723,18 @@ impl Generator {
         let (result, mut params, mut written) = (self.any_type(), Vec::new(), Vec::new());
         for _ in 0..self.pick(&[1, 2, 3, 4, 6, 9, 13]) {
             let (ty, name) = (self.any_type(), self.name("%a"));
-            let attribute = if ty.lanes.is_none() && ty.bits <= 32 { self.pick(&["", "signext ", "zeroext "]) } else { "" };
+            let attribute =
+                if ty.lanes.is_none() && ty.bits <= 32 { self.pick(&["", "signext ", "zeroext "]) } else { "" };
             written.push(format!("{ty} {attribute}{name}"));
             params.push((ty, attribute));
             self.values.push((ty, name));
         }
         let goal = self.pick(&["", "", " optsize", " minsize optsize"]);
-        self.begin_function(format!("define {result} @f{}({}) nounwind{goal}", self.functions.len(), written.join(", ")));
+        self.begin_function(format!(
+            "define {result} @f{}({}) nounwind{goal}",
+            self.functions.len(),
+            written.join(", ")
+        ));
         let count = self.random.u32(2..12);
         self.statements(count, 2);
         let value = self.expression(result, 3);

@@ -5,4 +5,5 @@ pub mod common;
 
 mod execution;
 mod filecheck;
+mod interpreter;
 mod rig;

@@ -159,8 +159,9 @@ impl Machine<'_, '_> {
             ("strlen", &[string]) => self.c_string(string)?.len() as i64,
             ("memcmp" | "bcmp", &[a, b, size]) => {
                 let size = self.byte_count(size)?;
-                self.spend_on_bytes(size.min(1 << 30))?;
-                self.defined_bytes(self.address(a)?, size)?.cmp(self.defined_bytes(self.address(b)?, size)?) as i64
+                let order =
+                    self.defined_bytes(self.address(a)?, size)?.cmp(self.defined_bytes(self.address(b)?, size)?);
+                self.spend_on_bytes(size).map(|()| order as i64)?
             }
             ("memcpy" | "memmove" | "memset", &[to, source, size]) => {
                 if name == "memset" {

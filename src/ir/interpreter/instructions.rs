@@ -11,8 +11,8 @@ impl Machine<'_, '_> {
         match *inst {
             Inst::Alloca { size, count, align } => {
                 let count = self.defined(count, "this alloca's count")?.to_u64().unwrap_or(u64::MAX);
-                self.spend_on_bytes(size.saturating_mul(count).min(1 << 30))?;
-                Ok(Value::Pointer(self.memory.allocate(size.saturating_mul(count), align, None)?))
+                let pointer = self.memory.allocate(size.saturating_mul(count), align, None)?;
+                self.spend_on_bytes(size * count).map(|()| Value::Pointer(pointer))
             }
             Inst::Load { address, access, range } => {
                 let value = self.memory.load(self.aligned(address, access)?, ty)?;

@@ -7,7 +7,7 @@ use super::outline::undefined;
 use super::scan::unescape;
 use super::{Reader, span};
 use crate::ir::arithmetic::{self, float};
-use crate::ir::{CastOp, Constant, FloatType, Inst, LabelId, Operand, Shape, Type, Value};
+use crate::ir::{CastOp, Constant, FloatType, Inst, LabelId, List, Operand, Shape, Type, Value};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::Idx;
 use crate::support::wide::Wide;
@@ -179,12 +179,16 @@ impl Reader<'_, '_> {
 
     /// Takes the last instruction back out of the body and makes a constant of it, folded if possible.
     pub(super) fn constant_expression(&mut self, span: Span) -> Result<Operand> {
-        let Value { inst, ty, .. } = self.body.values.pop().expect("the grammar has just added the operation");
+        let Value { mut inst, ty, .. } = self.body.values.pop().expect("the grammar has just added the operation");
         let mut checked = Ok(());
         self.body.for_each_operand(&inst, |operand| checked = checked.clone().and(require_constant(span, operand)));
         checked?;
-        if matches!(inst, Inst::Gep { indices, .. } if !indices.is_empty()) {
-            return Err(Problem::error(span, "the indices of a constant `getelementptr` must be plain integers"));
+        if let Inst::Gep { indices, .. } = &mut inst {
+            if !indices.is_empty() {
+                return Err(Problem::error(span, "the indices of a constant `getelementptr` must be plain integers"));
+            }
+            // A constant belongs to no one body.
+            *indices = List::new(0, 0);
         }
         Ok(self.fold(&inst, ty).unwrap_or_else(|| self.module.add_constant(ty, Constant::Expression(inst))))
     }

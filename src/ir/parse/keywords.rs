@@ -45,6 +45,7 @@ pub(super) enum Keyword {
     Phi,
     /// An attribute that a type in parentheses follows, such as `byval`.
     Pointee,
+    Resume,
     Ret,
     Select,
     ShuffleVector,
@@ -219,6 +220,7 @@ pub(super) fn keyword(word: &[u8]) -> Token {
         b"personality" => T::Keyword(K::Personality),
         b"phi" => T::Keyword(K::Phi),
         b"byval" | b"sret" | b"elementtype" => T::Keyword(K::Pointee),
+        b"resume" => T::Keyword(K::Resume),
         b"ret" => T::Keyword(K::Ret),
         b"select" => T::Keyword(K::Select),
         b"shufflevector" => T::Keyword(K::ShuffleVector),
@@ -236,8 +238,9 @@ pub(super) fn keyword(word: &[u8]) -> Token {
 
         b"metadata" => T::Metadata,
         b"addrspace" | b"addrspacecast" => T::Unsupported(Unsupported::AddressSpace),
-        b"invoke" | b"landingpad" | b"resume" | b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad"
-        | b"cleanupret" => T::Unsupported(Unsupported::Exceptions),
+        b"invoke" | b"landingpad" | b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad" | b"cleanupret" => {
+            T::Unsupported(Unsupported::Exceptions)
+        }
         b"callbr" => T::Unsupported(Unsupported::AsmGoto),
         b"bfloat" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"token" | b"vscale" | b"ifunc" | b"gc"
         | b"prefix" | b"prologue" | b"ptrauth" | b"cc" | b"uselistorder" | b"uselistorder_bb" => {

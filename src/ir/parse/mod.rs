@@ -17,6 +17,8 @@ mod outline;
 mod scan;
 mod shortcut;
 mod syntax_error;
+#[cfg(test)]
+mod tests;
 mod types;
 
 lalrpop_util::lalrpop_mod!(

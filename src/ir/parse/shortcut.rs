@@ -12,7 +12,7 @@ use super::constants::{Literal, LiteralKind, Typed};
 use super::keywords::{Keyword, keyword};
 use super::lexer::{Hint, Name, Token, attachment};
 use super::memory::Suffix;
-use super::scan::{line_end, skip_brackets};
+use super::scan::{line_end, skip_brackets, skip_while};
 use super::types::{Signature, TypeExpr};
 use crate::ir::{BlockId, Flags, Inst, TailCall, Type};
 use crate::support::diagnostic::{Result, Span};
@@ -323,12 +323,9 @@ impl Line<'_, '_, '_> {
     }
 
     fn skip_debug_record(&mut self) -> bool {
-        let end = line_end(self.text, self.at);
-        let is_whole = self.text[end - 1] == b')';
-        if is_whole {
-            self.at = end;
-        }
-        is_whole
+        let open = skip_while(self.text, self.at + 1, |&byte| byte.is_ascii_lowercase() || byte == b'_');
+        let end = self.text[open..].starts_with(b"(").then(|| skip_brackets(self.text, open)).flatten();
+        end.map(|end| self.at = end).is_some()
     }
 
     /// The rest of a name whose sigil is at `start`.
