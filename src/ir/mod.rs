@@ -35,4 +35,4 @@ pub(crate) use module::{
     Variable, Visibility,
 };
 pub(crate) use parse::{Outline, parse_body};
-pub(crate) use types::{Aggregate, FloatType, Shape, Type, Types};
+pub(crate) use types::{FloatType, Shape, Type, Types};
