@@ -6,6 +6,7 @@ use super::liveness::OccurrenceId;
 use super::pieces::{PieceId, Pieces};
 use super::split::Splitter;
 use crate::mc::{PhysReg, RegSet};
+use crate::mir::Goal;
 
 /// How much heavier a piece must be than those it evicts. With the limit on evictions, this keeps pieces from
 /// chasing each other.
@@ -13,11 +14,13 @@ const EVICTION_MARGIN: f32 = 1.05;
 const MAX_EVICTIONS: u8 = 6;
 /// Without fuel, no piece longer than this is tried.
 const SHORT: u32 = 64;
+/// What a compact register is worth to others at each crowded point, in short instructions.
+const COMPACT_RENT: f32 = 0.01;
 
 /// On failure, returns an operand for which no register is left.
 pub(super) fn assign_registers(pieces: &mut Pieces) -> Result<(), OccurrenceId> {
     let survey = pieces.survey;
-    let mut queue = Vec::with_capacity(survey.classes.len());
+    let mut webs = Vec::with_capacity(survey.classes.len());
     for web in survey.classes.ids().filter(|&web| !survey.liveness.range(web).is_empty()) {
         let occurrences = survey.liveness.occurrences_of(web);
         let id = pieces.add(web, survey.liveness.range(web), occurrences, 0);
@@ -26,96 +29,157 @@ pub(super) fn assign_registers(pieces: &mut Pieces) -> Result<(), OccurrenceId> 
             !occurrence.reads && !occurrence.needs_register
         };
         if !occurrences.iter().all(is_idle) {
-            queue.push(priority(pieces, id));
+            webs.push(priority(pieces, id));
         }
     }
-    // Most pieces are queued once, and sorting those is cheaper than a heap.
-    queue.sort_unstable();
-    let mut later = BinaryHeap::new();
-    let mut splitter = Splitter::default();
-    while let Some(key) = if later.peek() > queue.last() { later.pop() } else { queue.pop() } {
-        let id = PieceId(!(key as u32));
-        let piece = &pieces.all[id];
-        let is_hopeless = pieces.fuel.is_empty() && piece.length > SHORT
-            || survey.constants.is_undefined(piece.web) && !piece.is_essential();
-        if !is_hopeless {
-            let free = pieces.free_registers(id);
-            if !free.is_empty() {
-                let gains = pieces.gains(pieces.occurrences(id));
-                let (reg, _) = pieces.best_register(id, &gains, free).expect("a register is free");
-                pieces.assign(id, reg);
-                continue;
-            }
-            if let Some(reg) = cheapest_eviction(pieces, id) {
-                for victim in holders(pieces, id, reg) {
-                    pieces.unassign(victim);
-                    pieces.all[victim].evictions = pieces.all[victim].evictions.saturating_add(1);
-                    later.push(priority(pieces, victim));
-                }
-                pieces.assign(id, reg);
-                continue;
-            }
-        }
-        if pieces.all[id].is_essential() {
-            return Err(pieces.occurrences(id)[0]);
-        } else if !is_hopeless && !std::mem::replace(&mut pieces.all[id].is_deferred, true) {
-            later.push(priority(pieces, id));
-        } else {
-            let first_new = pieces.all.len();
-            splitter.split(pieces, id);
-            let waiting = pieces.all.ids().skip(first_new).filter(|&new| pieces.all[new].reg.is_none());
-            later.extend(waiting.map(|new| priority(pieces, new)));
-        }
-    }
-    Ok(())
+    webs.sort_unstable();
+    let mut assigner = Assigner { pieces, webs, later: BinaryHeap::new(), splitter: Splitter::default() };
+    assigner.drain()?;
+    assigner.close_idle_registers();
+    assigner.drain()
 }
 
-/// Pieces that a copy ties to a physical register go first. Then come those that span blocks, the longest first as
-/// they are the hardest to fit, and then the rest in the order of the code, which packs a block best. The low half
-/// of the result is the complement of `id`.
+struct Assigner<'a, 'b> {
+    pieces: &'a mut Pieces<'b>,
+    /// The queue has two parts, because most pieces are in it from the start, and sorting is cheaper than a heap.
+    webs: Vec<u64>,
+    later: BinaryHeap<u64>,
+    splitter: Splitter,
+}
+
+impl Assigner<'_, '_> {
+    fn enqueue(&mut self, id: PieceId) {
+        self.later.push(priority(self.pieces, id));
+    }
+
+    fn drain(&mut self) -> Result<(), OccurrenceId> {
+        while let Some(key) = if self.later.peek() > self.webs.last() { self.later.pop() } else { self.webs.pop() } {
+            let (id, first_new) = (PieceId(!(key as u32)), self.pieces.all.len());
+            let piece = &self.pieces.all[id];
+            let (is_essential, is_deferred) = (piece.is_essential(), piece.is_deferred);
+            let is_hopeless = self.pieces.fuel.is_empty() && piece.length > SHORT
+                || !is_essential && self.pieces.survey.constants.is_undefined(piece.web);
+            if is_hopeless || !(self.take_free_register(id) || self.evict_for(id)) {
+                if is_essential {
+                    return Err(self.pieces.occurrences(id)[0]);
+                } else if is_hopeless || is_deferred {
+                    self.splitter.split(self.pieces, id);
+                } else {
+                    self.pieces.all[id].is_deferred = true;
+                    self.enqueue(id);
+                }
+            }
+            for new in self.pieces.all.ids().skip(first_new) {
+                if self.pieces.all[new].reg.is_none() {
+                    self.enqueue(new);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn take_free_register(&mut self, id: PieceId) -> bool {
+        let pieces = &mut *self.pieces;
+        let (survey, piece, free) = (pieces.survey, &pieces.all[id], pieces.free_registers(id));
+        if free.is_empty() {
+            return false;
+        }
+        let mut gains = pieces.gains(pieces.occurrences(id));
+        gains.compact -=
+            COMPACT_RENT * survey.machine.space_price() * survey.crowded_points(pieces.segments(id)) as f32;
+        let (reg, _) = pieces.best_register(id, &gains, free).expect("a register is free");
+        let favourite = gains.particular.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|entry| entry.0);
+        let may_split = piece.depth == 0 && !piece.is_local && survey.machine.goal != Goal::CompileTime;
+        let denied = favourite.filter(|&favourite| may_split && !piece.allowed.contains(favourite));
+        if !denied.is_some_and(|favourite| self.splitter.split_for_copies(pieces, id, favourite)) {
+            pieces.assign(id, reg);
+        }
+        true
+    }
+
+    /// Takes the register whose heaviest holder is lightest, if `id` outweighs that one.
+    fn evict_for(&mut self, id: PieceId) -> bool {
+        let pieces = &mut *self.pieces;
+        let piece = &pieces.all[id];
+        if !piece.is_essential() && piece.evictions > MAX_EVICTIONS {
+            return false;
+        }
+        let (mut best, mut limit, mut work) = (None, piece.weight / EVICTION_MARGIN, piece.length as usize / 16);
+        let (order, usable) = (pieces.survey.machine.class(pieces.survey.classes[piece.web]).order, pieces.usable(id));
+        for &reg in order.iter().filter(|&&reg| usable.contains(reg)) {
+            let mut heaviest = 0.0f32;
+            let are_lighter = pieces.occupancy.all_holders(pieces.segments(id), reg, |holder| {
+                work += 1;
+                heaviest = heaviest.max(pieces.all[holder].weight);
+                heaviest < limit
+            });
+            if are_lighter {
+                (best, limit) = (Some(reg), heaviest);
+            }
+        }
+        pieces.fuel.burn(work);
+        let Some(reg) = best else { return false };
+        let mut victims = Vec::new();
+        pieces.occupancy.all_holders(pieces.segments(id), reg, |holder| {
+            victims.push(holder);
+            true
+        });
+        victims.into_iter().for_each(|victim| self.evict(victim));
+        self.pieces.assign(id, reg);
+        true
+    }
+
+    fn evict(&mut self, id: PieceId) {
+        if self.pieces.all[id].reg.is_some() {
+            self.pieces.unassign(id);
+            self.pieces.all[id].evictions = self.pieces.all[id].evictions.saturating_add(1);
+            self.enqueue(id);
+        }
+    }
+
+    /// Gives up the callee-saved registers that cost more to save than their holders would to spill.
+    fn close_idle_registers(&mut self) {
+        let pieces = &mut *self.pieces;
+        let (survey, fee) = (pieces.survey, pieces.survey.machine.save_price());
+        let mut idle = pieces.paid_for - survey.paid_for;
+        let mut savings = [0.0; RegSet::CAPACITY];
+        for (id, piece) in pieces.all.entries() {
+            let Some(reg) = piece.reg.filter(|&reg| idle.contains(reg)) else { continue };
+            savings[usize::from(reg.0)] += saving(pieces, id);
+            if savings[usize::from(reg.0)] > fee || piece.is_essential() {
+                idle.remove(reg);
+            }
+        }
+        (pieces.closed, pieces.paid_for) = (idle, pieces.paid_for - idle);
+        for id in pieces.all.ids().filter(|_| !idle.is_empty()) {
+            if self.pieces.all[id].reg.is_some_and(|reg| idle.contains(reg)) {
+                self.pieces.all[id].evictions = MAX_EVICTIONS;
+                self.evict(id);
+            }
+        }
+    }
+}
+
+/// What `id` would lose in memory, where a constant is no longer made at its definition.
+fn saving(pieces: &Pieces, id: PieceId) -> f32 {
+    let (survey, piece) = (pieces.survey, &pieces.all[id]);
+    let first = pieces.occurrences(id).first().map(|&first| &survey.liveness.occurrences[first]);
+    let made = survey.constants.of(piece.web).zip(first.filter(|first| first.writes));
+    piece.benefit - made.map_or(0.0, |(constant, first)| constant.price * survey.blocks[first.rank].price)
+}
+
+/// Pieces that a copy ties to a physical register go first. Then come those that span blocks, the long and busy
+/// first, and then the rest in the order of the code, which packs a block best. The low half of the result is the
+/// complement of `id`.
 fn priority(pieces: &Pieces, id: PieceId) -> u64 {
     const LIMIT: u32 = (1 << 29) - 1;
     let piece = &pieces.all[id];
+    let magnitude = |amount: f32| amount.max(0.0).to_bits() >> 2;
     let is_hinted = || pieces.survey.wishes.names_register(pieces.occurrences(id), piece.allowed);
     let (tier, order) = match piece.is_local {
-        _ if piece.is_deferred => (0, piece.length),
+        _ if piece.is_deferred => (0, magnitude(piece.benefit)),
         true => (if is_hinted() { 3 } else { 1 }, LIMIT.saturating_sub(pieces.segments(id)[0].start)),
-        false => (if is_hinted() { 4 } else { 2 }, piece.length),
+        false => (if is_hinted() { 4 } else { 2 }, magnitude(piece.benefit * piece.length as f32)),
     };
     u64::from(tier << 29 | order.min(LIMIT)) << 32 | u64::from(!id.0)
-}
-
-/// The register whose heaviest holder is lightest, if `id` outweighs that one.
-fn cheapest_eviction(pieces: &mut Pieces, id: PieceId) -> Option<PhysReg> {
-    let piece = &pieces.all[id];
-    if !piece.is_essential() && (piece.is_deferred || piece.evictions > MAX_EVICTIONS) {
-        return None;
-    }
-    let (mut best, mut limit) = (None, piece.weight / EVICTION_MARGIN);
-    let order = pieces.survey.machine.class(pieces.survey.classes[piece.web]).order;
-    let mut work = 0;
-    for &reg in order.iter().filter(|&&reg| RegSet::contains(piece.allowed, reg)) {
-        let mut heaviest = 0.0f32;
-        let are_lighter = pieces.occupancy.all_holders(pieces.segments(id), reg, |holder| {
-            work += 1;
-            heaviest = heaviest.max(pieces.all[holder].weight);
-            heaviest < limit
-        });
-        if are_lighter {
-            (best, limit) = (Some(reg), heaviest);
-        }
-    }
-    pieces.fuel.burn(work + piece.length as usize / 16);
-    best
-}
-
-fn holders(pieces: &Pieces, id: PieceId, reg: PhysReg) -> Vec<PieceId> {
-    let mut holders = Vec::new();
-    pieces.occupancy.all_holders(pieces.segments(id), reg, |holder| {
-        holders.push(holder);
-        true
-    });
-    holders.sort_unstable();
-    holders.dedup();
-    holders
 }

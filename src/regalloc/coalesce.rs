@@ -3,6 +3,9 @@
 //! Copies between virtual registers are propagated away first, so two registers never hold one value and interfere
 //! exactly when their ranges overlap. Phis and tied operands are then joined, the dearest first.
 
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
 use super::constants::Constants;
 use super::liveness::{Liveness, Occurrence, Occurrences};
 use super::machine::Machine;
@@ -60,8 +63,9 @@ pub(super) struct Webs {
     /// Known only for the leaders of the webs that hold a phi, a phi's input or a tied operand.
     ranges: IndexVec<VReg, PointSet>,
     has_phi: IndexVec<VReg, bool>,
-    /// The points that no joined value may cover.
-    barred: Vec<Segment>,
+    calls: Vec<Segment>,
+    /// For the phis that get their result by a copy at the top of the block, the source of that copy.
+    carriers: FxHashMap<VReg, VReg>,
 }
 
 /// A copy that disappears if two registers are joined.
@@ -74,7 +78,7 @@ struct Affinity {
 }
 
 impl Webs {
-    pub(super) fn new(function: &Function, cfg: &Cfg, machine: &Machine, constants: &Constants) -> Self {
+    pub(super) fn new(function: &mut Function, cfg: &Cfg, machine: &Machine, constants: &Constants) -> Self {
         let numbering = Numbering::new(function);
         let mut inputs = Vec::new();
         let mut has_phi = IndexVec::filled(false, function.classes.len());
@@ -90,11 +94,22 @@ impl Webs {
         }
         let phi_inputs = Groups::new(numbering.spans.len(), inputs.iter().copied());
         let parents = function.classes.ids().collect();
-        let mut webs =
-            Self { numbering, phi_inputs, parents, ranges: IndexVec::default(), has_phi, barred: Vec::new() };
+        let mut webs = Self {
+            numbering,
+            phi_inputs,
+            parents,
+            ranges: IndexVec::default(),
+            has_phi,
+            calls: Vec::new(),
+            carriers: FxHashMap::default(),
+        };
         let mut affinities = webs.affinities(function, cfg, machine, constants);
         if !affinities.is_empty() || webs.has_phi.contains(&true) {
             webs.ranges = webs.live_ranges(function, &affinities);
+        }
+        webs.detach_overwritten_phis(function, cfg);
+        if !webs.carriers.is_empty() {
+            affinities.iter_mut().for_each(|affinity| affinity.result = webs.carrier(affinity.result));
         }
         // A commutative instruction can better choose its input once the phis are settled.
         affinities
@@ -104,7 +119,15 @@ impl Webs {
             if alternative.is_some_and(|other| webs.seniority(other) > webs.seniority(input)) {
                 choices.reverse();
             }
-            choices.into_iter().flatten().find(|&input| webs.join(result, input));
+            // A constant is better made again than kept through a call. And a second return must find the value that it
+            // had, which a later member of its web would overwrite.
+            let stays_alone = |webs: &Self, reg: VReg| {
+                (function.frame.returns_twice || constants.of(reg).is_some())
+                    && overlaps(&webs.ranges[reg].0, &webs.calls)
+            };
+            if !stays_alone(&webs, result) {
+                choices.into_iter().flatten().find(|&input| !stays_alone(&webs, input) && webs.join(result, input));
+            }
         }
         webs
     }
@@ -168,9 +191,8 @@ impl Webs {
                         occurrences.add(occurrence(inst, position, (reg, role), rank, index, index == span.terminator));
                     }
                 }
-                // A second return must find the value that it had, which a later member of its web would overwrite.
-                if function.frame.returns_twice && inst.effects.contains(Effects::CALL) {
-                    self.barred.push(Segment::new(2 * index + 1, 2 * index + 2));
+                if inst.effects.contains(Effects::CALL) {
+                    self.calls.push(Segment::new(2 * index + 1, 2 * index + 2));
                 }
             }
             occurrences.begin_instruction();
@@ -179,6 +201,33 @@ impl Webs {
             }
         }
         Liveness::new(&self.numbering, occurrences, &mut Fuel::new(&self.numbering)).into_ranges()
+    }
+
+    /// A phi that is still needed at the branch round its loop, when its next value is there already, would need a
+    /// block on that edge. A copy at the top of the loop saves the jump.
+    fn detach_overwritten_phis(&mut self, function: &mut Function, cfg: &Cfg) {
+        for span in self.numbering.spans.iter().filter(|span| cfg.loops.headed_by(span.block).is_some()) {
+            for phi in &function.blocks[span.block].phis {
+                let is_latch = |input: &&(BlockId, VReg)| cfg.dominators.dominates(span.block, input.0);
+                let needs_block = |&(latch, next): &(BlockId, VReg)| {
+                    function.blocks[latch].successors.len() > 1
+                        && self.is_live(phi.result, 2 * self.numbering.span(latch).terminator)
+                        && !self.is_live(next, span.start())
+                };
+                if phi.inputs.iter().filter(is_latch).all(needs_block) {
+                    let carrier = function.classes.push(function.classes[phi.result]);
+                    self.parents.push(carrier);
+                    self.has_phi.push(true);
+                    self.ranges.push(PointSet(smallvec![Segment::new(span.start(), span.start() + 1)]));
+                    self.carriers.insert(phi.result, carrier);
+                }
+            }
+        }
+    }
+
+    /// The web in which the value of the phi `result` arrives.
+    pub(super) fn carrier(&mut self, result: VReg) -> VReg {
+        self.leader(self.carriers.get(&result).copied().unwrap_or(result))
     }
 
     /// Higher for the input that a result should sooner take over: one that goes round a loop, or else the older.
@@ -193,7 +242,7 @@ impl Webs {
             return true;
         }
         let (first, second) = (&self.ranges[leader].0, &self.ranges[other].0);
-        if overlaps(first, second) || overlaps(first, &self.barred) || overlaps(second, &self.barred) {
+        if overlaps(first, second) {
             return false;
         }
         if first.len() < second.len() {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::machine::Machine;
 use crate::mc::{Effects, PhysReg};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, RegClass, Role, SlotId, SlotKind, VReg, generic};
-use crate::support::index::{IndexVec, index_type};
+use crate::support::index::{Idx, IndexVec, index_type};
 
 index_type!(ConstantId, "constant");
 
@@ -67,7 +67,7 @@ impl Constants {
     }
 
     pub(super) fn of(&self, reg: VReg) -> Option<&Constant> {
-        self.held_by[reg].map(|id| &self.all[id])
+        self.held_by.get(reg.index())?.map(|id| &self.all[id])
     }
 
     pub(super) fn is_undefined(&self, reg: VReg) -> bool {

@@ -15,13 +15,6 @@ use crate::support::index::{Idx, IndexVec};
 /// Past this many successors, nobody checks whether a copy for one edge would harm the others.
 const FEW_SUCCESSORS: usize = 4;
 
-/// A block that was put on an edge.
-pub(super) struct EdgeBlock {
-    pub(super) from: BlockId,
-    pub(super) to: BlockId,
-    pub(super) frequency: f32,
-}
-
 pub(super) struct Copies<'a> {
     pub(super) function: &'a mut Function,
     pub(super) cfg: &'a Cfg,
@@ -36,24 +29,24 @@ fn parallel_copy(operands: &[Operand]) -> Option<Inst> {
 }
 
 impl Copies<'_> {
-    /// Returns the new blocks, in the order of their numbers.
-    pub(super) fn insert(mut self) -> Vec<EdgeBlock> {
+    /// Returns the frequency of each block, the new ones too.
+    pub(super) fn insert(mut self) -> IndexVec<BlockId, f32> {
         let layout = self.function.layout.clone();
         layout.iter().for_each(|&block| self.rename(block));
         if layout.iter().all(|&block| self.function.blocks[block].phis.is_empty()) {
-            return Vec::new();
+            return self.cfg.frequency.clone();
         }
         let carriers = self.isolate_phis(&layout);
         layout.iter().for_each(|&block| self.end_undefined_inputs(block, &carriers));
-        let mut new_blocks = Vec::new();
+        let mut frequencies = self.cfg.frequency.clone();
         let mut per_successor = IndexVec::filled((0.0, BlockId(0)), self.function.blocks.len());
         self.function.layout.clear();
         for &block in &layout {
             self.function.layout.push(block);
-            self.copy_on_edges(block, &carriers, &mut per_successor, &mut new_blocks);
+            self.copy_on_edges(block, &carriers, &mut per_successor, &mut frequencies);
         }
         layout.iter().for_each(|&block| self.function.blocks[block].phis = Vec::new());
-        new_blocks
+        frequencies
     }
 
     /// The source operand of a copy from the SSA value `reg`: its web, or the constant if that is as cheap.
@@ -145,22 +138,24 @@ impl Copies<'_> {
         if let Reg::Virtual(reg) = reg { self.webs.leader(reg).into() } else { reg }
     }
 
-    /// Returns, for each phi, the register that carries its value along the edges. That is its web, unless an edge
-    /// that cannot be split needs a copy: then it is a new register, which nothing else uses.
+    /// Returns, for each phi, the register that carries its value along the edges. When an edge that cannot be
+    /// split would need a copy, it is a new register, which nothing else uses.
     fn isolate_phis(&mut self, layout: &[BlockId]) -> IndexVec<VReg, VReg> {
         let mut carriers: IndexVec<VReg, VReg> = self.function.classes.ids().collect();
         for &block in layout {
             let mut operands = Vec::new();
             let phis = std::mem::take(&mut self.function.blocks[block].phis);
             for phi in &phis {
-                let web = self.webs.leader(phi.result);
+                let (result, web) = (self.webs.leader(phi.result), self.webs.carrier(phi.result));
                 carriers[phi.result] = web;
                 let is_stuck = |&(from, input): &(BlockId, VReg)| {
                     self.webs.leader(input) != web && !self.function.can_retarget(from)
                 };
                 if phi.inputs.iter().filter(|input| !self.constants.is_undefined(input.1)).any(is_stuck) {
                     carriers[phi.result] = self.function.new_vreg(self.function.classes[web]);
-                    operands.extend([Operand::def(web), Operand::read(carriers[phi.result])]);
+                }
+                if carriers[phi.result] != result {
+                    operands.extend([Operand::def(result), Operand::read(carriers[phi.result])]);
                 }
             }
             let block = &mut self.function.blocks[block];
@@ -200,7 +195,7 @@ impl Copies<'_> {
         from: BlockId,
         carriers: &IndexVec<VReg, VReg>,
         per_successor: &mut IndexVec<BlockId, (f32, BlockId)>,
-        new_blocks: &mut Vec<EdgeBlock>,
+        frequencies: &mut IndexVec<BlockId, f32>,
     ) {
         let rank = self.webs.numbering.ranks[from].index();
         let mut copies = SmallVec::<[(BlockId, VReg, Operand); 8]>::new();
@@ -214,7 +209,7 @@ impl Copies<'_> {
             return;
         }
         self.cfg.chances(self.function, from).for_each(|(to, chance)| per_successor[to] = (chance, to));
-        let (frequency, blocks_before) = (self.cfg.frequency[from], new_blocks.len());
+        let (frequency, blocks_before) = (self.cfg.frequency[from], frequencies.len());
         let mut in_place = Vec::new();
         for edge in copies.chunk_by(|a, b| a.0 == b.0) {
             let (to, count) = (edge[0].0, edge.len() as f32);
@@ -230,13 +225,13 @@ impl Copies<'_> {
                     Inst { operands: operands.collect(), ..Inst::new(generic::COPY, Effects::PURE, &[]) },
                 );
                 per_successor[to].1 = middle;
-                new_blocks.push(EdgeBlock { from, to, frequency: on_edge });
+                frequencies.push(on_edge);
             }
         }
         if let Some(copy) = parallel_copy(&in_place) {
             self.append(from, copy);
         }
-        if new_blocks.len() > blocks_before {
+        if frequencies.len() > blocks_before {
             self.function.retarget_all(from, |to| per_successor.get(to.index()).map_or(to, |entry| entry.1));
         }
     }

@@ -45,6 +45,12 @@ impl<'a> Machine<'a> {
         self.members.iter().fold(RegSet::EMPTY, |all, &members| all | members)
     }
 
+    /// The registers that can hold more than a call preserves.
+    pub(super) fn partly_saved(&self) -> RegSet {
+        let fragile = self.classes.iter().zip(&self.members).filter(|(class, _)| !class.survives_calls);
+        fragile.fold(RegSet::EMPTY, |all, (_, &members)| all | members)
+    }
+
     /// The most wanted register of `class` in `among`.
     pub(super) fn first(&self, class: RegClass, among: RegSet) -> Option<PhysReg> {
         if among.is_empty() {

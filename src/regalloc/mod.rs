@@ -12,6 +12,7 @@ mod assign;
 mod check;
 mod coalesce;
 mod constants;
+mod contents;
 mod copies;
 mod liveness;
 mod machine;
@@ -45,10 +46,10 @@ pub(crate) fn allocate(function: &mut Function, target: &dyn Registers) -> Resul
     let uses = &coalesce::propagate_copies(function, cfg);
     let mut constants = constants::Constants::find(function, machine);
     let webs = coalesce::Webs::new(function, cfg, machine, &constants);
-    let edge_blocks = copies::Copies { function, cfg, machine, constants: &constants, uses, webs }.insert();
+    let frequencies = copies::Copies { function, cfg, machine, constants: &constants, uses, webs }.insert();
     constants.held_by.grow(None, function.classes.len());
 
-    let (survey, fuel) = survey::Survey::new(function, (machine, cfg, &constants), &edge_blocks);
+    let (survey, fuel) = survey::Survey::new(function, machine, &constants, &frequencies);
     let mut pieces = pieces::Pieces::new(&survey, fuel);
     assign::assign_registers(&mut pieces).map_err(|operand| out_of_registers(function, &survey, operand))?;
     if function.goal != Goal::CompileTime {

@@ -1,6 +1,7 @@
 //! Turns moves that happen at once into instructions that run one after another.
 
 use super::constants::ConstantId;
+use super::contents::Contents;
 use super::slots::new_spill_slot;
 use super::survey::Survey;
 use crate::mc::{PhysReg, RegSet};
@@ -24,7 +25,7 @@ impl Location {
         }
     }
 
-    fn registers(self) -> RegSet {
+    pub(super) fn registers(self) -> RegSet {
         if let Self::Reg(reg) = self { RegSet::single(reg) } else { RegSet::EMPTY }
     }
 }
@@ -56,6 +57,7 @@ pub(super) struct Mover<'a> {
     /// The registers that may serve as temporaries when they hold nothing.
     paid_for: RegSet,
     pub(super) moves: Vec<Move>,
+    pub(super) contents: Contents,
     pending: Vec<Pending>,
     /// The registers whose values are wanted after the moves, and are there already.
     settled: RegSet,
@@ -69,6 +71,7 @@ impl<'a> Mover<'a> {
             frame,
             paid_for,
             moves: Vec::new(),
+            contents: Contents::default(),
             pending: Vec::new(),
             settled: RegSet::EMPTY,
             spare_slots: Vec::new(),
@@ -166,37 +169,48 @@ impl<'a> Mover<'a> {
         })
     }
 
-    fn emit(&mut self, Move { to, from, class }: Move, out: &mut Vec<Inst>) {
+    fn emit(&mut self, Move { to, mut from, class }: Move, out: &mut Vec<Inst>) {
         let (machine, constants) = (self.survey.machine, self.survey.constants);
-        match (to, from) {
-            (_, Location::Constant(id))
-                if constants.all[id].is_undefined() && (to.registers() & machine.reserved).is_empty() => {}
-            (Location::Reg(to), Location::Reg(from)) => out.push(Inst::copy(to, from)),
-            (Location::Reg(to), Location::Slot(from)) if machine.members(class).contains(to) => {
-                out.push(machine.target.reload(class, to, from));
-            }
-            (Location::Slot(to), Location::Reg(from)) if machine.members(class).contains(from) => {
-                out.push(machine.target.spill(class, from, to));
-            }
-            (Location::Reg(to), Location::Constant(id)) if machine.members(class).contains(to) => {
+        if self.contents.are_equal(to, from) {
+            return;
+        }
+        let is_member = |reg| machine.members(class).contains(reg);
+        if let (Location::Slot(_), Some(reg)) = (from, self.contents.register_like(from)) {
+            from = Location::Reg(reg);
+        }
+        out.push(match (to, from) {
+            (_, Location::Constant(id)) if constants.all[id].is_undefined() && !self.is_reserved(to) => return,
+            (Location::Reg(to), Location::Reg(from)) => Inst::copy(to, from),
+            (Location::Reg(to), Location::Slot(from)) if is_member(to) => machine.target.reload(class, to, from),
+            (Location::Slot(to), Location::Reg(from)) if is_member(from) => machine.target.spill(class, from, to),
+            (Location::Reg(to), Location::Constant(id)) if is_member(to) => {
                 let mut inst = constants.all[id].inst.clone();
                 inst.operands[0] = Operand::def(to);
-                out.push(inst);
+                inst
             }
-            _ => self.emit_through_register(Move { to, from, class }, out),
-        }
+            _ => return self.emit_through_register(Move { to, from, class }, out),
+        });
+        self.contents.record_move(to, from);
+        self.contents.forget(machine.reserved);
+    }
+
+    fn is_reserved(&self, location: Location) -> bool {
+        !(location.registers() & self.survey.machine.reserved).is_empty()
     }
 
     fn emit_through_register(&mut self, step: Move, out: &mut Vec<Inst>) {
         let machine = self.survey.machine;
         let free = self.free_register(step.class);
-        let temporary =
-            free.or_else(|| machine.first(step.class, machine.members(step.class))).expect("a class has registers");
-        let widest = machine.widest_class(temporary);
+        let any = || machine.first(step.class, machine.members(step.class)).expect("a class has registers");
+        let reg = free.unwrap_or_else(any);
+        let (temporary, widest) = (Location::Reg(reg), machine.widest_class(reg));
         let saved = free.is_none().then(|| self.spare_slot(Purpose::BorrowRegister, widest));
-        out.extend(saved.map(|slot| machine.target.spill(widest, temporary, slot)));
-        self.emit(Move { to: Location::Reg(temporary), ..step }, out);
-        self.emit(Move { from: Location::Reg(temporary), ..step }, out);
-        out.extend(saved.map(|slot| machine.target.reload(widest, temporary, slot)));
+        out.extend(saved.map(|slot| machine.target.spill(widest, reg, slot)));
+        self.emit(Move { to: temporary, ..step }, out);
+        self.emit(Move { from: temporary, ..step }, out);
+        if let Some(slot) = saved {
+            out.push(machine.target.reload(widest, reg, slot));
+            self.contents.forget(temporary.registers());
+        }
     }
 }

@@ -16,7 +16,9 @@ use crate::support::index::{Idx, IndexVec, index_type};
 index_type!(PieceId, "piece");
 
 /// What is added to a piece's length when it is weighed, so that the shortest do not outweigh everything.
-const LENGTH_BIAS: f32 = 20.0;
+const LENGTH_BIAS: f32 = 8.0;
+/// How much dearer a load or a store is than a copy.
+const MEMORY_SURCHARGE: f32 = 0.2;
 /// The weight of a piece that one instruction cannot do without, for each of its points.
 const ESSENTIAL: f32 = 1e30;
 
@@ -39,8 +41,6 @@ pub(super) struct Piece {
     pub(super) evictions: u8,
     /// It found no register once, and waits for all that have not tried yet.
     pub(super) is_deferred: bool,
-    /// The loops in it that deserve a piece of their own have been taken out.
-    pub(super) is_outside_loops: bool,
 }
 
 impl Piece {
@@ -55,6 +55,8 @@ pub(super) struct Pieces<'a> {
     pub(super) occupancy: Occupancy,
     /// The registers that can be written at no further cost.
     pub(super) paid_for: RegSet,
+    /// The registers that are not worth saving, unless an instruction cannot do without.
+    pub(super) closed: RegSet,
     pub(super) fuel: Fuel,
     segments: Vec<Segment>,
     occurrences: Vec<OccurrenceId>,
@@ -69,6 +71,7 @@ impl<'a> Pieces<'a> {
             all: Vec::with_capacity(survey.classes.len()).into(),
             occupancy: Occupancy::new(survey.numbering.end(), survey.machine.allocatable()),
             paid_for: survey.paid_for,
+            closed: RegSet::EMPTY,
             fuel,
             segments: Vec::with_capacity(count),
             occurrences: Vec::with_capacity(count),
@@ -86,12 +89,17 @@ impl<'a> Pieces<'a> {
         let (start, end) = (segments[0].start, segments[segments.len() - 1].end);
         let rank = survey.numbering.rank_at(start);
         let is_local = survey.numbering.spans[rank].start() < start && end < survey.numbering.spans[rank].end();
-        let mut benefit = 0.0;
+        let (allowed, mut benefit) = (survey.allowed(web, segments), 0.0);
         for &id in occurrences {
             let occurrence = &survey.liveness.occurrences[id];
-            // A piece that starts at a read begins with a reload anyway.
-            let saves_load = occurrence.reads && occurrence.extent.start != start;
-            let saved = if saves_load { load } else { 0.0 } + if occurrence.writes { store } else { 0.0 };
+            let mut saved = if occurrence.reads { load } else { 0.0 } + if occurrence.writes { store } else { 0.0 };
+            if !occurrence.needs_register && !survey.wishes.can_vanish(id, allowed) {
+                saved = (saved - 1.0).max(0.0) + MEMORY_SURCHARGE * saved.min(1.0);
+            }
+            // A piece that starts at a read begins with a reload.
+            if occurrence.reads && occurrence.extent.start == start {
+                saved -= load;
+            }
             benefit += saved * survey.blocks[occurrence.rank].price;
             self.owners[id] = PieceId::new(self.all.len());
         }
@@ -108,13 +116,12 @@ impl<'a> Pieces<'a> {
             length,
             benefit,
             weight: if is_essential { ESSENTIAL * length as f32 } else { benefit / (length as f32 + LENGTH_BIAS) },
-            allowed: survey.allowed(web, segments),
+            allowed,
             reg: None,
             is_local,
             depth,
             evictions: 0,
             is_deferred: false,
-            is_outside_loops: false,
         })
     }
 
@@ -130,8 +137,12 @@ impl<'a> Pieces<'a> {
         self.all[self.owners[occurrence]].reg
     }
 
+    pub(super) fn usable(&self, id: PieceId) -> RegSet {
+        self.all[id].allowed - if self.all[id].is_essential() { RegSet::EMPTY } else { self.closed }
+    }
+
     pub(super) fn free_registers(&self, id: PieceId) -> RegSet {
-        self.occupancy.masks.clear_in(self.segments(id), self.all[id].allowed)
+        self.occupancy.masks.clear_in(self.segments(id), self.usable(id))
     }
 
     pub(super) fn gains(&self, occurrences: &[OccurrenceId]) -> Gains {
@@ -147,13 +158,15 @@ impl<'a> Pieces<'a> {
     pub(super) fn best_register(&self, id: PieceId, gains: &Gains, free: RegSet) -> Option<(PhysReg, f32)> {
         let (machine, class) = (self.survey.machine, self.survey.classes[self.all[id].web]);
         let worth = |reg| (reg, gains.of(reg, machine.compact) - self.entry_fee(reg));
-        let first = machine.first(class, free & self.paid_for).or_else(|| machine.first(class, free))?;
+        let first_of = |regs| machine.first(class, regs & self.paid_for).or_else(|| machine.first(class, regs));
+        let first = first_of(free)?;
         let mut best = worth(first);
         let mut consider = |reg| best = std::cmp::max_by(worth(reg), best, |a, b| a.1.total_cmp(&b.1));
-        if gains.compact > 0.0 && !machine.compact.contains(first) {
-            let compact = free & machine.compact;
-            machine.first(class, compact & self.paid_for).or_else(|| machine.first(class, compact)).map(&mut consider);
-        }
+        match machine.compact.contains(first) {
+            false if gains.compact > 0.0 => first_of(free & machine.compact).map(&mut consider),
+            true if gains.compact < 0.0 => first_of(free - machine.compact).map(&mut consider),
+            _ => None,
+        };
         gains.particular.iter().filter(|entry| free.contains(entry.0)).for_each(|entry| consider(entry.0));
         Some(best)
     }
@@ -162,6 +175,7 @@ impl<'a> Pieces<'a> {
         let piece = &mut self.all[id];
         piece.reg = Some(reg);
         self.paid_for.insert(reg);
+        self.closed.remove(reg);
         self.fuel.burn(piece.length as usize / 4);
         self.occupancy.insert(id, slice(&self.segments, &piece.segments), reg);
     }

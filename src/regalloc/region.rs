@@ -11,23 +11,33 @@ use super::pieces::{PieceId, Pieces};
 use super::points::Segment;
 use super::split::Partition;
 use crate::mc::{PhysReg, RegSet};
+use crate::mir::Goal;
 use crate::support::graph::Groups;
 use crate::support::index::{Idx, IndexVec, index_type};
 
 index_type!(SiteId, "site");
 
-const MAX_REGIONS: usize = 4;
+/// Further regions save a few loads in loops, and cost space.
+const MAX_REGIONS: usize = 3;
 /// How many registers are tried for each region.
-const CANDIDATES: usize = 3;
+const CANDIDATES: usize = 4;
 /// A web with one definition is stored once, there, however often it leaves a register.
 const SINGLE_DEFINITION_STORE: f32 = 0.05;
 /// Stands for whatever came before a node that has no link into it.
 const MEMORY: SiteId = SiteId(0);
 
+/// Where the value is when it is not in the region.
+#[derive(Clone, Copy, PartialEq)]
+enum Outside {
+    Memory,
+    Register,
+}
+
 /// A bundle or an occurrence.
 #[derive(Clone, Copy, Default)]
 struct Site {
     free: RegSet,
+    /// It is an occurrence that needs a load or a store when it is outside.
     is_occurrence: bool,
     /// For an operand of a copy, the price of that copy and the register that would make it vanish.
     copy: Option<(f32, Option<PhysReg>)>,
@@ -59,17 +69,14 @@ pub(super) struct Regions {
 impl Regions {
     /// Adds to `partition` the regions of `id` that are worth a register.
     pub(super) fn take(&mut self, pieces: &mut Pieces, id: PieceId, nodes: &[Node], partition: &mut Partition) {
-        self.build(pieces, id, nodes);
-        let ends =
-            self.links.iter().zip(0..).flat_map(|(link, index)| [(link.from.index(), index), (link.to.index(), index)]);
-        let links_at = Groups::new(self.sites.len(), ends);
+        let links_at = self.build(pieces, id, nodes, Outside::Memory);
         let class = pieces.survey.classes[pieces.all[id].web];
-        let mut untried = pieces.survey.machine.members(class);
-        for _ in 0..MAX_REGIONS {
+        let mut untried = pieces.survey.machine.members(class) - pieces.closed;
+        for _ in 0..if pieces.survey.machine.goal == Goal::Speed { MAX_REGIONS } else { 1 } {
             let mut best = (None, 0.0);
             for reg in self.candidates(pieces, pieces.survey.machine.class(class).order, untried) {
                 pieces.fuel.burn(self.links.len());
-                self.grow(reg, &links_at);
+                self.grow(reg, &links_at, Outside::Memory);
                 self.shed(reg, &links_at);
                 let gain = self.gain(reg) - pieces.entry_fee(reg);
                 if gain > best.1 {
@@ -89,12 +96,40 @@ impl Regions {
         partition.of_node.iter_mut().zip(&self.site_of_node).for_each(|(part, &site)| *part = self.sites[site].part);
     }
 
-    fn build(&mut self, pieces: &Pieces, id: PieceId, nodes: &[Node]) {
+    /// Divides `id` between `reg`, where that makes copies vanish, and some other register. False if it does not pay.
+    pub(super) fn take_for_copies(
+        &mut self,
+        pieces: &mut Pieces,
+        id: PieceId,
+        reg: PhysReg,
+        nodes: &[Node],
+        partition: &mut Partition,
+    ) -> bool {
+        let links_at = self.build(pieces, id, nodes, Outside::Register);
+        self.grow(reg, &links_at, Outside::Register);
+        self.shed(reg, &links_at);
+        if self.gain(reg) <= 0.01 * pieces.survey.machine.space_price() {
+            return false;
+        }
+        let (inside, outside) = (partition.add_part(Some(reg)), partition.add_part(None));
+        for link in &self.links {
+            partition.of_link[link.node as usize] = if link.is_kept(reg, &self.inside) { inside } else { outside };
+        }
+        for (part, &site) in partition.of_node.iter_mut().zip(&self.site_of_node) {
+            *part = if self.inside[site] { inside } else { outside };
+        }
+        true
+    }
+
+    /// Returns the links at each site.
+    fn build(&mut self, pieces: &Pieces, id: PieceId, nodes: &[Node], outside: Outside) -> Groups<u32> {
         let (survey, web) = (pieces.survey, pieces.all[id].web);
         let free_in = |segment| survey.allowed(web, &[segment]) - pieces.occupancy.masks.within(segment);
-        let (load, mut store) = survey.memory_prices(web);
+        let (mut load, mut store) = survey.memory_prices(web);
         let writes = survey.liveness.occurrences_of(web).iter().filter(|&&id| survey.liveness.occurrences[id].writes);
-        if writes.take(2).count() == 1 {
+        if outside == Outside::Register {
+            (load, store) = (1.0, 1.0);
+        } else if writes.take(2).count() == 1 {
             store *= SINGLE_DEFINITION_STORE;
         }
         self.sites.reset(Site::default(), 1);
@@ -122,7 +157,12 @@ impl Regions {
                 Kind::Occurrence(id) => {
                     let is_copy = !survey.liveness.occurrences[id].needs_register;
                     let copy = is_copy.then(|| (price, pieces.gains(&[id]).particular.first().map(|entry| entry.0)));
-                    self.sites.push(Site { free: free_in(node.extent), is_occurrence: true, copy, part: None })
+                    self.sites.push(Site {
+                        free: free_in(node.extent),
+                        is_occurrence: outside == Outside::Memory,
+                        copy,
+                        part: None,
+                    })
                 }
             };
             let (reload, at) = (load * price, index as u32);
@@ -142,7 +182,8 @@ impl Regions {
             } else if let Kind::Exit(_) = node.kind {
                 self.links.push(Link { from: MEMORY, to: site, free: RegSet::EMPTY, reload, store: 0.0, node: at });
             }
-            is_changed = !matches!(node.kind, Kind::Occurrence(id) if !survey.liveness.occurrences[id].writes);
+            is_changed = outside == Outside::Register
+                || !matches!(node.kind, Kind::Occurrence(id) if !survey.liveness.occurrences[id].writes);
             self.site_of_node.push(site);
         }
         for node in nodes {
@@ -150,6 +191,9 @@ impl Regions {
                 self.site_of_bundle[bundle.index()] = MEMORY;
             }
         }
+        let ends =
+            self.links.iter().zip(0..).flat_map(|(link, index)| [(link.from.index(), index), (link.to.index(), index)]);
+        Groups::new(self.sites.len(), ends)
     }
 
     /// The registers of `untried` that are free along the most valuable links. Of those that look alike, only the first.
@@ -187,16 +231,21 @@ impl Regions {
     }
 
     /// Starts with the occurrences, what their results flow into, and all that leads to them.
-    fn grow(&mut self, reg: PhysReg, links_at: &Groups<u32>) {
+    fn grow(&mut self, reg: PhysReg, links_at: &Groups<u32>, outside: Outside) {
         let is_open = |site: &Site| site.part.is_none() && site.free.contains(reg);
         self.inside.reset(false, self.sites.len());
-        self.pending
-            .extend(self.sites.entries().filter(|(_, site)| site.is_occurrence && is_open(site)).map(|entry| entry.0));
+        self.pending.extend(
+            self.sites
+                .entries()
+                .filter(|(_, site)| (site.is_occurrence || site.copy_cost(reg) < 0.0) && is_open(site))
+                .map(|entry| entry.0),
+        );
         self.pending.iter().for_each(|&site| self.inside[site] = true);
         while let Some(site) = self.pending.pop() {
             for link in links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]) {
                 let saves_store = link.from == site && self.sites[site].is_occurrence && link.store > 0.0;
-                let next = if saves_store { link.to } else { link.from };
+                let next =
+                    if saves_store || link.from == site && outside == Outside::Register { link.to } else { link.from };
                 if !self.inside[next] && link.free.contains(reg) && is_open(&self.sites[next]) {
                     self.inside[next] = true;
                     self.pending.push(next);
@@ -235,8 +284,10 @@ impl Regions {
 }
 
 impl Site {
+    /// What being inside adds to the price of its copy. Outside, the copy is there too, or has become a load or store.
     fn copy_cost(&self, reg: PhysReg) -> f32 {
-        self.copy.filter(|copy| copy.1 != Some(reg)).map_or(0.0, |copy| copy.0)
+        let Some((price, partner)) = self.copy else { return 0.0 };
+        price * (f32::from(self.is_occurrence) - f32::from(partner == Some(reg)))
     }
 }
 

@@ -1,10 +1,13 @@
 //! Writes the chosen registers into the function, with the moves between them.
 
+use std::rc::Rc;
+
 use super::constants::ConstantId;
+use super::contents::Contents;
 use super::liveness::OccurrenceId;
 use super::moves::{Location, Move, Mover};
 use super::pieces::Pieces;
-use super::points::Point;
+use super::points::{Point, Rank};
 use super::slots::assign_slots;
 use super::transfers::plan_transfers;
 use crate::mc::{Effects, PhysReg, RegSet};
@@ -32,7 +35,11 @@ pub(super) fn rewrite(function: &mut Function, pieces: &Pieces) -> RegSet {
     let mut written = RegSet::EMPTY;
     // Each block is written into the buffer that the one before it gave up.
     let mut out = Vec::new();
-    for span in survey.numbering.spans.iter() {
+    let mut inherited = IndexVec::<Rank, _>::filled(None, survey.blocks.len());
+    let overwritten_by_calls = survey.machine.caller_saved | survey.machine.partly_saved();
+    for (rank, span) in survey.numbering.spans.entries() {
+        mover.contents =
+            inherited[rank].take().map_or_else(Default::default, |contents: Rc<Contents>| (*contents).clone());
         let insts = &mut function.blocks[span.block].insts;
         out.reserve(insts.len());
         for (offset, mut inst) in insts.drain(..).enumerate() {
@@ -55,11 +62,18 @@ pub(super) fn rewrite(function: &mut Function, pieces: &Pieces) -> RegSet {
                 mover.moves.extend(inst.operands.chunks(2).filter_map(|pair| places.as_move(pair[0], pair[1])));
                 mover.flush(busy_at(2 * index) & busy_at(2 * index + 1), &mut out);
             } else if inst.opcode != generic::IMPLICIT_DEF && places.substitute(&mut inst) {
+                mover.contents.forget(overwritten_by(&inst, overwritten_by_calls));
                 out.push(inst);
             }
         }
         out.iter().for_each(|inst| written |= overwritten_by(inst, survey.machine.caller_saved));
         std::mem::swap(insts, &mut out);
+        let contents = Rc::new(std::mem::take(&mut mover.contents));
+        for next in function.blocks[span.block].successors.iter().map(|edge| survey.numbering.ranks[edge.to]) {
+            if survey.numbering.predecessors(next).len() == 1 {
+                inherited[next] = Some(contents.clone());
+            }
+        }
     }
     written
 }

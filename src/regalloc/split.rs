@@ -1,10 +1,9 @@
 //! Cuts up a piece that found no register.
 //!
-//! A loop that uses it, and has no register to spare, becomes a piece of its own, heavy enough to evict others.
-//! Otherwise it takes the regions where some register is free. What is left of it is in memory, but for runs of
-//! occurrences inside a block; these are cut ever shorter, down to the single operand that must have a register.
+//! It first takes the regions where some register is free and worth having, such as a loop or the code between two
+//! calls. What is left of it is in memory, but for runs of occurrences inside a block. These may evict other pieces,
+//! and are cut ever shorter, down to the single operand that must have a register.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::liveness::OccurrenceId;
@@ -14,7 +13,6 @@ use super::points::{PointSet, Segment};
 use super::region::Regions;
 use crate::mc::PhysReg;
 use crate::mir::Goal;
-use crate::support::graph::LoopId;
 
 /// A piece that took this many splits to make is only cut inside blocks.
 const MAX_DEPTH: u8 = 6;
@@ -57,69 +55,34 @@ impl Splitter {
             && piece.depth < MAX_DEPTH
             && survey.machine.goal != Goal::CompileTime
             && !survey.constants.is_undefined(piece.web);
-        let may_take_loops = !piece.is_local && !piece.is_outside_loops && survey.machine.goal != Goal::MinSize;
         list_nodes(survey, pieces.segments(id), pieces.occurrences(id), !is_thorough, &mut self.nodes);
         pieces.fuel.burn(4 * self.nodes.len());
         self.partition.reset(self.nodes.len());
-        let takes_loops = is_thorough && may_take_loops && self.take_loops(pieces, id);
-        if !takes_loops {
-            if is_thorough {
-                self.regions.take(pieces, id, &self.nodes, &mut self.partition);
-            }
-            self.take_runs(pieces, id);
+        if is_thorough {
+            self.regions.take(pieces, id, &self.nodes, &mut self.partition);
         }
-        self.make_pieces(pieces, id, takes_loops);
+        self.take_runs(pieces, id);
+        self.make_pieces(pieces, id);
     }
 
-    /// Part 0 becomes all that is outside the loops taken. False when there are none.
-    fn take_loops(&mut self, pieces: &Pieces, id: PieceId) -> bool {
-        let (survey, web) = (pieces.survey, pieces.all[id].web);
-        let loops = &survey.cfg.loops;
-        let peer = |node: &Node| survey.blocks[node.rank].peer;
-        // The largest loops that hold only some of the occurrences and some of the links.
-        let linked = self.nodes.iter().filter(|node| node.is_linked);
-        let outer_depth = linked.map(|node| loops.depth(peer(node))).min().unwrap_or(0);
-        let loop_of = |node: &Node| {
-            let depth = loops.depth(peer(node));
-            let around = std::iter::successors(loops.innermost(peer(node)), |&inner| loops.all[inner].parent);
-            around.take(depth.saturating_sub(outer_depth).min(8) as usize).last()
-        };
-        let mut parts = FxHashMap::<LoopId, (_, Option<u32>)>::default();
-        for node in self.nodes.iter().filter(|node| matches!(node.kind, Kind::Occurrence(_))) {
-            parts.extend(loop_of(node).map(|inner| (inner, (survey.machine.members(survey.classes[web]), None))));
-        }
-        if parts.is_empty() {
+    /// Keeps `id` in `reg`, which it cannot have throughout, where that saves copies. False if it saves none.
+    pub(super) fn split_for_copies(&mut self, pieces: &mut Pieces, id: PieceId, reg: PhysReg) -> bool {
+        let survey = pieces.survey;
+        let web = pieces.all[id].web;
+        if pieces.fuel.is_empty()
+            || survey.constants.of(web).is_some()
+            || !survey.machine.members(survey.classes[web]).contains(reg)
+        {
             return false;
         }
-        let outside = self.partition.add_part(None);
-        for pair in self.nodes.windows(2).filter(|pair| pair[1].is_linked) {
-            if let Some((free, part @ None)) = loop_of(&pair[1]).and_then(|inner| parts.get_mut(&inner)) {
-                let link = [Segment::new(pair[0].extent.start, pair[1].extent.end)];
-                *free = pieces.occupancy.masks.clear_in(&link, *free & survey.allowed(web, &link));
-                if free.is_empty() {
-                    *part = self.partition.add_part(None);
-                }
-            }
+        list_nodes(survey, pieces.segments(id), pieces.occurrences(id), false, &mut self.nodes);
+        pieces.fuel.burn(4 * self.nodes.len());
+        self.partition.reset(self.nodes.len());
+        let pays = self.regions.take_for_copies(pieces, id, reg, &self.nodes, &mut self.partition);
+        if pays {
+            self.make_pieces(pieces, id);
         }
-        if self.partition.registers.len() == 1 {
-            self.partition.registers.clear();
-            return false;
-        }
-        let mut bundles = FxHashMap::default();
-        for (index, node) in self.nodes.iter().enumerate() {
-            let part = loop_of(node).and_then(|inner| parts.get(&inner)?.1);
-            self.partition.of_link[index] = part.or(outside);
-            if let (Kind::Entry(bundle), Some(part)) = (node.kind, part) {
-                bundles.insert(bundle, part);
-            }
-        }
-        for (index, node) in self.nodes.iter().enumerate() {
-            self.partition.of_node[index] = match node.kind {
-                Kind::Entry(bundle) | Kind::Exit(bundle) => bundles.get(&bundle).copied().or(outside),
-                Kind::Occurrence(_) => self.partition.of_link[index],
-            };
-        }
-        true
+        pays
     }
 
     /// Makes a part of each run of linked occurrences that have none yet.
@@ -160,7 +123,7 @@ impl Splitter {
         }
     }
 
-    fn make_pieces(&mut self, pieces: &mut Pieces, id: PieceId, took_loops: bool) {
+    fn make_pieces(&mut self, pieces: &mut Pieces, id: PieceId) {
         let Partition { of_node, of_link, registers } = &self.partition;
         let mut parts = vec![(PointSet::default(), SmallVec::<[OccurrenceId; 4]>::new()); registers.len()];
         for (index, node) in self.nodes.iter().enumerate() {
@@ -182,7 +145,7 @@ impl Splitter {
         let (web, depth) = (pieces.all[id].web, pieces.all[id].depth.saturating_add(1));
         for (index, (range, occurrences)) in parts.iter().enumerate().filter(|(_, part)| !part.0.0.is_empty()) {
             let new = pieces.add(web, &range.0, occurrences, depth);
-            pieces.all[new].is_outside_loops = took_loops && index == 0;
+
             if let Some(reg) = registers[index] {
                 pieces.assign(new, reg);
             }

@@ -3,15 +3,15 @@
 use petgraph::unionfind::UnionFind;
 
 use super::constants::Constants;
-use super::copies::EdgeBlock;
+
 use super::liveness::{Liveness, Occurrence, Occurrences};
 use super::machine::Machine;
 use super::occupancy::Masks;
 use super::points::{Fuel, Numbering, Point, Rank, Segment, Span, overlaps};
 use super::wishes::{Party, WishList, Wishes};
 use crate::mc::{Effects, PhysReg, RegSet};
-use crate::mir::{BlockId, Cfg, Function, Inst, Operand, Reg, RegClass, Role, VReg, generic};
-use crate::support::index::{Idx, IndexVec, index_type};
+use crate::mir::{BlockId, Function, Inst, Operand, Reg, RegClass, Role, VReg, generic};
+use crate::support::index::{IndexVec, index_type};
 
 index_type! {
     /// The ends of blocks that edges join, directly or not. A web is in one place all through a bundle, so
@@ -25,13 +25,11 @@ pub(super) struct BlockFacts {
     pub(super) price: f32,
     pub(super) entry: Bundle,
     pub(super) exit: Bundle,
-    /// A block that the `Cfg` knows, in the same loops.
-    pub(super) peer: BlockId,
 }
 
 pub(super) struct Survey<'a> {
     pub(super) machine: &'a Machine<'a>,
-    pub(super) cfg: &'a Cfg,
+
     pub(super) constants: &'a Constants,
     pub(super) classes: IndexVec<VReg, RegClass>,
     pub(super) numbering: Numbering,
@@ -43,16 +41,19 @@ pub(super) struct Survey<'a> {
     /// The registers that cost nothing to write: nobody needs them back, or they are saved anyway.
     pub(super) paid_for: RegSet,
     calls: Vec<Segment>,
+    /// For each point, at how many before it more webs are live than there are compact registers.
+    crowded_before: Vec<u32>,
 }
 
 impl<'a> Survey<'a> {
     pub(super) fn new(
         function: &Function,
-        (machine, cfg, constants): (&'a Machine<'a>, &'a Cfg, &'a Constants),
-        edge_blocks: &[EdgeBlock],
+        machine: &'a Machine<'a>,
+        constants: &'a Constants,
+        frequencies: &IndexVec<BlockId, f32>,
     ) -> (Self, Fuel) {
         let numbering = Numbering::new(function);
-        let blocks = block_facts(&numbering, machine, cfg, edge_blocks);
+        let blocks = block_facts(&numbering, machine, frequencies);
         let mut walk = Walk {
             machine,
             constants,
@@ -79,7 +80,23 @@ impl<'a> Survey<'a> {
         let must_save = if function.frame.never_returns { RegSet::EMPTY } else { machine.callee_saved - walk.written };
         let (classes, paid_for) = (function.classes.clone(), RegSet(!0) - must_save);
         let Walk { fixed, calls, .. } = walk;
-        (Self { machine, cfg, constants, classes, numbering, blocks, liveness, wishes, fixed, paid_for, calls }, fuel)
+        let crowded_before = count_crowded_points(&numbering, &liveness, machine, &classes);
+        (
+            Self {
+                machine,
+                constants,
+                classes,
+                numbering,
+                blocks,
+                liveness,
+                wishes,
+                fixed,
+                paid_for,
+                calls,
+                crowded_before,
+            },
+            fuel,
+        )
     }
 
     /// The registers that could hold `web` all through `segments`, if no other web did.
@@ -91,13 +108,47 @@ impl<'a> Survey<'a> {
         self.fixed.clear_in(segments, self.machine.members(class))
     }
 
+    /// At how many points of `segments` the compact registers do not go round.
+    pub(super) fn crowded_points(&self, segments: &[Segment]) -> u32 {
+        let before = |point: Point| self.crowded_before.get(point as usize).copied().unwrap_or(0);
+        segments.iter().map(|segment| before(segment.end) - before(segment.start)).sum()
+    }
+
     /// What it costs to get `web` back into a register and to put it away, as multiples of the price of a copy.
     pub(super) fn memory_prices(&self, web: VReg) -> (f32, f32) {
         self.constants.of(web).map_or((1.0, 1.0), |constant| (constant.price, 0.0))
     }
 }
 
-fn block_facts(numbering: &Numbering, machine: &Machine, cfg: &Cfg, new: &[EdgeBlock]) -> IndexVec<Rank, BlockFacts> {
+fn count_crowded_points(
+    numbering: &Numbering,
+    liveness: &Liveness,
+    machine: &Machine,
+    classes: &IndexVec<VReg, RegClass>,
+) -> Vec<u32> {
+    if machine.compact.is_empty() {
+        return Vec::new();
+    }
+    let mut changes = vec![0u32; numbering.end() as usize + 1];
+    for (web, _) in classes.entries().filter(|&(_, &class)| !(machine.members(class) & machine.compact).is_empty()) {
+        for segment in liveness.range(web) {
+            changes[segment.start as usize] = changes[segment.start as usize].wrapping_add(1);
+            changes[segment.end as usize] = changes[segment.end as usize].wrapping_sub(1);
+        }
+    }
+    let (mut live, mut crowded, limit) = (0u32, 0, machine.compact.len() as u32);
+    for entry in &mut changes {
+        live = live.wrapping_add(std::mem::replace(entry, crowded));
+        crowded += u32::from(live > limit);
+    }
+    changes
+}
+
+fn block_facts(
+    numbering: &Numbering,
+    machine: &Machine,
+    frequencies: &IndexVec<BlockId, f32>,
+) -> IndexVec<Rank, BlockFacts> {
     let mut bundles = UnionFind::<u32>::new(2 * numbering.spans.len());
     for rank in numbering.spans.ids() {
         for before in numbering.predecessors(rank) {
@@ -105,12 +156,10 @@ fn block_facts(numbering: &Numbering, machine: &Machine, cfg: &Cfg, new: &[EdgeB
         }
     }
     let bundles = bundles.into_labeling();
-    let facts = numbering.spans.iter().zip(bundles.chunks(2)).map(|(span, bundles)| {
-        let (frequency, peer) = match span.block.index().checked_sub(cfg.frequency.len()).map(|index| &new[index]) {
-            Some(edge) => (edge.frequency, std::cmp::min_by_key(edge.from, edge.to, |&end| cfg.loops.depth(end))),
-            None => (cfg.frequency[span.block], span.block),
-        };
-        BlockFacts { price: machine.price(frequency), entry: Bundle(bundles[0]), exit: Bundle(bundles[1]), peer }
+    let facts = numbering.spans.iter().zip(bundles.chunks(2)).map(|(span, bundles)| BlockFacts {
+        price: machine.price(frequencies[span.block]),
+        entry: Bundle(bundles[0]),
+        exit: Bundle(bundles[1]),
     });
     facts.collect()
 }

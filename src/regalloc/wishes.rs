@@ -136,6 +136,15 @@ impl Wishes {
         wishes.any(|&wish| self.all[wish as usize].parties[..2].iter().any(is_named))
     }
 
+    /// Whether the copy at `occurrence` could vanish if that had a register of `among`.
+    pub(super) fn can_vanish(&self, occurrence: OccurrenceId, among: RegSet) -> bool {
+        let is_barred = |party: &Party| matches!(*party, Party::Physical(reg) if !among.contains(reg));
+        self.by_occurrence
+            .get(occurrence.index())
+            .iter()
+            .any(|&wish| !self.all[wish as usize].parties.iter().any(is_barred))
+    }
+
     /// `register_of` tells where the other operands are so far.
     pub(super) fn gains(
         &self,
