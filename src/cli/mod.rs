@@ -6,6 +6,7 @@ mod completions;
 mod filecheck;
 mod files;
 mod flags;
+mod llc;
 mod mc;
 mod objdump;
 mod run;
@@ -20,6 +21,7 @@ use crate::support::diagnostic::{Diagnostic, INTERNAL_FAULT, suggestion};
 
 #[rustfmt::skip]
 const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand::of::<llc::Llc>("llc"),
     Subcommand::of::<mc::Mc>("mc"),
     Subcommand::of::<objdump::Objdump>("objdump"),
     Subcommand::of::<filecheck::FileCheck>("filecheck"),

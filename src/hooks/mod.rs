@@ -1,15 +1,29 @@
 //! What a target supplies, as one small trait per stage.
 
 mod branches;
+mod calls;
+mod combining;
+mod context;
 mod costs;
 mod emission;
+mod emitter;
 mod frames;
+mod legality;
 mod outlining;
 mod registers;
+mod selection;
+mod target;
 
 pub(crate) use branches::Branches;
+pub(crate) use calls::{Calls, Passing, Scalar, Taken};
+pub(crate) use combining::Combining;
+pub(crate) use context::{Context, dialect};
 pub(crate) use costs::{Cost, Costs};
 pub(crate) use emission::{Emission, Stream, TableFormat};
+pub(crate) use emitter::Emitter;
 pub(crate) use frames::{FrameLayout, Frames, SaveArea};
+pub(crate) use legality::Legality;
 pub(crate) use outlining::{Ending, Linkage, Outlining};
 pub(crate) use registers::{Class, Registers, ShortForm};
+pub(crate) use selection::Selection;
+pub(crate) use target::{Backend, Settings, Target};

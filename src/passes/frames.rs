@@ -2,7 +2,7 @@
 
 use super::liveness::{Access, Convention};
 use super::shrink_wrap::Region;
-use crate::hooks::{Costs, FrameLayout, Frames, Registers, SaveArea};
+use crate::hooks::{FrameLayout, Frames, SaveArea, Target};
 use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, SlotId, SlotKind, generic};
 use crate::support::index::IndexVec;
@@ -15,7 +15,7 @@ struct Usage {
     can_return: bool,
 }
 
-pub(super) fn build_frame(function: &mut Function, target: &(impl Frames + Registers + Costs)) {
+pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     let mut usage = IndexVec::filled(Usage::default(), function.blocks.len());
     let mut slot_uses = IndexVec::<SlotId, u32>::filled(0, function.frame.slots.len());
     let mut lets_address_out = false;

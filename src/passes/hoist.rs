@@ -9,7 +9,7 @@ use super::cse::computed_with;
 use super::movable::{
     close_gaps, fingerprint, is_constant, pure_result, same_computation, take, virtual_inputs, virtual_results,
 };
-use crate::hooks::{Costs, Registers};
+use crate::hooks::{Costs, Target};
 use crate::mc::Effects;
 use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, Reg, VReg, generic};
 use crate::support::graph::{Groups, LoopId};
@@ -74,7 +74,7 @@ struct Hoister<'a> {
 }
 
 /// Returns whether it added blocks.
-pub(super) fn hoist_invariants(function: &mut Function, cfg: &Cfg, target: &(impl Costs + Registers)) -> bool {
+pub(super) fn hoist_invariants(function: &mut Function, cfg: &Cfg, target: &dyn Target) -> bool {
     let loops = &cfg.loops;
     if loops.all.is_empty() {
         return false;

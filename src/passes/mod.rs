@@ -18,7 +18,7 @@ mod tail_merge;
 
 pub(crate) use outline::outline;
 
-use crate::hooks::{Branches, Costs, Frames, Registers};
+use crate::hooks::Target;
 use crate::mir::{Cfg, Function, Goal};
 
 /// Runs a named pass on the function, and may time it, print the result or verify it.
@@ -28,7 +28,7 @@ pub(crate) type Runner<'a> = dyn FnMut(&'static str, &mut Function, &mut dyn FnM
 const MERGE_ROUNDS: usize = 4;
 
 /// Improves a function in SSA form.
-pub(crate) fn before_allocation(function: &mut Function, target: &(impl Costs + Registers), run: &mut Runner) {
+pub(crate) fn before_allocation(function: &mut Function, target: &dyn Target, run: &mut Runner) {
     if function.goal == Goal::CompileTime {
         return;
     }
@@ -44,11 +44,7 @@ pub(crate) fn before_allocation(function: &mut Function, target: &(impl Costs + 
 }
 
 /// Gives an allocated function its frame and its final order of blocks.
-pub(crate) fn after_allocation(
-    function: &mut Function,
-    target: &(impl Branches + Costs + Frames + Registers),
-    run: &mut Runner,
-) {
+pub(crate) fn after_allocation(function: &mut Function, target: &dyn Target, run: &mut Runner) {
     run("clean-up", function, &mut |function| {
         jumps::drop_placeholders(function);
         if function.goal != Goal::CompileTime {
@@ -79,6 +75,6 @@ pub(crate) fn after_allocation(
 }
 
 /// Makes every branch reach. Nothing may add code afterwards.
-pub(crate) fn before_emission(function: &mut Function, target: &impl Branches, run: &mut Runner) {
+pub(crate) fn before_emission(function: &mut Function, target: &dyn Target, run: &mut Runner) {
     run("relax-branches", function, &mut |function| relax::relax_branches(function, target));
 }

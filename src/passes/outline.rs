@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::liveness::{Convention, live_in, live_out};
 use super::movable::{close_gaps, take};
-use crate::hooks::{Costs, Ending, Outlining, Registers};
+use crate::hooks::{Ending, Outlining, Target};
 use crate::mc::{Effects, RegSet, SymbolId};
 use crate::mir::{Block, BlockId, Cfg, Function, Goal, Inst, Operand, generic};
 
@@ -61,7 +61,7 @@ struct Repeat {
 /// Outlines from `functions`, which all suit `target`, and returns the new functions, named by `new_symbol`.
 pub(crate) fn outline(
     functions: &mut [&mut Function],
-    target: &(impl Costs + Outlining + Registers),
+    target: &dyn Target,
     mut new_symbol: impl FnMut() -> SymbolId,
 ) -> Vec<Function> {
     let mut text = Text::new(functions, target);
@@ -108,7 +108,7 @@ fn can_move(inst: &Inst) -> bool {
 }
 
 impl Text {
-    fn new(functions: &[&mut Function], target: &(impl Costs + Outlining + Registers)) -> Self {
+    fn new(functions: &[&mut Function], target: &dyn Target) -> Self {
         let convention = Convention::of(target);
         let links = [Ending::Plain, Ending::Call, Ending::Return].map(|ending| Some(target.linkage(ending)?.link));
         let mut text = Self::default();

@@ -2,6 +2,7 @@
 
 mod riscv;
 
+use crate::hooks::Backend;
 use crate::mc::{ElfFile, Isa, Machine};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
@@ -22,6 +23,12 @@ pub(crate) fn machine_of_file(file: &ElfFile) -> Option<Machine> {
     let mut machines = architectures().map(|entry| entry.1).filter(|machine| machine.is_64() == file.is_64);
     machines.find(|machine| machine.isa.elf().is_some_and(|elf| elf.machine == file.machine))
 }
+
+/// The instruction sets that have a code generator.
+#[rustfmt::skip]
+pub(crate) static BACKENDS: &[&Backend] = &[
+    &riscv::BACKEND,
+];
 
 /// The instruction set that the first word of `triple` names, without optional features.
 pub(crate) fn machine(triple: &str) -> Result<Machine, Diagnostic> {

@@ -1,7 +1,10 @@
 //! RISC-V: RV32 and RV64 with the M, A, C, Zba, Zbb and Zbs extensions.
 
 mod atomic_loops;
+mod atomics;
 mod branches;
+mod calls;
+mod combine;
 mod constants;
 mod costs;
 mod emit;
@@ -10,11 +13,49 @@ pub(super) mod isa;
 mod outlining;
 mod pseudos;
 mod registers;
+mod select;
 mod selects;
+mod words;
 
+use isa::feature::{RV32, RV64};
+
+use crate::hooks::{Backend, Legality, Settings, Target};
 use crate::mc::Features;
+
+pub(super) static BACKEND: Backend = Backend { isa: &isa::InstructionSet, data_layout, create };
 
 pub(crate) struct RiscV {
     xlen: u32,
     features: Features,
+    legality: Legality,
+    /// Addresses are computed from the program counter: the medany code model, or position-independent code.
+    is_relative: bool,
+}
+
+impl Target for RiscV {}
+
+fn data_layout(features: Features) -> &'static str {
+    if features.contains(RV64) { "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128" } else { "e-m:e-p:32:32-i64:64-n32-S128" }
+}
+
+fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
+    let Settings { features, unknown_features, .. } = *settings;
+    if features.contains(RV32 | RV64) {
+        return Err("the features ask for another register width than the triple does".into());
+    }
+    let (xlen, soft) = if features.contains(RV64) { (64, "lp64") } else { (32, "ilp32") };
+    // With no ABI named, LLVM takes the one that suits the extensions.
+    let implied = ["e", "d", "f"].into_iter().find(|letter| unknown_features.contains(letter)).unwrap_or_default();
+    let abi = settings.abi.map_or(format!("{soft}{implied}"), String::from);
+    if abi != soft || implied == "e" {
+        let kind = if abi.ends_with(['f', 'd']) { "hard-float " } else { "" };
+        return Err(format!("the {kind}ABI `{abi}` is not supported; only `{soft}` is (clang's -mabi={soft})"));
+    }
+    let is_medany = match settings.code_model {
+        None | Some("small" | "medlow") => false,
+        Some("medium" | "medany") => true,
+        Some(other) => return Err(format!("the code model `{other}` is not supported; use `small` or `medium`")),
+    };
+    let is_relative = is_medany || settings.is_position_independent;
+    Ok(Box::new(RiscV { xlen, features, legality: combine::legality(features), is_relative }))
 }

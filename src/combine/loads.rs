@@ -1,0 +1,69 @@
+//! Combines that let a load or a store do the work of an extension, a mask or a shift.
+
+use crate::dag::{Dag, Detail, Extension, Memory, NodeId, Op, OpSet};
+use crate::hooks::Context;
+
+pub(super) const NARROWING: OpSet = OpSet::of(&[
+    Op::ZeroExtend,
+    Op::SignExtend,
+    Op::AnyExtend,
+    Op::Truncate,
+    Op::SignExtendInReg,
+    Op::And,
+    Op::Srl,
+    Op::Sra,
+]);
+
+/// Loads just the bytes that `node` takes from a load, and extends them as it does.
+pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let (op, ty, input) = (dag[node].op, dag[node].ty, dag.operand(node, 0));
+    let is_shift = |node: NodeId| matches!(dag[node].op, Op::Srl | Op::Sra);
+    let shift = [node, input].into_iter().find(|&node| is_shift(node));
+    let load = shift.map_or(input, |shift| dag.operand(shift, 0));
+    if dag[load].op != Op::Load || !dag.has_one_use(load) || !dag.has_one_use(input) || dag[load].ty.is_wide() {
+        return None;
+    }
+    let memory = dag[load].memory();
+    let start = shift.map_or(Some(0), |shift| u32::try_from(dag.unsigned_value(dag.operand(shift, 1))?).ok())?;
+    let left = dag[load].ty.bits().checked_sub(start)?;
+    let (bits, extension) = match op {
+        Op::And => {
+            let mask = dag.unsigned_value(dag.operand(node, 1)).filter(|mask| mask & mask.wrapping_add(1) == 0)?;
+            (mask.count_ones(), Extension::Zero)
+        }
+        Op::SignExtendInReg => (dag[node].int() as u32, Extension::Sign),
+        Op::Truncate => (ty.bits(), Extension::Zero),
+        Op::Srl if !memory.sign_extends => (memory.bits().checked_sub(start)?, Extension::Zero),
+        Op::Srl => (left, Extension::Zero),
+        Op::Sra => (left, Extension::Sign),
+        _ if shift.is_some() => return None,
+        Op::SignExtend if memory.bits() == left => (left, Extension::Sign),
+        Op::AnyExtend if memory.bits() == left && left == 32 && context.legality.prefers_sign_extension => {
+            (left, Extension::Sign)
+        }
+        Op::ZeroExtend if memory.sign_extends => return None,
+        _ => (memory.bits(), memory.extension()),
+    };
+
+    let is_whole = (start, bits) == (0, memory.bits());
+    let narrowed = memory.part(start / 8, bits / 8).extending(extension == Extension::Sign && bits < ty.bits());
+    let is_inside = start.is_multiple_of(8) && bits >= 8 && bits.is_power_of_two() && start + bits <= memory.bits();
+    let is_as_aligned = narrowed.is_aligned() || !memory.is_aligned();
+    if !is_whole && !(is_inside && is_as_aligned && memory.is_plain()) || ty.is_wide() {
+        return None;
+    }
+    dag.position_at(load);
+    let address = dag.offset(dag.operand(load, 0), start / 8);
+    let replacement = dag.load(ty, address, narrowed);
+    // The new load stands in for the old one's effect too.
+    dag.set_detail(load, Detail::Memory(Memory::new(memory.bytes.into(), memory.align())));
+    Some(replacement)
+}
+
+/// A store takes the low bytes of whatever it is given.
+pub(super) fn truncating_store(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
+    let ([value, address], memory) = (dag.inputs(node), dag[node].memory());
+    let is_resized = matches!(dag[value].op, Op::Truncate | Op::AnyExtend | Op::ZeroExtend | Op::SignExtend);
+    let source = is_resized.then(|| dag.operand(value, 0)).filter(|&source| dag[source].ty.bits() >= memory.bits())?;
+    (dag.has_one_use(value) && !dag[source].ty.is_wide()).then(|| dag.store(source, address, memory))
+}

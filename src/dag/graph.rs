@@ -1,0 +1,423 @@
+//! The arena that holds the DAG of one basic block.
+//!
+//! Pure nodes are hash-consed, so equal ids mean equal computations and a rule can test "same operand" with
+//! `==`. A node whose operand is replaced leaves the table until [`Dag::refresh`] finds its twin or puts it
+//! back. Each use list mirrors the operand lists. Nodes with effects lie on one chain, in the order of the
+//! source, from the entry token to the terminator.
+
+use std::hash::{Hash, Hasher};
+
+use smallvec::SmallVec;
+
+use super::{Asm, AsmId, CallId, CallSite, Detail, Known, Node, NodeId, Op, OpSet, Type};
+use crate::support::index::{Idx, IndexVec};
+
+/// Ends a list of uses or of nodes.
+const END: u32 = u32::MAX;
+const ENTRY: NodeId = NodeId(0);
+const FEWEST_BUCKETS: usize = 64;
+
+/// One operand of one node, linked with the other uses of the same value.
+#[derive(Clone, Copy)]
+struct Use {
+    value: NodeId,
+    user: NodeId,
+    previous: u32,
+    next: u32,
+}
+
+struct Slot {
+    node: Node,
+    first_operand: u32,
+    operand_count: u32,
+    first_use: u32,
+    use_count: u32,
+    /// For a pure node, its hash and the next node in its bucket. For a chained one, its neighbours on the
+    /// chain, which is a ring through the entry token.
+    links: [u32; 2],
+    is_live: bool,
+    is_hashed: bool,
+    is_touched: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Dag {
+    slots: IndexVec<NodeId, Slot>,
+    uses: Vec<Use>,
+    buckets: Vec<u32>,
+    /// Nodes that are new or have a new operand, oldest first.
+    touched: Vec<NodeId>,
+    doomed: Vec<NodeId>,
+    ops_seen: OpSet,
+    origin: u32,
+    /// New effects go on the chain just before this node; before the entry token means at the end.
+    cursor: NodeId,
+    pub(crate) calls: IndexVec<CallId, CallSite>,
+    pub(crate) asms: IndexVec<AsmId, Asm>,
+}
+
+impl std::ops::Index<NodeId> for Dag {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, id: NodeId) -> &Node {
+        &self.slots[id].node
+    }
+}
+
+impl Dag {
+    /// Empties the arena for the next block, keeping its memory.
+    pub(crate) fn reset(&mut self) {
+        self.slots.clear();
+        self.uses.clear();
+        self.buckets.clear();
+        self.buckets.resize(FEWEST_BUCKETS, END);
+        self.touched.clear();
+        self.calls.clear();
+        self.asms.clear();
+        self.ops_seen = OpSet::EMPTY;
+        self.cursor = ENTRY;
+        self.allocate(Op::EntryToken, Type::Chain, &[], Detail::None, [0, 0]);
+    }
+
+    /// Makes new nodes belong to the IR instruction at `origin`.
+    pub(crate) fn set_origin(&mut self, origin: u32) {
+        self.origin = origin;
+    }
+
+    pub(crate) fn origin(&self) -> u32 {
+        self.origin
+    }
+
+    /// Makes new nodes take the place of `node` in the source and, if it has one, on the chain.
+    pub(crate) fn position_at(&mut self, node: NodeId) {
+        self.origin = self[node].origin;
+        if self[node].op.is_chained() {
+            self.cursor = node;
+        }
+    }
+
+    /// The number of slots, dead nodes included.
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub(crate) fn is_live(&self, node: NodeId) -> bool {
+        self.slots[node].is_live
+    }
+
+    pub(crate) fn live_nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.slots.entries().filter_map(|(id, slot)| slot.is_live.then_some(id))
+    }
+
+    /// Every operation that a node of this block has had, which lets a stage skip a block unseen.
+    pub(crate) fn ops_seen(&self) -> OpSet {
+        self.ops_seen
+    }
+
+    #[inline]
+    pub(crate) fn operand(&self, node: NodeId, position: usize) -> NodeId {
+        debug_assert!(position < self.operand_count(node));
+        self.uses[self.slots[node].first_operand as usize + position].value
+    }
+
+    pub(crate) fn operand_count(&self, node: NodeId) -> usize {
+        self.slots[node].operand_count as usize
+    }
+
+    #[inline]
+    pub(crate) fn operands(&self, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator {
+        let Slot { first_operand, operand_count, .. } = self.slots[node];
+        self.uses[first_operand as usize..][..operand_count as usize].iter().map(|operand| operand.value)
+    }
+
+    pub(crate) fn operand_list(&self, node: NodeId) -> SmallVec<[NodeId; 4]> {
+        self.operands(node).collect()
+    }
+
+    /// The first `N` operands.
+    #[inline]
+    pub(crate) fn inputs<const N: usize>(&self, node: NodeId) -> [NodeId; N] {
+        std::array::from_fn(|position| self.operand(node, position))
+    }
+
+    pub(crate) fn use_count(&self, node: NodeId) -> u32 {
+        self.slots[node].use_count
+    }
+
+    pub(crate) fn has_one_use(&self, node: NodeId) -> bool {
+        self.use_count(node) == 1
+    }
+
+    /// The nodes that use the value of `node`, once for each use.
+    pub(crate) fn users(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let first = self.uses.get(self.slots[node].first_use as usize);
+        std::iter::successors(first, |this| self.uses.get(this.next as usize)).map(|this| this.user)
+    }
+
+    /// The effect before a chained node; the entry token for the first.
+    pub(crate) fn previous_effect(&self, node: NodeId) -> NodeId {
+        NodeId(self.slots[node].links[0])
+    }
+
+    /// The chained nodes in order, without the entry token.
+    pub(crate) fn effects(&self) -> impl Iterator<Item = NodeId> {
+        let next = |node: &NodeId| Some(NodeId(self.slots[*node].links[1])).filter(|&next| next != ENTRY);
+        std::iter::successors(next(&ENTRY), next)
+    }
+
+    /// The node for an operation: a new one if it is chained, or else one that is alike if there is any.
+    pub(crate) fn node(&mut self, op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> NodeId {
+        if op.is_chained() {
+            let (previous, next) = (self.previous_effect(self.cursor), self.cursor);
+            let node = self.allocate(op, ty, operands, detail, [previous.0, next.0]);
+            self.slots[previous].links[1] = node.0;
+            self.slots[next].links[0] = node.0;
+            return node;
+        }
+        let hash = hash_of(op, ty, operands, detail);
+        self.find(hash, op, ty, operands, detail).unwrap_or_else(|| {
+            let node = self.allocate(op, ty, operands, detail, [hash, END]);
+            self.enter(node);
+            node
+        })
+    }
+
+    /// Records facts about a value that comes from outside the DAG: a register, a result or memory.
+    pub(crate) fn assume(&mut self, node: NodeId, known: Known) {
+        let node = &mut self.slots[node].node;
+        node.known = node.known.with(known);
+    }
+
+    /// Changes how a load or store accesses memory.
+    pub(crate) fn set_detail(&mut self, node: NodeId, detail: Detail) {
+        debug_assert!(self[node].op.is_chained());
+        self.slots[node].node.detail = detail;
+    }
+
+    /// Makes every user of `old` use `new`. `old` stays until it is removed.
+    pub(crate) fn replace_uses(&mut self, old: NodeId, new: NodeId) {
+        debug_assert!(old != new && self[old].ty == self[new].ty, "{old} cannot become {new}");
+        while self.use_count(old) > 0 {
+            self.redirect(self.slots[old].first_use, new);
+        }
+    }
+
+    /// Replaces `old` by `new` and removes what that leaves unused.
+    pub(crate) fn replace(&mut self, old: NodeId, new: NodeId) {
+        self.replace_uses(old, new);
+        self.remove(old);
+    }
+
+    /// Removes a node that has no users, even one with an effect, and the operands that only it needed.
+    pub(crate) fn remove(&mut self, node: NodeId) {
+        self.doomed.push(node);
+        while let Some(node) = self.doomed.pop() {
+            self.unlink(node);
+            let Slot { first_operand, operand_count, .. } = self.slots[node];
+            for position in first_operand..first_operand + operand_count {
+                let value = self.detach(position);
+                if self.is_unused(value) {
+                    self.doomed.push(value);
+                } else if self.has_one_use(value) && !self[value].op.is_leaf() {
+                    // The last user may now pass a `one_use` guard.
+                    self.touch(self.uses[self.slots[value].first_use as usize].user);
+                }
+            }
+        }
+    }
+
+    /// Whether nothing needs a live node's value or its effect.
+    pub(crate) fn is_unused(&self, node: NodeId) -> bool {
+        let Slot { node, use_count, is_live, .. } = &self.slots[node];
+        *use_count == 0 && *is_live && (!node.op.is_chained() || node.op == Op::Load && node.memory().is_plain())
+    }
+
+    pub(crate) fn remove_unused(&mut self) {
+        for node in self.slots.ids().rev() {
+            if self.is_unused(node) {
+                self.remove(node);
+            }
+        }
+    }
+
+    /// Whether a pure node has had an operand replaced since it was made or refreshed.
+    pub(crate) fn is_stale(&self, node: NodeId) -> bool {
+        !self.slots[node].is_hashed && !self[node].op.is_chained()
+    }
+
+    /// Brings a node up to date with its operands. Returns an older node that has become alike, if there is one.
+    pub(crate) fn refresh(&mut self, node: NodeId) -> Option<NodeId> {
+        let Node { op, ty, detail, .. } = self[node];
+        if !self.is_stale(node) {
+            return None;
+        }
+        self.recompute_known(node);
+        let operands = self.operand_list(node);
+        let hash = hash_of(op, ty, &operands, detail);
+        let twin = self.find(hash, op, ty, &operands, detail);
+        if twin.is_none() {
+            self.slots[node].links[0] = hash;
+            self.enter(node);
+        }
+        twin
+    }
+
+    pub(crate) fn recompute_known(&mut self, node: NodeId) {
+        if self.is_live(node) && (self[node].op.is_arithmetic() || self[node].op == Op::BuildPair) {
+            self.slots[node].node.known = Known::of_node(self, node);
+        }
+    }
+
+    /// Asks the combiner to look at `node` again.
+    pub(crate) fn touch(&mut self, node: NodeId) {
+        if !self[node].op.is_leaf() && !std::mem::replace(&mut self.slots[node].is_touched, true) {
+            self.touched.push(node);
+        }
+    }
+
+    pub(crate) fn touch_users(&mut self, node: NodeId) {
+        let mut position = self.slots[node].first_use;
+        while let Some(&Use { user, next, .. }) = self.uses.get(position as usize) {
+            self.touch(user);
+            position = next;
+        }
+    }
+
+    /// Moves the touched nodes onto `stack`, so that the oldest is on top. Each counts as touched until settled.
+    pub(crate) fn take_touched(&mut self, stack: &mut Vec<NodeId>) {
+        stack.extend(self.touched.drain(..).rev());
+    }
+
+    pub(crate) fn settle(&mut self, node: NodeId) {
+        self.slots[node].is_touched = false;
+    }
+
+    fn allocate(&mut self, op: Op, ty: Type, operands: &[NodeId], detail: Detail, links: [u32; 2]) -> NodeId {
+        let node = self.slots.push(Slot {
+            node: Node { op, ty, detail, known: Known::nothing(ty.bits()), origin: self.origin },
+            first_operand: self.uses.len() as u32,
+            operand_count: operands.len() as u32,
+            first_use: END,
+            use_count: 0,
+            links,
+            is_live: true,
+            is_hashed: false,
+            is_touched: false,
+        });
+        for &value in operands {
+            self.uses.push(Use { value, user: node, previous: END, next: END });
+            self.attach(self.uses.len() as u32 - 1, value);
+        }
+        self.slots[node].node.known = Known::of_node(self, node);
+        self.ops_seen = self.ops_seen.with(op);
+        self.touch(node);
+        node
+    }
+
+    fn attach(&mut self, position: u32, value: NodeId) {
+        let slot = &mut self.slots[value];
+        debug_assert!(slot.is_live, "{value} was removed");
+        let next = std::mem::replace(&mut slot.first_use, position);
+        slot.use_count += 1;
+        let this = &mut self.uses[position as usize];
+        (this.value, this.previous, this.next) = (value, END, next);
+        if let Some(next) = self.uses.get_mut(next as usize) {
+            next.previous = position;
+        }
+    }
+
+    fn detach(&mut self, position: u32) -> NodeId {
+        let Use { value, previous, next, .. } = self.uses[position as usize];
+        match self.uses.get_mut(previous as usize) {
+            Some(previous) => previous.next = next,
+            None => self.slots[value].first_use = next,
+        }
+        if let Some(next) = self.uses.get_mut(next as usize) {
+            next.previous = previous;
+        }
+        self.slots[value].use_count -= 1;
+        value
+    }
+
+    fn redirect(&mut self, position: u32, value: NodeId) {
+        let user = self.uses[position as usize].user;
+        self.withdraw(user);
+        self.detach(position);
+        self.attach(position, value);
+        self.touch(user);
+    }
+
+    fn unlink(&mut self, node: NodeId) {
+        self.withdraw(node);
+        self.slots[node].is_live = false;
+        if self[node].op.is_chained() {
+            let [previous, next] = self.slots[node].links;
+            self.slots[NodeId(previous)].links[1] = next;
+            self.slots[NodeId(next)].links[0] = previous;
+            if self.cursor == node {
+                self.cursor = NodeId(next);
+            }
+        }
+    }
+
+    fn bucket(&self, hash: u32) -> usize {
+        hash as usize & (self.buckets.len() - 1)
+    }
+
+    fn find(&self, hash: u32, op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> Option<NodeId> {
+        let mut candidate = self.buckets[self.bucket(hash)];
+        while let Some(Slot { node, links, .. }) = self.slots.get(candidate as usize) {
+            if links[0] == hash
+                && (node.op, node.ty, node.detail) == (op, ty, detail)
+                && self.operands(NodeId(candidate)).eq(operands.iter().copied())
+            {
+                return Some(NodeId(candidate));
+            }
+            candidate = links[1];
+        }
+        None
+    }
+
+    /// Puts a node whose hash is up to date in the table.
+    fn enter(&mut self, node: NodeId) {
+        self.slots[node].is_hashed = true;
+        let mut entering = node.index()..node.index() + 1;
+        if self.slots.len() > self.buckets.len() {
+            self.buckets.clear();
+            self.buckets.resize(4 * self.slots.len().next_power_of_two(), END);
+            entering = 0..self.slots.len();
+        }
+        for node in entering.map(NodeId::new) {
+            if self.slots[node].is_hashed {
+                let bucket = self.bucket(self.slots[node].links[0]);
+                self.slots[node].links[1] = std::mem::replace(&mut self.buckets[bucket], node.0);
+            }
+        }
+    }
+
+    fn withdraw(&mut self, node: NodeId) {
+        if !std::mem::take(&mut self.slots[node].is_hashed) {
+            return;
+        }
+        let [hash, next] = self.slots[node].links;
+        let bucket = self.bucket(hash);
+        let mut before = NodeId(self.buckets[bucket]);
+        if before == node {
+            self.buckets[bucket] = next;
+            return;
+        }
+        while self.slots[before].links[1] != node.0 {
+            before = NodeId(self.slots[before].links[1]);
+        }
+        self.slots[before].links[1] = next;
+    }
+}
+
+fn hash_of(op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> u32 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    hasher.write_u32(ty.bits() << 8 | op as u32);
+    operands.iter().for_each(|operand| hasher.write_u32(operand.0));
+    detail.hash(&mut hasher);
+    hasher.finish() as u32
+}

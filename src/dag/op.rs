@@ -1,0 +1,244 @@
+//! The operations of the DAG, named as LLVM names them.
+
+use std::ops::BitOr;
+
+/// How an operation's operands and type relate, which is what rules are checked against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// This many operands, all of the result's type.
+    Uniform(u8),
+    /// One operand of another type.
+    Convert,
+    /// Two operands of one type, then a condition. The result is 0 or 1, at any width.
+    Compare,
+    /// A condition of any width, true unless zero, and two operands of the result's type.
+    Select,
+    /// One operand of the result's type, then a number of bits.
+    InRegister,
+    /// No operands. Selection computes it afresh wherever it is needed.
+    Leaf,
+    /// Has an effect or depends on one, so it has a place on the chain and is never shared.
+    Chained,
+    /// Pure, with operands that only Rust code deals with.
+    Irregular,
+}
+
+macro_rules! operations {
+    ($($(#[$doc:meta])* $op:ident $name:literal $shape:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Op {
+            $($(#[$doc])* $op,)*
+        }
+
+        impl Op {
+            pub(crate) const ALL: &[Self] = &[$(Self::$op),*];
+
+            pub(crate) const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$op => $name,)*
+                }
+            }
+
+            pub(crate) const fn shape(self) -> Shape {
+                use Shape::*;
+                match self {
+                    $(Self::$op => $shape,)*
+                }
+            }
+        }
+    };
+}
+
+operations! {
+    Constant        "Constant"            Leaf;
+    Undef           "undef"               Leaf;
+    FrameIndex      "FrameIndex"          Leaf;
+    GlobalAddress   "GlobalAddress"       Leaf;
+    /// The address of a thread-local variable or, in the general-dynamic model, of its descriptor.
+    TlsAddress      "GlobalTLSAddress"    Leaf;
+    /// A value from another block, or an argument.
+    CopyFromReg     "CopyFromReg"         Leaf;
+
+    Add             "add"                 Uniform(2);
+    Sub             "sub"                 Uniform(2);
+    Mul             "mul"                 Uniform(2);
+    MulHighUnsigned "mulhu"               Uniform(2);
+    MulHighSigned   "mulhs"               Uniform(2);
+    UDiv            "udiv"                Uniform(2);
+    SDiv            "sdiv"                Uniform(2);
+    URem            "urem"                Uniform(2);
+    SRem            "srem"                Uniform(2);
+    And             "and"                 Uniform(2);
+    Or              "or"                  Uniform(2);
+    Xor             "xor"                 Uniform(2);
+    /// A shift by the width or more is poison.
+    Shl             "shl"                 Uniform(2);
+    Srl             "srl"                 Uniform(2);
+    Sra             "sra"                 Uniform(2);
+    /// Rotates and funnel shifts take their amount modulo the width.
+    Rotl            "rotl"                Uniform(2);
+    Rotr            "rotr"                Uniform(2);
+    Fshl            "fshl"                Uniform(3);
+    Fshr            "fshr"                Uniform(3);
+    SMin            "smin"                Uniform(2);
+    SMax            "smax"                Uniform(2);
+    UMin            "umin"                Uniform(2);
+    UMax            "umax"                Uniform(2);
+    Abs             "abs"                 Uniform(1);
+    /// Counts of zeros give the width for zero.
+    Ctlz            "ctlz"                Uniform(1);
+    Cttz            "cttz"                Uniform(1);
+    Ctpop           "ctpop"               Uniform(1);
+    Bswap           "bswap"               Uniform(1);
+    Bitreverse      "bitreverse"          Uniform(1);
+    Freeze          "freeze"              Uniform(1);
+    ZeroExtend      "zero_extend"         Convert;
+    SignExtend      "sign_extend"         Convert;
+    AnyExtend       "any_extend"          Convert;
+    Truncate        "truncate"            Convert;
+    SignExtendInReg "sign_extend_inreg"   InRegister;
+    SetCc           "setcc"               Compare;
+    Select          "select"              Select;
+
+    Bitcast         "bitcast"             Convert;
+    FAdd            "fadd"                Uniform(2);
+    FSub            "fsub"                Uniform(2);
+    FMul            "fmul"                Uniform(2);
+    FDiv            "fdiv"                Uniform(2);
+    Fma             "fma"                 Uniform(3);
+    FNeg            "fneg"                Uniform(1);
+    FAbs            "fabs"                Uniform(1);
+    FSqrt           "fsqrt"               Uniform(1);
+    FFloor          "ffloor"              Uniform(1);
+    FCeil           "fceil"               Uniform(1);
+    FTrunc          "ftrunc"              Uniform(1);
+    FRound          "fround"              Uniform(1);
+    FRoundEven      "froundeven"          Uniform(1);
+    FMinNum         "fminnum"             Uniform(2);
+    FMaxNum         "fmaxnum"             Uniform(2);
+    FpExtend        "fp_extend"           Convert;
+    FpRound         "fp_round"            Convert;
+    FpToSint        "fp_to_sint"          Convert;
+    FpToUint        "fp_to_uint"          Convert;
+    SintToFp        "sint_to_fp"          Convert;
+    UintToFp        "uint_to_fp"          Convert;
+    /// Its condition is the set of outcomes that make it true: 1 equal, 2 greater, 4 less, 8 unordered.
+    FSetCc          "fsetcc"              Compare;
+
+    /// Its operands' bits side by side, the lowest first.
+    BuildPair       "build_pair"          Irregular;
+    /// The numbered piece of its operand, counting pieces of the result's width from the lowest.
+    ExtractElement  "extract_element"     Irregular;
+    /// The numbered result of an operand that has several.
+    Result          "result"              Irregular;
+    /// A carry chain over two numbers of several words: the first's words, lowest first, then the second's.
+    AddParts        "add_parts"           Irregular;
+    SubParts        "sub_parts"           Irregular;
+    /// Compares two such numbers with `lt`, `ge`, `ult` or `uge`.
+    SetCcParts      "setcc_parts"         Irregular;
+    /// A call with no effect and no stack arguments, such as a division.
+    PureCall        "pure_call"           Irregular;
+
+    EntryToken      "EntryToken"          Chained;
+    /// `address`
+    Load            "load"                Chained;
+    /// `value, address`
+    Store           "store"               Chained;
+    /// `address, value`, giving the old value.
+    AtomicRmw       "atomic_rmw"          Chained;
+    /// `address, expected, desired`, giving the old value.
+    AtomicCmpSwap   "atomic_cmp_swap"     Chained;
+    Fence           "atomic_fence"        Chained;
+    /// `callee, arguments...`
+    Call            "call"                Chained;
+    InlineAsm       "inlineasm"           Chained;
+    CopyToReg       "CopyToReg"           Chained;
+    StackSave       "stacksave"           Chained;
+    StackRestore    "stackrestore"        Chained;
+    /// The address of a slot that moves with the stack pointer.
+    DynamicArea     "dynamic_area"        Chained;
+    FrameAddress    "frameaddr"           Chained;
+    ThreadPointer   "thread_pointer"      Chained;
+    Trap            "trap"                Chained;
+    DebugTrap       "debugtrap"           Chained;
+
+    Br              "br"                  Chained;
+    /// Takes the first of its two blocks unless the operand is zero.
+    BrCond          "brcond"              Chained;
+    /// `index`, which is in range.
+    BrTable         "br_jt"               Chained;
+    BrIndirect      "brind"               Chained;
+    TailCall        "tail_call"           Chained;
+    Return          "ret"                 Chained;
+    Unreachable     "unreachable"         Chained;
+}
+
+impl Op {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|op| op.name() == name)
+    }
+
+    pub(crate) const fn is_chained(self) -> bool {
+        self as u8 >= Self::EntryToken as u8
+    }
+
+    pub(crate) const fn is_leaf(self) -> bool {
+        self as u8 <= Self::CopyFromReg as u8
+    }
+
+    /// An operation on integers whose result depends on its operands' values alone.
+    pub(crate) const fn is_arithmetic(self) -> bool {
+        !self.is_leaf() && self as u8 <= Self::Select as u8
+    }
+
+    pub(crate) const fn commutes(self) -> bool {
+        OpSet::COMMUTATIVE.contains(self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct OpSet(u128);
+
+impl OpSet {
+    pub(crate) const EMPTY: Self = Self(0);
+    pub(crate) const ALL: Self = Self(u128::MAX);
+    pub(crate) const COMMUTATIVE: Self = {
+        use Op::*;
+        Self::of(&[Add, Mul, MulHighUnsigned, MulHighSigned, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul])
+    };
+
+    #[inline(always)]
+    pub(crate) const fn of(ops: &[Op]) -> Self {
+        let (mut bits, mut next) = (0, 0);
+        while next < ops.len() {
+            bits |= 1 << ops[next] as u8;
+            next += 1;
+        }
+        Self(bits)
+    }
+
+    pub(crate) const fn contains(self, op: Op) -> bool {
+        self.0 >> op as u8 & 1 != 0
+    }
+
+    pub(crate) const fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) const fn with(self, op: Op) -> Self {
+        Self(self.0 | 1 << op as u8)
+    }
+
+    /// The set itself when `condition` holds, or else the empty one.
+    pub(crate) const fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::EMPTY }
+    }
+}
+
+impl BitOr for OpSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}

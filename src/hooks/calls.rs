@@ -1,0 +1,71 @@
+//! A target's calling convention, and its names for library routines.
+
+use smallvec::SmallVec;
+
+use crate::dag::{Location, Type};
+use crate::mc::PhysReg;
+
+/// One scalar of an argument or a result. Aggregates and vectors have been taken apart.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scalar {
+    /// A float is a `Float` here even where it is soft.
+    pub(crate) ty: Type,
+    pub(crate) is_variadic: bool,
+    /// For a `byval` pointer, the size and alignment of what it points to.
+    pub(crate) by_value: Option<(u32, u32)>,
+}
+
+/// How much of the argument registers and of the stack the scalars so far have taken.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Taken {
+    pub(crate) integers: usize,
+    pub(crate) stack: u32,
+}
+
+impl Taken {
+    pub(crate) fn stack_place(&mut self, size: u32, align: u32) -> Location {
+        let offset = self.stack.next_multiple_of(align);
+        self.stack = offset + size;
+        Location::Stack(offset)
+    }
+
+    /// The next of `registers`, or else the next `size` bytes of the stack.
+    pub(crate) fn word(&mut self, registers: &[PhysReg], size: u32) -> Location {
+        let Some(&register) = registers.get(self.integers) else { return self.stack_place(size, size) };
+        self.integers += 1;
+        Location::Register(register)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Passing {
+    /// In pieces of this legal type, the lowest first.
+    Pieces(Type, SmallVec<[Location; 2]>),
+    /// The caller makes a copy, of the value or of a `byval` pointer's target, and passes its address.
+    Reference(Location),
+}
+
+pub(crate) trait Calls {
+    /// The integer registers for arguments, in order.
+    fn argument_registers(&self) -> &'static [PhysReg];
+
+    /// The integer registers for results, in order.
+    fn result_registers(&self) -> &'static [PhysReg];
+
+    /// The register that holds the return address on entry.
+    fn link_register(&self) -> PhysReg;
+
+    fn pass_argument(&self, taken: &mut Taken, scalar: &Scalar) -> Passing;
+
+    /// The alignment of the stack pointer at a call.
+    fn stack_alignment(&self) -> u32;
+
+    fn makes_tail_calls(&self) -> bool {
+        true
+    }
+
+    /// The target's own name for the routine that libgcc or the C library calls `name`.
+    fn library_name<'a>(&self, name: &'a str) -> &'a str {
+        name
+    }
+}

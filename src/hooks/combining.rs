@@ -1,0 +1,35 @@
+//! A target's say in what the combiner makes.
+
+use super::Legality;
+use crate::dag::{Dag, NodeId, Op};
+use crate::rules::Question;
+
+pub(crate) trait Combining {
+    fn legality(&self) -> &Legality;
+
+    /// The names and texts of its `.rules` files, which hold its selection patterns and its own combines.
+    fn rule_files(&self) -> &'static [(&'static str, &'static str)];
+
+    /// Whether to replace `node` by a rotate. It is asked only where the target has one.
+    fn should_form_rotate(&self, _dag: &Dag, _node: NodeId) -> bool {
+        true
+    }
+
+    /// Whether one instruction can do `op` with this constant. For a `load`, the constant is an offset.
+    fn is_cheap_immediate(&self, op: Op, width: u32, value: i64) -> bool;
+
+    /// The last word on the constant of an `and`, `or` or `xor`: a cheaper one that agrees with `value` on the
+    /// `demanded` bits. No combine runs afterwards.
+    fn choose_constant(&self, _op: Op, _width: u32, _value: u64, _demanded: u64) -> Option<u64> {
+        None
+    }
+
+    /// Further questions that its rules may ask as `target.NAME(...)`, with their numbers of arguments.
+    fn questions(&self) -> &'static [(&'static str, usize)] {
+        &[]
+    }
+
+    fn answer(&self, question: &Question) -> i64 {
+        unreachable!("`{}` is not among the target's questions", question.name)
+    }
+}

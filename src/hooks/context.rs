@@ -1,0 +1,57 @@
+//! A target with its rules, as the stages see it while they work on one function.
+
+use super::{Legality, Target};
+use crate::dag::{Op, Type};
+use crate::mc::Symbols;
+use crate::mir::Goal;
+use crate::rules::{Advisor, Dialect, Matcher, Question, RuleSet};
+
+/// What every target answers when a rule asks `target.NAME(...)`, with the number of arguments.
+const QUESTIONS: [(&str, usize); 4] =
+    [("supports", 2), ("should_form_rotate", 1), ("is_cheap_immediate", 2), ("prefers_sign_extension", 0)];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) target: &'a dyn Target,
+    pub(crate) legality: &'a Legality,
+    pub(crate) rules: &'a RuleSet,
+    pub(crate) symbols: &'a Symbols,
+    pub(crate) goal: Goal,
+}
+
+impl Context<'_> {
+    pub(crate) fn matcher(&self) -> Matcher<'_> {
+        Matcher { rules: self.rules, advisor: self, goal: self.goal }
+    }
+}
+
+/// The names that rules may use on `target`.
+pub(crate) fn dialect(target: &dyn Target) -> Dialect {
+    Dialect {
+        table: target.instructions(),
+        features: target.features(),
+        word: target.legality().word,
+        hooks: [&QUESTIONS, target.questions()].concat(),
+    }
+}
+
+impl Advisor for Context<'_> {
+    fn answer(&self, question: &Question) -> i64 {
+        let Question { dag, node, arguments, .. } = *question;
+        let op = || Op::ALL.get(arguments[0] as usize).copied().unwrap_or(Op::Undef);
+        let supports = |op, width: i64| {
+            let ty = Type::Int(width as u16);
+            self.legality.is_legal(ty) && self.legality.supports(op, ty)
+        };
+        i64::from(match question.name {
+            "supports" => supports(op(), arguments[1]),
+            "should_form_rotate" => {
+                (supports(Op::Rotl, arguments[0]) || supports(Op::Rotr, arguments[0]))
+                    && self.target.should_form_rotate(dag, node)
+            }
+            "is_cheap_immediate" => self.target.is_cheap_immediate(op(), dag[node].ty.bits(), arguments[1]),
+            "prefers_sign_extension" => self.legality.prefers_sign_extension,
+            _ => return self.target.answer(question),
+        })
+    }
+}

@@ -1,0 +1,29 @@
+//! A code generator as a whole, and how one is made.
+
+use super::{Branches, Calls, Combining, Costs, Emission, Frames, Outlining, Registers, Selection};
+use crate::mc::{Features, Isa};
+
+/// One machine with one set of features.
+pub(crate) trait Target:
+    Calls + Combining + Selection + Registers + Costs + Branches + Frames + Outlining + Emission + Send + Sync
+{
+}
+
+/// What the flags, the module and a function's attributes ask for.
+pub(crate) struct Settings<'a> {
+    pub(crate) features: Features,
+    /// The features that were turned on but that the instruction set does not know.
+    pub(crate) unknown_features: &'a [&'a str],
+    pub(crate) abi: Option<&'a str>,
+    /// As LLVM names them: `small`, `medium` and so on.
+    pub(crate) code_model: Option<&'a str>,
+    pub(crate) is_position_independent: bool,
+}
+
+pub(crate) struct Backend {
+    pub(crate) isa: &'static dyn Isa,
+    /// The data layout of a module that states none.
+    pub(crate) data_layout: fn(Features) -> &'static str,
+    /// The error says what is not supported.
+    pub(crate) create: fn(&Settings) -> Result<Box<dyn Target>, String>,
+}

@@ -1,0 +1,166 @@
+//! Atomic operations: nodes where the target has them, and the `__atomic` library elsewhere.
+
+use smallvec::smallvec;
+
+use super::{Builder, Nodes, Routine};
+use crate::dag::{Cond, Detail, Extension, Memory, NodeId, Op, Ordering, RmwOp, Type};
+use crate::ir::{self, Access, AtomicOp, Operand};
+use crate::support::diagnostic::Result;
+
+const INT: ir::Type = ir::Type::Int(32);
+
+fn ordering(ordering: ir::Ordering) -> Ordering {
+    match ordering {
+        ir::Ordering::Unordered | ir::Ordering::Monotonic => Ordering::Relaxed,
+        ir::Ordering::Acquire => Ordering::Acquire,
+        ir::Ordering::Release => Ordering::Release,
+        ir::Ordering::AcqRel => Ordering::AcquireRelease,
+        ir::Ordering::SeqCst => Ordering::Sequential,
+    }
+}
+
+impl Builder<'_, '_> {
+    fn atomic_access(&self, ty: ir::Type, access: Access, order: Ordering) -> Result<Memory> {
+        let bits = self.module.types.bits(ty);
+        let mut memory = Memory::new(bits / 8, access.align()).volatile_if(access.volatile);
+        memory.ordering = order;
+        if !ty.is_scalar() || !matches!(bits, 8 | 16 | 32 | 64 | 128) || !memory.is_aligned() {
+            return Err(self.unsupported("an atomic access that is not to an aligned scalar of 1, 2, 4, 8 or 16 bytes"));
+        }
+        Ok(memory)
+    }
+
+    fn is_native(&self, memory: Memory) -> bool {
+        memory.bits() <= self.context.legality.widest_atomic
+    }
+
+    /// Calls `__atomic_NAME_N(address, values..., orderings...)`.
+    fn call_atomic(&mut self, name: &str, memory: Memory, values: &[NodeId], result: ir::Type) -> Result<NodeId> {
+        // C numbers them relaxed, consume, acquire, release, acq_rel, seq_cst.
+        let mut number = |order: Ordering| self.dag.constant(Type::I32, [0, 0, 2, 3, 4, 5][order as usize]);
+        let mut orders = vec![(number(memory.ordering), INT)];
+        if name == "compare_exchange" {
+            orders.push((number(memory.ordering.for_a_load()), INT));
+        }
+        let values = values.iter().map(|&value| (value, ir::Type::Int(self.dag[value].ty.bits())));
+        let arguments: Vec<_> = values.chain(orders).collect();
+        self.call_library(&format!("__atomic_{name}_{}", memory.bytes), &arguments, result)
+    }
+
+    fn bits_of(&mut self, value: Operand) -> Result<NodeId> {
+        let value = self.value(value)?;
+        Ok(self.dag.bitcast(self.dag[value].ty.as_int(), value))
+    }
+
+    /// Does a native operation on registers, whose spare bits are arbitrary going in and coming out.
+    fn in_registers(&mut self, op: Op, detail: Detail, address: NodeId, values: &[NodeId]) -> NodeId {
+        let ty = self.dag[values[0]].ty;
+        let (register, _) = self.context.legality.registers_for(ty);
+        let mut operands: Nodes = smallvec![address];
+        operands.extend(values.iter().map(|&value| self.dag.resize(Extension::Any, register, value)));
+        let old = self.dag.node(op, register, &operands, detail);
+        self.dag.resize(Extension::Any, ty, old)
+    }
+
+    pub(super) fn atomic_load(
+        &mut self,
+        ty: ir::Type,
+        address: NodeId,
+        access: Access,
+        order: ir::Ordering,
+    ) -> Result<NodeId> {
+        let memory = self.atomic_access(ty, access, ordering(order))?;
+        let bits = match self.is_native(memory) {
+            true => self.dag.load(Type::int(memory.bits()), address, memory),
+            false => self.call_atomic("load", memory, &[address], ir::Type::Int(memory.bits()))?,
+        };
+        Ok(self.dag.bitcast(self.node_type(ty), bits))
+    }
+
+    pub(super) fn atomic_store(
+        &mut self,
+        ty: ir::Type,
+        value: &[NodeId],
+        address: NodeId,
+        access: Access,
+        order: ir::Ordering,
+    ) -> Result<()> {
+        let memory = self.atomic_access(ty, access, ordering(order))?;
+        let bits = self.dag.bitcast(Type::int(memory.bits()), value[0]);
+        match self.is_native(memory) {
+            true => self.dag.store(bits, address, memory),
+            false => self.call_atomic("store", memory, &[address, bits], ir::Type::Ptr)?,
+        };
+        Ok(())
+    }
+
+    pub(super) fn read_modify_write(
+        &mut self,
+        op: AtomicOp,
+        address: Operand,
+        value: Operand,
+        access: Access,
+    ) -> Result<NodeId> {
+        let ty = self.type_of(value);
+        let memory = self.atomic_access(ty, access, access.ordering.map_or(Ordering::Sequential, ordering))?;
+        let (address, bits) = (self.value(address)?, self.bits_of(value)?);
+        let (native, name) = match op {
+            AtomicOp::Xchg => (Some(RmwOp::Exchange), Some("exchange")),
+            AtomicOp::Add => (Some(RmwOp::Add), Some("fetch_add")),
+            AtomicOp::Sub => (Some(RmwOp::Sub), Some("fetch_sub")),
+            AtomicOp::And => (Some(RmwOp::And), Some("fetch_and")),
+            AtomicOp::Nand => (Some(RmwOp::Nand), Some("fetch_nand")),
+            AtomicOp::Or => (Some(RmwOp::Or), Some("fetch_or")),
+            AtomicOp::Xor => (Some(RmwOp::Xor), Some("fetch_xor")),
+            AtomicOp::Max => (Some(RmwOp::Max), None),
+            AtomicOp::Min => (Some(RmwOp::Min), None),
+            AtomicOp::UMax => (Some(RmwOp::UMax), None),
+            AtomicOp::UMin => (Some(RmwOp::UMin), None),
+            AtomicOp::FAdd | AtomicOp::FSub | AtomicOp::FMax | AtomicOp::FMin => (None, None),
+        };
+        let integer = ir::Type::Int(memory.bits());
+        let old = match (native.filter(|_| self.is_native(memory)), name) {
+            (Some(op), _) => self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, op), address, &[bits]),
+            (_, Some(name)) => self.call_atomic(name, memory, &[address, bits], integer)?,
+            _ => {
+                let routine = Routine::atomic_update(op, &self.module.types.display(ty).to_string(), memory.bits());
+                self.call_routine(routine, &[(address, ir::Type::Ptr), (bits, integer)], integer)?
+            }
+        };
+        Ok(self.dag.bitcast(self.node_type(ty), old))
+    }
+
+    pub(super) fn compare_and_swap(
+        &mut self,
+        operands: [Operand; 3],
+        access: Access,
+        failure: ir::Ordering,
+    ) -> Result<Nodes> {
+        let order = match (access.ordering.map_or(Ordering::Sequential, ordering), ordering(failure)) {
+            (_, Ordering::Sequential) => Ordering::Sequential,
+            (Ordering::Release, Ordering::Acquire) => Ordering::AcquireRelease,
+            (Ordering::Relaxed, failure) => failure,
+            (success, _) => success,
+        };
+        let memory = self.atomic_access(self.type_of(operands[1]), access, order)?;
+        let [address, expected, new] = [self.value(operands[0])?, self.value(operands[1])?, self.value(operands[2])?];
+        let old = if self.is_native(memory) {
+            self.in_registers(Op::AtomicCmpSwap, Detail::Memory(memory), address, &[expected, new])
+        } else {
+            let (ty, size) = (self.dag[expected].ty, u64::from(memory.bytes));
+            let cell = self.temporary(size, size)?;
+            self.store_scalar(ty, expected, cell, size, false);
+            self.call_atomic("compare_exchange", memory, &[address, cell, new], ir::Type::Ptr)?;
+            self.load_scalar(ty, cell, size, false)
+        };
+        Ok(smallvec![old, self.dag.compare(self.boolean, old, Cond::Eq, expected)])
+    }
+
+    pub(super) fn fence(&mut self, order: ir::Ordering, single_thread: bool) -> Nodes {
+        match single_thread {
+            true => self.compiler_barrier(),
+            false => drop(self.dag.effect(Op::Fence, &[], Detail::Fence(ordering(order)))),
+        }
+        Nodes::new()
+    }
+}

@@ -1,0 +1,257 @@
+//! Calls: takes arguments apart into the pieces that the calling convention places, and puts results together.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::plan::extension_of;
+use super::transfers::End;
+use super::{Builder, Nodes};
+use crate::dag::{CallSite, Detail, Extension, NodeId, Op, Reach, Type};
+use crate::hooks::{Passing, Scalar, Taken};
+use crate::ir::{
+    self, Call, Callee, FunctionFlags, Inst, Intrinsic, Operand, ParamAttributes, ParamFlags, TailCall, ValueId,
+};
+use crate::mc::PhysReg;
+use crate::mir::Goal;
+use crate::support::diagnostic::Result;
+
+/// One scalar of an argument.
+#[derive(Clone, Copy)]
+struct Outgoing {
+    node: NodeId,
+    scalar: Scalar,
+    extension: Extension,
+}
+
+/// The registers of one scalar of a result, and their type.
+pub(super) type ResultPlace = (Type, SmallVec<[PhysReg; 2]>);
+
+impl Builder<'_, '_> {
+    /// How the calling convention sees each scalar of a parameter or an argument.
+    pub(super) fn abi_scalars(
+        &self,
+        ty: ir::Type,
+        attributes: ParamAttributes,
+        is_variadic: bool,
+    ) -> Result<SmallVec<[Scalar; 2]>> {
+        if attributes.flags.contains(ParamFlags::NEST) {
+            return Err(self.unsupported("a `nest` parameter"));
+        }
+        let types = &self.module.types;
+        let pointee = attributes.pointee.filter(|_| attributes.flags.contains(ParamFlags::BY_VALUE));
+        let by_value = pointee.map(|ty| {
+            (types.size(ty).min(u32::MAX.into()) as u32, attributes.align().unwrap_or(types.align(ty)) as u32)
+        });
+        let describe = |(scalar, _)| {
+            let ty = if let ir::Type::Float(float) = scalar {
+                Type::Float(float.bits() as u16)
+            } else {
+                self.node_type(scalar)
+            };
+            Scalar { ty, is_variadic, by_value }
+        };
+        Ok(self.scalars(ty).into_iter().map(describe).collect())
+    }
+
+    /// Where each scalar of a result goes, unless they do not all fit and it is returned through a hidden pointer.
+    pub(super) fn place_result(&self, ty: ir::Type) -> Option<SmallVec<[ResultPlace; 2]>> {
+        let mut free = self.context.target.result_registers();
+        let place = |(scalar, _)| {
+            let count = self.node_type(scalar).bits().div_ceil(self.word.bits());
+            Some((self.word, free.split_off(..count as usize)?.into()))
+        };
+        self.scalars(ty).into_iter().map(place).collect()
+    }
+
+    pub(super) fn result_pointer(&self) -> Scalar {
+        Scalar { ty: self.word, is_variadic: false, by_value: None }
+    }
+
+    pub(super) fn call(&mut self, ty: ir::Type, call: &Call) -> Result<Nodes> {
+        match &call.callee {
+            Callee::Asm(asm) => self.inline_asm(asm, &self.body[call.arguments], ty),
+            Callee::Address(callee) => self.call_address(Op::Call, *callee, ty, call),
+        }
+    }
+
+    fn call_address(&mut self, op: Op, callee: Operand, ty: ir::Type, call: &Call) -> Result<Nodes> {
+        self.function.frame.returns_twice |= call.flags.contains(FunctionFlags::RETURNS_TWICE);
+        let mut arguments = SmallVec::<[_; 8]>::new();
+        for (position, argument) in (0..).zip(&self.body[call.arguments]) {
+            let is_variadic = call.fixed_arguments.is_some_and(|fixed| position >= fixed);
+            let scalars = self.abi_scalars(self.type_of(argument.value), argument.attributes, is_variadic)?;
+            for (node, scalar) in self.kept(argument.value)?.into_iter().zip(scalars) {
+                let (node, extension) = self.to_pass(node, scalar.ty, argument.attributes);
+                arguments.push(Outgoing { node, scalar, extension });
+            }
+        }
+        let callee = self.value(callee)?;
+        self.emit_call(op, callee, &arguments, ty, extension_of(call.result.flags))
+    }
+
+    /// A scalar as it is kept, ready to be extended to a register in the way that is returned with it.
+    pub(super) fn to_pass(&mut self, node: NodeId, ty: Type, attributes: ParamAttributes) -> (NodeId, Extension) {
+        match extension_of(attributes.flags) {
+            Extension::Sign if ty == Type::I1 => (self.dag.resize(Extension::Any, ty, node), Extension::Sign),
+            _ if ty == Type::I1 => (node, Extension::Zero),
+            extension => (node, extension),
+        }
+    }
+
+    /// Calls a C function. As C does, it extends what is narrower than an `int`, which it takes to be unsigned.
+    pub(super) fn call_library(
+        &mut self,
+        name: &str,
+        arguments: &[(NodeId, ir::Type)],
+        result: ir::Type,
+    ) -> Result<NodeId> {
+        let extension = |ty| match ty {
+            ir::Type::Int(..32) => Extension::Zero,
+            ir::Type::Int(32) if self.context.legality.prefers_sign_extension => Extension::Sign,
+            _ => Extension::Any,
+        };
+        let mut outgoing = SmallVec::<[_; 4]>::new();
+        for &(node, ty) in arguments {
+            let scalar = self.abi_scalars(ty, ParamAttributes::default(), false)?[0];
+            outgoing.push(Outgoing { node, scalar, extension: extension(ty) });
+        }
+        let extension = if result == ir::Type::Int(32) { extension(result) } else { Extension::Any };
+        let callee =
+            self.symbol_address(self.context.symbols.intern(self.context.target.library_name(name)), Reach::Direct);
+        Ok(self.emit_call(Op::Call, callee, &outgoing, result, extension)?[0])
+    }
+
+    fn emit_call(
+        &mut self,
+        op: Op,
+        callee: NodeId,
+        arguments: &[Outgoing],
+        ty: ir::Type,
+        extension: Extension,
+    ) -> Result<Nodes> {
+        let (places, types) = (self.place_result(ty), &self.module.types);
+        let mut hidden = None;
+        if places.is_none() {
+            let node = self.temporary(types.size(ty), types.align(ty))?;
+            hidden = Some(Outgoing { node, scalar: self.result_pointer(), extension: Extension::Any });
+        }
+
+        let (mut taken, mut site) = (Taken::default(), CallSite::default());
+        let mut operands: SmallVec<[_; 8]> = smallvec![callee];
+        for argument in hidden.iter().chain(arguments) {
+            match self.context.target.pass_argument(&mut taken, &argument.scalar) {
+                Passing::Pieces(piece, locations) => {
+                    operands.extend(self.split(argument.node, argument.extension, piece, locations.len() as u32));
+                    site.arguments.extend(locations);
+                }
+                Passing::Reference(location) => {
+                    operands.push(self.copy_for_callee(argument)?);
+                    site.arguments.push(location);
+                }
+            }
+        }
+        site.results = places.iter().flatten().flat_map(|(_, registers)| registers.iter().copied()).collect();
+        let site = self.dag.calls.push(site);
+        let call = self.dag.effect(op, &operands, Detail::Call(site));
+
+        let mut results = Nodes::new();
+        if let Some(hidden) = hidden {
+            self.load_members(ty, hidden.node, types.align(ty), false, &mut results);
+        }
+        let mut numbers = 0..;
+        for ((piece, registers), (scalar, _)) in places.into_iter().flatten().zip(self.scalars(ty)) {
+            let pieces: Nodes =
+                numbers.by_ref().take(registers.len()).map(|index| self.dag.result(piece, call, index)).collect();
+            results.push(self.join(&pieces, extension, self.node_type(scalar)));
+        }
+        Ok(results)
+    }
+
+    /// The address of a copy that the callee may change.
+    fn copy_for_callee(&mut self, argument: &Outgoing) -> Result<NodeId> {
+        let Some((size, align)) = argument.scalar.by_value else {
+            let ty = self.dag[argument.node].ty;
+            let align = u64::from(ty.bytes().next_power_of_two().min(self.context.target.stack_alignment()));
+            let copy = self.temporary(ty.bytes().next_multiple_of(self.word.bytes()).into(), align)?;
+            self.store_scalar(ty, argument.node, copy, align, false);
+            return Ok(copy);
+        };
+        let (copy, length) = (self.temporary(size.into(), align.into())?, self.dag.constant(self.word, size.into()));
+        let [to, from] = [copy, argument.node].map(|address| End { address, align: align.into() });
+        self.move_bytes(Intrinsic::Memcpy, to, from, length, false)?;
+        Ok(copy)
+    }
+
+    /// Whether `call` can take the place of the return that follows it.
+    pub(super) fn is_tail_call(&self, value: ValueId, call: &Call) -> Result<bool> {
+        let attributes = &self.signature.attributes;
+        let is_wanted = call.tail == TailCall::Required
+            || call.tail == TailCall::Allowed
+                && self.context.goal != Goal::CompileTime
+                && !attributes.flags.contains(FunctionFlags::NO_TAIL_CALLS);
+        let is_possible = is_wanted
+            && self.is_returned(value, call)
+            && self.context.target.makes_tail_calls()
+            && attributes.interrupt.is_none()
+            && !call.flags.contains(FunctionFlags::RETURNS_TWICE)
+            && matches!(call.callee, Callee::Address(callee) if !self.is_weak(callee))
+            && self.place_result(self.body[value].ty).is_some()
+            && self.is_passed_in_registers(call)?;
+        if call.tail == TailCall::Required && !is_possible {
+            return Err(self.unsupported("a `musttail` call that needs the stack, or on this target,"));
+        }
+        Ok(is_possible)
+    }
+
+    /// A linker may turn a jump to an undefined weak symbol into no instruction at all.
+    fn is_weak(&self, callee: Operand) -> bool {
+        matches!(callee, Operand::Global(id, _) if self.module.globals[id].linkage == ir::Linkage::ExternWeak)
+    }
+
+    /// Whether nothing follows a call but the return of its result, here or in the next block.
+    fn is_returned(&self, value: ValueId, call: &Call) -> bool {
+        let body = self.body;
+        let does_something = |inst: &&Inst| {
+            !matches!(
+                inst,
+                Inst::Phi(_) | Inst::Intrinsic { intrinsic: Intrinsic::Nothing | Intrinsic::LifetimeEnd, .. }
+            )
+        };
+        let next = |start: ValueId| body.values.iter().skip(start.0 as usize).map(|it| &it.inst).find(does_something);
+        let returned = match next(ValueId(value.0 + 1)) {
+            Some(&Inst::Return(returned)) => returned,
+            Some(&Inst::Jump(exit)) if let Some(&Inst::Return(returned)) = next(body[exit].first) => {
+                let handed = self.plan.handovers(self.source).iter().find(|it| Some(Operand::Local(it.1)) == returned);
+                handed.map(|it| it.2).or(returned)
+            }
+            _ => return false,
+        };
+        let promised = extension_of(self.signature.result.attributes.flags);
+        returned.is_none()
+            || returned == Some(Operand::Local(value))
+                && [Extension::Any, extension_of(call.result.flags)].contains(&promised)
+    }
+
+    fn is_passed_in_registers(&self, call: &Call) -> Result<bool> {
+        let mut taken = Taken::default();
+        for (position, argument) in (0..).zip(&self.body[call.arguments]) {
+            let is_variadic = call.fixed_arguments.is_some_and(|fixed| position >= fixed);
+            for scalar in self.abi_scalars(self.type_of(argument.value), argument.attributes, is_variadic)? {
+                if !matches!(self.context.target.pass_argument(&mut taken, &scalar), Passing::Pieces(..)) {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(taken.stack == 0)
+    }
+
+    pub(super) fn tail_call(&mut self, value: ValueId, call: &Call) -> Result<()> {
+        let Callee::Address(callee) = call.callee else { unreachable!("inline assembly is never a tail call") };
+        self.call_address(Op::TailCall, callee, ir::Type::Void, call)?;
+        self.has_lost_edges = true;
+        // The block that returns the result is lowered all the same, and dropped if nothing else leads to it.
+        if self.plan[value].is_exported {
+            self.new_registers(value);
+        }
+        self.finish()
+    }
+}

@@ -1,0 +1,150 @@
+//! Branches, the edges that they make, and what those edges bring to phis.
+
+use super::Builder;
+use super::plan::connective;
+use crate::dag::{Detail, NodeId, Op};
+use crate::ir::{self, FunctionFlags, Inst, IntPredicate, Operand};
+use crate::mir::{BlockId, Edge, JumpTable};
+use crate::support::diagnostic::Result;
+use crate::support::index::Idx;
+
+/// The chance of going to a block that ends the program or calls a cold function.
+const COLD: f32 = 1.0 / 1024.0;
+/// The chance that a value is null, zero or negative, or equals another pointer.
+const SPECIAL: f32 = 0.375;
+
+impl Builder<'_, '_> {
+    pub(super) fn terminator(&mut self, inst: &Inst) -> Result<()> {
+        self.phi_inputs.clear();
+        if !matches!(inst, Inst::Switch { .. }) {
+            self.prepare_phi_inputs(self.plan.handovers(self.source))?;
+        }
+        match *inst {
+            Inst::Return(value) => self.return_value(value)?,
+            Inst::Jump(to) => return self.jump(BlockId(to.0)),
+            Inst::Branch { condition, targets, weights } => {
+                let known = weights.map(|[taken, other]| (taken as f32 + 0.01) / (taken as f32 + other as f32 + 0.02));
+                let chance = known.or(match targets.map(|target| self.is_cold(target)) {
+                    [true, false] => Some(COLD),
+                    [false, true] => Some(1.0 - COLD),
+                    _ => None,
+                });
+                return self.branch_on(condition, targets.map(|target| BlockId(target.0)), chance);
+            }
+            Inst::Switch { value, default, default_weight, cases } => {
+                return self.switch(value, (default, default_weight), &self.body[cases]);
+            }
+            Inst::IndirectBranch { address, targets } if !targets.is_empty() => {
+                let blocks = self.body[targets].iter().map(|target| BlockId(target.0)).collect();
+                let address = self.value(address)?;
+                return self.branch_indirectly(Op::BrIndirect, address, blocks);
+            }
+            _ => drop(self.dag.effect(Op::Unreachable, &[], Detail::None)),
+        }
+        self.finish()
+    }
+
+    /// Computes, in the current DAG, the values for some phis of the successors.
+    pub(super) fn prepare_phi_inputs(&mut self, handovers: &[(ir::BlockId, ir::ValueId, Operand)]) -> Result<()> {
+        for &(block, phi, value) in handovers {
+            let Some(&first) = self.registers_of(phi).first() else { continue };
+            let block = BlockId(block.0);
+            let position = first.index() - self.function.blocks[block].phis[0].result.index();
+            let inputs = self.phi_input(phi, value)?;
+            self.phi_inputs.extend((position..).zip(inputs).map(|(position, input)| (block, position, input)));
+        }
+        self.phi_inputs.sort_by_key(|&(block, ..)| block);
+        Ok(())
+    }
+
+    pub(super) fn new_block(&mut self) -> BlockId {
+        self.function.blocks.push(Default::default())
+    }
+
+    /// Adds the edge from the current block to `to`, which must be new.
+    fn link(&mut self, to: BlockId, weight: f32) {
+        self.function.blocks[self.current].successors.push(Edge { to, weight });
+        if let Some(links) = self.links.get_mut(to.index()) {
+            *links += 1;
+            let first = self.phi_inputs.partition_point(|&(block, ..)| block < to);
+            for &(_, position, input) in self.phi_inputs[first..].iter().take_while(|&&(block, ..)| block == to) {
+                self.function.blocks[to].phis[position].inputs.push((self.current, input));
+            }
+        }
+    }
+
+    pub(super) fn jump(&mut self, to: BlockId) -> Result<()> {
+        self.dag.effect(Op::Br, &[], Detail::Blocks(to, to));
+        self.link(to, 1.0);
+        self.finish()
+    }
+
+    /// Ends the current block with a branch to the first target, which has the given chance, or else to the second.
+    pub(super) fn branch(&mut self, condition: NodeId, [taken, otherwise]: [BlockId; 2], chance: f32) -> Result<()> {
+        if taken == otherwise {
+            return self.jump(taken);
+        }
+        self.dag.effect(Op::BrCond, &[condition], Detail::Blocks(taken, otherwise));
+        self.finish()?;
+        // The combiner may have found which way it goes.
+        match self.dag[self.dag.previous_effect(NodeId(0))].detail {
+            Detail::Blocks(only, same) if only == same => {
+                self.has_lost_edges = true;
+                self.link(only, 1.0);
+            }
+            _ => {
+                [(taken, chance), (otherwise, 1.0 - chance)].into_iter().for_each(|(to, weight)| self.link(to, weight))
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the current block with a jump through a table, or to an address, that leads to one of `blocks`.
+    pub(super) fn branch_indirectly(&mut self, op: Op, selector: NodeId, blocks: Vec<BlockId>) -> Result<()> {
+        let mut sorted = blocks.clone();
+        sorted.sort_unstable();
+        sorted.chunk_by(|one, next| one == next).for_each(|same| self.link(same[0], same.len() as f32));
+        let table = self.function.jump_tables.push(JumpTable { blocks, emitted: op == Op::BrTable });
+        self.dag.effect(op, &[selector], Detail::Table(table));
+        self.finish()
+    }
+
+    /// Branches on an `i1`, testing the sides of an `and` or an `or` one after the other.
+    fn branch_on(&mut self, condition: Operand, [taken, otherwise]: [BlockId; 2], chance: Option<f32>) -> Result<()> {
+        if let Operand::Local(value) = condition
+            && self.plan[value].is_split
+            && let Some((is_and, [first, second])) = connective(self.body, value)
+        {
+            let middle = self.new_block();
+            let each = chance.map(|chance| if is_and { chance.sqrt() } else { 1.0 - (1.0 - chance).sqrt() });
+            self.branch_on(first, if is_and { [middle, otherwise] } else { [taken, middle] }, each)?;
+            self.begin(middle);
+            return self.branch_on(second, [taken, otherwise], each);
+        }
+        let node = self.widened(condition)?[0];
+        self.branch(node, [taken, otherwise], chance.unwrap_or_else(|| self.guess(condition)))
+    }
+
+    /// The chance that a condition holds, going by what it compares.
+    fn guess(&self, condition: Operand) -> f32 {
+        let Operand::Local(value) = condition else { return 0.5 };
+        let Inst::ICmp { predicate, lhs, rhs, .. } = self.body[value].inst else { return 0.5 };
+        let is_special = self.type_of(lhs) == ir::Type::Ptr || matches!(rhs.signed(), Some(-1 | 0));
+        match (predicate, rhs.signed()) {
+            (IntPredicate::Eq, _) if is_special => SPECIAL,
+            (IntPredicate::Ne, _) if is_special => 1.0 - SPECIAL,
+            (IntPredicate::Slt, Some(0 | 1)) => SPECIAL,
+            (IntPredicate::Sgt, Some(-1 | 0)) => 1.0 - SPECIAL,
+            _ => 0.5,
+        }
+    }
+
+    pub(super) fn is_cold(&self, block: ir::BlockId) -> bool {
+        let ir::Block { first, terminator, .. } = self.body[block];
+        let is_cold = |value| match &self.body[ir::ValueId(value)].inst {
+            Inst::Call(call) => call.flags.contains(FunctionFlags::COLD),
+            inst => matches!(inst, Inst::Unreachable),
+        };
+        (first.0..=terminator.0).rev().take(4).any(is_cold)
+    }
+}

@@ -1,0 +1,174 @@
+//! Intrinsics.
+
+use smallvec::smallvec;
+
+use super::{Builder, Nodes};
+use crate::dag::{Cond, Detail, Extension, NodeId, Op, Type};
+use crate::ir::{self, Argument, Intrinsic, Operand, Reduction};
+use crate::support::diagnostic::Result;
+
+/// How an intrinsic is done on one lane.
+enum Method {
+    /// An integer operation on this many of the arguments.
+    Integer(Op, usize),
+    Float(Op),
+    Saturating(Op, bool),
+    Other,
+}
+
+fn method(intrinsic: Intrinsic) -> Method {
+    use {Intrinsic::*, Method::*};
+    match intrinsic {
+        Fshl => Integer(Op::Fshl, 3),
+        Fshr => Integer(Op::Fshr, 3),
+        Ctlz => Integer(Op::Ctlz, 1),
+        Cttz => Integer(Op::Cttz, 1),
+        Ctpop => Integer(Op::Ctpop, 1),
+        Bswap => Integer(Op::Bswap, 1),
+        BitReverse => Integer(Op::Bitreverse, 1),
+        Abs => Integer(Op::Abs, 1),
+        SMin => Integer(Op::SMin, 2),
+        SMax => Integer(Op::SMax, 2),
+        UMin => Integer(Op::UMin, 2),
+        UMax => Integer(Op::UMax, 2),
+        SAddSat => Saturating(Op::Add, true),
+        UAddSat => Saturating(Op::Add, false),
+        SSubSat => Saturating(Op::Sub, true),
+        USubSat => Saturating(Op::Sub, false),
+        SShlSat => Saturating(Op::Shl, true),
+        UShlSat => Saturating(Op::Shl, false),
+        Sqrt => Float(Op::FSqrt),
+        Fma => Float(Op::Fma),
+        Floor => Float(Op::FFloor),
+        Ceil => Float(Op::FCeil),
+        Trunc => Float(Op::FTrunc),
+        Round => Float(Op::FRound),
+        RoundEven => Float(Op::FRoundEven),
+        MinNum => Float(Op::FMinNum),
+        MaxNum => Float(Op::FMaxNum),
+        _ => Other,
+    }
+}
+
+impl Builder<'_, '_> {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Argument], ty: ir::Type) -> Result<Nodes> {
+        use Intrinsic::*;
+        let operand = |position: usize| arguments[position].value;
+        let nothing = |()| Nodes::new();
+        match intrinsic {
+            Nothing if ty != ir::Type::Void => self.constant(Operand::Undef(ty)),
+            Nothing | LifetimeStart | LifetimeEnd | VaEnd => Ok(Nodes::new()),
+            Identity | ThreadLocalAddress => self.kept(operand(0)),
+            Memcpy | MemcpyInline | Memmove | Memset | MemsetInline => self.transfer(intrinsic, arguments).map(nothing),
+            VaStart => self.start_variadic(operand(0)).map(nothing),
+            VaCopy => self.copy_variadic(operand(0), operand(1)).map(nothing),
+            Reduce(reduction) => Ok(smallvec![self.reduce(reduction, arguments)?]),
+            SAddOverflow | UAddOverflow => self.with_overflow(Op::Add, intrinsic == SAddOverflow, arguments),
+            SSubOverflow | USubOverflow => self.with_overflow(Op::Sub, intrinsic == SSubOverflow, arguments),
+            SMulOverflow | UMulOverflow => self.with_overflow(Op::Mul, intrinsic == SMulOverflow, arguments),
+            FrameAddress | ReturnAddress if operand(0).unsigned() != Some(0) => {
+                Ok(smallvec![self.dag.constant(self.word, 0)])
+            }
+            ReturnAddress => Ok(smallvec![self.return_address()]),
+            FrameAddress => {
+                self.function.frame.keeps_frame_pointer = true;
+                Ok(smallvec![self.dag.node(Op::FrameAddress, self.word, &[], Detail::None)])
+            }
+            ThreadPointer => Ok(smallvec![self.dag.node(Op::ThreadPointer, self.word, &[], Detail::None)]),
+            StackSave => Ok(smallvec![self.dag.node(Op::StackSave, self.word, &[], Detail::None)]),
+            StackRestore => {
+                self.function.frame.is_dynamic = true;
+                let saved = self.value(operand(0))?;
+                self.dag.effect(Op::StackRestore, &[saved], Detail::None);
+                Ok(Nodes::new())
+            }
+            Trap | DebugTrap => {
+                self.dag.effect(if intrinsic == Trap { Op::Trap } else { Op::DebugTrap }, &[], Detail::None);
+                Ok(Nodes::new())
+            }
+            _ => {
+                let operands =
+                    arguments.iter().map(|argument| self.lanes(argument.value)).collect::<Result<Vec<_>>>()?;
+                let at = |lane: usize| operands.iter().map(|lanes| lanes[lane % lanes.len()]).collect::<Vec<_>>();
+                (0..operands[0].len()).map(|lane| self.on_lane(intrinsic, &at(lane), ty.scalar())).collect()
+            }
+        }
+    }
+
+    fn on_lane(&mut self, intrinsic: Intrinsic, operands: &[NodeId], result: ir::Type) -> Result<NodeId> {
+        use Intrinsic::*;
+        let (ty, first) = (self.node_type(result), operands[0]);
+        let pair = [first, operands[1 % operands.len()]];
+        Ok(match (method(intrinsic), intrinsic) {
+            (Method::Integer(op, count), _) => self.dag.node(op, ty, &operands[..count], Detail::None),
+            (Method::Float(op), _) => self.float(op, operands)?,
+            (Method::Saturating(op, is_signed), _) => self.saturating(op, is_signed, pair),
+            (_, SCmp) => self.three_way(Cond::Lt, pair, ty),
+            (_, UCmp) => self.three_way(Cond::Ult, pair, ty),
+            (_, FAbs) => self.change_sign(Op::FAbs, first),
+            (_, CopySign) => self.copy_sign(first, pair[1]),
+            (_, FMulAdd) if self.has_instruction(Op::Fma, ty) => self.float(Op::Fma, operands)?,
+            (_, FMulAdd) => {
+                let product = self.float(Op::FMul, &pair)?;
+                self.float(Op::FAdd, &[product, operands[2]])?
+            }
+            (_, Minimum | Maximum) => self.extremum(intrinsic == Minimum, pair)?,
+            (_, FpToSiSat | FpToUiSat) => self.float_to_int_saturating(first, ty, intrinsic == FpToSiSat)?,
+            (_, IsFpClass) => self.is_in_classes(first, self.dag[pair[1]].int() as u64),
+            (_, Powi) => self.call_mixed(|mode, _| format!("__powi{mode}2"), operands, None)?,
+            (_, Math(function)) => match function.name() {
+                "ldexp" => self.call_mixed(|_, suffix| format!("ldexp{suffix}"), operands, None)?,
+                name if matches!(result, ir::Type::Int(_)) => {
+                    let long = ir::Type::Int(if name.starts_with("ll") { 64 } else { self.word.bits() });
+                    let rounded = self.call_mixed(|_, suffix| format!("{name}{suffix}"), operands, Some(long))?;
+                    self.dag.resize(Extension::Sign, ty, rounded)
+                }
+                name => self.call_math(name, operands)?,
+            },
+            (_, PtrMask) => {
+                let mask = self.dag.resize(Extension::Zero, ty, pair[1]);
+                self.dag.binary(Op::And, first, mask)
+            }
+            (_, LoadRelative) => {
+                let offset = self.dag.resize(Extension::Sign, ty, pair[1]);
+                let entry = self.dag.binary(Op::Add, first, offset);
+                let distance = self.load_scalar(Type::I32, entry, 4, false);
+                let distance = self.dag.resize(Extension::Sign, ty, distance);
+                self.dag.binary(Op::Add, first, distance)
+            }
+            _ => unreachable!("{intrinsic:?} does not work lane by lane"),
+        })
+    }
+
+    /// All the lanes of the result, then all the flags.
+    fn with_overflow(&mut self, op: Op, is_signed: bool, arguments: &[Argument]) -> Result<Nodes> {
+        let lanes = self.lanes(arguments[0].value)?.into_iter().zip(self.lanes(arguments[1].value)?);
+        let (mut results, flags): (Nodes, Nodes) =
+            lanes.map(|pair| <(_, _)>::from(self.checked(op, is_signed, pair.into()))).unzip();
+        results.extend(flags);
+        Ok(results)
+    }
+
+    fn reduce(&mut self, reduction: Reduction, arguments: &[Argument]) -> Result<NodeId> {
+        let op = match reduction {
+            Reduction::Add => Op::Add,
+            Reduction::Mul => Op::Mul,
+            Reduction::And => Op::And,
+            Reduction::Or => Op::Or,
+            Reduction::Xor => Op::Xor,
+            Reduction::SMin => Op::SMin,
+            Reduction::SMax => Op::SMax,
+            Reduction::UMin => Op::UMin,
+            Reduction::UMax => Op::UMax,
+            Reduction::FAdd => Op::FAdd,
+            Reduction::FMul => Op::FMul,
+            Reduction::FMin => Op::FMinNum,
+            Reduction::FMax => Op::FMaxNum,
+        };
+        let lanes = arguments.iter().map(|argument| self.lanes(argument.value)).collect::<Result<Vec<_>>>()?.concat();
+        lanes[1..].iter().try_fold(lanes[0], |so_far, &lane| match op.is_arithmetic() {
+            true => Ok(self.dag.binary(op, so_far, lane)),
+            false => self.float(op, &[so_far, lane]),
+        })
+    }
+}

@@ -1,0 +1,215 @@
+//! Lowering: turns the IR of a function into one DAG after another.
+//!
+//! Aggregates and vectors become lists of scalars, soft floats become integers and calls, and switches and
+//! compound conditions become several blocks. Values pass between blocks in virtual registers of legal types.
+
+mod atomics;
+mod calls;
+mod constants;
+mod control;
+mod entry;
+mod float;
+mod float_bits;
+mod inline_asm;
+mod instructions;
+mod intrinsics;
+mod memory;
+mod overflow;
+mod plan;
+mod routines;
+mod switch;
+mod transfers;
+mod values;
+mod vectors;
+
+use smallvec::SmallVec;
+
+use self::plan::Plan;
+pub(crate) use self::routines::Routine;
+use crate::dag::{Dag, Detail, Known, NodeId, Op, Type};
+use crate::emit::{global_symbol, label_symbol};
+use crate::hooks::Context;
+use crate::ir::{self, Body, FramePointer, FunctionFlags, GlobalId, Module, ValueId};
+use crate::mir::{self, BlockId, Goal, VReg};
+use crate::support::diagnostic::{Problem, Result, Span};
+use crate::support::index::{Idx, IndexVec};
+
+/// The scalars of one IR value, in the order of memory.
+type Nodes = SmallVec<[NodeId; 2]>;
+
+/// One function of a module, and how its code will be linked.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub(crate) module: &'a Module<'a>,
+    pub(crate) id: GlobalId,
+    pub(crate) body: &'a Body,
+    pub(crate) is_position_independent: bool,
+}
+
+/// Takes a finished DAG through the later stages, and appends its instructions to a block. The name is for traces.
+pub(crate) type Compile<'a> = dyn FnMut(&mut Dag, &mut mir::Function, BlockId, Span) -> Result<()> + 'a;
+
+pub(crate) struct Lowered {
+    pub(crate) function: mir::Function,
+    /// The routines that it calls and that the module must yet be given.
+    pub(crate) missing: Vec<Routine>,
+}
+
+pub(crate) fn lower<'a>(
+    input: Input<'a>,
+    context: &'a Context<'a>,
+    dag: &'a mut Dag,
+    compile: &'a mut Compile<'a>,
+) -> Result<Lowered> {
+    let Input { module, id, body, .. } = input;
+    let signature = module.globals[id].function().expect("only functions have bodies");
+    let mut function = mir::Function { symbol: global_symbol(id), goal: context.goal, ..Default::default() };
+    let label = |block: &ir::Block| block.label.map(|label| label_symbol(module, label));
+    function.blocks =
+        body.blocks.iter().map(|block| mir::Block { address: label(block), ..Default::default() }).collect();
+    let flags = signature.attributes.flags;
+    function.frame.never_returns = flags.contains(FunctionFlags::NO_RETURN | FunctionFlags::NO_UNWIND);
+
+    let plan = Plan::new(module, body, context);
+    let mut builder = Builder {
+        input,
+        module,
+        body,
+        signature,
+        context,
+        word: context.legality.word,
+        boolean: context.legality.boolean(),
+        dag,
+        compile,
+        function,
+        places: IndexVec::filled(values::Place::default(), body.values.len()),
+        links: IndexVec::filled(0, body.blocks.len()),
+        plan: &plan,
+        nodes: Vec::new(),
+        registers: Vec::new(),
+        facts: IndexVec::default(),
+        segment: 0,
+        source: ir::BlockId(0),
+        current: BlockId(0),
+        phi_inputs: Vec::new(),
+        owners: Vec::new(),
+        has_lost_edges: false,
+        frame: entry::Incoming::default(),
+        missing: Vec::new(),
+    };
+    builder.lower_function()?;
+    Ok(Lowered { function: builder.function, missing: builder.missing })
+}
+
+struct Builder<'a, 'p> {
+    input: Input<'a>,
+    module: &'a Module<'a>,
+    body: &'a Body,
+    signature: &'a ir::Function<'a>,
+    context: &'a Context<'a>,
+    plan: &'p Plan,
+    word: Type,
+    boolean: Type,
+    dag: &'a mut Dag,
+    compile: &'a mut Compile<'a>,
+    /// Its first blocks have the numbers of the IR's.
+    function: mir::Function,
+
+    places: IndexVec<ValueId, values::Place>,
+    /// The runs of nodes and of registers that `places` refers to.
+    nodes: Vec<NodeId>,
+    registers: Vec<VReg>,
+    facts: IndexVec<VReg, Option<Known>>,
+    /// Counts the DAGs, to tell the nodes of this one from those of earlier ones.
+    segment: u32,
+    source: ir::BlockId,
+    current: BlockId,
+    /// What the edges out of the current IR block bring to phis: their block, their position and the register.
+    phi_inputs: Vec<(BlockId, usize, VReg)>,
+    /// How many edges have been made into each IR block.
+    links: IndexVec<ir::BlockId, u32>,
+    /// Each block that has been begun, and the IR block that it comes from.
+    owners: Vec<(ir::BlockId, BlockId)>,
+    /// Some edge of the IR was not made, so a block may be out of reach.
+    has_lost_edges: bool,
+    frame: entry::Incoming,
+    missing: Vec<Routine>,
+}
+
+impl Builder<'_, '_> {
+    fn lower_function(&mut self) -> Result<()> {
+        let order = self.plan.graph.order();
+        order.iter().for_each(|&block| self.declare_phis(block));
+        for &block in order {
+            self.source = block;
+            self.begin(BlockId(block.0));
+            self.dag.set_origin(self.body[self.body[block].first].offset);
+            if block.index() == 0 {
+                self.receive_arguments()?;
+            }
+            self.learn_about_phis(block);
+            self.lower_block(block)?;
+        }
+
+        self.owners.sort_by_key(|&(source, _)| source);
+        self.function.layout = self.owners.iter().map(|&(_, block)| block).collect();
+        if self.has_lost_edges {
+            self.function.remove_unreachable_blocks();
+        }
+        let frame = &mut self.function.frame;
+        frame.keeps_frame_pointer |= match self.signature.attributes.frame_pointer {
+            FramePointer::All => true,
+            FramePointer::NonLeaf => frame.has_calls,
+            FramePointer::None | FramePointer::Reserved => false,
+        };
+        Ok(())
+    }
+
+    fn lower_block(&mut self, block: ir::BlockId) -> Result<()> {
+        for value in self.body[block].values() {
+            let ir::Value { inst, offset, .. } = &self.body[value];
+            self.dag.set_origin(*offset);
+            match inst {
+                ir::Inst::Phi(_) => {}
+                ir::Inst::Call(call) if self.is_tail_call(value, call)? => return self.tail_call(value, call),
+                _ if inst.is_terminator() => return self.terminator(inst),
+                _ if self.plan[value].is_deferred => {}
+                _ => {
+                    self.instruction(value)?;
+                    self.export(value);
+                }
+            }
+        }
+        unreachable!("a block ends with a terminator")
+    }
+
+    /// Starts the DAG of `block`.
+    fn begin(&mut self, block: BlockId) {
+        self.dag.reset();
+        self.nodes.clear();
+        self.segment += 1;
+        self.current = block;
+        self.owners.push((self.source, block));
+    }
+
+    /// Compiles the DAG, which has its terminator, and keeps what it learned about the registers it sets.
+    fn finish(&mut self) -> Result<()> {
+        let origin = self.dag.origin();
+        (self.compile)(self.dag, &mut self.function, self.current, self.body[self.source].name)?;
+        self.dag.set_origin(origin);
+        if self.context.goal != Goal::CompileTime {
+            self.facts.grow(None, self.function.classes.len());
+            for effect in self.dag.effects() {
+                if let (Op::CopyToReg, Detail::Reg(reg)) = (self.dag[effect].op, self.dag[effect].detail) {
+                    self.facts[reg] = Some(self.dag[self.dag.operand(effect, 0)].known);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// An error at the instruction being lowered.
+    fn unsupported(&self, what: impl std::fmt::Display) -> Problem {
+        Problem::error(Span::at(self.dag.origin()), format!("{what} is not supported"))
+    }
+}

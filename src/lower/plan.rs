@@ -1,0 +1,273 @@
+//! Decides, before any DAG is built, which values cross from one block to another and in what form.
+//!
+//! Selection sees one block at a time. So an address or a comparison that its users could fold into themselves is
+//! deferred: it is computed again in each block that uses it, and its operands cross instead.
+
+use std::ops::Index;
+
+use crate::dag::{Extension, Op};
+use crate::hooks::Context;
+use crate::ir::{BinaryOp, BlockId, Body, CastOp, Inst, IntPredicate, Module, Operand, ParamFlags, Type, ValueId};
+use crate::mir::Goal;
+use crate::support::graph::{Graph, Groups};
+use crate::support::index::{Idx, IndexVec};
+
+/// The longest chain of deferred values, and the deepest condition that is split into branches.
+const DEEPEST: u8 = 4;
+
+pub(super) struct Plan {
+    pub(super) graph: Graph<BlockId>,
+    values: IndexVec<ValueId, ValuePlan>,
+    /// For each block, what it hands to the phis of its successors: the successor, the phi and the value.
+    handovers: Groups<(BlockId, ValueId, Operand)>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ValuePlan {
+    pub(super) uses: u32,
+    /// The uses as an address or a condition.
+    foldable_uses: u32,
+    pub(super) is_deferred: bool,
+    /// It is an `and` or an `or` that becomes control flow.
+    pub(super) is_split: bool,
+    pub(super) is_exported: bool,
+    /// The length of the chain of deferred values that ends here.
+    depth: u8,
+    /// How many users would like it extended with zeros, and with its sign.
+    votes: [u8; 2],
+}
+
+impl ValuePlan {
+    /// How its register is filled, if it is narrower than one.
+    pub(super) fn extension(&self) -> Extension {
+        match self.votes {
+            [0, 0] => Extension::Any,
+            [zero, sign] if sign > zero => Extension::Sign,
+            _ => Extension::Zero,
+        }
+    }
+}
+
+impl Index<ValueId> for Plan {
+    type Output = ValuePlan;
+
+    fn index(&self, value: ValueId) -> &ValuePlan {
+        &self.values[value]
+    }
+}
+
+/// The two sides of a logical `and` (true) or `or` (false) of booleans.
+pub(super) fn connective(body: &Body, value: ValueId) -> Option<(bool, [Operand; 2])> {
+    match body[value].inst {
+        _ if body[value].ty != Type::BOOL => None,
+        Inst::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), lhs, rhs, .. } => {
+            Some((op == BinaryOp::And, [lhs, rhs]))
+        }
+        Inst::Select { condition, if_true, if_false } if if_false.unsigned() == Some(0) => {
+            Some((true, [condition, if_true]))
+        }
+        Inst::Select { condition, if_true, if_false } if if_true.unsigned() == Some(1) => {
+            Some((false, [condition, if_false]))
+        }
+        _ => None,
+    }
+}
+
+impl Plan {
+    pub(super) fn new(module: &Module, body: &Body, context: &Context) -> Self {
+        let graph = Graph::new(body.blocks.len(), BlockId(0), |block| body.successors(block));
+        let mut handovers = Vec::new();
+        for &block in graph.order() {
+            for (phi, incoming) in body.phis(block) {
+                let edges = incoming.chunk_by(|one, next| one.block == next.block).map(|edges| edges[0]);
+                handovers.extend(edges.map(|edge| (edge.block.index(), (block, phi, edge.value))));
+            }
+        }
+        let handovers = Groups::new(body.blocks.len(), handovers.iter().copied());
+        let mut planner =
+            Planner { module, body, context, values: IndexVec::filled(Default::default(), body.values.len()) };
+
+        let instructions =
+            || graph.order().iter().flat_map(|&block| body[block].values().map(move |value| (block, value)));
+        instructions().for_each(|(_, value)| planner.count_uses(value));
+        for &block in graph.order().iter().filter(|_| context.goal != Goal::CompileTime) {
+            if let Inst::Branch { condition, targets, .. } = body[body[block].terminator].inst
+                && targets[0] != targets[1]
+            {
+                planner.split(block, condition, 0);
+            }
+        }
+        instructions().for_each(|(block, value)| planner.consider_deferring(block, value));
+        instructions().for_each(|(block, value)| planner.note_operands(block, value));
+        for &block in graph.order() {
+            // The edges of a switch get blocks of their own.
+            let is_switch = matches!(body[body[block].terminator].inst, Inst::Switch { .. });
+            for &(_, _, value) in handovers.get(block.index()) {
+                planner.note_use(Some(block).filter(|_| !is_switch), value, Extension::Any);
+            }
+        }
+        Self { graph, values: planner.values, handovers }
+    }
+
+    pub(super) fn handovers(&self, block: BlockId) -> &[(BlockId, ValueId, Operand)] {
+        self.handovers.get(block.index())
+    }
+
+    /// Whether control may come to `block` from one that is lowered later.
+    pub(super) fn is_loop_header(&self, block: BlockId) -> bool {
+        self.graph.predecessors(block).iter().any(|&from| self.graph.position(from) >= self.graph.position(block))
+    }
+}
+
+struct Planner<'a> {
+    module: &'a Module<'a>,
+    body: &'a Body,
+    context: &'a Context<'a>,
+    values: IndexVec<ValueId, ValuePlan>,
+}
+
+impl Planner<'_> {
+    fn count_uses(&mut self, user: ValueId) {
+        let inst = &self.body[user].inst;
+        self.body.for_each_operand(inst, |operand| {
+            if let Operand::Local(value) = operand {
+                self.values[value].uses += 1;
+            }
+        });
+        let foldable = match *inst {
+            Inst::Load { address, .. } | Inst::Store { address, .. } => address,
+            Inst::Gep { base, indices, .. } if indices.is_empty() => base,
+            Inst::Branch { condition, .. } | Inst::Select { condition, .. } => condition,
+            Inst::ICmp { lhs: lhs @ Operand::Local(value), rhs, .. } if rhs.unsigned() == Some(0) => {
+                if !matches!(self.body[value].inst, Inst::Binary { .. }) || value.0 + 1 != user.0 {
+                    return;
+                }
+                lhs
+            }
+            _ => return,
+        };
+        if let Operand::Local(value) = foldable {
+            self.values[value].foldable_uses += 1;
+        }
+    }
+
+    fn split(&mut self, block: BlockId, condition: Operand, depth: u8) {
+        if let Operand::Local(value) = condition
+            && let Some((_, sides)) = connective(self.body, value)
+            && self.values[value].uses == 1
+            && self.body[block].contains(value)
+            && depth < 2 * DEEPEST
+        {
+            (self.values[value].is_split, self.values[value].is_deferred) = (true, true);
+            let is_select = matches!(self.body[value].inst, Inst::Select { .. });
+            for (position, side) in sides.into_iter().enumerate() {
+                if let Operand::Local(side) = side {
+                    self.values[side].foldable_uses += u32::from(position == 1 || !is_select);
+                }
+                self.split(block, side, depth + 1);
+            }
+        }
+    }
+
+    fn consider_deferring(&mut self, block: BlockId, value: ValueId) {
+        let (plan, ty, word) = (self.values[value], self.body[value].ty, self.context.legality.word.bits());
+        let is_folded = plan.uses == plan.foldable_uses && self.context.goal != Goal::CompileTime;
+        let is_address = |operand| match operand {
+            Operand::Local(base) => {
+                self.values[base].is_deferred && matches!(self.body[base].inst, Inst::Alloca { .. })
+            }
+            _ => false,
+        };
+        let fits_a_word = |operand| self.module.types.bits(self.body.type_of(self.module, operand)) <= word;
+        let (is_wanted, source) = match self.body[value].inst {
+            Inst::Alloca { count, .. } => (block.index() == 0 && count.unsigned().is_some(), count),
+            Inst::Gep { base, offset, indices, .. } if indices.is_empty() && ty == Type::Ptr => {
+                (is_address(base) || is_folded && self.context.target.is_cheap_immediate(Op::Load, word, offset), base)
+            }
+            Inst::Cast { op: CastOp::Bitcast, value, .. } => (ty == Type::Ptr, value),
+            Inst::ICmp { lhs, .. } if ty == Type::BOOL => (is_folded && (plan.uses == 1 || fits_a_word(lhs)), lhs),
+            Inst::Binary { op: BinaryOp::And, lhs, rhs, .. } => {
+                (is_folded && ty != Type::BOOL && rhs.unsigned().is_some(), lhs)
+            }
+            _ => return,
+        };
+        let mut depth = if let Operand::Local(source) = source { self.values[source].depth } else { 0 };
+        if let Inst::ICmp { rhs: Operand::Local(other), .. } = self.body[value].inst {
+            depth = depth.max(self.values[other].depth);
+        }
+        if is_wanted && depth < DEEPEST {
+            (self.values[value].is_deferred, self.values[value].depth) = (true, depth + 1);
+        }
+    }
+
+    fn note_operands(&mut self, block: BlockId, user: ValueId) {
+        match self.body[user].inst {
+            _ if self.values[user].is_deferred => {}
+            Inst::Phi(_) => {}
+            // Its later tests are in blocks of their own.
+            Inst::Switch { value, .. } => self.note_use(None, value, Extension::Zero),
+            _ => self.note_uses_by(Some(block), user),
+        }
+    }
+
+    fn note_uses_by(&mut self, block: Option<BlockId>, user: ValueId) {
+        let body = self.body;
+        if self.values[user].is_split
+            && let Some((_, [first, second])) = connective(body, user)
+        {
+            self.note_use(block, first, Extension::Zero);
+            return self.note_use(None, second, Extension::Zero);
+        }
+        if let Inst::Call(call) = &body[user].inst {
+            for argument in body[call.arguments].iter().filter(|argument| !argument.attributes.flags.is_empty()) {
+                self.note_use(block, argument.value, extension_of(argument.attributes.flags));
+            }
+        }
+        let wish = wish_of(&body[user].inst);
+        body.for_each_operand(&body[user].inst, |operand| self.note_use(block, operand, wish));
+    }
+
+    /// Notes a use in the first DAG of `block` or, given `None`, in a DAG that defines nothing.
+    fn note_use(&mut self, block: Option<BlockId>, operand: Operand, wish: Extension) {
+        let Operand::Local(value) = operand else { return };
+        if self.values[value].is_deferred {
+            return self.note_uses_by(block, value);
+        }
+        let is_at_hand = block.is_some_and(|block| match self.body[value].inst {
+            Inst::Argument => block.index() == 0,
+            Inst::Phi(_) => false,
+            _ => self.body[block].contains(value),
+        });
+        if !is_at_hand {
+            let plan = &mut self.values[value];
+            plan.is_exported = true;
+            if wish != Extension::Any {
+                let votes = &mut plan.votes[usize::from(wish == Extension::Sign)];
+                *votes = votes.saturating_add(1);
+            }
+        }
+    }
+}
+
+pub(super) fn extension_of(flags: ParamFlags) -> Extension {
+    match flags {
+        _ if flags.contains(ParamFlags::SIGN_EXTEND) => Extension::Sign,
+        _ if flags.contains(ParamFlags::ZERO_EXTEND) => Extension::Zero,
+        _ => Extension::Any,
+    }
+}
+
+/// The extension that an instruction would have to give a narrow operand.
+fn wish_of(inst: &Inst) -> Extension {
+    use {BinaryOp::*, IntPredicate::*};
+    match inst {
+        Inst::Cast { op: CastOp::SExt | CastOp::SiToFp, .. }
+        | Inst::Binary { op: AShr | SDiv | SRem, .. }
+        | Inst::ICmp { predicate: Sgt | Sge | Slt | Sle, .. }
+        | Inst::Gep { .. } => Extension::Sign,
+        Inst::Cast { op: CastOp::ZExt | CastOp::UiToFp, .. }
+        | Inst::Binary { op: LShr | UDiv | URem, .. }
+        | Inst::ICmp { .. } => Extension::Zero,
+        _ => Extension::Any,
+    }
+}

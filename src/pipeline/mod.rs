@@ -1,0 +1,77 @@
+//! The stages in order, for one function. `module` runs them over a whole file.
+
+mod module;
+mod options;
+mod subtargets;
+mod timing;
+mod worker;
+
+pub(crate) use module::compile;
+pub(crate) use options::{FileType, Options};
+use worker::{Scratch, Worker};
+
+use crate::dag::Dag;
+use crate::hooks::Context;
+use crate::ir::{self, GlobalId};
+use crate::lower::{self, Lowered};
+use crate::mir::{BlockId, Function, Goal};
+use crate::rules::Phases;
+use crate::support::diagnostic::Result;
+use crate::{legalize, passes, regalloc};
+
+impl Worker<'_> {
+    /// From the text of a body to machine code that lacks only its final encoding.
+    fn compile_function(&mut self, id: GlobalId, dag: &mut Dag, scratch: &mut Scratch) -> Result<Lowered> {
+        let (context, module) = (self.context, self.job.module);
+        let body = self.time("parse", |_| ir::parse_body(module, id))?;
+        let input = lower::Input { module, id, body: &body, is_position_independent: self.job.is_position_independent };
+        let mut lowered = self.time("lower", |worker| {
+            lower::lower(input, &context, dag, &mut |dag, function, block, name| {
+                worker.block_name = name;
+                worker.compile_block(dag, function, block, scratch)
+            })
+        })?;
+
+        let (function, target) = (&mut lowered.function, context.target);
+        self.check("isel", function)?;
+        if context.goal != Goal::CompileTime {
+            self.run_passes(function, |function, run| {
+                run("refine", function, &mut |function| target.refine(function))
+            })?;
+        }
+        self.run_passes(function, |function, run| passes::before_allocation(function, target, run))?;
+        self.allocate(function, |function| regalloc::allocate(function, target))?;
+        self.run_passes(function, |function, run| passes::after_allocation(function, target, run))?;
+        Ok(lowered)
+    }
+
+    fn compile_block(
+        &mut self,
+        dag: &mut Dag,
+        function: &mut Function,
+        block: BlockId,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let (context, Scratch { combiner, types, selector }): (&Context, _) = (&self.context.clone(), scratch);
+        let optimizes = context.goal != Goal::CompileTime;
+        let mut combine = |worker: &mut Self, dag: &mut Dag, phase| match optimizes {
+            true => worker.time("combine", |worker| combiner.run(dag, context, phase, &mut worker.trace)),
+            false => Ok(dag.remove_unused()),
+        };
+
+        self.show("initial", dag);
+        combine(self, dag, Phases::INITIAL)?;
+        self.show("combined", dag);
+        self.time("legalize", |_| types.run(dag, context));
+        self.show("typed", dag);
+        combine(self, dag, Phases::TYPED)?;
+        self.time("legalize", |_| legalize::legalize_operations(dag, context));
+        self.show("legalized", dag);
+        combine(self, dag, Phases::LEGAL)?;
+        if optimizes {
+            self.time("combine", |worker| combiner.choose_constants(dag, context, &mut worker.trace));
+        }
+        self.show("final", dag);
+        self.time("select", |worker| selector.select(dag, context, function, block, &mut worker.trace))
+    }
+}

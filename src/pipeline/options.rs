@@ -1,0 +1,85 @@
+//! How a module is to be compiled. The fields are the flags of `seldag llc`.
+
+use clap::ValueEnum;
+use clap::builder::PossibleValuesParser;
+
+use super::worker::DAG_STAGES;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum FileType {
+    /// Assembly text
+    Asm,
+    /// An ELF object
+    Obj,
+    /// Nothing
+    Null,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum RelocationModel {
+    Static,
+    Pic,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct Options {
+    /// The target triple [default: the module's]
+    #[arg(long, value_name = "TRIPLE")]
+    pub(crate) mtriple: Option<String>,
+    /// The architecture, in place of the triple's first word
+    #[arg(long, value_name = "NAME")]
+    pub(crate) march: Option<String>,
+    /// The processor [default: each function's]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) mcpu: Option<String>,
+    /// Features to turn on or off, after each function's own
+    #[arg(long, value_name = "+A,-B", allow_hyphen_values = true)]
+    pub(crate) mattr: Vec<String>,
+    /// The calling convention [default: the module's]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) target_abi: Option<String>,
+    /// 0 compiles fastest; 1, 2 and 3 optimize alike
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    pub(crate) level: u8,
+    /// What to write
+    #[arg(long, value_name = "TYPE", default_value = "asm")]
+    pub(crate) filetype: FileType,
+    /// How far apart code and data may be [default: the module's]
+    #[arg(long, value_name = "MODEL", value_parser = ["tiny", "small", "medlow", "medium", "medany", "large"])]
+    pub(crate) code_model: Option<String>,
+    /// Whether the code may be loaded anywhere [default: pic if the module has a PIC level]
+    #[arg(long, value_name = "MODEL")]
+    pub(crate) relocation_model: Option<RelocationModel>,
+    /// Put each function in a section of its own
+    #[arg(long)]
+    pub(crate) function_sections: bool,
+    /// Put each variable in a section of its own
+    #[arg(long)]
+    pub(crate) data_sections: bool,
+    /// Print instructions as they are encoded: compressed, and with no aliases
+    #[arg(long, visible_alias = "riscv-no-aliases")]
+    pub(crate) no_aliases: bool,
+    /// Print each instruction's bytes beside it
+    #[arg(long)]
+    pub(crate) show_mc_encoding: bool,
+    /// How many functions to compile at once; the output is the same for any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    pub(crate) threads: Option<u16>,
+
+    /// Check the machine code after every pass, and the allocation of registers
+    #[arg(long, help_heading = "Debugging")]
+    pub(crate) verify_machineinstrs: bool,
+    /// Print each block's DAG after a stage
+    #[arg(long, value_name = "STAGE", value_delimiter = ',', help_heading = "Debugging",
+        value_parser = PossibleValuesParser::new(DAG_STAGES.map(|(name, _)| name)))]
+    pub(crate) print_dag: Vec<String>,
+    /// Print each function after a pass, such as isel or regalloc, or after all
+    #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = "Debugging")]
+    pub(crate) print_after: Vec<String>,
+    /// Report the time spent in each stage
+    #[arg(long, help_heading = "Debugging")]
+    pub(crate) time_passes: bool,
+    /// Report how often each rule and pattern fired
+    #[arg(long, help_heading = "Debugging")]
+    pub(crate) stats: bool,
+}

@@ -1,0 +1,183 @@
+//! Works out, from the flags and the module, which machine each function is compiled for.
+
+use std::sync::Arc;
+
+use super::Options;
+use super::options::RelocationModel;
+use crate::hooks::{self, Backend, Settings, Target};
+use crate::ir::{FunctionAttributes, Module, Outline};
+use crate::mc::{Features, Machine};
+use crate::rules::RuleSet;
+use crate::support::diagnostic::{Diagnostic, Problem, Severity, Span, suggestion};
+use crate::support::source::Source;
+use crate::{combine, targets};
+
+/// A target with one set of features, and the rules for it.
+pub(super) struct Subtarget {
+    pub(super) target: Box<dyn Target>,
+    pub(super) rules: RuleSet,
+}
+
+/// The architecture, before any optional feature is chosen.
+pub(super) struct Architecture {
+    pub(super) backend: &'static Backend,
+    pub(super) machine: Machine,
+    /// The module was written for another instruction set, so its processors and features mean nothing here.
+    is_foreign: bool,
+}
+
+impl Architecture {
+    pub(super) fn choose(source: &Source, outline: &Outline, options: &Options) -> Result<Self, Diagnostic> {
+        let own = outline.triple.as_ref().map(|(triple, span)| (targets::machine(triple), *span));
+        let machine = match (options.march.as_ref().or(options.mtriple.as_ref()), &own) {
+            (Some(flag), _) => targets::machine(flag)?,
+            (_, Some((Ok(machine), _))) => *machine,
+            (_, Some((Err(error), span))) => {
+                return Err(Diagnostic { location: Some(Box::new(source.location(*span))), ..error.clone() });
+            }
+            _ => {
+                return Err(
+                    Diagnostic::error(format!("{} has no target triple", source.name)).help("give one with -mtriple")
+                );
+            }
+        };
+        let name = machine.isa.llvm_name();
+        let backend = targets::BACKENDS.iter().copied().find(|backend| backend.isa.llvm_name() == name);
+        let backend =
+            backend.ok_or_else(|| Diagnostic::error(format!("{name} has an assembler but no code generator")))?;
+        let is_same = |own: &Machine| own.isa.llvm_name() == name && own.features == machine.features;
+        Ok(Self { backend, machine, is_foreign: own.is_some_and(|(own, _)| !own.as_ref().is_ok_and(is_same)) })
+    }
+}
+
+pub(super) struct Subtargets {
+    pub(super) all: Vec<Subtarget>,
+    /// For each function with a body, in order, its position in `all`.
+    pub(super) chosen: Vec<usize>,
+    /// What the file as a whole declares: the features of its first function.
+    pub(super) machine: Machine,
+    pub(super) is_position_independent: bool,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+impl Subtargets {
+    pub(super) fn new(
+        source: &Source,
+        module: &Module,
+        architecture: &Architecture,
+        options: &Options,
+    ) -> Result<Self, Diagnostic> {
+        let is_position_independent =
+            options.relocation_model.map_or(module.flags.pic_level > 0, |it| it == RelocationModel::Pic);
+        let mut this = Self {
+            all: Vec::new(),
+            chosen: Vec::new(),
+            machine: architecture.machine,
+            is_position_independent,
+            warnings: Vec::new(),
+        };
+        let known = architecture.machine.isa.table().features;
+        for item in options
+            .mattr
+            .iter()
+            .flat_map(|list| Features::NONE.apply(list, known))
+            .filter(|item| !item.starts_with('-'))
+        {
+            let hint = suggestion(item.trim_start_matches('+'), known.iter().map(|feature| feature.name));
+            let error = Diagnostic::error(format!("the feature `{item}` is unknown and is ignored{hint}"));
+            this.warnings.push(Diagnostic { severity: Severity::Warning, ..error });
+        }
+
+        let mut seen = Vec::new();
+        let definitions = module.globals.iter().filter(|global| global.is_definition());
+        for (global, function) in definitions.filter_map(|global| Some((global, global.function()?))) {
+            let FunctionAttributes { target_cpu, target_features, target_abi, .. } = function.attributes;
+            let key = [target_cpu, target_features, target_abi];
+            let position = match seen.iter().find(|(other, _)| *other == key) {
+                Some(&(_, position)) => position,
+                None => {
+                    let position = this
+                        .add(module, architecture, options, &function.attributes)
+                        .map_err(|error| at(source, global.span, error))?;
+                    seen.push((key, position));
+                    position
+                }
+            };
+            this.chosen.push(position);
+        }
+        if this.all.is_empty() {
+            this.add(module, architecture, options, &FunctionAttributes::default())
+                .map_err(|error| at(source, Span::at(0), error))?;
+        }
+        this.machine.features = this.all[0].target.features();
+
+        let (word, pointer) = (this.all[0].target.legality().word.bits(), module.types.layout.pointer_bits);
+        if word != pointer {
+            let problem = Problem::error(
+                Span::at(0),
+                format!("the module's pointers have {pointer} bits, but the target's have {word}"),
+            );
+            return Err(
+                source.locate(problem.help("compile the source for this target, or remove `target datalayout`"))
+            );
+        }
+        Ok(this)
+    }
+
+    fn add(
+        &mut self,
+        module: &Module,
+        architecture: &Architecture,
+        options: &Options,
+        attributes: &FunctionAttributes,
+    ) -> Result<usize, Refusal> {
+        let own = |text| Option::filter(text, |_: &&str| !architecture.is_foreign);
+        let base = architecture.machine;
+        let mut machine = match &options.mcpu {
+            Some(cpu) => base.with_cpu(cpu).map_err(Refusal::Flag)?,
+            None => own(attributes.target_cpu).and_then(|cpu| base.with_cpu(cpu).ok()).unwrap_or(base),
+        };
+        let lists = own(attributes.target_features).into_iter().chain(options.mattr.iter().map(String::as_str));
+        let mut unknown = Vec::new();
+        for item in lists.flat_map(|list| machine.features.apply(list, base.isa.table().features)) {
+            let name = item.trim_start_matches(['+', '-']);
+            unknown.retain(|earlier| *earlier != name);
+            unknown.extend(Some(name).filter(|_| !item.starts_with('-')));
+        }
+
+        let settings = Settings {
+            features: machine.features | base.features,
+            unknown_features: &unknown,
+            abi: options
+                .target_abi
+                .as_deref()
+                .or(own(attributes.target_abi.or(module.flags.target_abi)))
+                .filter(|abi| !abi.is_empty()),
+            code_model: options.code_model.as_deref().or(own(module.flags.code_model)),
+            is_position_independent: self.is_position_independent,
+        };
+        let target = (architecture.backend.create)(&settings).map_err(Refusal::Function)?;
+        if let Some(position) = self.all.iter().position(|other| other.target.features() == target.features()) {
+            return Ok(position);
+        }
+        let files = [target.rule_files(), combine::RULE_FILES].concat();
+        let files: Vec<_> = files.into_iter().map(|(name, text)| Arc::new(Source::new(name, text))).collect();
+        let rules = RuleSet::load(&files, &hooks::dialect(&*target)).map_err(Refusal::Flag)?;
+        self.all.push(Subtarget { target, rules });
+        Ok(self.all.len() - 1)
+    }
+}
+
+/// Why there is no target for a function.
+enum Refusal {
+    /// The cause is the same for every function.
+    Flag(Diagnostic),
+    Function(String),
+}
+
+fn at(source: &Source, span: Span, refusal: Refusal) -> Diagnostic {
+    match refusal {
+        Refusal::Flag(error) => error,
+        Refusal::Function(message) => source.locate(Problem::error(span, message)),
+    }
+}

@@ -1,0 +1,113 @@
+//! What surrounds the stages of one function: timing, dumps and verification.
+
+use super::module::Job;
+use super::timing::Timer;
+use crate::combine::Combiner;
+use crate::dag::Dag;
+use crate::hooks::Context;
+use crate::legalize::TypeLegalizer;
+use crate::mc::SymbolId;
+use crate::mir::{Fault, Function, Printer};
+use crate::passes::Runner;
+use crate::regalloc;
+use crate::select::Selector;
+use crate::support::diagnostic::{Result, Span};
+use crate::trace::Trace;
+
+/// The stages after which a DAG can be printed, with their titles.
+pub(super) const DAG_STAGES: [(&str, &str); 5] = [
+    ("initial", "Initial"),
+    ("combined", "Optimized lowered"),
+    ("typed", "Type-legalized"),
+    ("legalized", "Legalized"),
+    ("final", "Optimized legalized"),
+];
+
+/// The memory that a thread keeps from one function to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub(super) combiner: Combiner,
+    pub(super) types: TypeLegalizer,
+    pub(super) selector: Selector,
+}
+
+pub(super) struct Worker<'a> {
+    pub(super) job: &'a Job<'a>,
+    pub(super) context: Context<'a>,
+    pub(super) symbol: SymbolId,
+    pub(super) block_name: Span,
+    pub(super) is_allocated: bool,
+    pub(super) trace: Trace<'a>,
+    pub(super) timer: Timer,
+}
+
+impl Worker<'_> {
+    #[inline]
+    pub(super) fn time<T>(&mut self, stage: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.timer.switch_to(stage);
+        let result = work(self);
+        self.timer.switch_to(outer);
+        result
+    }
+
+    #[inline]
+    pub(super) fn show(&mut self, stage: &str, dag: &Dag) {
+        let heading = || {
+            let (function, block) = (self.context.symbols.name(self.symbol), self.job.module.source(self.block_name));
+            let title = DAG_STAGES.iter().find(|(name, _)| *name == stage).map_or(stage, |(_, title)| title);
+            format!("{title} selection DAG: '{function}:{block}'")
+        };
+        self.trace.dag(stage, heading, dag);
+    }
+
+    /// Runs some named passes, checking the function after each.
+    pub(super) fn run_passes(
+        &mut self,
+        function: &mut Function,
+        passes: impl FnOnce(&mut Function, &mut Runner),
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        passes(function, &mut |name, function, pass| {
+            if outcome.is_ok() {
+                self.time(name, |_| pass(function));
+                outcome = self.check(name, function);
+            }
+        });
+        outcome
+    }
+
+    pub(super) fn allocate<T>(
+        &mut self,
+        function: &mut Function,
+        allocate: impl FnOnce(&mut Function) -> Result<T>,
+    ) -> Result<()> {
+        let before = self.job.options.verify_machineinstrs.then(|| function.clone());
+        self.time("regalloc", |_| allocate(function))?;
+        self.is_allocated = true;
+        self.check("regalloc", function)?;
+        let verdict = before.map_or(Ok(()), |before| regalloc::check(&before, function, self.context.target));
+        self.blame("regalloc", function, verdict)
+    }
+
+    /// Prints and verifies a function after `pass`, if that is wanted.
+    pub(super) fn check(&mut self, pass: &str, function: &Function) -> Result<()> {
+        let (target, options) = (self.context.target, self.job.options);
+        if options.print_after.iter().any(|wanted| wanted == pass || wanted == "all") {
+            let text = format!("# After {pass}:\n{}\n", self.printer(function));
+            self.trace.record.text += &text;
+        }
+        if !options.verify_machineinstrs {
+            return Ok(());
+        }
+        let verdict = regalloc::verify(function, target, (target.instructions(), target.features()), self.is_allocated);
+        self.blame(pass, function, verdict)
+    }
+
+    fn blame(&self, pass: &str, function: &Function, verdict: std::result::Result<(), Fault>) -> Result<()> {
+        verdict.map_err(|fault| fault.into_problem(self.printer(function), pass))
+    }
+
+    fn printer<'f>(&'f self, function: &'f Function) -> Printer<'f> {
+        Printer { function, table: self.context.target.instructions(), symbols: self.context.symbols }
+    }
+}

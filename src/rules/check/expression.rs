@@ -1,0 +1,104 @@
+//! Guards and computed constants: resolves their names and functions.
+
+use super::{Binding, Checker, unknown};
+use crate::dag::{Cond, Op};
+use crate::mir::Goal;
+use crate::rules::Expr;
+use crate::rules::expr::{FUNCTIONS, PROPERTIES, Property};
+use crate::rules::syntax::{Term, TermForm, Word};
+use crate::support::diagnostic::{Problem, Result};
+
+impl<'a> Checker<'a> {
+    pub(super) fn expression(&self, term: &'a Term<'a>) -> Result<Expr> {
+        match (self.literal(term), term.form) {
+            (Some(value), _) => Ok(Expr::Int(value)),
+            (_, TermForm::Atom) => self.variable(self.substitute(term.head)),
+            (_, TermForm::Call) => self.call(term),
+            (_, TermForm::Node) => Err(Problem::error(term.span, "expected a number, found an operation")),
+        }
+    }
+
+    /// The value of a number, a negated number or a condition.
+    pub(super) fn literal(&self, term: &Term<'a>) -> Option<i128> {
+        let text = self.substitute(term.head).text;
+        match (term.form, &term.items[..]) {
+            (TermForm::Call, [operand]) if text == "-" => Some(-self.literal(operand)?),
+            (TermForm::Atom, _) if text.starts_with(|first: char| first.is_ascii_digit()) => {
+                let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
+                u64::from_str_radix(&digits.replace('_', ""), radix).ok().map(i128::from)
+            }
+            (TermForm::Atom, _) => Cond::ALL.iter().position(|cond| cond.name() == text).map(|code| code as i128),
+            _ => None,
+        }
+    }
+
+    pub(super) fn predefined(&self, word: Word) -> Option<Expr> {
+        Some(match word.text {
+            "width" | "type" => Expr::Of(Property::Width, 0),
+            "word" | "xlen" => Expr::Int(self.dialect.word.bits().into()),
+            "optsize" => Expr::Goal(Goal::Size),
+            "minsize" => Expr::Goal(Goal::MinSize),
+            _ => return None,
+        })
+    }
+
+    fn variable(&self, word: Word) -> Result<Expr> {
+        match self.lookup(word) {
+            Some(Binding::Constant(slot)) => Ok(Expr::Of(Property::Value, slot)),
+            Some(Binding::Attribute(slot)) => Ok(Expr::Of(Property::Attribute, slot)),
+            Some(Binding::Value(_)) => Err(not_constant(word)),
+            None => self.predefined(word).ok_or_else(|| self.unbound(word)),
+        }
+    }
+
+    fn call(&self, term: &'a Term<'a>) -> Result<Expr> {
+        let (head, count) = (self.substitute(term.head), term.items.len());
+        let miscounted = |wanted| Problem::error(term.span, format!("`{}` takes {wanted} argument(s)", head.text));
+        if let Some(name) = head.text.strip_prefix("target.") {
+            let hooks = &self.dialect.hooks;
+            let known = hooks.iter().find(|hook| hook.0 == name);
+            let word = Word { text: name, ..head };
+            let &(name, wanted) = known.ok_or_else(|| unknown("hook", word, hooks.iter().map(|hook| hook.0)))?;
+            if count != wanted {
+                return Err(miscounted(wanted));
+            }
+            return Ok(Expr::Ask(name, term.items.iter().map(|it| self.hook_argument(it)).collect::<Result<_>>()?));
+        }
+        if let Some(&(_, property)) = PROPERTIES.iter().find(|(name, _)| *name == head.text) {
+            let [subject] = &term.items[..] else { return Err(miscounted(1)) };
+            return match self.lookup(subject.head).filter(|_| subject.form == TermForm::Atom) {
+                Some(Binding::Value(_)) if property == Property::Unsigned => Err(not_constant(subject.head)),
+                Some(Binding::Value(slot) | Binding::Constant(slot)) => Ok(Expr::Of(property, slot)),
+                _ => Err(Problem::error(subject.span, format!("`{}` takes the name of a matched node", head.text))),
+            };
+        }
+        let named = || FUNCTIONS.iter().filter(|(name, ..)| *name == head.text);
+        match (named().find(|(_, wanted, _)| *wanted == count), named().next()) {
+            (Some(&(.., function)), _) => {
+                Ok(Expr::Apply(function, term.items.iter().map(|it| self.expression(it)).collect::<Result<_>>()?))
+            }
+            (_, Some(&(_, wanted, _))) => Err(miscounted(wanted)),
+            _ => {
+                let names = FUNCTIONS.iter().map(|it| it.0).chain(PROPERTIES.iter().map(|it| it.0));
+                Err(unknown("function", head, names))
+            }
+        }
+    }
+
+    /// A hook may also be asked about an operation, which it gets as a number.
+    fn hook_argument(&self, term: &'a Term<'a>) -> Result<Expr> {
+        match Op::named(self.substitute(term.head).text).filter(|_| term.form == TermForm::Atom) {
+            Some(op) => Ok(Expr::Int(op as i128)),
+            None => self.expression(term),
+        }
+    }
+
+    pub(super) fn unbound(&self, word: Word) -> Problem {
+        unknown("name", word, self.names.iter().map(|(name, _)| *name))
+    }
+}
+
+fn not_constant(word: Word) -> Problem {
+    Problem::error(word.span, format!("`{}` is not a constant", word.text))
+        .help("a name that starts with a capital letter matches constants")
+}

@@ -1,0 +1,16 @@
+//! The rule language, which combines and selection patterns share. `docs/rules.md` describes it.
+//!
+//! Text is parsed (`syntax`), checked into [`Form`]s (`check`), and indexed by root operation ([`RuleSet`]).
+//! That one form drives the matcher, the proof and the trace.
+
+mod check;
+mod expr;
+mod matcher;
+mod rule;
+mod set;
+mod syntax;
+
+pub(crate) use expr::{Advisor, Expr, Question};
+pub(crate) use matcher::{Match, Matcher};
+pub(crate) use rule::*;
+pub(crate) use set::{Dialect, RuleSet};

@@ -1,0 +1,155 @@
+//! The rules of one target with one set of features, indexed by the operation at their root.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Form, Phases, Rule, RuleId, Slot, Test, TypeRef, check, syntax};
+use crate::dag::{Dag, NodeId, Op, OpSet, Type};
+use crate::mc::{Features, Table};
+use crate::support::diagnostic::{Diagnostic, Problem};
+use crate::support::index::IndexVec;
+use crate::support::source::Source;
+
+/// The names that a target adds to the language.
+pub(crate) struct Dialect {
+    pub(crate) table: &'static Table,
+    pub(crate) features: Features,
+    pub(crate) word: Type,
+    /// What may follow `target.`, with the number of arguments.
+    pub(crate) hooks: Vec<(&'static str, usize)>,
+}
+
+pub(crate) struct RuleSet {
+    pub(crate) rules: IndexVec<RuleId, Rule>,
+    pub(super) features: Features,
+    /// For each root operation, the combines and then the selection patterns, in the order they are tried.
+    index: [Vec<Vec<Candidate>>; 2],
+    new_roots: [OpSet; 3],
+}
+
+/// One form with its operands one way round, and enough of its pattern to turn most nodes away at a glance.
+pub(super) struct Candidate {
+    operands: [OpSet; 2],
+    ty: Option<Type>,
+    phases: Phases,
+    pub(super) rule: RuleId,
+    pub(super) form: u16,
+    pub(super) swaps: u32,
+}
+
+impl std::ops::Index<RuleId> for RuleSet {
+    type Output = Rule;
+
+    fn index(&self, rule: RuleId) -> &Rule {
+        &self.rules[rule]
+    }
+}
+
+impl RuleSet {
+    /// Earlier rules are tried first, except that among selection patterns a larger one wins.
+    pub(crate) fn load(files: &[Arc<Source>], dialect: &Dialect) -> Result<Self, Diagnostic> {
+        let mut rules = IndexVec::<RuleId, Rule>::default();
+        let mut names = FxHashMap::default();
+        for file in files {
+            for text in syntax::parse(&file.text).map_err(|problem| file.locate(problem))? {
+                if let Some((other, start)) = names.insert(text.name.text, (file, text.span.start)) {
+                    let problem = Problem::error(text.name.span, format!("`{}` is defined twice", text.name.text));
+                    let note = format!("the other definition is at {}:{}", other.name, other.line_of(start));
+                    return Err(file.locate(problem.note(note)));
+                }
+                rules.push(check::rule(&text, file, dialect).map_err(|problem| file.locate(problem))?);
+            }
+        }
+
+        let mut index = [(); 2].map(|()| Op::ALL.iter().map(|_| Vec::new()).collect::<Vec<_>>());
+        for (id, rule) in rules.entries().filter(|(_, rule)| rule.unmet.is_none()) {
+            for (number, form) in (0..).zip(&rule.forms) {
+                let candidates = orientations(form).map(|swaps| Candidate::new(id, rule, number, swaps));
+                index[usize::from(rule.phases == Phases::SELECTION)][form.root() as usize].extend(candidates);
+            }
+        }
+        for patterns in &mut index[1] {
+            patterns.sort_by_cached_key(|it: &Candidate| Reverse(size(&rules[it.rule].forms[usize::from(it.form)])));
+        }
+        let new_roots = [Phases::INITIAL, Phases::TYPED, Phases::LEGAL].map(|phase| {
+            let before = Phases::from_bits_truncate(phase.bits() >> 1);
+            let is_new = |rule: &&Rule| rule.unmet.is_none() && rule.phases & (phase | before) == phase;
+            rules.iter().filter(is_new).flat_map(|rule| &rule.forms).map(Form::root).fold(OpSet::EMPTY, OpSet::with)
+        });
+        Ok(Self { rules, features: dialect.features, index, new_roots })
+    }
+
+    /// The roots of the combines that run in `phase` but did not in the one before.
+    pub(crate) fn roots_new_in(&self, phase: Phases) -> OpSet {
+        self.new_roots[phase.bits().ilog2() as usize]
+    }
+
+    #[inline]
+    pub(super) fn candidates(&self, dag: &Dag, root: NodeId, phases: Phases) -> impl Iterator<Item = &Candidate> {
+        let mut operands = dag.operands(root).map(|operand| OpSet::of(&[dag[operand].op]));
+        let [first, second] = [(); 2].map(|()| operands.next().unwrap_or(OpSet::ALL));
+        let ty = dag[root].ty;
+        self.index[usize::from(phases == Phases::SELECTION)][dag[root].op as usize].iter().filter(move |it| {
+            it.operands[0].meets(first)
+                && it.operands[1].meets(second)
+                && it.phases.intersects(phases)
+                && it.ty.is_none_or(|wanted| wanted == ty)
+        })
+    }
+}
+
+impl Candidate {
+    fn new(id: RuleId, rule: &Rule, number: u16, swaps: u32) -> Self {
+        let form = &rule.forms[usize::from(number)];
+        let operands = [0, 1].map(|position| {
+            match form.operand(0, position ^ (swaps & 1) as u8).map(|slot| form.steps[usize::from(slot)].test) {
+                Some(Test::Op(op)) => OpSet::of(&[op]),
+                Some(Test::Constant | Test::Literal(_)) => OpSet::of(&[Op::Constant]),
+                _ => OpSet::ALL,
+            }
+        });
+        let ty = match form.steps[0].required {
+            Some(TypeRef::Fixed(ty)) => Some(ty),
+            _ => None,
+        };
+        Self { operands, ty, phases: rule.phases, rule: id, form: number, swaps }
+    }
+}
+
+/// How much of the DAG a pattern covers. A literal is more particular than any constant.
+fn size(form: &Form) -> usize {
+    let weight = |test| match test {
+        Test::Op(_) => 4,
+        Test::Literal(_) => 3,
+        Test::Constant | Test::Same(_) => 2,
+        Test::Any => 0,
+    };
+    form.steps.iter().map(|step| weight(step.test)).sum()
+}
+
+/// Every way to turn the pattern's commutative operations, as sets of slots.
+fn orientations(form: &Form) -> impl Iterator<Item = u32> {
+    let turnable = form.turnable_slots();
+    std::iter::successors(Some(0u32), move |&swaps| Some(swaps.wrapping_sub(turnable) & turnable).filter(|&it| it != 0))
+}
+
+impl Form {
+    /// The operations where trying the operands the other way round could find a new match.
+    pub(super) fn turnable_slots(&self) -> u32 {
+        let test = |slot, position| self.operand(slot, position).map(|it| self.steps[usize::from(it)].test);
+        let can_turn = |&slot: &Slot| {
+            let step = &self.steps[usize::from(slot)];
+            let is_lone_pair = self.steps.len() == 3 && self.guards.is_empty() && step.attribute.is_none();
+            matches!(step.test, Test::Op(op) if op.commutes() || op == Op::SetCc)
+                && match [test(slot, 0), test(slot, 1)] {
+                    // The combiner keeps constants on the right.
+                    [_, Some(Test::Constant | Test::Literal(_))] => false,
+                    [Some(Test::Any), Some(Test::Any | Test::Same(_))] => !is_lone_pair,
+                    _ => true,
+                }
+        };
+        (0..self.steps.len() as Slot).filter(can_turn).fold(0, |slots, slot| slots | 1 << slot)
+    }
+}

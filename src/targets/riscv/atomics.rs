@@ -1,0 +1,142 @@
+//! Selects atomic operations, by the memory model's recommended mapping.
+
+use super::isa::op::*;
+use super::isa::reg::ZERO;
+use super::pseudos::*;
+use crate::dag::{Detail, NodeId, Op, Ordering, RmwOp, Type};
+use crate::hooks::Emitter;
+use crate::mc::Opcode;
+use crate::mir::{Operand, Role, VReg};
+use crate::support::bits::low_mask;
+
+const WRITES: Operand = Operand::Imm(1);
+const READS: Operand = Operand::Imm(2);
+const BOTH: Operand = Operand::Imm(3);
+
+pub(super) fn fence(emitter: &mut Emitter, ordering: Ordering) {
+    match ordering {
+        Ordering::Acquire => emitter.build(FENCE, None, &[READS, BOTH]),
+        Ordering::Release => emitter.build(FENCE, None, &[BOTH, WRITES]),
+        Ordering::AcquireRelease => emitter.build(FENCE_TSO, None, &[]),
+        Ordering::Sequential => emitter.build(FENCE, None, &[BOTH, BOTH]),
+        Ordering::NotAtomic | Ordering::Relaxed => {}
+    }
+}
+
+/// Emits a load or a store with the fences that its ordering needs.
+#[inline]
+pub(super) fn fenced(emitter: &mut Emitter, access: impl FnOnce(&mut Emitter)) {
+    let node = &emitter.dag[emitter.node];
+    let (before, after) = match (node.op, node.memory().ordering) {
+        (_, Ordering::NotAtomic) => return access(emitter),
+        (Op::Load, Ordering::Sequential) => (Ordering::Sequential, Ordering::Acquire),
+        (Op::Load, ordering) => (Ordering::Relaxed, ordering),
+        (_, Ordering::Sequential) => (Ordering::Release, Ordering::Sequential),
+        (_, ordering) => (ordering, Ordering::Relaxed),
+    };
+    fence(emitter, before);
+    access(emitter);
+    fence(emitter, after);
+}
+
+/// A read-modify-write or a compare-and-swap.
+pub(super) fn update(emitter: &mut Emitter, node: NodeId, xlen: u32) {
+    let (dag, memory) = (emitter.dag, emitter.dag[node].memory());
+    let order = Operand::Imm(2 * i64::from(memory.ordering.acquires()) + i64::from(memory.ordering.releases()));
+    let op = if let Detail::Rmw(_, op) = dag[node].detail { Some(op) } else { None };
+    let address = Operand::read(emitter.vreg(dag.operand(node, 0)));
+    let values: Vec<_> = dag.operands(node).skip(1).map(|value| emitter.read(value)).collect();
+    let result = emitter.result(node);
+    if memory.bytes < 4 {
+        return Field::new(emitter, address, memory.bits(), xlen).update(emitter, op, order, &values, result);
+    }
+    let sized = |opcodes: [Opcode; 2]| opcodes[usize::from(memory.bytes == 8)];
+    let opcodes = match op {
+        None => {
+            return looping(emitter, sized([CMPXCHG_W, CMPXCHG_D]), result, &[order, address, values[0], values[1]]);
+        }
+        Some(RmwOp::Nand) => return looping(emitter, sized([NAND_W, NAND_D]), result, &[order, address, values[0]]),
+        Some(RmwOp::Exchange) => [AMOSWAP_W, AMOSWAP_D],
+        Some(RmwOp::Add | RmwOp::Sub) => [AMOADD_W, AMOADD_D],
+        Some(RmwOp::And) => [AMOAND_W, AMOAND_D],
+        Some(RmwOp::Or) => [AMOOR_W, AMOOR_D],
+        Some(RmwOp::Xor) => [AMOXOR_W, AMOXOR_D],
+        Some(RmwOp::Max) => [AMOMAX_W, AMOMAX_D],
+        Some(RmwOp::Min) => [AMOMIN_W, AMOMIN_D],
+        Some(RmwOp::UMax) => [AMOMAXU_W, AMOMAXU_D],
+        Some(RmwOp::UMin) => [AMOMINU_W, AMOMINU_D],
+    };
+    let value =
+        if op == Some(RmwOp::Sub) { emitter.compute(SUB, &[Operand::read(ZERO), values[0]]) } else { values[0] };
+    emitter.build(sized(opcodes), result, &[order, value, address]);
+}
+
+/// A loop, which writes its result while it still needs its inputs.
+fn looping(emitter: &mut Emitter, opcode: Opcode, result: VReg, inputs: &[Operand]) {
+    emitter.build(opcode, result, inputs);
+    emitter.insts.last_mut().expect("it has just been emitted").operands[1] =
+        Operand::Reg(result.into(), Role::EarlyDef);
+}
+
+/// A byte or a halfword within an aligned word.
+struct Field {
+    word: Operand,
+    shift: Operand,
+    /// Its bits before they are shifted into place.
+    ones: Operand,
+    bits: u32,
+    /// The shifts that work on 32 bits.
+    left: Opcode,
+    right: Opcode,
+}
+
+impl Field {
+    fn new(emitter: &mut Emitter, address: Operand, bits: u32, xlen: u32) -> Self {
+        let (left, right) = if xlen == 64 { (SLLW, SRLW) } else { (SLL, SRL) };
+        let word = emitter.compute(ANDI, &[address, Operand::Imm(-4)]);
+        let shift = emitter.compute(SLLI, &[address, Operand::Imm(3)]);
+        Self { word, shift, ones: emitter.constant(Type::I32, low_mask(bits) as i64), bits, left, right }
+    }
+
+    fn place(&self, emitter: &mut Emitter, value: Operand) -> Operand {
+        let low = emitter.compute(AND, &[value, self.ones]);
+        emitter.compute(self.left, &[low, self.shift])
+    }
+
+    fn update(&self, emitter: &mut Emitter, op: Option<RmwOp>, order: Operand, values: &[Operand], result: VReg) {
+        let (old, mask) = (emitter.temporary(Type::I32), emitter.compute(self.left, &[self.ones, self.shift]));
+        let value = self.place(emitter, values[0]);
+        let masked = |emitter: &mut Emitter, opcode, values: &[Operand]| {
+            looping(emitter, opcode, old, &[&[order, self.word, mask], values].concat());
+        };
+        match op {
+            None => {
+                let new = self.place(emitter, values[1]);
+                masked(emitter, MASKED_CMPXCHG, &[value, new]);
+            }
+            Some(RmwOp::Exchange) => masked(emitter, MASKED_SWAP, &[value]),
+            Some(RmwOp::Add) => masked(emitter, MASKED_ADD, &[value]),
+            Some(RmwOp::Sub) => masked(emitter, MASKED_SUB, &[value]),
+            Some(RmwOp::Nand) => masked(emitter, MASKED_NAND, &[value]),
+            Some(RmwOp::Or) => emitter.build(AMOOR_W, old, &[order, value, self.word]),
+            Some(RmwOp::Xor) => emitter.build(AMOXOR_W, old, &[order, value, self.word]),
+            Some(RmwOp::And) => {
+                let others = emitter.compute(XORI, &[mask, Operand::Imm(-1)]);
+                let value = emitter.compute(OR, &[value, others]);
+                emitter.build(AMOAND_W, old, &[order, value, self.word]);
+            }
+            Some(op @ (RmwOp::Max | RmwOp::Min | RmwOp::UMax | RmwOp::UMin)) => {
+                let sign =
+                    emitter.constant(Type::I32, i64::from(matches!(op, RmwOp::Max | RmwOp::Min)) << (self.bits - 1));
+                let sign = emitter.compute(self.left, &[sign, self.shift]);
+                let flipped = emitter.compute(XOR, &[value, sign]);
+                masked(
+                    emitter,
+                    if matches!(op, RmwOp::Max | RmwOp::UMax) { MASKED_MAX } else { MASKED_MIN },
+                    &[flipped, sign],
+                );
+            }
+        }
+        emitter.build(self.right, result, &[Operand::read(old), self.shift]);
+    }
+}

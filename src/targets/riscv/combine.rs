@@ -1,0 +1,65 @@
+//! What RISC-V has instructions for, and what it asks of the combiner.
+
+use super::RiscV;
+use super::isa::feature::{A, M, RV64, ZBB, ZBS, ZMMUL};
+use crate::dag::{Dag, NodeId, Op, OpSet, Type};
+use crate::hooks::{Combining, Legality};
+use crate::mc::Features;
+use crate::support::bits::{fits_signed, low_mask, sign_extend};
+
+pub(super) fn legality(features: Features) -> Legality {
+    use Op::*;
+    let common = OpSet::of(&[Mul]).when(features.contains(ZMMUL))
+        | OpSet::of(&[UDiv, SDiv, URem, SRem]).when(features.contains(M))
+        | OpSet::of(&[Rotl, Rotr, SMin, SMax, UMin, UMax, Ctlz, Cttz, Ctpop, Bswap]).when(features.contains(ZBB));
+    let whole = common | OpSet::of(&[MulHighUnsigned, MulHighSigned]).when(features.contains(ZMMUL));
+    let is_64 = features.contains(RV64);
+    let word = if is_64 { Type::I64 } else { Type::I32 };
+    Legality {
+        word,
+        types: if is_64 { vec![(Type::I32, common), (word, whole)] } else { vec![(word, whole)] },
+        allows_misaligned: false,
+        widest_atomic: if features.contains(A) { word.bits() } else { 0 },
+        prefers_sign_extension: is_64,
+    }
+}
+
+impl Combining for RiscV {
+    fn legality(&self) -> &Legality {
+        &self.legality
+    }
+
+    fn rule_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("riscv/patterns.rules", include_str!("patterns.rules")),
+            ("riscv/bitmanip.rules", include_str!("bitmanip.rules")),
+        ]
+    }
+
+    /// As a rotate, `~(1 << n)` would hide a `bclr` from the `and` that uses it.
+    fn should_form_rotate(&self, dag: &Dag, node: NodeId) -> bool {
+        let is_mask = dag.operation_with_constant(Op::Xor, node).is_some() && dag[node].ty == self.legality.word;
+        !(self.features.contains(ZBS) && is_mask && dag.users(node).any(|user| dag[user].op == Op::And))
+    }
+
+    fn is_cheap_immediate(&self, _op: Op, _width: u32, value: i64) -> bool {
+        fits_signed(value, 12)
+    }
+
+    /// From the best down: what a compressed instruction holds, an immediate, a mask that two shifts make, and a `lui`.
+    fn choose_constant(&self, op: Op, width: u32, value: u64, demanded: u64) -> Option<u64> {
+        let (set, clear) = (value & demanded, !value & demanded);
+        let agrees = |candidate: &u64| candidate & set == set && candidate & clear == 0;
+        let filled_from = |bit: u32| (set | !low_mask(bit)) & low_mask(width);
+        let within = |bits: u32| {
+            let fits = move |it: &u64| fits_signed(sign_extend(*it, width), bits);
+            [value, set, filled_from(bits - 1)].into_iter().filter(fits).find(agrees)
+        };
+        let is_and = op == Op::And;
+        let mask = || Some(low_mask(64 - set.leading_zeros())).filter(|_| is_and).filter(agrees);
+        let upper = || within(32).map(|it| it & !0xfff).filter(agrees);
+        let chosen =
+            within(6).filter(|_| is_and).or_else(|| within(12)).or_else(upper).or_else(mask).or_else(|| within(32));
+        chosen.filter(|&chosen| chosen != value)
+    }
+}
