@@ -2,8 +2,11 @@
 
 mod demanded;
 mod fold;
+mod library;
 mod loads;
 mod rewrite;
+
+pub(crate) use library::{load_rules, read_rules};
 
 use crate::dag::{Dag, NodeId, Op, OpSet};
 use crate::hooks::Context;
@@ -11,20 +14,6 @@ use crate::rules::Phases;
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::Idx;
 use crate::trace::Trace;
-
-macro_rules! rule_files {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("rules/", $name)))),*] };
-}
-
-/// The combines of every target, by file name, in the order they are tried.
-pub(crate) const RULE_FILES: &[(&str, &str)] = rule_files![
-    "arithmetic.rules",
-    "bitwise.rules",
-    "shifts.rules",
-    "extensions.rules",
-    "compares.rules",
-    "rotates.rules"
-];
 
 /// A combine written in Rust. It is tried before the rules, and returns the node's replacement.
 struct Native {

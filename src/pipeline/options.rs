@@ -1,5 +1,7 @@
 //! How a module is to be compiled. The fields are the flags of `seldag llc`.
 
+use std::path::PathBuf;
+
 use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 
@@ -62,6 +64,9 @@ pub(crate) struct Options {
     /// Print each instruction's bytes beside it
     #[arg(long)]
     pub(crate) show_mc_encoding: bool,
+    /// Combines and selection patterns to try before the built-in ones; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub(crate) rules: Vec<PathBuf>,
     /// How many functions to compile at once; the output is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
     pub(crate) threads: Option<u16>,

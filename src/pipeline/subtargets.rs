@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Options;
 use super::options::RelocationModel;
-use crate::hooks::{self, Backend, Settings, Target};
+use crate::hooks::{Backend, Settings, Target};
 use crate::ir::{FunctionAttributes, Module, Outline};
 use crate::mc::{Features, Machine};
 use crate::rules::RuleSet;
@@ -58,6 +58,7 @@ pub(super) struct Subtargets {
     pub(super) machine: Machine,
     pub(super) is_position_independent: bool,
     pub(super) warnings: Vec<Diagnostic>,
+    user_rules: Vec<Arc<Source>>,
 }
 
 impl Subtargets {
@@ -75,6 +76,7 @@ impl Subtargets {
             machine: architecture.machine,
             is_position_independent,
             warnings: Vec::new(),
+            user_rules: combine::read_rules(&options.rules)?,
         };
         let known = architecture.machine.isa.table().features;
         for item in options
@@ -160,9 +162,7 @@ impl Subtargets {
         if let Some(position) = self.all.iter().position(|other| other.target.features() == target.features()) {
             return Ok(position);
         }
-        let files = [target.rule_files(), combine::RULE_FILES].concat();
-        let files: Vec<_> = files.into_iter().map(|(name, text)| Arc::new(Source::new(name, text))).collect();
-        let rules = RuleSet::load(&files, &hooks::dialect(&*target)).map_err(Refusal::Flag)?;
+        let rules = combine::load_rules(&*target, &self.user_rules).map_err(Refusal::Flag)?;
         self.all.push(Subtarget { target, rules });
         Ok(self.all.len() - 1)
     }

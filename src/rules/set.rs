@@ -54,10 +54,14 @@ impl RuleSet {
         let mut names = FxHashMap::default();
         for file in files {
             for text in syntax::parse(&file.text).map_err(|problem| file.locate(problem))? {
-                if let Some((other, start)) = names.insert(text.name.text, (file, text.span.start)) {
-                    let problem = Problem::error(text.name.span, format!("`{}` is defined twice", text.name.text));
-                    let note = format!("the other definition is at {}:{}", other.name, other.line_of(start));
-                    return Err(file.locate(problem.note(note)));
+                let here = (file, text.name.span);
+                if let Some(earlier) = names.insert(text.name.text, here) {
+                    // The user's files come first, and are the ones to correct.
+                    let [blamed, other] = if Arc::ptr_eq(earlier.0, file) { [here, earlier] } else { [earlier, here] };
+                    let problem = Problem::error(blamed.1, format!("`{}` is defined twice", text.name.text));
+                    let note =
+                        format!("the other definition is at {}:{}", other.0.name, other.0.line_of(other.1.start));
+                    return Err(blamed.0.locate(problem.note(note)));
                 }
                 rules.push(check::rule(&text, file, dialect).map_err(|problem| file.locate(problem))?);
             }

@@ -1,0 +1,40 @@
+//! Gathers the rules for a target: the user's, then the target's own, then those of every target.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::NATIVES;
+use crate::hooks::{self, Target};
+use crate::rules::RuleSet;
+use crate::support::diagnostic::{Diagnostic, Problem};
+use crate::support::files;
+use crate::support::source::Source;
+
+macro_rules! rule_files {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("rules/", $name)))),*] };
+}
+
+/// The combines of every target, by file name, in the order they are tried.
+const RULE_FILES: &[(&str, &str)] = rule_files![
+    "arithmetic.rules",
+    "bitwise.rules",
+    "shifts.rules",
+    "extensions.rules",
+    "compares.rules",
+    "rotates.rules"
+];
+
+pub(crate) fn read_rules(paths: &[PathBuf]) -> Result<Vec<Arc<Source>>, Diagnostic> {
+    paths.iter().map(|path| Ok(Arc::new(Source::decode(path.display().to_string(), files::read(path)?)?))).collect()
+}
+
+pub(crate) fn load_rules(target: &dyn Target, user_files: &[Arc<Source>]) -> Result<RuleSet, Diagnostic> {
+    let built_in = target.rule_files().iter().chain(RULE_FILES).map(|&(name, text)| Arc::new(Source::new(name, text)));
+    let files: Vec<_> = user_files.iter().cloned().chain(built_in).collect();
+    let rules = RuleSet::load(&files, &hooks::dialect(target))?;
+    if let Some(rule) = rules.rules.iter().find(|rule| NATIVES.iter().any(|native| native.name == rule.name)) {
+        let problem = Problem::error(rule.span, format!("`{}` is defined twice", rule.name));
+        return Err(rule.source.locate(problem.note("the other definition is built in")));
+    }
+    Ok(rules)
+}
