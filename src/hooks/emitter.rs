@@ -117,7 +117,7 @@ impl Emitter<'_> {
     /// Sets a reserved register to the operand of the node being selected.
     pub(crate) fn copy_to(&mut self, register: PhysReg) {
         let value = self.vreg(self.dag.operand(self.node, 0));
-        self.emit(Inst { effects: Effects::ORDERED, ..Inst::copy(register, value) });
+        self.emit(Inst::copy(register, value));
     }
 
     /// An instruction with exactly these operands.

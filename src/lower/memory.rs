@@ -36,6 +36,9 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn alloca(&mut self, value: ValueId, size: u64, count: Operand, align: u64) -> Result<NodeId> {
+        if self.signature.attributes.flags.contains(ir::FunctionFlags::STACK_PROTECTOR) {
+            return Err(self.unsupported("a stack protector").help("compile with -fno-stack-protector"));
+        }
         if let (true, Some(count)) = (self.plan[value].is_deferred, count.unsigned()) {
             if let Some(&slot) = self.frame.allocas.get(&value) {
                 return Ok(self.slot_address(slot));

@@ -131,7 +131,10 @@ impl Verifier<'_> {
         // An offset from a slot is brought into range when the frame is laid out.
         let has_slot = explicit.iter().any(|operand| matches!(operand, Operand::Slot(_)));
         for (position, (&operand, kind)) in explicit.iter().zip(kinds).enumerate() {
-            ensure(self.suits(function, operand, kind, has_slot), || {
+            // A pseudo-instruction may take a number for an input, since its expansion can make one.
+            let is_excused =
+                row.size() == 0 && kind.access() == Some(Access::Read) && matches!(operand, Operand::Imm(_));
+            ensure(is_excused || self.suits(function, operand, kind, has_slot), || {
                 format!("operand {position} should be {}", kind.describe(self.features))
             })?;
             let is_tied = || inst.regs().any(|(_, role)| role == Role::Tied(position as u8));
