@@ -8,7 +8,19 @@ use crate::dag::{Dag, Detail, Extension, Known, NodeId, Op, OpSet, Order, demand
 use crate::hooks::Context;
 use crate::support::bits::low_mask;
 use crate::support::index::IndexVec;
-use crate::trace::Trace;
+use crate::trace::{Kind, Trace};
+
+/// The names of the sweep's rewrites.
+pub(super) const STEPS: &[&str] = &[
+    "demanded_bits_known",
+    "demanded_bits_unchanged",
+    "demanded_extension",
+    "demanded_load_extension",
+    "demanded_logical_shift",
+    "demanded_not",
+    "shrink_constant",
+    "target_constant",
+];
 
 const BITWISE: OpSet = OpSet::of(&[Op::And, Op::Or, Op::Xor]);
 
@@ -81,12 +93,19 @@ impl Sweep {
             }
             dag.position_at(node);
             let Some((rule, replacement)) = rewrite(dag, node, self.demanded[node]) else { continue };
+            debug_assert!(STEPS.contains(&rule), "`{rule}` is not listed");
+            if !trace.allows(rule) {
+                if dag.is_unused(replacement) {
+                    dag.remove(replacement);
+                }
+                continue;
+            }
             // The replacement may be a node whose turn is still to come, and it has just gained users.
             self.demanded.grow(0, dag.len());
             self.demanded[replacement] |= self.demanded[node];
             dag.recompute_known(replacement);
             dag.replace(node, replacement);
-            trace.fired(rule);
+            trace.rewrote(dag, Kind::Demanded(self.demanded[node]), rule, [node, replacement]);
             has_changed = true;
         }
         has_changed

@@ -13,7 +13,7 @@ use crate::hooks::Context;
 use crate::rules::Phases;
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::Idx;
-use crate::trace::Trace;
+use crate::trace::{Kind, Trace};
 
 /// A combine written in Rust. It is tried before the rules, and returns the node's replacement.
 struct Native {
@@ -29,6 +29,11 @@ const NATIVES: &[Native] = &[
     Native { name: "narrow_load", roots: loads::NARROWING, run: loads::narrow_load },
     Native { name: "truncating_store", roots: OpSet::of(&[Op::Store]), run: loads::truncating_store },
 ];
+
+/// The names of the combines that are written in Rust.
+pub(crate) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> + Clone {
+    NATIVES.iter().map(|native| native.name).chain(demanded::STEPS.iter().copied())
+}
 
 /// How many rewrites each node of a block pays for. Rules that undo each other run out.
 const FUEL_PER_NODE: usize = 64;
@@ -71,8 +76,7 @@ impl Combiner {
         let mut cycle = Vec::new();
         while let Some(node) = self.pending.pop() {
             dag.settle(node);
-            if let Some(rule) = visit(dag, context, phase, node) {
-                trace.fired(rule);
+            if let Some(rule) = visit(dag, context, phase, node, trace) {
                 fuel -= 1;
                 if fuel < FUEL_PER_NODE && !cycle.contains(&rule) {
                     cycle.push(rule);
@@ -93,7 +97,7 @@ impl Combiner {
 }
 
 /// Returns the name of the rule that replaced `node`, if one did.
-fn visit<'a>(dag: &mut Dag, context: &Context<'a>, phase: Phases, node: NodeId) -> Option<&'a str> {
+fn visit<'a>(dag: &mut Dag, context: &Context<'a>, phase: Phases, node: NodeId, trace: &mut Trace) -> Option<&'a str> {
     if !dag.is_live(node) {
         return None;
     }
@@ -108,10 +112,12 @@ fn visit<'a>(dag: &mut Dag, context: &Context<'a>, phase: Phases, node: NodeId) 
     }
 
     dag.position_at(node);
+    trace.visit(dag, node);
     let op = dag[node].op;
-    let mut natives = NATIVES.iter().filter(|native| native.roots.contains(op));
+    let mut natives = NATIVES.iter().filter(|native| native.roots.contains(op) && trace.allows(native.name));
     let by_native = natives.find_map(|native| Some((native.name, (native.run)(dag, context, node)?)));
-    let Some((rule, replacement)) = by_native.or_else(|| rewrite::apply_rule(dag, context, phase, node)) else {
+    let Some((rule, replacement)) = by_native.or_else(|| rewrite::apply_rule(dag, context, phase, node, trace)) else {
+        trace.left_alone(dag, node, phase);
         if has_changed {
             // A pattern rooted at a user may reach down to the new operand.
             dag.touch_users(node);
@@ -121,5 +127,6 @@ fn visit<'a>(dag: &mut Dag, context: &Context<'a>, phase: Phases, node: NodeId) 
     if replacement != node {
         dag.replace(node, replacement);
     }
+    trace.rewrote(dag, Kind::Combine, rule, [node, replacement]);
     Some(rule)
 }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::dag::{Dag, Detail, Extension, NodeId, Op};
 use crate::hooks::Context;
 use crate::rules::{Match, Matcher, Phases, Template};
+use crate::trace::Trace;
 
 /// The name of the first rule that fits `node`, and what it makes of it.
 pub(super) fn apply_rule<'a>(
@@ -12,10 +13,12 @@ pub(super) fn apply_rule<'a>(
     context: &Context<'a>,
     phase: Phases,
     node: NodeId,
+    trace: &Trace,
 ) -> Option<(&'a str, NodeId)> {
     let matcher = context.matcher();
-    let (rule, form, found) =
-        matcher.find(dag, node, phase, |_, form, found| stays_legal(&form.result, dag, context, phase, found))?;
+    let (rule, form, found) = matcher.find(dag, node, phase, |rule, form, found| {
+        trace.allows(&context.rules[rule].name) && stays_legal(&form.result, dag, context, phase, found)
+    })?;
     let replacement = build(&form.result, dag, &matcher, &found);
     (replacement != node).then_some((&context.rules[rule].name, replacement))
 }

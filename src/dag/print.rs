@@ -2,10 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use super::{Dag, Detail, Memory, NodeId, Op, Order, Ordering};
+use super::{Dag, Detail, Memory, NodeId, Op, Ordering};
 use crate::mc::Symbols;
 
-/// Displays as the whole DAG, one node to a line.
 #[derive(Clone, Copy)]
 pub(crate) struct Printer<'a> {
     pub(crate) dag: &'a Dag,
@@ -43,7 +42,7 @@ impl Printer<'_> {
         })
     }
 
-    fn is_inline(self, id: NodeId) -> bool {
+    pub(crate) fn is_inline(self, id: NodeId) -> bool {
         self.dag[id].op.is_leaf() && self.dag[id].op != Op::CopyFromReg
     }
 
@@ -74,15 +73,4 @@ fn describe(memory: Memory) -> String {
         let _ = write!(text, ", {:?}", memory.ordering);
     }
     text
-}
-
-impl fmt::Display for Printer<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let dag = self.dag;
-        let is_source = |&id: &NodeId| matches!(dag[id].op, Op::EntryToken | Op::CopyFromReg);
-        let mut order = Order::default();
-        writeln!(f, "SelectionDAG has {} nodes:", dag.live_nodes().count())?;
-        let mut nodes = dag.live_nodes().filter(is_source).chain(order.as_in_source(dag).iter().copied());
-        nodes.try_for_each(|id| writeln!(f, "  {}", self.node(id)))
-    }
 }

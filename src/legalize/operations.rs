@@ -4,9 +4,10 @@ use super::{expand, library, memory};
 use crate::dag::{Dag, Extension, NodeId, Op};
 use crate::hooks::Context;
 use crate::support::index::Idx;
+use crate::trace::{Kind, Trace};
 
 /// Returns whether there was anything to do.
-pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context) -> bool {
+pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context, trace: &mut Trace) -> bool {
     let (before, mut next) = (dag.len(), 0);
     // A replacement's nodes come last, so they get their turn.
     while next < dag.len() {
@@ -21,6 +22,7 @@ pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context) -> bool {
             dag.position_at(node);
             let replacement = legalize(dag, context, node);
             dag.replace(node, replacement);
+            trace.rewrote(dag, Kind::Legalization, "expand_operation", [node, replacement]);
         }
     }
     dag.len() > before && {

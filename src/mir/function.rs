@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Inst, RegClass, VReg};
+use super::{Inst, Notes, RegClass, VReg};
 use crate::mc::{RegSet, SymbolId};
 use crate::support::index::{IndexVec, index_type};
 
@@ -36,6 +36,7 @@ pub(crate) struct Function {
     pub(crate) jump_tables: IndexVec<JumpTableId, JumpTable>,
     /// The templates of the `INLINE_ASM` instructions.
     pub(crate) inline_asm: Vec<String>,
+    pub(crate) notes: Notes,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -11,11 +11,13 @@
 mod cfg;
 mod function;
 mod inst;
+mod notes;
 mod print;
 mod verify;
 
 pub(crate) use cfg::Cfg;
 pub(crate) use function::*;
 pub(crate) use inst::*;
+pub(crate) use notes::{Note, Notes};
 pub(crate) use print::Printer;
 pub(crate) use verify::{Fault, Verifier};

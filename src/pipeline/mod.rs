@@ -17,6 +17,7 @@ use crate::lower::{self, Lowered};
 use crate::mir::{BlockId, Function, Goal};
 use crate::rules::Phases;
 use crate::support::diagnostic::Result;
+use crate::trace::Stage;
 use crate::{legalize, passes, regalloc};
 
 impl Worker<'_> {
@@ -27,12 +28,13 @@ impl Worker<'_> {
         let input = lower::Input { module, id, body: &body, is_position_independent: self.job.is_position_independent };
         let mut lowered = self.time("lower", |worker| {
             lower::lower(input, &context, dag, &mut |dag, function, block, name| {
-                worker.block_name = name;
+                worker.trace.begin_block(block, || module.source(name));
                 worker.compile_block(dag, function, block, scratch)
             })
         })?;
 
         let (function, target) = (&mut lowered.function, context.target);
+        self.trace.end_blocks(function);
         self.check("isel", function)?;
         if context.goal != Goal::CompileTime {
             self.run_passes(function, |function, run| {
@@ -59,19 +61,21 @@ impl Worker<'_> {
             false => Ok(dag.remove_unused()),
         };
 
-        self.show("initial", dag);
+        self.trace.stage(Stage::Initial, dag);
         combine(self, dag, Phases::INITIAL)?;
-        self.show("combined", dag);
+        self.trace.stage(Stage::Combined, dag);
         self.time("legalize", |_| types.run(dag, context));
-        self.show("typed", dag);
+        self.trace.stage(Stage::Typed, dag);
         combine(self, dag, Phases::TYPED)?;
-        self.time("legalize", |_| legalize::legalize_operations(dag, context));
-        self.show("legalized", dag);
+        self.time("legalize", |worker| legalize::legalize_operations(dag, context, &mut worker.trace));
+        self.trace.stage(Stage::Legalized, dag);
         combine(self, dag, Phases::LEGAL)?;
         if optimizes {
             self.time("combine", |worker| combiner.choose_constants(dag, context, &mut worker.trace));
         }
-        self.show("final", dag);
-        self.time("select", |worker| selector.select(dag, context, function, block, &mut worker.trace))
+        self.trace.stage(Stage::Final, dag);
+        self.time("select", |worker| selector.select(dag, context, function, block, &mut worker.trace))?;
+        self.trace.end_block();
+        Ok(())
     }
 }

@@ -1,7 +1,5 @@
 //! Compiles a whole module: its functions in parallel, then what needs them all.
 
-use std::fmt::Write;
-
 use rayon::prelude::*;
 
 use super::subtargets::{Architecture, Subtarget, Subtargets};
@@ -15,10 +13,10 @@ use crate::ir::{FunctionFlags, GlobalId, Module, Outline};
 use crate::lower::{Lowered, Routine};
 use crate::mc::{self, Chunk, Format, Style, SymbolId, Symbols};
 use crate::mir::{Function, Goal};
-use crate::passes;
-use crate::support::diagnostic::{self, Diagnostic, Problem, Span};
+use crate::support::diagnostic::{self, Diagnostic, Problem};
 use crate::support::source::Source;
-use crate::trace::{Interest, Record, Trace};
+use crate::trace::{Plan, Record, Trace};
+use crate::{combine, passes};
 
 /// Below this many bytes of input, starting threads takes longer than they save.
 const WORTH_THREADS: usize = 32 << 10;
@@ -39,7 +37,7 @@ pub(super) struct Job<'a> {
     pub(super) is_position_independent: bool,
     symbols: &'a Symbols,
     unit: Unit<'a>,
-    interest: Interest,
+    plan: Plan<'a>,
 }
 
 /// A function on its way to the output.
@@ -54,7 +52,8 @@ struct Item<'a> {
 }
 
 pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
-    let threads = if source.text.len() < WORTH_THREADS { 1 } else { options.threads.unwrap_or(0).into() };
+    let is_sequential = source.text.len() < WORTH_THREADS || options.trace.is_sequential();
+    let threads = if is_sequential { 1 } else { options.threads.unwrap_or(0).into() };
     let pool = (threads != 1)
         .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build().ok())
         .flatten();
@@ -99,8 +98,11 @@ fn compile_once(
     let Options { function_sections, data_sections, .. } = *options;
     let sections = emit::Options { function_sections, data_sections, position_independent: is_position_independent };
     let unit = Unit::new(&module, &output, &symbols, sections);
-    let interest = Interest { counts: options.stats, dags: options.print_dag.clone() };
-    let job = Job { module: &module, options, is_position_independent, symbols: &symbols, unit, interest };
+    let plan = Plan::new(&options.trace, source);
+    let rules = subtargets.all[0].rules.rules.iter().map(|rule| &*rule.name).chain(combine::built_in_names());
+    let functions = module.globals.iter().filter(|global| global.is_definition()).map(|global| &*global.name);
+    let unknown_names = plan.check_names(rules, functions).map_err(|error| vec![error])?;
+    let job = Job { module: &module, options, is_position_independent, symbols: &symbols, unit, plan };
 
     timer.switch_to("");
     let mut items = job.compile_functions(&subtargets, pool).map_err(locate_all)?;
@@ -120,10 +122,10 @@ fn compile_once(
         output.header(module.source_filename.as_deref().unwrap_or(&source.name)),
         job.unit.module_asm().map_err(locate)?,
     ];
-    let mut record = Record::default();
+    let mut records = Vec::with_capacity(items.len());
     for item in items {
         chunks.push(item.chunk);
-        record.append(item.record);
+        records.push(item.record);
         timer.absorb(item.timer);
     }
     chunks.push(job.unit.data().map_err(locate)?);
@@ -131,12 +133,11 @@ fn compile_once(
     let contents = output.finish(chunks).map_err(locate_all)?;
     timer.switch_to("");
 
-    let mut log = record.text;
-    record.counts.iter().for_each(|(name, count)| _ = writeln!(log, "{count:8} {name}"));
+    let mut log = job.plan.report(&records);
     if options.time_passes {
         log += &timer.to_string();
     }
-    let warnings = [subtargets.warnings.clone(), locate_all(module.warnings.clone())].concat();
+    let warnings = [subtargets.warnings.clone(), unknown_names, locate_all(module.warnings.clone())].concat();
     Ok(Ok(Compiled { contents, warnings, log }))
 }
 
@@ -162,15 +163,14 @@ fn each<Input: Send, Output: Send, Space: Default>(
 }
 
 impl<'a> Job<'a> {
-    fn worker(&'a self, subtarget: &'a Subtarget, symbol: SymbolId, goal: Goal) -> Worker<'a> {
+    fn worker(&'a self, subtarget: &'a Subtarget, symbol: SymbolId, goal: Goal, record: Record) -> Worker<'a> {
         let Subtarget { target, rules } = subtarget;
+        let context = Context { target: &**target, legality: target.legality(), rules, symbols: self.symbols, goal };
         Worker {
             job: self,
-            context: Context { target: &**target, legality: target.legality(), rules, symbols: self.symbols, goal },
-            symbol,
-            block_name: Span::default(),
+            context,
             is_allocated: false,
-            trace: Trace { interest: &self.interest, symbols: self.symbols, record: Record::default() },
+            trace: Trace::new(&self.plan, context, symbol, record),
             timer: Timer::new(self.options.time_passes, ""),
         }
     }
@@ -194,13 +194,16 @@ impl<'a> Job<'a> {
                     _ => Goal::Speed,
                 };
                 let subtarget = &subtargets.all[chosen];
-                let mut worker = self.worker(subtarget, emit::global_symbol(id), goal);
-                let Lowered { function, missing } = worker.compile_function(id, dag, scratch)?;
+                let mut worker = self.worker(subtarget, emit::global_symbol(id), goal, Record::default());
+                let Lowered { function, missing } = match worker.compile_function(id, dag, scratch) {
+                    Ok(lowered) => lowered,
+                    Err(problem) => return Err(worker.trace.abandon(problem)),
+                };
                 let (function, chunk) = match goal == Goal::MinSize && self.may_outline(id, flags) {
                     true => (Some(function), Chunk::default()),
                     false => (None, self.finish(&mut worker, function, number)?),
                 };
-                Ok(Item { subtarget, function, chunk, missing, record: worker.trace.record, timer: worker.timer })
+                Ok(Item { subtarget, function, chunk, missing, record: worker.trace.finish(), timer: worker.timer })
             },
         )
     }
@@ -227,9 +230,9 @@ impl<'a> Job<'a> {
 
     fn finish_held(&'a self, number: u32, mut item: Item<'a>) -> diagnostic::Result<Item<'a>> {
         if let Some(function) = item.function.take() {
-            let mut worker = self.worker(item.subtarget, function.symbol, function.goal);
+            let mut worker = self.worker(item.subtarget, function.symbol, function.goal, item.record);
             item.chunk = self.finish(&mut worker, function, number)?;
-            item.record.append(worker.trace.record);
+            item.record = worker.trace.finish();
             item.timer.absorb(worker.timer);
         }
         Ok(item)

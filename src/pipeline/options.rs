@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use clap::builder::PossibleValuesParser;
 
-use super::worker::DAG_STAGES;
+use crate::trace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum FileType {
@@ -74,17 +73,9 @@ pub(crate) struct Options {
     /// Check the machine code after every pass, and the allocation of registers
     #[arg(long, help_heading = "Debugging")]
     pub(crate) verify_machineinstrs: bool,
-    /// Print each block's DAG after a stage
-    #[arg(long, value_name = "STAGE", value_delimiter = ',', help_heading = "Debugging",
-        value_parser = PossibleValuesParser::new(DAG_STAGES.map(|(name, _)| name)))]
-    pub(crate) print_dag: Vec<String>,
-    /// Print each function after a pass, such as isel or regalloc, or after all
-    #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = "Debugging")]
-    pub(crate) print_after: Vec<String>,
     /// Report the time spent in each stage
     #[arg(long, help_heading = "Debugging")]
     pub(crate) time_passes: bool,
-    /// Report how often each rule and pattern fired
-    #[arg(long, help_heading = "Debugging")]
-    pub(crate) stats: bool,
+    #[command(flatten)]
+    pub(crate) trace: trace::Options,
 }

@@ -3,25 +3,14 @@
 use super::module::Job;
 use super::timing::Timer;
 use crate::combine::Combiner;
-use crate::dag::Dag;
 use crate::hooks::Context;
 use crate::legalize::TypeLegalizer;
-use crate::mc::SymbolId;
 use crate::mir::{Fault, Function, Printer};
 use crate::passes::Runner;
 use crate::regalloc;
 use crate::select::Selector;
-use crate::support::diagnostic::{Result, Span};
+use crate::support::diagnostic::Result;
 use crate::trace::Trace;
-
-/// The stages after which a DAG can be printed, with their titles.
-pub(super) const DAG_STAGES: [(&str, &str); 5] = [
-    ("initial", "Initial"),
-    ("combined", "Optimized lowered"),
-    ("typed", "Type-legalized"),
-    ("legalized", "Legalized"),
-    ("final", "Optimized legalized"),
-];
 
 /// The memory that a thread keeps from one function to the next.
 #[derive(Default)]
@@ -34,8 +23,6 @@ pub(super) struct Scratch {
 pub(super) struct Worker<'a> {
     pub(super) job: &'a Job<'a>,
     pub(super) context: Context<'a>,
-    pub(super) symbol: SymbolId,
-    pub(super) block_name: Span,
     pub(super) is_allocated: bool,
     pub(super) trace: Trace<'a>,
     pub(super) timer: Timer,
@@ -48,16 +35,6 @@ impl Worker<'_> {
         let result = work(self);
         self.timer.switch_to(outer);
         result
-    }
-
-    #[inline]
-    pub(super) fn show(&mut self, stage: &str, dag: &Dag) {
-        let heading = || {
-            let (function, block) = (self.context.symbols.name(self.symbol), self.job.module.source(self.block_name));
-            let title = DAG_STAGES.iter().find(|(name, _)| *name == stage).map_or(stage, |(_, title)| title);
-            format!("{title} selection DAG: '{function}:{block}'")
-        };
-        self.trace.dag(stage, heading, dag);
     }
 
     /// Runs some named passes, checking the function after each.
@@ -90,12 +67,9 @@ impl Worker<'_> {
     }
 
     /// Prints and verifies a function after `pass`, if that is wanted.
-    pub(super) fn check(&mut self, pass: &str, function: &Function) -> Result<()> {
+    pub(super) fn check(&mut self, pass: &'static str, function: &mut Function) -> Result<()> {
         let (target, options) = (self.context.target, self.job.options);
-        if options.print_after.iter().any(|wanted| wanted == pass || wanted == "all") {
-            let text = format!("# After {pass}:\n{}\n", self.printer(function));
-            self.trace.record.text += &text;
-        }
+        self.trace.passed(pass, function);
         if !options.verify_machineinstrs {
             return Ok(());
         }

@@ -154,6 +154,14 @@ pub(crate) trait Advisor {
 }
 
 impl Expr {
+    pub(crate) fn asks_target(&self) -> bool {
+        match self {
+            Self::Ask(..) => true,
+            Self::Apply(_, arguments) => arguments.iter().any(Self::asks_target),
+            _ => false,
+        }
+    }
+
     pub(crate) fn evaluate(&self, matcher: &Matcher, dag: &Dag, found: &Match) -> i128 {
         let evaluate = |expr: &Self| expr.evaluate(matcher, dag, found);
         match *self {

@@ -1,7 +1,7 @@
 //! Finds the rules whose patterns and guards fit a node.
 
 use super::rule::MOST_SLOTS;
-use super::{Advisor, Form, Phases, RuleId, RuleSet, Slot, Step, Test, TypeRef};
+use super::{Advisor, Form, Phases, Rule, RuleId, RuleSet, Slot, Step, Test, TypeRef};
 use crate::dag::{Dag, NodeId, Op, Type};
 use crate::mir::Goal;
 
@@ -79,6 +79,17 @@ impl<'a> Matcher<'a> {
             }
         }
         None
+    }
+
+    /// The forms of `phases` that [`Self::find`] tries at `root` in vain.
+    pub(crate) fn misses(&self, dag: &Dag, root: NodeId, phases: Phases) -> Vec<(&'a Rule, &'a Form, Miss)> {
+        let attempts = self.rules.candidates(dag, root, phases).filter_map(|candidate| {
+            let rule = &self.rules[candidate.rule];
+            let form = &rule.forms[usize::from(candidate.form)];
+            let mut found = Match { nodes: [root; MOST_SLOTS], swaps: candidate.swaps };
+            Some((rule, form, self.attempt(dag, form, &mut found).err()?))
+        });
+        attempts.collect()
     }
 
     fn attempt(&self, dag: &Dag, form: &Form, found: &mut Match) -> Result<(), Miss> {

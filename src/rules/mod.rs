@@ -11,6 +11,6 @@ mod set;
 mod syntax;
 
 pub(crate) use expr::{Advisor, Expr, Question};
-pub(crate) use matcher::{Match, Matcher};
+pub(crate) use matcher::{Match, Matcher, Miss};
 pub(crate) use rule::*;
 pub(crate) use set::{Dialect, RuleSet};

@@ -116,6 +116,13 @@ pub(crate) enum Template {
     Destination,
 }
 
+impl Rule {
+    /// Some of the text of its file.
+    pub(crate) fn excerpt(&self, span: Span) -> &str {
+        &self.source.text[span.start as usize..span.end as usize]
+    }
+}
+
 impl Form {
     pub(crate) fn root(&self) -> Op {
         match self.steps[0].test {

@@ -43,7 +43,8 @@ impl Selector {
             if emitter.regs[node].is_some() || dag[node].op.is_chained() {
                 let start = emitter.insts.len();
                 emitter.node = node;
-                trace.fired(select_node(&mut emitter, context)?);
+                let pattern = select_node(&mut emitter, context, trace)?;
+                trace.selected(pattern, &emitter, start);
                 emitter.insts[start..].reverse();
             }
         }
@@ -53,7 +54,7 @@ impl Selector {
 }
 
 /// Returns the name of the pattern that it chose.
-fn select_node<'a>(emitter: &mut Emitter, context: &Context<'a>) -> Result<&'a str> {
+fn select_node<'a>(emitter: &mut Emitter, context: &Context<'a>, trace: &Trace) -> Result<&'a str> {
     let (dag, node) = (emitter.dag, emitter.node);
     if let Some((leaf, offset)) = offset_address(dag, context, node) {
         let result = emitter.result(node);
@@ -64,7 +65,9 @@ fn select_node<'a>(emitter: &mut Emitter, context: &Context<'a>) -> Result<&'a s
         return Ok(dag[node].op.name());
     }
     let matcher = context.matcher();
-    let name = match matcher.find(dag, node, Phases::SELECTION, |_, _, _| true) {
+    let name = match matcher
+        .find(dag, node, Phases::SELECTION, |rule, _, _| trace.allows_pattern(&context.rules[rule].name))
+    {
         Some((rule, form, found)) => {
             let result = emitter.regs[node];
             Expansion { emitter, matcher, found }.root(&form.result, result);

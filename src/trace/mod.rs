@@ -1,55 +1,18 @@
-//! What the stages did to one function, for those who ask.
+//! What the stages did to each function, for those who ask, and the switches that hold rewrites back.
+//!
+//! The stages report to a [`Trace`], which costs one branch when nobody listens. It keeps one stream of [`Event`]s
+//! for each function, and every output is a view of those streams, taken in the order of the functions.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
+mod dot;
+mod event;
+mod json;
+mod options;
+mod plan;
+mod recorder;
+mod terms;
+mod text;
 
-use crate::dag::{Dag, Printer};
-use crate::mc::Symbols;
-
-/// What to record.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Interest {
-    /// How often each rule fired.
-    pub(crate) counts: bool,
-    /// The DAG after these stages.
-    pub(crate) dags: Vec<String>,
-}
-
-/// What was recorded. Records are joined in the order of the functions, so threads never change them.
-#[derive(Debug, Default)]
-pub(crate) struct Record {
-    pub(crate) text: String,
-    pub(crate) counts: BTreeMap<String, u64>,
-}
-
-impl Record {
-    pub(crate) fn append(&mut self, other: Self) {
-        self.text += &other.text;
-        other.counts.into_iter().for_each(|(name, count)| *self.counts.entry(name).or_default() += count);
-    }
-}
-
-pub(crate) struct Trace<'a> {
-    pub(crate) interest: &'a Interest,
-    pub(crate) symbols: &'a Symbols,
-    pub(crate) record: Record,
-}
-
-impl Trace<'_> {
-    /// Notes that the rule or pattern called `name` fired.
-    #[inline]
-    pub(crate) fn fired(&mut self, name: &str) {
-        if self.interest.counts {
-            *self.record.counts.entry(name.into()).or_default() += 1;
-        }
-    }
-
-    /// Notes a DAG as it is after `stage`.
-    #[inline]
-    pub(crate) fn dag(&mut self, stage: &str, heading: impl Fn() -> String, dag: &Dag) {
-        if self.interest.dags.iter().any(|wanted| wanted == stage) {
-            let printer = Printer { dag, symbols: self.symbols };
-            let _ = writeln!(self.record.text, "{}\n{printer}", heading());
-        }
-    }
-}
+pub(crate) use event::{Kind, Record, Stage};
+pub(crate) use options::Options;
+pub(crate) use plan::Plan;
+pub(crate) use recorder::Trace;

@@ -131,7 +131,7 @@ impl Reader<'_, '_> {
                 let Shape::Array { element: Type::Int(bits), len } = module.types[id].shape else { return None };
                 let (mut members, mut widths_agree) = (Vec::with_capacity(text.len().min(len as usize)), true);
                 integer_list(&text.as_bytes()[1..], |width, value| {
-                    widths_agree &= width == bits.into();
+                    widths_agree &= width == u64::from(bits);
                     members.push(Operand::int(bits, value));
                 });
                 (widths_agree && members.len() as u64 == len)

@@ -1,0 +1,88 @@
+//! The flags that ask for a trace or hold rewrites back.
+
+use clap::ValueEnum;
+
+use super::Stage;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Topic {
+    /// The DAG after each stage, and the patterns chosen
+    Isel,
+    /// Each node that the combiner visits, and what it makes of it
+    Dagcombine,
+    /// The operations that are expanded
+    #[value(alias = "legalizedag")]
+    Legalize,
+    /// The named rewrites of the passes over machine code
+    Passes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    /// One JSON object for each event, on a line of its own
+    Json,
+    /// One Graphviz graph for each DAG
+    Dot,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Debugging")]
+pub(crate) struct Options {
+    /// Print the rewrites and the patterns chosen, with their lines of IR
+    #[arg(long)]
+    pub(super) explain: bool,
+    /// Print the whole trace
+    #[arg(long)]
+    pub(super) debug: bool,
+    /// Print parts of the trace
+    #[arg(long, value_name = "TOPIC", value_delimiter = ',')]
+    pub(super) debug_only: Vec<Topic>,
+    /// Print each block's DAG after a stage
+    #[arg(long, value_name = "STAGE", value_delimiter = ',')]
+    pub(super) print_dag: Vec<Stage>,
+    /// Print each function after a pass, such as isel or regalloc, or after all
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    pub(super) print_after: Vec<String>,
+    /// Trace only these functions
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub(super) filter_print_funcs: Vec<String>,
+    /// How to print the trace
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    pub(super) trace_format: Format,
+    /// Report how often each rule and pattern fired
+    #[arg(long)]
+    pub(crate) stats: bool,
+    /// Turn a combine or a pattern off, everywhere or in one function
+    #[arg(long, value_name = "NAME[@FUNCTION]", value_delimiter = ',')]
+    pub(crate) disable_rule: Vec<String>,
+    /// Make only the module's first N combines
+    #[arg(long, value_name = "N")]
+    pub(crate) rule_limit: Option<u64>,
+    /// Make no combines
+    #[arg(long)]
+    pub(super) combiner_disabled: bool,
+}
+
+impl Options {
+    /// Whether the functions must be compiled one after another, because each takes from what the limit leaves.
+    pub(crate) fn is_sequential(&self) -> bool {
+        self.rule_limit.is_some()
+    }
+
+    pub(super) fn debugs(&self, topic: Topic) -> bool {
+        self.debug || self.debug_only.contains(&topic)
+    }
+
+    /// Whether any topic is to be printed in full.
+    pub(super) fn is_verbose(&self) -> bool {
+        self.debug || !self.debug_only.is_empty()
+    }
+
+    /// Each disabled rule, with the function that it is confined to.
+    pub(super) fn disabled(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.disable_rule.iter().map(|item| item.split_once('@').map_or((&**item, None), |(name, at)| (name, Some(at))))
+    }
+}

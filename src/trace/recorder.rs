@@ -1,0 +1,260 @@
+//! What the stages report to. Each entry point tests one flag, and keeps the rest of its work out of line.
+
+use super::event::{Citation, Event, Kind, Node, Record, Rewrite, Selection, Stage};
+use super::options::Topic;
+use super::plan::{Interest, Plan};
+use super::terms;
+use crate::dag::{Dag, NodeId, Op, Order, Printer};
+use crate::hooks::{Context, Emitter};
+use crate::mc::SymbolId;
+use crate::mir::{self, BlockId, Function};
+use crate::rules::{Miss, Phases};
+use crate::support::diagnostic::Problem;
+use crate::support::index::Idx;
+
+/// The trace of one function.
+pub(crate) struct Trace<'a> {
+    plan: &'a Plan<'a>,
+    context: Context<'a>,
+    interest: Interest,
+    disabled: Vec<&'a str>,
+    /// How many rewrites the function may make.
+    budget: u64,
+    holds_back: bool,
+    record: Record,
+    /// The nodes numbered from here on have not been reported.
+    first_new: usize,
+}
+
+impl<'a> Trace<'a> {
+    /// `record` is what an earlier trace of the function left, if there was one.
+    pub(crate) fn new(plan: &'a Plan<'a>, context: Context<'a>, function: SymbolId, mut record: Record) -> Self {
+        let name = &*context.symbols.name(function);
+        let applies = |(rule, only): (&'a str, Option<&str>)| only.is_none_or(|only| only == name).then_some(rule);
+        let disabled: Vec<_> = plan.options.disabled().filter_map(applies).collect();
+        let (interest, budget) = (plan.interest_in(name), plan.budget());
+        if !interest.is_empty() {
+            record.function = name.into();
+        }
+        let holds_back = !disabled.is_empty() || budget < u64::MAX;
+        Self { plan, context, interest, disabled, budget, holds_back, record, first_new: 0 }
+    }
+
+    pub(crate) fn finish(self) -> Record {
+        self.record
+    }
+
+    /// Adds the trace so far to the error that has ended it.
+    pub(crate) fn abandon(self, problem: Problem) -> Problem {
+        match self.plan.report(&[self.record]).trim_end() {
+            "" => problem,
+            report => problem.note(format!("the trace of this function is\n{report}")),
+        }
+    }
+
+    /// Whether the combine called `name` may be made now.
+    #[inline]
+    pub(crate) fn allows(&self, name: &str) -> bool {
+        !self.holds_back || self.record.rewrites < self.budget && self.allows_pattern(name)
+    }
+
+    #[inline]
+    pub(crate) fn allows_pattern(&self, name: &str) -> bool {
+        !self.holds_back || !self.disabled.contains(&name)
+    }
+
+    #[inline]
+    pub(crate) fn begin_block<'n>(&mut self, id: BlockId, name: impl FnOnce() -> &'n str) {
+        if !self.interest.is_empty() {
+            let name = Some(name()).filter(|name| !name.is_empty()).map_or(id.to_string(), String::from);
+            self.record.events.push(Event::Block { id, name });
+        }
+    }
+
+    #[inline]
+    pub(crate) fn end_block(&mut self) {
+        if !self.interest.is_empty() {
+            // Nodes are selected last to first.
+            let events = &mut self.record.events;
+            let others = events.iter().rposition(|event| !matches!(event, Event::Selection(_)));
+            events[others.map_or(0, |last| last + 1)..].reverse();
+        }
+    }
+
+    /// The last block has been selected.
+    pub(crate) fn end_blocks(&mut self, function: &mut Function) {
+        self.plan.spend(self.record.rewrites);
+        function.notes.are_kept = self.interest.intersects(Interest::NOTES | Interest::COUNTS);
+    }
+
+    #[inline]
+    pub(crate) fn stage(&mut self, stage: Stage, dag: &Dag) {
+        if !self.interest.is_empty() {
+            self.record_stage(stage, dag);
+        }
+    }
+
+    /// The combiner is about to try its rules on `node`.
+    #[inline]
+    pub(crate) fn visit(&mut self, dag: &Dag, node: NodeId) {
+        if self.interest.contains(Interest::VISITS) {
+            self.record_visit(dag, node);
+        }
+    }
+
+    /// No combine of `phase` fits `node`.
+    #[inline]
+    pub(crate) fn left_alone(&mut self, dag: &Dag, node: NodeId, phase: Phases) {
+        if self.interest.contains(Interest::COMBINES) {
+            self.record_refusals(dag, node, phase);
+        }
+    }
+
+    /// `before` has just been replaced by `after`.
+    #[inline]
+    pub(crate) fn rewrote(&mut self, dag: &Dag, kind: Kind, name: &str, [before, after]: [NodeId; 2]) {
+        self.record.rewrites += u64::from(kind != Kind::Legalization);
+        if !self.interest.is_empty() {
+            self.record_rewrite(dag, kind, name, [before, after]);
+        }
+    }
+
+    /// The emitter's node has become its instructions from `start` on.
+    #[inline]
+    pub(crate) fn selected(&mut self, name: &str, emitter: &Emitter, start: usize) {
+        if !self.interest.is_empty() {
+            self.record_selection(name, emitter, start);
+        }
+    }
+
+    /// A pass over machine code has run.
+    #[inline]
+    pub(crate) fn passed(&mut self, pass: &'static str, function: &mut Function) {
+        if !self.interest.is_empty() {
+            self.record_pass(pass, function);
+        }
+    }
+
+    #[cold]
+    fn record_stage(&mut self, stage: Stage, dag: &Dag) {
+        self.first_new = dag.len();
+        let options = self.plan.options;
+        if options.debugs(Topic::Isel) || options.print_dag.contains(&stage) {
+            let sources = dag.live_nodes().filter(|&id| matches!(dag[id].op, Op::EntryToken | Op::CopyFromReg));
+            let mut order = Order::default();
+            let nodes = sources.chain(order.as_in_source(dag).iter().copied()).map(|id| self.node(dag, id)).collect();
+            self.record.events.push(Event::Dag { stage, size: dag.live_nodes().count(), nodes });
+        }
+    }
+
+    #[cold]
+    fn record_visit(&mut self, dag: &Dag, node: NodeId) {
+        self.record.events.push(Event::Visit(self.node(dag, node)));
+    }
+
+    #[cold]
+    fn record_refusals(&mut self, dag: &Dag, node: NodeId, phase: Phases) {
+        let (context, mut last) = (self.context, None);
+        for (rule, form, miss) in context.matcher().misses(dag, node, phase) {
+            let Miss::Guard(guard) = miss else { continue };
+            let guard = &form.guards[guard];
+            if guard.test.asks_target() && last.replace(&rule.name) != Some(&rule.name) {
+                let (node, guard) = (self.node(dag, node), rule.excerpt(guard.span).into());
+                self.record.events.push(Event::Declined { rule: Citation::of(rule), node, guard });
+            }
+        }
+    }
+
+    #[cold]
+    fn record_rewrite(&mut self, dag: &Dag, kind: Kind, name: &str, [before, after]: [NodeId; 2]) {
+        let first_new = std::mem::replace(&mut self.first_new, dag.len());
+        let is_combine = kind != Kind::Legalization;
+        self.count(name);
+        if !self.interest.contains(if is_combine { Interest::COMBINES } else { Interest::LEGALIZATION }) {
+            return;
+        }
+        let is_listed = |&id: &NodeId| id != after && dag.is_live(id) && !dag[id].op.is_leaf();
+        let printer = self.printer(dag);
+        let was = terms::term(printer, before, &|id| !dag.is_live(id));
+        let is = terms::term(printer, after, &|id| id.index() >= first_new);
+        let is = if after.index() < first_new && after != before { terms::name(printer, after) } else { is };
+        let rewrite = Rewrite {
+            kind,
+            number: is_combine.then_some(self.record.rewrites),
+            rule: self.cite(name),
+            before: self.node(dag, before),
+            after: self.node(dag, after),
+            made: (first_new..dag.len()).map(NodeId::new).filter(is_listed).map(|id| self.node(dag, id)).collect(),
+            summary: format!("{was} => {is}"),
+        };
+        self.record.events.push(Event::Rewrite(Box::new(rewrite)));
+    }
+
+    #[cold]
+    fn record_selection(&mut self, name: &str, emitter: &Emitter, start: usize) {
+        self.count(name);
+        if !self.interest.contains(Interest::SELECTION) {
+            return;
+        }
+        let dag = emitter.dag;
+        let is_folded = |id| !emitter.is_needed(id) && !dag[id].op.is_chained();
+        let printer = self.code_printer(emitter.function);
+        let selection = Selection {
+            rule: self.cite(name),
+            node: self.node(dag, emitter.node),
+            folded: terms::opened(dag, emitter.node, &is_folded),
+            term: terms::term(self.printer(dag), emitter.node, &is_folded),
+            instructions: emitter.insts[start..].iter().map(|inst| printer.inst(inst)).collect(),
+        };
+        self.record.events.push(Event::Selection(Box::new(selection)));
+    }
+
+    #[cold]
+    fn record_pass(&mut self, pass: &'static str, function: &mut Function) {
+        for mir::Note { name, origin, refusal } in function.notes.take() {
+            self.count(&refusal.map_or(name.into(), |reason| format!("{name} refused: {reason}")));
+            if self.interest.contains(Interest::NOTES) {
+                self.record.events.push(Event::Note { pass, name, line: self.plan.source.line_of(origin), refusal });
+            }
+        }
+        if self.plan.options.print_after.iter().any(|wanted| wanted == pass || wanted == "all") {
+            self.record.events.push(Event::Pass { name: pass, text: self.code_printer(function).to_string() });
+        }
+    }
+
+    fn count(&mut self, name: &str) {
+        if self.interest.contains(Interest::COUNTS) {
+            *self.record.counts.entry(name.into()).or_default() += 1;
+        }
+    }
+
+    fn cite(&self, name: &str) -> Citation {
+        let rule = self.context.rules.rules.iter().find(|rule| rule.name == name);
+        rule.map_or_else(|| Citation::built_in(name), Citation::of)
+    }
+
+    fn printer<'d>(&self, dag: &'d Dag) -> Printer<'d>
+    where
+        'a: 'd,
+    {
+        Printer { dag, symbols: self.context.symbols }
+    }
+
+    fn code_printer<'f>(&self, function: &'f Function) -> mir::Printer<'f>
+    where
+        'a: 'f,
+    {
+        mir::Printer { function, table: self.context.target.instructions(), symbols: self.context.symbols }
+    }
+
+    fn node(&self, dag: &Dag, id: NodeId) -> Node {
+        let printer = self.printer(dag);
+        Node {
+            id,
+            text: printer.node(id).to_string(),
+            operands: dag.operands(id).filter(|&operand| !printer.is_inline(operand)).collect(),
+            chain: (dag[id].op.is_chained() && dag[id].op != Op::EntryToken).then(|| dag.previous_effect(id)),
+            line: self.plan.source.line_of(dag[id].origin),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The events as text: in full as LLVM's `-debug` has them, or one line to a decision for `-explain`.
+
+use std::collections::BTreeMap;
+use std::fmt::{Result, Write};
+
+use super::event::{Entry, Event, Kind, Record, Rewrite};
+
+pub(super) fn write<'a>(out: &mut String, entries: impl Iterator<Item = Entry<'a>>, is_verbose: bool) -> Result {
+    let (mut place, mut visited) = (None, None);
+    for entry in entries {
+        let Entry { function, block, event, .. } = entry;
+        let separator = if block.is_empty() { "" } else { ":" };
+        match event {
+            Event::Block { .. } => {}
+            Event::Dag { stage, size, nodes } => {
+                place = Some((function, block));
+                start_paragraph(out);
+                writeln!(out, "{} selection DAG: '{function}:{block}'", stage.title())?;
+                writeln!(out, "SelectionDAG has {size} nodes:")?;
+                nodes.iter().try_for_each(|node| writeln!(out, "  {}", node.text))?;
+                out.push('\n');
+            }
+            Event::Pass { name, text } => writeln!(out, "# After {name}:\n{text}")?,
+            _ => {
+                if place.replace((function, block)) != Some((function, block)) {
+                    start_paragraph(out);
+                    writeln!(out, "In '{function}{separator}{block}':")?;
+                }
+                match event {
+                    Event::Rewrite(rewrite) if is_verbose => {
+                        let is_announced = visited == Some(rewrite.before.id) && rewrite.kind == Kind::Combine;
+                        describe_rewrite(out, entry, rewrite, is_announced)?;
+                    }
+                    _ if is_verbose => describe(out, entry)?,
+                    _ => explain(out, entry)?,
+                }
+            }
+        }
+        visited = if let Event::Visit(node) = event { Some(node.id) } else { None };
+    }
+    Ok(())
+}
+
+fn start_paragraph(out: &mut String) {
+    if !out.is_empty() && !out.ends_with("\n\n") {
+        out.push('\n');
+    }
+}
+
+fn describe(out: &mut String, entry: Entry) -> Result {
+    match entry.event {
+        Event::Visit(node) => writeln!(out, "Combining: {}", node.text),
+        Event::Declined { rule, guard, .. } => writeln!(out, " ... not by {rule}: the target declines `{guard}`"),
+        Event::Selection(selection) => {
+            writeln!(out, "Selecting: {}", selection.node.text)?;
+            selection.instructions.iter().try_for_each(|inst| writeln!(out, " ... into: {inst}"))?;
+            writeln!(out, "       by: {}", selection.rule)
+        }
+        _ => explain(out, entry),
+    }
+}
+
+fn describe_rewrite(out: &mut String, entry: Entry, rewrite: &Rewrite, is_announced: bool) -> Result {
+    let Rewrite { kind, rule, before, after, made, .. } = rewrite;
+    match kind {
+        _ if is_announced => {}
+        Kind::Combine => writeln!(out, "Combining: {}", before.text)?,
+        Kind::Demanded(mask) => writeln!(out, "Simplifying for demanded bits {mask:#x}: {}", before.text)?,
+        Kind::Legalization => writeln!(out, "Legalizing: {}", before.text)?,
+    }
+    writeln!(out, " ... into: {}", after.text)?;
+    made.iter().try_for_each(|node| writeln!(out, "     with: {}", node.text))?;
+    let number = entry.number(rewrite).map(|number| format!(", rewrite {number}")).unwrap_or_default();
+    writeln!(out, "       by: {rule}{number}")
+}
+
+fn explain(out: &mut String, entry: Entry) -> Result {
+    match entry.event {
+        Event::Rewrite(rewrite) => {
+            let Rewrite { kind, rule, before, summary, .. } = &**rewrite;
+            let verb = entry.number(rewrite).map_or("legalize".into(), |number| format!("rewrite {number},"));
+            let mask = if let Kind::Demanded(mask) = kind { format!(" in the bits {mask:#x}") } else { String::new() };
+            writeln!(out, "  line {}: {verb} {rule}: {summary}{mask}", before.line)
+        }
+        Event::Declined { rule, node, guard } => {
+            writeln!(out, "  line {}: no {rule}: the target declines `{guard}`", node.line)
+        }
+        Event::Selection(selection) if !selection.instructions.is_empty() => {
+            let code = selection.instructions.join("; ");
+            writeln!(out, "  line {}: select {}: {} => {code}", selection.node.line, selection.rule, selection.term)
+        }
+        Event::Note { pass, name, line, refusal: None } => writeln!(out, "  line {line}: {name} (pass {pass})"),
+        Event::Note { pass, name, line, refusal: Some(reason) } => {
+            writeln!(out, "  line {line}: no {name} (pass {pass}): {reason}")
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn write_counts(out: &mut String, records: &[Record]) -> Result {
+    let mut totals = BTreeMap::<_, u64>::new();
+    for (name, count) in records.iter().flat_map(|record| &record.counts) {
+        *totals.entry(name).or_default() += count;
+    }
+    totals.iter().try_for_each(|(name, count)| writeln!(out, "{count:8} {name}"))
+}
