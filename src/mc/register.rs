@@ -13,6 +13,7 @@ pub(crate) struct RegSet(pub(crate) u128);
 impl RegSet {
     pub(crate) const CAPACITY: usize = 128;
     pub(crate) const EMPTY: Self = Self(0);
+    pub(crate) const ALL: Self = Self(!0);
 
     /// The set of `reg` alone, or the empty set when it is past the capacity.
     pub(crate) const fn single(reg: PhysReg) -> Self {

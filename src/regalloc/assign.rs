@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use super::liveness::OccurrenceId;
 use super::pieces::{PieceId, Pieces};
 use super::split::Splitter;
-use crate::mc::{PhysReg, RegSet};
+use crate::mc::RegSet;
 use crate::mir::Goal;
 
 /// How much heavier a piece must be than those it evicts. With the limit on evictions, this keeps pieces from
@@ -14,6 +14,8 @@ const EVICTION_MARGIN: f32 = 1.05;
 const MAX_EVICTIONS: u8 = 6;
 /// Without fuel, no piece longer than this is tried.
 const SHORT: u32 = 64;
+/// A web longer than this is not split just to save copies: the search would take longer than it is worth.
+const MAX_LENGTH_FOR_COPIES: u32 = 300;
 /// What a compact register is worth to others at each crowded point, in short instructions.
 const COMPACT_RENT: f32 = 0.01;
 
@@ -85,11 +87,15 @@ impl Assigner<'_, '_> {
             return false;
         }
         let mut gains = pieces.gains(pieces.occurrences(id));
-        gains.compact -=
-            COMPACT_RENT * survey.machine.space_price() * survey.crowded_points(pieces.segments(id)) as f32;
+        let rent = COMPACT_RENT * survey.machine.space_price() * survey.crowded_points(pieces.segments(id)) as f32;
+        gains.compact -= rent;
         let (reg, _) = pieces.best_register(id, &gains, free).expect("a register is free");
+
         let favourite = gains.particular.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|entry| entry.0);
-        let may_split = piece.depth == 0 && !piece.is_local && survey.machine.goal != Goal::CompileTime;
+        let may_split = piece.depth == 0
+            && !piece.is_local
+            && piece.length < MAX_LENGTH_FOR_COPIES
+            && survey.machine.goal != Goal::CompileTime;
         let denied = favourite.filter(|&favourite| may_split && !piece.allowed.contains(favourite));
         if !denied.is_some_and(|favourite| self.splitter.split_for_copies(pieces, id, favourite)) {
             pieces.assign(id, reg);

@@ -35,13 +35,12 @@ mod wishes;
 pub(crate) use check::check;
 
 use crate::hooks::Registers;
-use crate::mc::{Features, RegSet, Table};
+use crate::mc::{Features, Table};
 use crate::mir::{Cfg, Fault, Function, Goal, Verifier};
 use crate::support::diagnostic::{Problem, Result, Span};
 
-/// Leaves `function` with no phis, virtual registers or `IMPLICIT_DEF`s, and with spill slots in its frame. Returns
-/// the registers that it now writes, through calls too.
-pub(crate) fn allocate(function: &mut Function, target: &dyn Registers) -> Result<RegSet> {
+/// Leaves `function` with no phis, virtual registers or `IMPLICIT_DEF`s, and with spill slots in its frame.
+pub(crate) fn allocate(function: &mut Function, target: &dyn Registers) -> Result<()> {
     let (machine, cfg) = (&machine::Machine::new(function, target), &Cfg::new(function));
     let uses = &coalesce::propagate_copies(function, cfg);
     let mut constants = constants::Constants::find(function, machine);
@@ -55,7 +54,8 @@ pub(crate) fn allocate(function: &mut Function, target: &dyn Registers) -> Resul
     if function.goal != Goal::CompileTime {
         recolor::recolor(&mut pieces);
     }
-    Ok(rewrite::rewrite(function, &pieces))
+    rewrite::rewrite(function, &pieces);
+    Ok(())
 }
 
 /// Runs the verifier of machine IR with what `target` says of its registers.

@@ -7,13 +7,19 @@ use super::points::{Point, Segment};
 use crate::mc::{PhysReg, RegSet};
 
 /// Points are summed up in chunks of this many.
-const CHUNK: usize = 32;
+const CHUNK: usize = 16;
 
 fn chunks_of(segment: Segment) -> Range<usize> {
     segment.start as usize / CHUNK..(segment.end as usize).div_ceil(CHUNK)
 }
 
+#[inline(always)]
+fn union(masks: &[RegSet]) -> RegSet {
+    masks.iter().fold(RegSet::EMPTY, |all, &mask| all | mask)
+}
+
 /// A set of registers for each point.
+#[derive(Clone)]
 pub(super) struct Masks {
     points: Vec<RegSet>,
     chunks: Vec<RegSet>,
@@ -35,14 +41,14 @@ impl Masks {
     }
 
     /// The registers that are set at some point of `segment`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn within(&self, segment: Segment) -> RegSet {
-        let union = |masks: &[RegSet]| masks.iter().fold(RegSet::EMPTY, |all, &mask| all | mask);
         let (start, end) = (segment.start as usize, segment.end as usize);
+        if end - start < 2 * CHUNK { union(&self.points[start..end]) } else { self.within_long(start, end) }
+    }
+
+    fn within_long(&self, start: usize, end: usize) -> RegSet {
         let (first, last) = (start.div_ceil(CHUNK), end / CHUNK);
-        if first >= last {
-            return union(&self.points[start..end]);
-        }
         union(&self.points[start..first * CHUNK])
             | union(&self.chunks[first..last])
             | union(&self.points[last * CHUNK..end])
@@ -68,8 +74,10 @@ struct Entry {
 }
 
 /// The registers given to pieces. For each chunk and register, a linked list holds the segments there.
-pub(super) struct Occupancy {
+pub(super) struct Occupancy<'a> {
+    /// The registers of pieces, and the fixed ones.
     pub(super) masks: Masks,
+    fixed: &'a Masks,
     /// One more than the highest register number.
     stride: usize,
     /// Entry 0 is the end of every list.
@@ -77,13 +85,13 @@ pub(super) struct Occupancy {
     entries: Vec<Entry>,
 }
 
-impl Occupancy {
-    pub(super) fn new(end: Point, registers: RegSet) -> Self {
-        let masks = Masks::new(end);
+impl<'a> Occupancy<'a> {
+    pub(super) fn new(fixed: &'a Masks, registers: RegSet) -> Self {
+        let masks = fixed.clone();
         let stride = RegSet::CAPACITY - registers.0.leading_zeros() as usize;
-        let mut entries = Vec::with_capacity(end as usize / 2);
+        let mut entries = Vec::with_capacity(masks.points.len() / 2);
         entries.push(Entry { segment: Segment::new(0, 0), piece: PieceId(0), next: 0 });
-        Self { heads: vec![0; masks.chunks.len() * stride], masks, stride, entries }
+        Self { heads: vec![0; masks.chunks.len() * stride], masks, fixed, stride, entries }
     }
 
     pub(super) fn insert(&mut self, piece: PieceId, segments: &[Segment], reg: PhysReg) {
@@ -110,7 +118,7 @@ impl Occupancy {
                 }
                 let next = self.entries[current].next;
                 *(if previous == 0 { &mut *head } else { &mut self.entries[previous].next }) = next;
-                if *head == 0 {
+                if *head == 0 && !self.fixed.chunks[chunk].contains(reg) {
                     self.masks.chunks[chunk].remove(reg);
                 }
             }

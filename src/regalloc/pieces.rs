@@ -52,7 +52,7 @@ impl Piece {
 pub(super) struct Pieces<'a> {
     pub(super) survey: &'a Survey<'a>,
     pub(super) all: IndexVec<PieceId, Piece>,
-    pub(super) occupancy: Occupancy,
+    pub(super) occupancy: Occupancy<'a>,
     /// The registers that can be written at no further cost.
     pub(super) paid_for: RegSet,
     /// The registers that are not worth saving, unless an instruction cannot do without.
@@ -69,7 +69,7 @@ impl<'a> Pieces<'a> {
         Self {
             survey,
             all: Vec::with_capacity(survey.classes.len()).into(),
-            occupancy: Occupancy::new(survey.numbering.end(), survey.machine.allocatable()),
+            occupancy: Occupancy::new(&survey.fixed, survey.machine.allocatable()),
             paid_for: survey.paid_for,
             closed: RegSet::EMPTY,
             fuel,
@@ -182,6 +182,7 @@ impl<'a> Pieces<'a> {
 
     pub(super) fn unassign(&mut self, id: PieceId) {
         let piece = &mut self.all[id];
+
         if let Some(reg) = piece.reg.take() {
             self.occupancy.remove(slice(&self.segments, &piece.segments), reg);
         }

@@ -23,10 +23,7 @@ fn improve(pieces: &mut Pieces, id: PieceId, current: PhysReg) {
     let compact = pieces.survey.machine.compact;
     let gains = pieces.gains(pieces.occurrences(id));
     let now = gains.of(current, compact);
-    let mut wanted: RegSet = gains.particular.iter().map(|entry| entry.0).collect();
-    if gains.compact > now {
-        wanted |= compact;
-    }
+    let wanted = gains.better_than(current, compact);
     let mut better: SmallVec<[_; 8]> = (wanted & pieces.all[id].allowed & pieces.paid_for)
         .iter()
         .map(|reg| (reg, gains.of(reg, compact) - now))

@@ -48,6 +48,7 @@ struct Site {
 struct Link {
     from: SiteId,
     to: SiteId,
+    /// The registers that are free along it and at both its ends.
     free: RegSet,
     reload: f32,
     store: f32,
@@ -61,6 +62,10 @@ pub(super) struct Regions {
     links: Vec<Link>,
     site_of_node: Vec<SiteId>,
     site_of_bundle: Vec<SiteId>,
+    /// The sites that are occurrences.
+    occurrences: Vec<SiteId>,
+    /// The sites that have been inside.
+    members: Vec<SiteId>,
     inside: IndexVec<SiteId, bool>,
     best: IndexVec<SiteId, bool>,
     pending: Vec<SiteId>,
@@ -76,9 +81,7 @@ impl Regions {
             let mut best = (None, 0.0);
             for reg in self.candidates(pieces, pieces.survey.machine.class(class).order, untried) {
                 pieces.fuel.burn(self.links.len());
-                self.grow(reg, &links_at, Outside::Memory);
-                self.shed(reg, &links_at);
-                let gain = self.gain(reg) - pieces.entry_fee(reg);
+                let gain = self.search(reg, &links_at, Outside::Memory) - pieces.entry_fee(reg);
                 if gain > best.1 {
                     best = (Some(reg), gain);
                     std::mem::swap(&mut self.inside, &mut self.best);
@@ -91,6 +94,11 @@ impl Regions {
                 partition.of_link[link.node as usize] = part;
                 self.sites[link.from].part = part;
                 self.sites[link.to].part = part;
+            }
+            for link in
+                self.links.iter_mut().filter(|link| self.sites[link.from].part.or(self.sites[link.to].part).is_some())
+            {
+                link.free = RegSet::EMPTY;
             }
         }
         partition.of_node.iter_mut().zip(&self.site_of_node).for_each(|(part, &site)| *part = self.sites[site].part);
@@ -106,9 +114,7 @@ impl Regions {
         partition: &mut Partition,
     ) -> bool {
         let links_at = self.build(pieces, id, nodes, Outside::Register);
-        self.grow(reg, &links_at, Outside::Register);
-        self.shed(reg, &links_at);
-        if self.gain(reg) <= 0.01 * pieces.survey.machine.space_price() {
+        if self.search(reg, &links_at, Outside::Register) <= 0.01 * pieces.survey.machine.space_price() {
             return false;
         }
         let (inside, outside) = (partition.add_part(Some(reg)), partition.add_part(None));
@@ -124,7 +130,9 @@ impl Regions {
     /// Returns the links at each site.
     fn build(&mut self, pieces: &Pieces, id: PieceId, nodes: &[Node], outside: Outside) -> Groups<u32> {
         let (survey, web) = (pieces.survey, pieces.all[id].web);
-        let free_in = |segment| survey.allowed(web, &[segment]) - pieces.occupancy.masks.within(segment);
+        let (busy, survives_calls) =
+            (&pieces.occupancy.masks, survey.machine.class(survey.classes[web]).survives_calls);
+        let is_constant = survey.constants.of(web).is_some();
         let (mut load, mut store) = survey.memory_prices(web);
         let writes = survey.liveness.occurrences_of(web).iter().filter(|&&id| survey.liveness.occurrences[id].writes);
         if outside == Outside::Register {
@@ -134,6 +142,7 @@ impl Regions {
         }
         self.sites.reset(Site::default(), 1);
         self.links.clear();
+        self.occurrences.clear();
         self.site_of_node.clear();
         self.site_of_bundle.resize(2 * survey.blocks.len(), MEMORY);
         let mut is_changed = false;
@@ -143,22 +152,19 @@ impl Regions {
                 Kind::Entry(bundle) | Kind::Exit(bundle) => {
                     let site = &mut self.site_of_bundle[bundle.index()];
                     if *site == MEMORY {
-                        *site = self.sites.push(Site { free: RegSet(!0), ..Site::default() });
+                        *site = self.sites.push(Site { free: RegSet::ALL, ..Site::default() });
                     }
-                    self.sites[*site].free = self.sites[*site].free & free_in(node.extent);
+                    self.sites[*site].free = self.sites[*site].free - busy.within(node.extent);
                     *site
                 }
                 // Making a constant where it was defined is no cheaper than making it later.
-                Kind::Occurrence(id)
-                    if survey.constants.of(web).is_some() && survey.liveness.occurrences[id].writes =>
-                {
-                    MEMORY
-                }
+                Kind::Occurrence(id) if is_constant && survey.liveness.occurrences[id].writes => MEMORY,
                 Kind::Occurrence(id) => {
+                    self.occurrences.push(SiteId::new(self.sites.len()));
                     let is_copy = !survey.liveness.occurrences[id].needs_register;
                     let copy = is_copy.then(|| (price, pieces.gains(&[id]).particular.first().map(|entry| entry.0)));
                     self.sites.push(Site {
-                        free: free_in(node.extent),
+                        free: RegSet::ALL - busy.within(node.extent),
                         is_occurrence: outside == Outside::Memory,
                         copy,
                         part: None,
@@ -167,10 +173,10 @@ impl Regions {
             };
             let (reload, at) = (load * price, index as u32);
             if node.is_linked {
-                let (from, free) = (
-                    self.site_of_node[index - 1],
-                    free_in(Segment::new(nodes[index - 1].extent.start, node.extent.end)),
-                );
+                let (from, before) = (self.site_of_node[index - 1], nodes[index - 1].extent);
+                let between = Segment::new(before.end.min(node.extent.start), node.extent.start);
+                let is_cut = !survives_calls && survey.crosses_call(&[between]);
+                let free = if is_cut { RegSet::EMPTY } else { RegSet::ALL - busy.within(between) };
                 self.links.push(Link {
                     from,
                     to: site,
@@ -191,6 +197,9 @@ impl Regions {
                 self.site_of_bundle[bundle.index()] = MEMORY;
             }
         }
+        for link in &mut self.links {
+            link.free = link.free & self.sites[link.from].free & self.sites[link.to].free;
+        }
         let ends =
             self.links.iter().zip(0..).flat_map(|(link, index)| [(link.from.index(), index), (link.to.index(), index)]);
         Groups::new(self.sites.len(), ends)
@@ -204,10 +213,10 @@ impl Regions {
         let (mut useful, mut run) = (RegSet::EMPTY, (RegSet::EMPTY, 0.0));
         for link in &self.links {
             let (from, to) = (&self.sites[link.from], &self.sites[link.to]);
-            if from.part.is_some() || to.part.is_some() {
+            let free = link.free & untried;
+            if free.is_empty() {
                 continue;
             }
-            let free = link.free & from.free & to.free;
             if free != run.0 {
                 credit(run.0, run.1);
                 run = (free, 0.0);
@@ -217,7 +226,7 @@ impl Regions {
             useful |= if touches_occurrence { free } else { RegSet::EMPTY };
         }
         credit(run.0, run.1);
-        for site in self.sites.iter().filter(|site| site.part.is_none()) {
+        for site in self.occurrences.iter().map(|&site| &self.sites[site]).filter(|site| site.part.is_none()) {
             if let Some((price, Some(reg))) = site.copy {
                 credit(RegSet::single(reg) & site.free, price);
             }
@@ -230,64 +239,89 @@ impl Regions {
         ranked.iter().take(CANDIDATES).map(|entry| entry.0).collect()
     }
 
-    /// Starts with the occurrences, what their results flow into, and all that leads to them.
-    fn grow(&mut self, reg: PhysReg, links_at: &Groups<u32>, outside: Outside) {
-        let is_open = |site: &Site| site.part.is_none() && site.free.contains(reg);
-        self.inside.reset(false, self.sites.len());
-        self.pending.extend(
-            self.sites
-                .entries()
-                .filter(|(_, site)| (site.is_occurrence || site.copy_cost(reg) < 0.0) && is_open(site))
-                .map(|entry| entry.0),
-        );
-        self.pending.iter().for_each(|&site| self.inside[site] = true);
-        while let Some(site) = self.pending.pop() {
+    /// Leaves the best region that it finds for `reg` in `self.inside`, and returns what that saves.
+    fn search(&mut self, reg: PhysReg, links_at: &Groups<u32>, outside: Outside) -> f32 {
+        let reg = RegSet::single(reg);
+        self.grow(reg, links_at, outside);
+        self.shed(reg, links_at);
+        let mut gain = 0.0;
+        for &site in self.members.iter().filter(|&&site| self.inside[site]) {
+            gain -= self.sites[site].copy_cost(reg);
             for link in links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]) {
-                let saves_store = link.from == site && self.sites[site].is_occurrence && link.store > 0.0;
-                let next =
-                    if saves_store || link.from == site && outside == Outside::Register { link.to } else { link.from };
-                if !self.inside[next] && link.free.contains(reg) && is_open(&self.sites[next]) {
+                gain += self.stakes(link, site, reg).0;
+            }
+        }
+        gain
+    }
+
+    /// Starts with the occurrences, what their results flow into, and all that leads to them.
+    fn grow(&mut self, reg: RegSet, links_at: &Groups<u32>, outside: Outside) {
+        self.inside.reset(false, self.sites.len());
+        self.members.clear();
+        for &id in &self.occurrences {
+            let site = &self.sites[id];
+            if site.part.is_none() && meet(site.free, reg) && (site.is_occurrence || site.copy_cost(reg) < 0.0) {
+                self.inside[id] = true;
+                self.members.push(id);
+            }
+        }
+        let mut done = 0;
+        while let Some(&site) = self.members.get(done) {
+            done += 1;
+            for link in links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]) {
+                let goes_forward = link.from == site
+                    && (outside == Outside::Register || self.sites[site].is_occurrence && link.store > 0.0);
+                let next = if goes_forward { link.to } else { link.from };
+                if !self.inside[next] && meet(link.free, reg) {
                     self.inside[next] = true;
-                    self.pending.push(next);
+                    self.members.push(next);
                 }
             }
         }
     }
 
-    fn shed(&mut self, reg: PhysReg, links_at: &Groups<u32>) {
-        self.pending.extend(self.sites.ids().filter(|&site| self.inside[site]));
+    fn shed(&mut self, reg: RegSet, links_at: &Groups<u32>) {
+        self.pending.clone_from(&self.members);
         while let Some(site) = self.pending.pop() {
             if !self.inside[site] || self.sites[site].is_occurrence && self.sites[site].copy.is_none() {
                 continue;
             }
-            let links = || links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]);
-            let with: f32 = links().map(|link| link.cost(reg, &self.sites, &self.inside)).sum();
-            self.inside[site] = false;
-            let without: f32 = links().map(|link| link.cost(reg, &self.sites, &self.inside)).sum();
-            if without > with + self.sites[site].copy_cost(reg) {
-                self.inside[site] = true;
-            } else {
-                self.pending.extend(links().flat_map(|link| [link.from, link.to]).filter(|&other| self.inside[other]));
+            let links = links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]);
+            let worth: f32 =
+                links.clone().map(|link| self.stakes(link, site, reg)).map(|(own, other)| own + other).sum();
+            if worth <= self.sites[site].copy_cost(reg) {
+                self.inside[site] = false;
+                let neighbours = links.filter(|link| meet(link.free, reg)).map(|link| link.other_end(site));
+                self.pending.extend(neighbours.filter(|&other| self.inside[other]));
             }
         }
     }
 
-    /// What the region saves over leaving it all in memory.
-    fn gain(&self, reg: PhysReg) -> f32 {
-        let in_memory =
-            |link: &Link| link.broken_cost(self.sites[link.from].is_occurrence, self.sites[link.to].is_occurrence);
-        let saved: f32 =
-            self.links.iter().map(|link| in_memory(link) - link.cost(reg, &self.sites, &self.inside)).sum();
-        let copies = self.sites.entries().filter(|entry| self.inside[entry.0]).map(|entry| entry.1.copy_cost(reg));
-        saved - copies.sum::<f32>()
+    /// What `link` saves at `site`, an end that is inside, and what its other end would then have to pay without it.
+    #[inline]
+    fn stakes(&self, link: &Link, site: SiteId, reg: RegSet) -> (f32, f32) {
+        let other = link.other_end(site);
+        let (here, there) = match link.from == site {
+            // A link from a bundle to itself is listed twice.
+            _ if other == site => (0.5 * (link.store + link.reload), 0.0),
+            true => (link.store, link.reload),
+            false => (link.reload, link.store),
+        };
+        let outside = if self.sites[site].is_occurrence { here } else { 0.0 };
+        if self.inside[other] && meet(link.free, reg) { (outside, there) } else { (outside - here, 0.0) }
     }
+}
+
+#[inline]
+fn meet(first: RegSet, second: RegSet) -> bool {
+    !(first & second).is_empty()
 }
 
 impl Site {
     /// What being inside adds to the price of its copy. Outside, the copy is there too, or has become a load or store.
-    fn copy_cost(&self, reg: PhysReg) -> f32 {
+    fn copy_cost(&self, reg: RegSet) -> f32 {
         let Some((price, partner)) = self.copy else { return 0.0 };
-        price * (f32::from(self.is_occurrence) - f32::from(partner == Some(reg)))
+        price * (f32::from(self.is_occurrence) - f32::from(partner.is_some_and(|partner| reg.contains(partner))))
     }
 }
 
@@ -296,12 +330,7 @@ impl Link {
         inside[self.from] && inside[self.to] && self.free.contains(reg)
     }
 
-    fn broken_cost(&self, starts_in_register: bool, ends_in_register: bool) -> f32 {
-        (if starts_in_register { self.store } else { 0.0 }) + if ends_in_register { self.reload } else { 0.0 }
-    }
-
-    fn cost(&self, reg: PhysReg, sites: &IndexVec<SiteId, Site>, inside: &IndexVec<SiteId, bool>) -> f32 {
-        let in_register = |site| inside[site] || sites[site].is_occurrence;
-        if self.is_kept(reg, inside) { 0.0 } else { self.broken_cost(in_register(self.from), in_register(self.to)) }
+    fn other_end(&self, site: SiteId) -> SiteId {
+        if self.from == site { self.to } else { self.from }
     }
 }

@@ -21,8 +21,7 @@ struct Places<'a> {
     registers: IndexVec<VReg, Option<PhysReg>>,
 }
 
-/// Returns the registers that the function writes.
-pub(super) fn rewrite(function: &mut Function, pieces: &Pieces) -> RegSet {
+pub(super) fn rewrite(function: &mut Function, pieces: &Pieces) {
     let survey = pieces.survey;
     let (transfers, in_memory) = plan_transfers(pieces);
     let slots = assign_slots(survey, in_memory, &mut function.frame);
@@ -31,8 +30,8 @@ pub(super) fn rewrite(function: &mut Function, pieces: &Pieces) -> RegSet {
     let mut mover = Mover::new(survey, &mut function.frame, survey.paid_for | used);
     let mut transfers = transfers.iter().peekable();
     let mut occurrences = survey.liveness.occurrences.iter().zip((0..).map(OccurrenceId)).peekable();
-    let busy_at = |point: Point| survey.fixed.at(point) | pieces.occupancy.masks.at(point);
-    let mut written = RegSet::EMPTY;
+    let busy_at = |point: Point| pieces.occupancy.masks.at(point);
+
     // Each block is written into the buffer that the one before it gave up.
     let mut out = Vec::new();
     let mut inherited = IndexVec::<Rank, _>::filled(None, survey.blocks.len());
@@ -61,12 +60,18 @@ pub(super) fn rewrite(function: &mut Function, pieces: &Pieces) -> RegSet {
             if inst.opcode == generic::COPY {
                 mover.moves.extend(inst.operands.chunks(2).filter_map(|pair| places.as_move(pair[0], pair[1])));
                 mover.flush(busy_at(2 * index) & busy_at(2 * index + 1), &mut out);
-            } else if inst.opcode != generic::IMPLICIT_DEF && places.substitute(&mut inst) {
-                mover.contents.forget(overwritten_by(&inst, overwritten_by_calls));
+            } else if inst.opcode != generic::IMPLICIT_DEF
+                && let Some(defined) = places.substitute(&mut inst)
+            {
+                mover.contents.forget(if inst.effects.contains(Effects::CALL) {
+                    defined | overwritten_by_calls
+                } else {
+                    defined
+                });
                 out.push(inst);
             }
         }
-        out.iter().for_each(|inst| written |= overwritten_by(inst, survey.machine.caller_saved));
+
         std::mem::swap(insts, &mut out);
         let contents = Rc::new(std::mem::take(&mut mover.contents));
         for next in function.blocks[span.block].successors.iter().map(|edge| survey.numbering.ranks[edge.to]) {
@@ -75,15 +80,6 @@ pub(super) fn rewrite(function: &mut Function, pieces: &Pieces) -> RegSet {
             }
         }
     }
-    written
-}
-
-fn overwritten_by(inst: &Inst, caller_saved: RegSet) -> RegSet {
-    if inst.opcode == generic::ENTRY || inst.effects.contains(Effects::RETURN) {
-        return RegSet::EMPTY;
-    }
-    let defined = inst.defs().filter_map(|reg| if let Reg::Physical(reg) = reg { Some(reg) } else { None });
-    defined.collect::<RegSet>() | if inst.effects.contains(Effects::CALL) { caller_saved } else { RegSet::EMPTY }
 }
 
 impl Places<'_> {
@@ -109,14 +105,20 @@ impl Places<'_> {
         Some(Move { to, from: from?, class: to_class.or(from_class).unwrap_or(RegClass(0)) })
     }
 
-    /// False for the definition of a constant that is made later instead.
-    fn substitute(&self, inst: &mut Inst) -> bool {
-        inst.operands.iter_mut().all(|operand| match operand {
-            Operand::Reg(reg @ Reg::Virtual(_), _) => {
-                let Reg::Virtual(web) = *reg else { unreachable!() };
-                self.registers[web].map(|physical| *reg = physical.into()).is_some()
+    /// Returns the registers that `inst` defines, or nothing for the definition of a constant that is made later.
+    fn substitute(&self, inst: &mut Inst) -> Option<RegSet> {
+        let mut defined = RegSet::EMPTY;
+        for operand in &mut inst.operands {
+            let Operand::Reg(reg, role) = operand else { continue };
+            let physical = match *reg {
+                Reg::Virtual(web) => self.registers[web]?,
+                Reg::Physical(reg) => reg,
+            };
+            *reg = physical.into();
+            if role.is_def() {
+                defined.insert(physical);
             }
-            _ => true,
-        })
+        }
+        Some(defined)
     }
 }

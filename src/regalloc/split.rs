@@ -16,6 +16,8 @@ use crate::mir::Goal;
 
 /// A piece that took this many splits to make is only cut inside blocks.
 const MAX_DEPTH: u8 = 6;
+/// So is one lighter than this, in short instructions for each point.
+const MIN_WEIGHT: f32 = 0.003;
 
 /// Which new piece each node, and the link into it, goes to. What goes to none is left in memory.
 #[derive(Default)]
@@ -53,6 +55,7 @@ impl Splitter {
         let (survey, piece) = (pieces.survey, &pieces.all[id]);
         let is_thorough = !pieces.fuel.is_empty()
             && piece.depth < MAX_DEPTH
+            && piece.weight > MIN_WEIGHT * survey.machine.space_price()
             && survey.machine.goal != Goal::CompileTime
             && !survey.constants.is_undefined(piece.web);
         list_nodes(survey, pieces.segments(id), pieces.occurrences(id), !is_thorough, &mut self.nodes);

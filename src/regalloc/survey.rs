@@ -78,7 +78,7 @@ impl<'a> Survey<'a> {
         let liveness = Liveness::new(&numbering, walk.occurrences, &mut fuel);
         let wishes = walk.wishes.finish(&liveness);
         let must_save = if function.frame.never_returns { RegSet::EMPTY } else { machine.callee_saved - walk.written };
-        let (classes, paid_for) = (function.classes.clone(), RegSet(!0) - must_save);
+        let (classes, paid_for) = (function.classes.clone(), RegSet::ALL - must_save);
         let Walk { fixed, calls, .. } = walk;
         let crowded_before = count_crowded_points(&numbering, &liveness, machine, &classes);
         (
@@ -102,10 +102,14 @@ impl<'a> Survey<'a> {
     /// The registers that could hold `web` all through `segments`, if no other web did.
     pub(super) fn allowed(&self, web: VReg, segments: &[Segment]) -> RegSet {
         let class = self.classes[web];
-        if !self.machine.class(class).survives_calls && overlaps(segments, &self.calls) {
+        if !self.machine.class(class).survives_calls && self.crosses_call(segments) {
             return RegSet::EMPTY;
         }
         self.fixed.clear_in(segments, self.machine.members(class))
+    }
+
+    pub(super) fn crosses_call(&self, segments: &[Segment]) -> bool {
+        overlaps(segments, &self.calls)
     }
 
     /// At how many points of `segments` the compact registers do not go round.

@@ -120,6 +120,13 @@ impl Gains {
         particular + if compact.contains(reg) { self.compact } else { 0.0 }
     }
 
+    /// The registers that gain more than `reg`.
+    pub(super) fn better_than(&self, reg: PhysReg, compact: RegSet) -> RegSet {
+        let now = self.of(reg, compact);
+        let particular = self.particular.iter().map(|entry| entry.0).filter(|&other| self.of(other, compact) > now);
+        particular.collect::<RegSet>() | if self.compact > now { compact } else { RegSet::EMPTY }
+    }
+
     fn add(&mut self, reg: PhysReg, gain: f32) {
         match self.particular.iter_mut().find(|entry| entry.0 == reg) {
             Some(entry) => entry.1 += gain,

@@ -5,7 +5,7 @@ use generate::{Builder, random_function};
 use mock::*;
 
 use super::{allocate, check, verify};
-use crate::mc::{Effects, Features, Opcode, RegSet, Symbols};
+use crate::mc::{Effects, Features, Opcode, Symbols};
 use crate::mir::*;
 
 fn text(function: &Function) -> String {
@@ -115,8 +115,8 @@ fn without_pressure_the_registers_are_the_natural_ones() {
     let difference = builder.binary(SUB, b, one);
     let result = builder.binary(AND, difference, a);
     builder.leave(RETURN, &[result], &[]);
-    let written = allocate(&mut builder.function, &Mock).unwrap();
-    assert_eq!(written, RegSet::of(&R[..3]));
+    allocate(&mut builder.function, &Mock).unwrap();
+
     insta::assert_snapshot!(text(&builder.function), @r"
     function @f
     bb0:
