@@ -55,9 +55,14 @@ impl Features {
         self.0.count_ones()
     }
 
-    /// As `-mattr` would turn them on.
-    pub(crate) fn spelled(self, known: &'static [Feature]) -> String {
-        self.names(known).map(|name| format!("+{name}")).collect::<Vec<_>>().join(",")
+    /// The ways in which `-mattr` can turn them on, such as "+m or +zmmul".
+    pub(super) fn spelled(self, known: &'static [Feature]) -> String {
+        let needed = known.iter().filter(|feature| feature.bit != Self::NONE && self.contains(feature.bit));
+        let ways = needed.map(|needed| {
+            let giving = known.iter().filter(|feature| (feature.bit | feature.implies).contains(needed.bit));
+            giving.map(|feature| format!("+{}", feature.name)).collect::<Vec<_>>().join(" or ")
+        });
+        ways.collect::<Vec<_>>().join(", and ")
     }
 
     /// Applies a list such as `+m,-c` from left to right, and returns the items that name nothing in `known`.

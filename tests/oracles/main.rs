@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod assembler;
 mod execution;
 mod filecheck;
 mod interpreter;

@@ -1,8 +1,8 @@
 //! The directives that emit data and padding.
 
 use super::{Mistake, Parsed, Parser};
-use crate::mc::expr::check_data;
-use crate::mc::{Expr, Modifier};
+use crate::mc::expr::{Value, check_data};
+use crate::mc::{Expr, Modifier, Operator, Reference};
 
 /// The logarithm of the largest alignment.
 const MOST_ALIGNMENT: i64 = 31;
@@ -57,8 +57,17 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn space(&mut self) -> Parsed<()> {
-        let count = self.constant_in(0..=i64::MAX)? as u64;
-        self.optional(Self::byte).map(|byte| self.out.fill(count, byte.unwrap_or(0)))
+        let (start, count) = (self.position(), self.expression()?);
+        let byte = self.optional(Self::byte)?.unwrap_or(0);
+        match count.evaluate(self.scope).ok().and_then(Value::number) {
+            Some(..0) => return Err(Mistake::expected(start, "a size that is not negative")),
+            Some(count) => self.out.fill(count as u64, byte),
+            None => {
+                let here = Reference::to(self.scope.here(self.out));
+                self.out.advance(Expr::binary(Operator::Add, here.into(), count), byte);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn fill(&mut self) -> Parsed<()> {

@@ -92,7 +92,7 @@ impl Parser<'_, '_> {
 
         if let Some(missing) = missing {
             let names = missing.spelled(isa.table().features);
-            return Err(Mistake::new(start, format!("`{written}` needs `{names}`, which the target does not have")));
+            return Err(Mistake::new(start, format!("`{written}` needs {names}")));
         }
         Err(furthest(&mistakes, features).unwrap_or_else(|| {
             let nearest = suggestion(mnemonic, mnemonics.0.keys().map(String::as_str));

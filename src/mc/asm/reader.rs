@@ -314,9 +314,8 @@ impl Parser<'_, '_> {
                 self.expect(":")?;
                 self.scope.define_numbered(self.out, number);
             } else if let Ok(name) = self.name()
-                && self.text[self.at..].starts_with(':')
+                && self.eat(":")
             {
-                self.at += 1;
                 let symbol = self.out.intern(&name);
                 if self.scope.is_defined(symbol) {
                     return Err(Mistake::new(start, format!("`{name}` is already defined")));

@@ -172,9 +172,9 @@ impl CodeListing<'_, '_> {
         while offset < end {
             let address = section.address.wrapping_add(offset as u64);
             let unpatched = self.relocations.last().map_or(u64::MAX, |next| next.offset.saturating_sub(place(offset)));
-            let zeros =
-                section.bytes[offset..end].iter().take(unpatched as usize).take_while(|&&byte| byte == 0).count();
-            if zeros >= SKIPPED_ZEROS && self.listing.request.skips_zeros {
+            let skippable = if self.listing.request.skips_zeros { unpatched as usize } else { 0 };
+            let zeros = section.bytes[offset..end].iter().take(skippable).take_while(|&&byte| byte == 0).count();
+            if zeros >= SKIPPED_ZEROS {
                 put_line!(self.listing, "\t\t...");
                 offset += zeros & !3;
                 continue;

@@ -202,6 +202,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(in crate::mc) fn advance(&mut self, to: Expr, fill: u8) {
+        self.add_contents(false, 0);
         self.emit(Event::Item(Item::Advance { to, fill }));
         self.lose_position();
     }
@@ -223,7 +224,7 @@ impl<'a> Builder<'a> {
         });
         let site = Site::of(row, opcode, operands, code, features);
         self.add_contents(true, code.size as u64);
-        if site.as_ref().is_some_and(|site| site.fixup.widens || site.fixup.shrinks) {
+        if site.as_ref().is_some_and(|site| site.fixup.widens || site.shrinks(self.module.machine.isa)) {
             self.lose_position();
         }
         match (self.module.format, site) {

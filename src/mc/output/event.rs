@@ -1,6 +1,6 @@
 //! Everything in a chunk other than final bytes. Text prints an event at once; an object records it for layout.
 
-use crate::mc::{Anchor, Encoded, Expr, Features, Fixup, Opcode, Operand, Reference, Row, Section, SymbolId};
+use crate::mc::{Anchor, Encoded, Expr, Features, Fixup, Isa, Opcode, Operand, Reference, Row, Section, SymbolId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Binding {
@@ -113,6 +113,12 @@ pub(super) struct Site {
 }
 
 impl Site {
+    /// Whether the linker may shorten or remove it.
+    pub(super) fn shrinks(&self, isa: &dyn Isa) -> bool {
+        let relaxation = || isa.elf()?.relaxation.as_ref();
+        self.fixup.shrinks && relaxation().is_some_and(|relaxation| self.features.contains(relaxation.enabled_by))
+    }
+
     /// `None` when no operand is symbolic.
     #[inline]
     pub(super) fn of(

@@ -282,8 +282,7 @@ impl Gatherer<'_, '_> {
         match &mut item {
             Item::Inst(site) => {
                 self.adopt(&mut site.target);
-                let relaxation = self.object.elf.relaxation.as_ref();
-                shrinks = site.fixup.shrinks && relaxation.is_some_and(|it| site.features.contains(it.enabled_by));
+                shrinks = site.shrinks(machine.isa);
                 if site.fixup.thread_local
                     && let Anchor::Symbol(symbol) = site.target.anchor
                 {

@@ -28,7 +28,7 @@ pub(super) const NO_COMPRESS: Features = Features::bit(14);
 /// A conditional branch to a target that only the linker knows becomes an inverted branch over a jump.
 pub(super) const LONG_BRANCHES: Features = Features::bit(15);
 /// `la` goes through the global offset table.
-pub(super) const PIC: Features = Features::bit(16);
+pub(crate) const PIC: Features = Features::bit(16);
 
 pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("i", I),
