@@ -13,12 +13,26 @@ pub(crate) struct Scalar {
     pub(crate) is_variadic: bool,
     /// For a `byval` pointer, the size and alignment of what it points to.
     pub(crate) by_value: Option<(u32, u32)>,
+    /// It says where to store the result.
+    pub(crate) is_result_pointer: bool,
+    /// Set if the argument is an array of scalars of this one type, which a convention may keep together.
+    pub(crate) element: Option<Element>,
+}
+
+/// A scalar's place in an array.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Element {
+    pub(crate) index: usize,
+    pub(crate) count: usize,
+    /// The alignment of the array on the stack.
+    pub(crate) align: u32,
 }
 
 /// How much of the argument registers and of the stack the scalars so far have taken.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Taken {
     pub(crate) integers: usize,
+    pub(crate) floats: usize,
     pub(crate) stack: u32,
 }
 
@@ -51,6 +65,22 @@ pub(crate) trait Calls {
 
     /// The integer registers for results, in order.
     fn result_registers(&self) -> &'static [PhysReg];
+
+    /// The float registers for arguments and for results, in order. They hold every legal float type, and with any
+    /// of them a vector of 8 or 16 bytes travels as one float.
+    fn float_registers(&self) -> &'static [PhysReg] {
+        &[]
+    }
+
+    /// Whether a `va_list` describes the stack and an area for each kind of register, and is not just a pointer.
+    fn has_variadic_areas(&self) -> bool {
+        false
+    }
+
+    /// Whether a thread-local of the dynamic models is found by calling its address, and not `__tls_get_addr`.
+    fn has_tls_descriptors(&self) -> bool {
+        false
+    }
 
     /// The register that holds the return address on entry.
     fn link_register(&self) -> PhysReg;

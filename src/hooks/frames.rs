@@ -12,6 +12,8 @@ pub(crate) struct SaveArea {
     pub(crate) saved: RegSet,
     /// The bytes of the homed and the saved registers together.
     pub(crate) size: u32,
+    /// The bytes of saved registers that lie between the outgoing arguments and the slots instead.
+    pub(crate) size_below: u32,
     /// The register, and how far below the stack pointer on entry it points. A frame that is dynamic or
     /// over-aligned needs one.
     pub(crate) frame_pointer: Option<(PhysReg, u32)>,
@@ -25,6 +27,8 @@ pub(crate) struct SaveArea {
 pub(crate) struct FrameLayout {
     pub(crate) area: SaveArea,
     pub(crate) homed: RegSet,
+    /// The bytes of the outgoing arguments.
+    pub(crate) outgoing: u32,
     /// How far the prologue lowers the stack pointer in all, before it realigns.
     pub(crate) size: i64,
     /// What the prologue then rounds the stack pointer down to.

@@ -15,7 +15,7 @@ mod selection;
 mod target;
 
 pub(crate) use branches::Branches;
-pub(crate) use calls::{Calls, Passing, Scalar, Taken};
+pub(crate) use calls::{Calls, Element, Passing, Scalar, Taken};
 pub(crate) use combining::Combining;
 pub(crate) use context::{Context, dialect};
 pub(crate) use costs::{Cost, Costs};

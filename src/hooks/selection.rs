@@ -21,6 +21,11 @@ pub(crate) trait Selection {
         None
     }
 
+    /// The letter by which inline assembly asks for a float register.
+    fn float_constraint(&self) -> Option<char> {
+        None
+    }
+
     /// Puts a constant in `result`, preferably with one instruction that the allocator can repeat.
     fn load_constant(&self, emitter: &mut Emitter, result: VReg, ty: Type, value: i64);
 

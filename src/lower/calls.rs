@@ -6,7 +6,7 @@ use super::plan::extension_of;
 use super::transfers::End;
 use super::{Builder, Nodes};
 use crate::dag::{CallSite, Detail, Extension, NodeId, Op, Reach, Type};
-use crate::hooks::{Passing, Scalar, Taken};
+use crate::hooks::{Context, Element, Passing, Scalar, Taken};
 use crate::ir::{
     self, Call, Callee, FunctionFlags, Inst, Intrinsic, Operand, ParamAttributes, ParamFlags, TailCall, ValueId,
 };
@@ -25,7 +25,67 @@ struct Outgoing {
 /// The registers of one scalar of a result, and their type.
 pub(super) type ResultPlace = (Type, SmallVec<[PhysReg; 2]>);
 
+/// What travels as one scalar: a scalar, or some lanes of a vector.
+#[derive(Clone, Copy)]
+pub(super) struct Carried {
+    /// As the calling convention sees it.
+    ty: Type,
+    /// The type of its nodes, and how many it has.
+    lane: Type,
+    lanes: u32,
+}
+
+impl Carried {
+    /// The type of the one node that [`Builder::gather`] makes of it.
+    pub(super) fn whole(self) -> Type {
+        if self.lanes == 1 { self.lane } else { self.ty.as_int() }
+    }
+}
+
 impl Builder<'_, '_> {
+    pub(super) fn carried(&self, ty: ir::Type) -> SmallVec<[Carried; 2]> {
+        let (types, lane) = (&self.module.types, self.node_type(ty));
+        match ty {
+            ir::Type::Void => SmallVec::new(),
+            ir::Type::Float(_) => smallvec![Carried { ty: Type::Float(lane.bits() as u16), lane, lanes: 1 }],
+            _ if ty.is_scalar() => smallvec![Carried { ty: lane, lane, lanes: 1 }],
+            ir::Type::Vector(_, lanes)
+                if !self.context.target.float_registers().is_empty()
+                    && matches!(lane.bits(), 8 | 16 | 32 | 64)
+                    && let bits = u32::from(lanes) * lane.bits()
+                    && (bits == 64 || bits.is_multiple_of(128)) =>
+            {
+                let part = Carried { ty: Type::Float(bits.min(128) as u16), lane, lanes: bits.min(128) / lane.bits() };
+                smallvec![part; bits.div_ceil(128) as usize]
+            }
+            _ if types.scalar_count(ty) == 0 => SmallVec::new(),
+            _ => (0..types.member_count(ty)).flat_map(|index| self.carried(types.member(ty, index).0)).collect(),
+        }
+    }
+
+    /// One node for each thing that carries a value.
+    pub(super) fn gather(&mut self, value: Operand) -> Result<Nodes> {
+        let (ty, nodes) = (self.type_of(value), self.kept(value)?);
+        if ty.is_scalar() {
+            return Ok(nodes);
+        }
+        let (mut rest, all) = (&nodes[..], self.carried(ty));
+        let gather = |carried: Carried| match rest.split_off(..carried.lanes as usize).expect("each lane has a node") {
+            &[node] => Ok(node),
+            lanes => self.pack(lanes),
+        };
+        all.into_iter().map(gather).collect()
+    }
+
+    /// The reverse of [`Self::gather`], for one of its nodes.
+    pub(super) fn scatter(&mut self, whole: NodeId, carried: Carried) -> Nodes {
+        if carried.lanes == 1 {
+            smallvec![whole]
+        } else {
+            self.split(whole, Extension::Any, carried.lane, carried.lanes)
+        }
+    }
+
     /// How the calling convention sees each scalar of a parameter or an argument.
     pub(super) fn abi_scalars(
         &self,
@@ -41,29 +101,34 @@ impl Builder<'_, '_> {
         let by_value = pointee.map(|ty| {
             (types.size(ty).min(u32::MAX.into()) as u32, attributes.align().unwrap_or(types.align(ty)) as u32)
         });
-        let describe = |(scalar, _)| {
-            let ty = if let ir::Type::Float(float) = scalar {
-                Type::Float(float.bits() as u16)
-            } else {
-                self.node_type(scalar)
-            };
-            Scalar { ty, is_variadic, by_value }
+        let (all, is_result_pointer) = (self.carried(ty), attributes.flags.contains(ParamFlags::STRUCT_RETURN));
+        let is_array = matches!(ty, ir::Type::Aggregate(id) if matches!(types[id].shape, ir::Shape::Array { .. }))
+            && all.iter().all(|carried| carried.ty == all[0].ty);
+        let describe = |(index, carried): (usize, &Carried)| {
+            let align = || attributes.stack_align().unwrap_or(types.align(ty)) as u32;
+            let element = is_array.then(|| Element { index, count: all.len(), align: align() });
+            Scalar { ty: carried.ty, is_variadic, by_value, is_result_pointer, element }
         };
-        Ok(self.scalars(ty).into_iter().map(describe).collect())
+        Ok(all.iter().enumerate().map(describe).collect())
     }
 
     /// Where each scalar of a result goes, unless they do not all fit and it is returned through a hidden pointer.
     pub(super) fn place_result(&self, ty: ir::Type) -> Option<SmallVec<[ResultPlace; 2]>> {
-        let mut free = self.context.target.result_registers();
-        let place = |(scalar, _)| {
-            let count = self.node_type(scalar).bits().div_ceil(self.word.bits());
-            Some((self.word, free.split_off(..count as usize)?.into()))
+        let Context { target, legality, .. } = self.context;
+        let (mut integers, mut floats) = (target.result_registers(), target.float_registers());
+        let place = |Carried { ty, .. }| {
+            if ty.is_float() && legality.is_legal(ty) {
+                return Some((ty, floats.split_off(..1)?.into()));
+            }
+            let (piece, count) = legality.registers_for(ty.as_int());
+            let piece = if legality.prefers_sign_extension { self.word } else { piece };
+            Some((piece, integers.split_off(..count as usize)?.into()))
         };
-        self.scalars(ty).into_iter().map(place).collect()
+        self.carried(ty).into_iter().map(place).collect()
     }
 
     pub(super) fn result_pointer(&self) -> Scalar {
-        Scalar { ty: self.word, is_variadic: false, by_value: None }
+        Scalar { ty: self.word, is_variadic: false, by_value: None, is_result_pointer: true, element: None }
     }
 
     pub(super) fn call(&mut self, ty: ir::Type, call: &Call) -> Result<Nodes> {
@@ -79,7 +144,7 @@ impl Builder<'_, '_> {
         for (position, argument) in (0..).zip(&self.body[call.arguments]) {
             let is_variadic = call.fixed_arguments.is_some_and(|fixed| position >= fixed);
             let scalars = self.abi_scalars(self.type_of(argument.value), argument.attributes, is_variadic)?;
-            for (node, scalar) in self.kept(argument.value)?.into_iter().zip(scalars) {
+            for (node, scalar) in self.gather(argument.value)?.into_iter().zip(scalars) {
                 let (node, extension) = self.to_pass(node, scalar.ty, argument.attributes);
                 arguments.push(Outgoing { node, scalar, extension });
             }
@@ -120,6 +185,14 @@ impl Builder<'_, '_> {
         Ok(self.emit_call(Op::Call, callee, &outgoing, result, extension)?[0])
     }
 
+    /// The address of the thread-local that `descriptor` stands for.
+    pub(super) fn find_thread_local(&mut self, descriptor: NodeId) -> Result<NodeId> {
+        if self.context.target.has_tls_descriptors() {
+            return Ok(self.emit_call(Op::Call, descriptor, &[], ir::Type::Ptr, Extension::Any)?[0]);
+        }
+        self.call_library("__tls_get_addr", &[(descriptor, ir::Type::Ptr)], ir::Type::Ptr)
+    }
+
     fn emit_call(
         &mut self,
         op: Op,
@@ -158,10 +231,11 @@ impl Builder<'_, '_> {
             self.load_members(ty, hidden.node, types.align(ty), false, &mut results);
         }
         let mut numbers = 0..;
-        for ((piece, registers), (scalar, _)) in places.into_iter().flatten().zip(self.scalars(ty)) {
+        for ((piece, registers), carried) in places.into_iter().flatten().zip(self.carried(ty)) {
             let pieces: Nodes =
                 numbers.by_ref().take(registers.len()).map(|index| self.dag.result(piece, call, index)).collect();
-            results.push(self.join(&pieces, extension, self.node_type(scalar)));
+            let whole = self.join(&pieces, extension, carried.whole());
+            results.extend(self.scatter(whole, carried));
         }
         Ok(results)
     }

@@ -28,7 +28,10 @@ impl Builder<'_, '_> {
             // Between blocks an `i1` must be 0 or 1, even when it does not matter which.
             Operand::Undef(ir::Type::BOOL) | Operand::Poison(ir::Type::BOOL) => self.dag.constant(self.boolean, 0),
             Operand::Undef(_) | Operand::Poison(_) => self.dag.undef(node_type),
-            Operand::Zero(_) => self.dag.constant(node_type, 0),
+            Operand::Zero(_) => {
+                let bits = self.dag.constant(node_type.as_int(), 0);
+                self.dag.bitcast(node_type, bits)
+            }
             _ => {
                 let pattern = self.module.bit_pattern(operand).expect("what is left is a number");
                 let bits = self.dag.constant_from_words(node_type.as_int(), |index| pattern.word(index as usize));
@@ -74,7 +77,7 @@ impl Builder<'_, '_> {
         let address = Address { symbol: global_symbol(id), reach, align_log2: align.ilog2() as u8 };
         let address = self.dag.node(op, self.word, &[], Detail::Symbol(address));
         match reach {
-            Reach::Dynamic => self.call_library("__tls_get_addr", &[(address, ir::Type::Ptr)], ir::Type::Ptr),
+            Reach::Dynamic => self.find_thread_local(address),
             _ => Ok(address),
         }
     }

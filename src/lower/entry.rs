@@ -16,7 +16,7 @@ use crate::support::diagnostic::Result;
 #[derive(Default)]
 pub(super) struct Incoming {
     /// What the named parameters have taken.
-    taken: Taken,
+    pub(super) taken: Taken,
     /// Where to store a result that does not fit the registers.
     result_pointer: Option<VReg>,
     return_address: Option<VReg>,
@@ -36,12 +36,13 @@ impl Builder<'_, '_> {
         }
         for (value, param) in self.body.values.ids().zip(&self.signature.params) {
             let (extension, mut nodes) = (extension_of(param.attributes.flags), Nodes::new());
-            for (scalar, (ty, _)) in
-                self.abi_scalars(param.ty, param.attributes, false)?.iter().zip(self.scalars(param.ty))
+            for (scalar, carried) in
+                self.abi_scalars(param.ty, param.attributes, false)?.iter().zip(self.carried(param.ty))
             {
                 let passing = target.pass_argument(&mut taken, scalar);
                 if self.plan[value].uses > 0 {
-                    nodes.push(self.receive(passing, self.node_type(ty), extension, scalar.by_value.is_some())?);
+                    let whole = self.receive(passing, carried.whole(), extension, scalar.by_value.is_some())?;
+                    nodes.extend(self.scatter(whole, carried));
                 }
             }
             self.define(value, &nodes);
@@ -54,6 +55,9 @@ impl Builder<'_, '_> {
     fn receive(&mut self, passing: Passing, ty: Type, extension: Extension, is_by_value: bool) -> Result<NodeId> {
         match passing {
             Passing::Pieces(piece, locations) => {
+                // A caller that does not fill a whole word of the stack may store just the value's own bytes.
+                let is_bare = piece != self.word && matches!(locations[0], Location::Stack(_));
+                let extension = if is_bare { Extension::Any } else { extension };
                 let pieces =
                     locations.into_iter().map(|at| self.receive_piece(at, piece)).collect::<Result<Nodes>>()?;
                 Ok(self.join(&pieces, extension, ty))
@@ -87,7 +91,7 @@ impl Builder<'_, '_> {
         reg
     }
 
-    fn incoming_address(&mut self, offset: i32, size: u32) -> Result<NodeId> {
+    pub(super) fn incoming_address(&mut self, offset: i32, size: u32) -> Result<NodeId> {
         let align = common_alignment(self.context.target.stack_alignment().into(), offset.unsigned_abs().into());
         let slot = self.new_slot(size.into(), align, SlotKind::Incoming(offset))?;
         Ok(self.slot_address(slot))
@@ -104,16 +108,16 @@ impl Builder<'_, '_> {
 
     pub(super) fn return_value(&mut self, value: Option<Operand>) -> Result<()> {
         let ir::Param { ty, attributes, .. } = self.signature.result;
-        let nodes = value.map_or(Ok(Nodes::new()), |value| self.kept(value))?;
-        if let Some(pointer) = self.frame.result_pointer {
-            let pointer = self.read_register(pointer, self.word);
+        if let Some((pointer, value)) = self.frame.result_pointer.zip(value) {
+            let (pointer, nodes) = (self.read_register(pointer, self.word), self.kept(value)?);
             self.store_members(ty, &mut &nodes[..], pointer, self.module.types.align(ty), false)?;
         }
         let (mut site, mut operands) = (CallSite::default(), Nodes::new());
-        for (((piece, registers), node), (scalar, _)) in
-            self.place_result(ty).into_iter().flatten().zip(nodes).zip(self.scalars(ty))
+        let nodes = value.map_or(Ok(Nodes::new()), |value| self.gather(value))?;
+        for (((piece, registers), node), carried) in
+            self.place_result(ty).into_iter().flatten().zip(nodes).zip(self.carried(ty))
         {
-            let (node, extension) = self.to_pass(node, self.node_type(scalar), attributes);
+            let (node, extension) = self.to_pass(node, carried.whole(), attributes);
             operands.extend(self.split(node, extension, piece, registers.len() as u32));
             site.arguments.extend(registers.into_iter().map(Location::Register));
         }
@@ -124,6 +128,9 @@ impl Builder<'_, '_> {
 
     /// The prologue puts the unnamed argument registers just below the stack arguments, so a `va_list` is a pointer.
     pub(super) fn start_variadic(&mut self, list: Operand) -> Result<()> {
+        if self.context.target.has_variadic_areas() {
+            return self.start_areas(list);
+        }
         let Taken { integers, stack, .. } = self.frame.taken;
         let unnamed = self.context.target.argument_registers().get(integers..).unwrap_or_default();
         self.function.frame.homed_registers = unnamed.iter().copied().collect();
@@ -135,6 +142,9 @@ impl Builder<'_, '_> {
 
     pub(super) fn copy_variadic(&mut self, to: Operand, from: Operand) -> Result<()> {
         let (to, from) = (self.value(to)?, self.value(from)?);
+        if self.context.target.has_variadic_areas() {
+            return self.copy_areas(to, from);
+        }
         let next = self.load_pointer(from);
         self.store_pointer(next, to);
         Ok(())
@@ -144,9 +154,12 @@ impl Builder<'_, '_> {
         if !ty.is_scalar() {
             return Err(self.unsupported("`va_arg` of a vector or an aggregate"));
         }
+        if self.context.target.has_variadic_areas() {
+            return self.next_in_areas(list, ty);
+        }
         // Where it would go after one word on the stack shows its alignment and its size.
         let word = self.word.bytes();
-        let mut taken = Taken { integers: usize::MAX / 2, stack: word };
+        let mut taken = Taken { integers: usize::MAX / 2, stack: word, ..Taken::default() };
         let passing =
             self.context.target.pass_argument(&mut taken, &self.abi_scalars(ty, Default::default(), true)?[0]);
         let (size, is_aligned) = match &passing {
@@ -164,11 +177,11 @@ impl Builder<'_, '_> {
         Ok(self.load_scalar(self.node_type(ty), address, word.into(), false))
     }
 
-    fn load_pointer(&mut self, address: NodeId) -> NodeId {
+    pub(super) fn load_pointer(&mut self, address: NodeId) -> NodeId {
         self.load_scalar(self.word, address, self.word.bytes().into(), false)
     }
 
-    fn store_pointer(&mut self, pointer: NodeId, address: NodeId) {
+    pub(super) fn store_pointer(&mut self, pointer: NodeId, address: NodeId) {
         self.store_scalar(self.word, pointer, address, self.word.bytes().into(), false);
     }
 }

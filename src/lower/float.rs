@@ -86,6 +86,11 @@ impl Builder<'_, '_> {
         let ty = self.dag[operands[0]].ty;
         match op {
             _ if self.has_instruction(op, ty) => Ok(self.dag.node(op, ty, operands, Detail::None)),
+            _ if ty.bits() == 16 && op != Op::Fma && self.has_instruction(op, Type::Float(32)) => {
+                let operands = operands.iter().map(|&it| self.at_least_single(it)).collect::<Result<Vec<_>>>()?;
+                let result = self.float(op, &operands)?;
+                self.convert_float(result, ty)
+            }
             Op::FAdd | Op::FSub | Op::FMul | Op::FDiv => {
                 self.call_on_floats(operands, |mode, _| format!("__{}{mode}3", &op.name()[1..]))
             }

@@ -2,6 +2,7 @@
 
 use super::{Builder, Nodes};
 use crate::dag::{Asm, AsmOperand, Detail, Extension, NodeId, Op, Type};
+use crate::hooks::Context;
 use crate::ir::{self, Argument, InlineAsm};
 use crate::mc::PhysReg;
 use crate::support::diagnostic::{Problem, Result};
@@ -20,19 +21,16 @@ impl Builder<'_, '_> {
                 statement.clobbers.extend(fixed);
                 continue;
             }
-            let takes_register = fixed.is_some() || code.contains('r') && !code.contains(['{', '*']);
             let operand = if constraint.starts_with('=') {
                 let result = results.next().map(|(scalar, _)| self.node_type(scalar));
-                let result = result
-                    .filter(|ty| takes_register && ty.bits() <= self.word.bits())
-                    .ok_or_else(|| refuse(constraint))?;
-                outputs.push((statement.operands.len(), result));
-                AsmOperand::Output { ty: self.word, fixed, early: constraint.contains('&') }
+                let result = result.ok_or_else(|| refuse(constraint))?;
+                let held = self.asm_register_type(code, result).ok_or_else(|| refuse(constraint))?;
+                outputs.push((statement.operands.len(), held, result));
+                AsmOperand::Output { ty: held, fixed, early: constraint.contains('&') }
             } else {
                 let value = arguments.next().map(|it| it.value).filter(|&value| self.type_of(value).is_scalar());
                 let value = self.value(value.ok_or_else(|| refuse(constraint))?)?;
-                let (operand, input) =
-                    self.asm_input(&statement, code, takes_register, value).ok_or_else(|| refuse(constraint))?;
+                let (operand, input) = self.asm_input(&statement, code, value).ok_or_else(|| refuse(constraint))?;
                 inputs.push(input);
                 operand
             };
@@ -44,40 +42,49 @@ impl Builder<'_, '_> {
 
         let statement = self.dag.asms.push(statement);
         let node = self.dag.effect(Op::InlineAsm, &inputs, Detail::Asm(statement));
-        let output = |(number, ty): (usize, Type)| {
-            let register = self.dag.result(self.word, node, number);
+        let output = |(number, held, ty): (usize, Type, Type)| {
+            let register = self.dag.result(held, node, number);
             self.join(&[register], Extension::Any, ty)
         };
         Ok(outputs.into_iter().map(output).collect())
     }
 
-    fn asm_input(
-        &mut self,
-        statement: &Asm,
-        code: &str,
-        takes_register: bool,
-        value: NodeId,
-    ) -> Option<(AsmOperand, NodeId)> {
+    fn asm_input(&mut self, statement: &Asm, code: &str, value: NodeId) -> Option<(AsmOperand, NodeId)> {
         let (base, _) = self.dag.base_and_offset(value);
-        let is_number = self.dag[value].op == Op::Constant;
-        if self.dag[value].ty.bits() > self.word.bits() {
-            return None;
-        }
+        let ty = self.dag[value].ty;
+        let is_number = self.dag[value].op == Op::Constant && ty.bits() <= self.word.bits();
         if !code.contains('{')
             && (is_number && code.contains(['i', 'n']) || self.dag[base].op == Op::GlobalAddress && code.contains('i'))
         {
             let value = if is_number { self.dag.resize(Extension::Sign, self.word, value) } else { value };
             return Some((AsmOperand::Immediate, value));
         }
-        let operand = match code.parse::<u8>() {
+        let (operand, held) = match code.parse::<u8>() {
             Ok(number) => match *statement.operands.get(usize::from(number))? {
-                AsmOperand::Output { fixed: None, .. } => AsmOperand::Tied(number),
-                AsmOperand::Output { fixed, .. } => AsmOperand::Input { fixed },
+                AsmOperand::Output { ty, fixed: None, .. } => (AsmOperand::Tied(number), ty),
+                AsmOperand::Output { ty, fixed, .. } => (AsmOperand::Input { fixed }, ty),
                 _ => return None,
             },
-            Err(_) => takes_register.then(|| AsmOperand::Input { fixed: self.named_register(code) })?,
+            Err(_) => (AsmOperand::Input { fixed: self.named_register(code) }, self.asm_register_type(code, ty)?),
         };
-        Some((operand, self.split(value, Extension::Any, self.word, 1)[0]))
+        (ty.bits() <= held.bits()).then(|| (operand, self.split(value, Extension::Any, held, 1)[0]))
+    }
+
+    /// The type in which a register holds a `ty` under the constraint `code`, if that allows one.
+    fn asm_register_type(&self, code: &str, ty: Type) -> Option<Type> {
+        let Context { target, legality, .. } = self.context;
+        let float = Type::Float(ty.bits().next_power_of_two().max(16) as u16);
+        let (takes_float, takes_integer) = match self.named_register(code) {
+            Some(register) => {
+                let is_in = |ty| target.classes()[usize::from(target.class_of(ty).0)].order.contains(&register);
+                let is_float = legality.is_legal(float) && is_in(float);
+                (is_float, !is_float)
+            }
+            None if code.contains(['{', '*']) => return None,
+            None => (target.float_constraint().is_some_and(|letter| code.contains(letter)), code.contains('r')),
+        };
+        let integer = (takes_integer && ty.bits() <= self.word.bits()).then_some(self.word);
+        (takes_float && legality.is_legal(float)).then_some(float).or(integer)
     }
 
     /// The register in `{name}`.

@@ -160,8 +160,17 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
+    /// Whether this is a float that legalization must split, which it can do only to an integer.
+    fn needs_splitting(&self, ty: Type, memory: Memory) -> bool {
+        ty.is_float() && !memory.is_aligned() && !self.context.legality.allows_misaligned
+    }
+
     pub(super) fn load_scalar(&mut self, ty: Type, address: NodeId, align: u64, volatile: bool) -> NodeId {
         let memory = Memory::new(ty.bytes(), align).volatile_if(volatile);
+        if self.needs_splitting(ty, memory) {
+            let bits = self.dag.load(ty.as_int(), address, memory);
+            return self.dag.bitcast(ty, bits);
+        }
         if ty.bits() == memory.bits() {
             return self.dag.load(ty, address, memory);
         }
@@ -171,6 +180,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn store_scalar(&mut self, ty: Type, value: NodeId, address: NodeId, align: u64, volatile: bool) {
         let memory = Memory::new(ty.bytes(), align).volatile_if(volatile);
+        let value = if self.needs_splitting(ty, memory) { self.dag.bitcast(ty.as_int(), value) } else { value };
         let is_whole_bytes = self.dag[value].ty.bits().is_multiple_of(8);
         let value =
             if is_whole_bytes { value } else { self.dag.resize(Extension::Zero, Type::int(memory.bits()), value) };

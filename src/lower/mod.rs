@@ -20,6 +20,7 @@ mod routines;
 mod switch;
 mod transfers;
 mod values;
+mod variadic_areas;
 mod vectors;
 
 use smallvec::SmallVec;

@@ -108,7 +108,8 @@ fn lay_out(
     order.sort_by(|&first, &second| density(second, first).cmp(&density(first, second)));
 
     let mut offsets = IndexVec::filled(0, frame.slots.len());
-    let mut end = outgoing_size(function, stack_align);
+    let outgoing = outgoing_size(function, stack_align);
+    let mut end = outgoing + u64::from(area.size_below);
     let mut align = stack_align;
     // The last stretch of padding, which later slots fill if they fit.
     let mut hole = 0..0;
@@ -131,6 +132,7 @@ fn lay_out(
     let layout = FrameLayout {
         area,
         homed: frame.homed_registers,
+        outgoing: outgoing as u32,
         size: (end + u64::from(area.size)).next_multiple_of(stack_align.into()) as i64,
         realign,
         loses_stack_pointer: frame.is_dynamic || realign.is_some(),

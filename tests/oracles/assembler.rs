@@ -127,8 +127,11 @@ fn executables_are_listed_as_by_llvm() {
     sandbox.write("program.s", PROGRAM);
     sandbox.run("seldag mc -triple=riscv64 -mattr=+c,+relax -filetype=obj program.s -o program.o").succeeds();
     sandbox.run("ld.lld-22 program.o -o program").succeeds();
-    for arguments in ["-drt program.o", "-hrs program.o", "-dht program", "-s -j .data program", "-d -M no-aliases program"] {
-        let [ours, theirs] = ["seldag objdump", "llvm-objdump-22"].map(|tool| sandbox.run(&format!("{tool} {arguments}")).succeeds());
+    for arguments in
+        ["-drt program.o", "-hrs program.o", "-dht program", "-s -j .data program", "-d -M no-aliases program"]
+    {
+        let [ours, theirs] =
+            ["seldag objdump", "llvm-objdump-22"].map(|tool| sandbox.run(&format!("{tool} {arguments}")).succeeds());
         ours.lines().zip(theirs.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{arguments}"));
         assert_eq!(ours.len(), theirs.len(), "{arguments}");
     }
@@ -138,8 +141,12 @@ fn executables_are_listed_as_by_llvm() {
 #[test]
 fn an_object_may_have_very_many_sections() {
     let sandbox = Sandbox::new();
-    let functions = (0..35_000).map(|n| format!(".section .text.f{n},\"axG\",@progbits,f{n},comdat\nf{n}: j f{}\n", n + 1));
-    sandbox.write("many.s", format!(".globl _start\n_start: j f0\n{}f35000: li a0, 42; li a7, 93; ecall", functions.collect::<String>()));
+    let functions =
+        (0..35_000).map(|n| format!(".section .text.f{n},\"axG\",@progbits,f{n},comdat\nf{n}: j f{}\n", n + 1));
+    sandbox.write(
+        "many.s",
+        format!(".globl _start\n_start: j f0\n{}f35000: li a0, 42; li a7, 93; ecall", functions.collect::<String>()),
+    );
     sandbox.run("seldag mc -triple=riscv32 -filetype=obj many.s -o many.o").succeeds();
     sandbox.run("ld.lld-22 many.o -o many").succeeds();
     sandbox.run("qemu-riscv32 many").expect_status(42);

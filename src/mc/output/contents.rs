@@ -116,7 +116,10 @@ impl SectionWriter<'_> {
             Item::Fill { byte, .. } => self.fill(size, byte),
             Item::Align { bytes, fill, .. } => self.align(bytes, fill, size),
             Item::Advance { ref to, fill } => {
-                let goal = self.object.goal(to, self.place.section).ok_or("expected a constant, or a place in this section")?;
+                let goal = self
+                    .object
+                    .goal(to, self.place.section)
+                    .ok_or("expected a constant, or a place in this section")?;
                 if goal != self.address() + size as i64 {
                     return Err(format!("cannot move from offset {} to {goal}", self.address()));
                 }

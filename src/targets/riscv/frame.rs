@@ -103,6 +103,7 @@ impl Frames for RiscV {
         SaveArea {
             saved,
             size: homed + bytes(saved),
+            size_below: 0,
             frame_pointer: pointers.contains(FRAME_POINTER).then_some((FRAME_POINTER, homed)),
             base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
             is_movable: pointers.is_empty(),

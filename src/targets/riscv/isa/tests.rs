@@ -32,7 +32,8 @@ fn listing(object: &[u8]) -> Result<String, String> {
 fn two_functions(format: Format) -> Vec<u8> {
     let symbols = Symbols::default();
     let module = Module::new(machine(C), &symbols, format).unwrap();
-    let mut chunks = vec![module.assemble(".equ STEP, 3\n.macro bump r; addi \\r, \\r, STEP; .endm", Span::at(0)).unwrap()];
+    let mut chunks =
+        vec![module.assemble(".equ STEP, 3\n.macro bump r; addi \\r, \\r, STEP; .endm", Span::at(0)).unwrap()];
     for (number, features) in [(0, C), (1, ZBB)] {
         let mut out = module.chunk(number);
         out.section(Section::named(".text"));
@@ -93,7 +94,9 @@ fn damaged_input_is_an_error_at_worst() {
     for _ in 0..ROUNDS {
         let mut text = String::new();
         for line in lines.iter().skip(random.usize(..lines.len())).take(random.usize(1..15)) {
-            text.extend(line.iter().map(|&word| if random.u8(..20) == 0 { words[random.usize(..words.len())] } else { word }));
+            text.extend(
+                line.iter().map(|&word| if random.u8(..20) == 0 { words[random.usize(..words.len())] } else { word }),
+            );
             text.push('\n');
         }
         let format = if random.bool() { TEXT } else { Format::Object };
@@ -102,7 +105,8 @@ fn damaged_input_is_an_error_at_worst() {
     let (object, _) = mc::assemble(&Source::new("test", SAMPLES[2]), machine(C | RELAX), Format::Object).unwrap();
     for _ in 0..ROUNDS {
         let mut damaged = object.clone();
-        (0..random.u8(1..6)).for_each(|_| damaged[random.usize(..object.len())] = random.u8(..) | if random.bool() { 0xff } else { 0 });
+        (0..random.u8(1..6))
+            .for_each(|_| damaged[random.usize(..object.len())] = random.u8(..) | if random.bool() { 0xff } else { 0 });
         damaged.truncate(random.usize(..10 * object.len()));
         refused[1] += usize::from(listing(&damaged).is_err());
     }
