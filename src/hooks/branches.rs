@@ -2,23 +2,34 @@
 
 use crate::mir::{BlockId, Inst};
 
+/// The defaults suit a machine whose branches reach anywhere.
 pub(crate) trait Branches {
     /// Makes a conditional branch test the opposite. Returns false, and changes nothing, if there is no such branch.
     fn invert(&self, branch: &mut Inst) -> bool;
 
     /// How many bytes `branch`, which may be a `JUMP`, is sure to reach either way from its own start.
     /// `None` if any distance will do, or if the assembler sees to it.
-    fn reach(&self, branch: &Inst) -> Option<u32>;
+    fn reach(&self, _branch: &Inst) -> Option<u32> {
+        None
+    }
 
     /// The least that [`Self::reach`] ever gives.
-    fn shortest_reach(&self) -> u32;
+    fn shortest_reach(&self) -> u32 {
+        u32::MAX
+    }
 
     /// A bound on the bytes of any one instruction, or line of inline assembly.
-    fn longest_instruction(&self) -> u32;
+    fn longest_instruction(&self) -> u32 {
+        16
+    }
 
     /// A bound on the bytes of `inst`.
-    fn max_size(&self, inst: &Inst) -> u32;
+    fn max_size(&self, _inst: &Inst) -> u32 {
+        self.longest_instruction()
+    }
 
     /// What replaces a `JUMP` that does not reach.
-    fn far_jump(&self, to: BlockId) -> Inst;
+    fn far_jump(&self, to: BlockId) -> Inst {
+        Inst::jump(to)
+    }
 }

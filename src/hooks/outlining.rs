@@ -23,13 +23,18 @@ pub(crate) struct Linkage {
     pub(crate) exit_size: u32,
 }
 
+/// By default nothing is outlined.
 pub(crate) trait Outlining {
     /// `None` if sequences with this ending cannot be outlined.
-    fn linkage(&self, ending: Ending) -> Option<Linkage>;
+    fn linkage(&self, _ending: Ending) -> Option<Linkage> {
+        None
+    }
 
     /// The instruction that stands for an outlined sequence.
-    fn enter_outlined(&self, ending: Ending, symbol: SymbolId) -> Inst;
+    fn enter_outlined(&self, ending: Ending, _symbol: SymbolId) -> Inst {
+        unreachable!("the target has no linkage for {ending:?}")
+    }
 
     /// Turns a sequence into the body of a function.
-    fn finish_outlined(&self, ending: Ending, body: &mut Vec<Inst>);
+    fn finish_outlined(&self, _ending: Ending, _body: &mut Vec<Inst>) {}
 }

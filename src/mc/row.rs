@@ -4,8 +4,8 @@
 //! appear, except that the base of `{offset}({base})` comes before its offset. A name that appears twice is one operand.
 //!
 //! **Encoding** lists the bits from high to low, as an ISA manual does: literal bits (`?` is written as 0 and
-//! ignored when read), an operand's name for all of its field, or `name[12|10:5]` for parts of it. The bytes go out
-//! lowest first. A row that is never encoded has none.
+//! ignored when read, and `0*40` is forty zeros), an operand's name for all of its field, or `name[12|10:5]` for parts
+//! of it. The bytes go out lowest first. A row that is never encoded has none.
 //!
 //! A row's text is taken apart when it is first used, so start-up does not grow with the tables.
 
@@ -128,7 +128,9 @@ impl Row {
         let mut position = 0;
         for token in self.encoding.split_ascii_whitespace().rev() {
             if token.starts_with(['0', '1', '?']) {
-                for bit in token.bytes().rev() {
+                let (bits, count) = token.split_once('*').unwrap_or((token, "1"));
+                let count = count.parse().unwrap_or_else(|_| panic!("{} has the bad count `{token}`", self.name));
+                for bit in std::iter::repeat_n(bits, count).flat_map(|bits| bits.bytes().rev()) {
                     shape.fixed |= u128::from(bit == b'1') << position;
                     shape.mask |= u128::from(bit != b'?') << position;
                     position += 1;

@@ -1,6 +1,7 @@
 //! The targets. Nothing outside this folder names one.
 
 mod riscv;
+mod xstg;
 
 use crate::hooks::Backend;
 use crate::mc::{ElfFile, Isa, Machine};
@@ -9,6 +10,7 @@ use crate::support::diagnostic::{Diagnostic, suggestion};
 #[rustfmt::skip]
 pub(crate) static INSTRUCTION_SETS: &[&dyn Isa] = &[
     &riscv::isa::InstructionSet,
+    &xstg::isa::InstructionSet,
 ];
 
 fn architectures() -> impl Iterator<Item = (&'static str, Machine)> {
@@ -28,6 +30,7 @@ pub(crate) fn machine_of_file(file: &ElfFile) -> Option<Machine> {
 #[rustfmt::skip]
 pub(crate) static BACKENDS: &[&Backend] = &[
     &riscv::BACKEND,
+    &xstg::BACKEND,
 ];
 
 /// The instruction set that the first word of `triple` names, without optional features.

@@ -42,7 +42,7 @@ impl Candidate {
     fn spellings(self) -> Vec<(String, Self)> {
         let (row, first_word) = (self.row, prefix(self.row.syntax, |byte| byte != b' '));
         if !first_word.contains('{') {
-            return vec![(first_word.into(), Self { elements: 1, ..self })];
+            return vec![(first_word.to_ascii_lowercase(), Self { elements: 1, ..self })];
         }
         let mut spellings = vec![(String::new(), self)];
         for &element in &row.shape().syntax {

@@ -142,6 +142,12 @@ impl<'a> Checker<'a> {
                 Ok(Template::Destination)
             }
             OperandClass::Target(_) => Err(Problem::error(term.span, "expected the `destination` of a `brcond`")),
+            OperandClass::Choice(words)
+                if self.expression(term).is_err()
+                    && let Some(word) = words.iter().find(|word| word.0 == self.substitute(term.head).text) =>
+            {
+                Ok(Template::Immediate(Expr::Int(word.1.into())))
+            }
             _ => {
                 if !self.literal(term).is_some_and(|value| kind.fits(value as i64, self.dialect.features)) {
                     self.require(Expr::Fits(Field(kind), Box::new(self.expression(term)?)), term.span);

@@ -1,0 +1,101 @@
+//! The part of selection that patterns cannot say: constants, addresses, memory, indirect jumps and calls.
+
+use super::Xstg;
+use super::abi::{FRAME_POINTER, STACK_POINTER, TAIL_ADDRESS};
+use super::emit::{RET, TABLE, TAIL, TAILABS};
+use super::isa::{ADDI, CALL, CALLABS, FENCE, JABS, LOADS, LOADU, MOVIMM, SHLI, STORE};
+use crate::dag::{Detail, NodeId, Op, Type};
+use crate::hooks::{Emitter, Selection};
+use crate::mc::{Effects, Features, Modifier, Table};
+use crate::mir::Operand::{self, Imm};
+use crate::mir::{Inst, SlotId, VReg};
+
+const WORD: Operand = Imm(64);
+
+impl Selection for Xstg {
+    fn instructions(&self) -> &'static Table {
+        &TABLE
+    }
+
+    fn features(&self) -> Features {
+        self.features
+    }
+
+    fn load_constant(&self, emitter: &mut Emitter, result: VReg, ty: Type, value: i64) {
+        emitter.build(MOVIMM, result, &[Imm(value), Imm(ty.bits().into())]);
+    }
+
+    /// There is one thread, so a thread-local variable is addressed like any other.
+    fn load_address(&self, emitter: &mut Emitter, result: VReg, leaf: NodeId, offset: i32) {
+        match emitter.dag[leaf].detail {
+            Detail::Slot(slot) => emitter.build(ADDI, result, &[Operand::Slot(slot), Imm(offset.into()), WORD]),
+            _ => emitter.build(MOVIMM, result, &[emitter.symbol(leaf, offset, Modifier::NONE), WORD]),
+        }
+    }
+
+    fn select(&self, emitter: &mut Emitter, node: NodeId) -> Option<&'static str> {
+        let dag = emitter.dag;
+        match (dag[node].op, dag[node].detail) {
+            (Op::Load, Detail::Memory(memory)) => {
+                let [base, offset] = address(emitter, dag.operand(node, 0));
+                emitter.define(
+                    if memory.sign_extends { LOADS } else { LOADU },
+                    &[base, offset, Imm(memory.bits().into())],
+                );
+            }
+            (Op::Store, Detail::Memory(memory)) => {
+                let value = emitter.read(dag.operand(node, 0));
+                let [base, offset] = address(emitter, dag.operand(node, 1));
+                emitter.build(STORE, None, &[value, base, offset, Imm(memory.bits().into())]);
+            }
+            (op @ (Op::BrTable | Op::BrIndirect), Detail::Table(table)) => {
+                let (mut to, table) = (emitter.read(dag.operand(node, 0)), Operand::JumpTable(table, Modifier::NONE));
+                if op == Op::BrTable {
+                    let scaled = emitter.compute(SHLI, &[to, Imm(3), WORD]);
+                    to = emitter.compute(LOADU, &[scaled, table, WORD]);
+                }
+                emitter.build(JABS, None, &[to, table]);
+            }
+            (Op::DynamicArea, Detail::Slot(slot)) => {
+                emitter.define(ADDI, &[Operand::Slot(slot), Imm(0), WORD]);
+                emitter.insts.last_mut()?.effects |= Effects::ORDERED;
+            }
+            (Op::StackSave, _) => emitter.copy_from(STACK_POINTER),
+            (Op::StackRestore, _) => emitter.copy_to(STACK_POINTER),
+            (Op::FrameAddress, _) => emitter.copy_from(FRAME_POINTER),
+            (Op::ThreadPointer, _) => emitter.define(MOVIMM, &[Imm(0), WORD]),
+            (Op::Fence, _) => emitter.build(FENCE, None, &[]),
+            _ => return None,
+        }
+        Some(dag[node].op.name())
+    }
+
+    fn store_argument(&self, emitter: &mut Emitter, value: Operand, _: Type, slot: SlotId, offset: u32) {
+        emitter.build(STORE, None, &[value, Operand::Slot(slot), Imm(offset.into()), WORD]);
+    }
+
+    fn call(&self, emitter: &mut Emitter, callee: NodeId, is_tail: bool) -> Inst {
+        if emitter.dag[callee].op == Op::GlobalAddress {
+            return emitter.inst(if is_tail { TAIL } else { CALL }, &[emitter.symbol(callee, 0, Modifier::NONE)]);
+        }
+        let address = emitter.vreg(callee);
+        if !is_tail {
+            return emitter.inst(CALLABS, &[Operand::read(address)]);
+        }
+        emitter.emit(Inst::copy(TAIL_ADDRESS, address));
+        emitter.inst(TAILABS, &[Operand::read(TAIL_ADDRESS)])
+    }
+
+    fn ret(&self, emitter: &mut Emitter) -> Inst {
+        emitter.inst(RET, &[])
+    }
+}
+
+/// The base and the offset of an access.
+fn address(emitter: &mut Emitter, address: NodeId) -> [Operand; 2] {
+    let (base, offset) = emitter.dag.base_and_offset(address);
+    match (emitter.dag[base].op, emitter.dag[base].detail) {
+        (Op::FrameIndex, Detail::Slot(slot)) => [Operand::Slot(slot), Imm(offset)],
+        _ => [emitter.read(base), Imm(offset)],
+    }
+}
