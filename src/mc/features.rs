@@ -46,11 +46,6 @@ impl Features {
         known.iter().find(|feature| feature.name == name).map(|feature| feature.bit)
     }
 
-    pub(crate) fn names(self, known: &'static [Feature]) -> impl Iterator<Item = &'static str> {
-        let present = move |feature: &&Feature| feature.bit != Self::NONE && self.contains(feature.bit);
-        known.iter().filter(present).map(|feature| feature.name)
-    }
-
     pub(super) fn len(self) -> u32 {
         self.0.count_ones()
     }

@@ -98,6 +98,8 @@ fn compile_once(
     let Options { function_sections, data_sections, .. } = *options;
     let sections = emit::Options { function_sections, data_sections, position_independent: is_position_independent };
     let unit = Unit::new(&module, &output, &symbols, sections);
+    // Inline assembly may use its macros, so it goes before any function.
+    let module_asm = unit.module_asm().map_err(locate)?;
     let plan = Plan::new(&options.trace, source);
     let rules = subtargets.all[0].rules.rules.iter().map(|rule| &*rule.name).chain(combine::built_in_names());
     let functions = module.globals.iter().filter(|global| global.is_definition()).map(|global| &*global.name);
@@ -118,10 +120,7 @@ fn compile_once(
     let items = each(pool, items, |(), number, item| job.finish_held(number, item)).map_err(locate_all)?;
 
     timer.switch_to("emit");
-    let mut chunks = vec![
-        output.header(module.source_filename.as_deref().unwrap_or(&source.name)),
-        job.unit.module_asm().map_err(locate)?,
-    ];
+    let mut chunks = vec![output.header(module.source_filename.as_deref().unwrap_or(&source.name)), module_asm];
     let mut records = Vec::with_capacity(items.len());
     for item in items {
         chunks.push(item.chunk);
@@ -130,6 +129,7 @@ fn compile_once(
     }
     chunks.push(job.unit.data().map_err(locate)?);
     timer.switch_to("write");
+    let asm_warnings = locate_all(chunks.iter_mut().flat_map(|chunk| chunk.warnings.drain(..)).collect());
     let contents = output.finish(chunks).map_err(locate_all)?;
     timer.switch_to("");
 
@@ -137,7 +137,8 @@ fn compile_once(
     if options.time_passes {
         log += &timer.to_string();
     }
-    let warnings = [subtargets.warnings.clone(), unknown_names, locate_all(module.warnings.clone())].concat();
+    let warnings =
+        [subtargets.warnings.clone(), unknown_names, locate_all(module.warnings.clone()), asm_warnings].concat();
     Ok(Ok(Compiled { contents, warnings, log }))
 }
 

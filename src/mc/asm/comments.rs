@@ -7,6 +7,11 @@ pub(super) fn strip(text: &str, marker: &str) -> String {
     let mut at = 0;
     let mut starts_line = true;
     while let Some(&byte) = source.get(at) {
+        if byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'\t' | b',') {
+            starts_line &= byte.is_ascii_whitespace();
+            at += 1;
+            continue;
+        }
         let rest = &source[at..];
         let line_length = || memchr::memchr(b'\n', rest).unwrap_or(rest.len());
         let comment = match rest {

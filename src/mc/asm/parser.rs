@@ -81,7 +81,9 @@ impl<'a, 'm> Parser<'a, 'm> {
 
     /// Skips spaces, and says where the next token starts.
     pub(crate) fn position(&mut self) -> usize {
-        self.at += prefix(&self.text[self.at..], |byte| byte.is_ascii_whitespace()).len();
+        while self.text.as_bytes().get(self.at).is_some_and(u8::is_ascii_whitespace) {
+            self.at += 1;
+        }
         self.at
     }
 

@@ -295,11 +295,6 @@ impl<'a> Builder<'a> {
         self.print(|printer| _ = printer.pad_to(COMMENT_COLUMN).comment(text));
     }
 
-    /// A comment on a line of its own.
-    pub(crate) fn comment_line(&mut self, text: impl std::fmt::Display) {
-        self.print(|printer| _ = printer.comment(text));
-    }
-
     /// Two positions with the same first part are a known distance apart.
     pub(in crate::mc) fn position(&self) -> (u32, u64) {
         self.position

@@ -6,9 +6,9 @@ use object::elf::SHF_EXECINSTR;
 
 use super::Binding;
 use super::event::{Item, Site};
-use super::gather::{Definition, Object, Place};
+use super::gather::{Definition, Object, Place, Slot};
 use crate::mc::expr::{Environment, Value};
-use crate::mc::{Anchor, Encoded, Expr, Inst, Operand, Reach};
+use crate::mc::{Anchor, Encoded, Expr, Inst, Operand, Reach, Reference};
 
 /// Real code settles in a few passes, but a chain of branches at the edge of their reach could take one for each. So
 /// this pass widens every branch that the others' widening could still put out of reach.
@@ -75,6 +75,15 @@ impl Object<'_> {
         expr.evaluate(&View { object: self, as_assembled })
     }
 
+    /// What an instruction refers to. Few anchors are defined by an expression, and the others need no evaluation.
+    pub(super) fn resolve(&self, target: Reference) -> Result<Value, &'static str> {
+        let Reference { anchor, addend, modifier } = target;
+        match self.definition(anchor) {
+            Definition::Equal(_) => self.evaluate(&target.into(), false),
+            _ => Ok(Value { plus: Some(anchor), minus: None, addend: addend.into(), modifier }),
+        }
+    }
+
     /// Where `value` is and its address, if it is one place in `section`.
     pub(super) fn locate(&self, value: Value, section: u32) -> Option<(Place, i64)> {
         let place = self.place(value.plus?).filter(|place| place.section == section && value.minus.is_none())?;
@@ -95,10 +104,13 @@ impl Object<'_> {
         let mut order: Vec<_> = (0..self.sections.len()).collect();
         order.sort_by_key(|&section| !self.sections[section].section.has(SHF_EXECINSTR));
         for section in order {
+            let is_computed = |slot: &Slot| matches!(slot.item, Item::Leb128 { .. } | Item::Advance { .. });
+            let has_computed_sizes = self.sections[section].items.iter().any(is_computed);
             self.measure(section);
             for pass in 1..=LAST_PASS {
                 let widened = self.widen_branches(section, if pass == CAUTIOUS_PASS { MOST_GROWTH } else { 1 });
-                if !self.measure(section) && !widened {
+                let moved = (widened || has_computed_sizes) && self.measure(section);
+                if !widened && !moved {
                     break;
                 }
             }
@@ -164,7 +176,7 @@ impl Object<'_> {
     fn widened(&self, site: &Site, place: Place, margin: i64) -> Option<Site> {
         let (isa, features) = (self.machine.isa, site.features);
         let (table, index) = (isa.table(), usize::from(site.operand));
-        let value = self.evaluate(&site.target.into(), false).ok()?;
+        let value = self.resolve(site.target).ok()?;
         let address = self.address(place);
         let reaches = |target| {
             let distance = (site.fixup.value)(target, address).saturating_mul(margin);
