@@ -12,6 +12,7 @@ mod legality;
 mod outlining;
 mod registers;
 mod selection;
+mod simulation;
 mod target;
 
 pub(crate) use branches::Branches;
@@ -26,4 +27,5 @@ pub(crate) use legality::Legality;
 pub(crate) use outlining::{Ending, Linkage, Outlining};
 pub(crate) use registers::{Class, Registers, ShortForm};
 pub(crate) use selection::Selection;
+pub(crate) use simulation::{Invocation, Simulator};
 pub(crate) use target::{Backend, Settings, Target};

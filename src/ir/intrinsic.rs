@@ -157,6 +157,21 @@ pub(super) struct IntrinsicRow {
     signature: &'static str,
 }
 
+/// The intrinsics that C's maths library has too: its name for each, and the letters of the result and the arguments.
+pub(super) fn c_functions() -> impl Iterator<Item = (&'static str, Intrinsic, u8, &'static [u8])> {
+    use Intrinsic::*;
+    TABLE.iter().filter_map(|row| {
+        let name = match row.intrinsic {
+            MinNum => "fmin",
+            MaxNum => "fmax",
+            Math(_) | Sqrt | Fma | FAbs | CopySign | Floor | Ceil | Trunc | Round | RoundEven => row.name,
+            _ => return None,
+        };
+        let letters = row.signature.as_bytes();
+        Some((name, row.intrinsic, letters[0], &letters[2..]))
+    })
+}
+
 macro_rules! table {
     ($($name:literal $signature:literal $intrinsic:expr;)*) => {{
         use Intrinsic::*;

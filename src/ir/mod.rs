@@ -3,7 +3,7 @@
 //! Reading has three steps. `Outline::scan` finds the top-level items and the triple, `Outline::into_module` reads
 //! everything but the function bodies, and `parse_body`, which any thread may call, reads and verifies one body.
 
-mod arithmetic;
+pub(crate) mod arithmetic;
 mod attributes;
 mod body;
 mod constant;

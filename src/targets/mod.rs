@@ -3,7 +3,7 @@
 mod riscv;
 mod xstg;
 
-use crate::hooks::Backend;
+use crate::hooks::{Backend, Simulator};
 use crate::mc::{ElfFile, Isa, Machine};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
@@ -32,6 +32,9 @@ pub(crate) static BACKENDS: &[&Backend] = &[
     &riscv::BACKEND,
     &xstg::BACKEND,
 ];
+
+/// The back ends whose code `seldag run` can run.
+pub(crate) static SIMULATORS: &[&Simulator] = &[&xstg::simulator::SIMULATOR];
 
 /// The instruction set that the first word of `triple` names, without optional features.
 pub(crate) fn machine(triple: &str) -> Result<Machine, Diagnostic> {

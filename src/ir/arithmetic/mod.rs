@@ -1,11 +1,20 @@
 //! What the scalar operations compute, on bit patterns. `None` is poison.
 
 pub(super) mod float;
+pub(super) mod intrinsics;
+mod routines;
 
 use num_bigint::BigInt;
 
-use super::{BinaryOp, CastOp, Flags, IntPredicate};
+pub(crate) use self::routines::Routine;
+use super::{AtomicOp, BinaryOp, CastOp, Flags, IntPredicate};
 use crate::support::wide::Wide;
+
+pub(crate) const BAD_DIVISION: &str = "this divides by zero, or its quotient overflows";
+
+pub(super) fn truth(holds: bool) -> Wide {
+    Wide::new(1, u8::from(holds))
+}
 
 /// Also `None` for a division by zero or one that overflows, which are worse than poison.
 pub(super) fn binary(op: BinaryOp, flags: Flags, a: &Wide, b: &Wide) -> Option<Wide> {
@@ -97,5 +106,31 @@ pub(super) fn cast(op: CastOp, flags: Flags, value: &Wide, bits: u32) -> Option<
             let whole = float::to_integer(value)?;
             Some(Wide::from_signed(bits, whole.clone())).filter(|result| number(signed, result) == whole)
         }
+    }
+}
+
+/// The operations of `atomicrmw`, among which are the minima and maxima that intrinsics share.
+pub(crate) fn modify(op: AtomicOp, a: &Wide, b: &Wide) -> Option<Wide> {
+    let binary = |op| binary(op, Flags::empty(), a, b);
+    let pick = |first: bool| Some(if first { a } else { b }.clone());
+    match op {
+        AtomicOp::Xchg => pick(false),
+        AtomicOp::Add => binary(BinaryOp::Add),
+        AtomicOp::Sub => binary(BinaryOp::Sub),
+        AtomicOp::And => binary(BinaryOp::And),
+        AtomicOp::Nand => Some(a.and(b).not()),
+        AtomicOp::Or => binary(BinaryOp::Or),
+        AtomicOp::Xor => binary(BinaryOp::Xor),
+        AtomicOp::Max => pick(a.signed_cmp(b).is_gt()),
+        AtomicOp::Min => pick(a.signed_cmp(b).is_lt()),
+        AtomicOp::UMax => pick(a.unsigned_cmp(b).is_gt()),
+        AtomicOp::UMin => pick(a.unsigned_cmp(b).is_lt()),
+        AtomicOp::FAdd => binary(BinaryOp::FAdd),
+        AtomicOp::FSub => binary(BinaryOp::FSub),
+        AtomicOp::FMax | AtomicOp::FMin => match float::compare(a, b) {
+            None => pick(float::is_nan(b)),
+            // The signs order the two zeros.
+            Some(order) => pick(order.then(b.is_negative().cmp(&a.is_negative())).is_gt() == (op == AtomicOp::FMax)),
+        },
     }
 }

@@ -5,6 +5,7 @@
 
 use super::value::{Pointer, Value};
 use super::{Frame, Machine, Step, Stop};
+use crate::ir::arithmetic::Routine;
 use crate::ir::{Argument, BlockId, Call, Callee, GlobalId, InlineAsm, Operand, ParamFlags, TailCall, Type};
 use crate::support::wide::Wide;
 
@@ -145,6 +146,14 @@ impl Machine<'_, '_> {
 
     fn library_call(&mut self, name: &str, arguments: &[Argument], result: Type) -> Step<Value> {
         let arguments: Vec<Operand> = arguments.iter().map(|argument| argument.value).collect();
+        if let Some(routine) = Routine::named(name) {
+            let operands = arguments.iter().map(|&argument| self.defined(argument, "an argument"));
+            let operands = operands.collect::<Step<Vec<_>>>()?;
+            if !operands.iter().map(Wide::bits).eq(routine.params.iter().copied()) || !result.is_scalar() {
+                return Err(format!("this call does not match the type of `@{name}`").into());
+            }
+            return Ok(Value::from_bits(result, routine.call(&operands)?.sext(self.module.types.bits(result))));
+        }
         let number = match (name, &arguments[..]) {
             ("putchar", &[character]) => {
                 let byte = self.defined(character, "the character")?.low_u64() as u8;

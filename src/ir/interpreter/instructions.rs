@@ -1,9 +1,9 @@
 //! What each instruction does, apart from calls and terminators.
 
-use super::value::{Pointer, Value, truth};
+use super::value::{Pointer, Value};
 use super::{Machine, Step};
-use crate::ir::arithmetic::{self, float};
-use crate::ir::{Access, AtomicOp, BinaryOp, CastOp, Flags, GepIndex, Inst, Operand, Type, ValueRange};
+use crate::ir::arithmetic::{self, float, modify, truth};
+use crate::ir::{Access, AtomicOp, BinaryOp, CastOp, GepIndex, Inst, Operand, Type, ValueRange};
 use crate::support::wide::Wide;
 
 impl Machine<'_, '_> {
@@ -182,30 +182,4 @@ fn replaced(whole: &Value, path: &[u32], value: Value) -> Value {
     let mut members = whole.members().to_vec();
     members[index as usize] = replaced(&members[index as usize], rest, value);
     Value::Members(members.into())
-}
-
-/// The operations of `atomicrmw`, among which are the minima and maxima that intrinsics share.
-pub(super) fn modify(op: AtomicOp, a: &Wide, b: &Wide) -> Option<Wide> {
-    let binary = |op| arithmetic::binary(op, Flags::empty(), a, b);
-    let pick = |first: bool| Some(if first { a } else { b }.clone());
-    match op {
-        AtomicOp::Xchg => pick(false),
-        AtomicOp::Add => binary(BinaryOp::Add),
-        AtomicOp::Sub => binary(BinaryOp::Sub),
-        AtomicOp::And => binary(BinaryOp::And),
-        AtomicOp::Nand => Some(a.and(b).not()),
-        AtomicOp::Or => binary(BinaryOp::Or),
-        AtomicOp::Xor => binary(BinaryOp::Xor),
-        AtomicOp::Max => pick(a.signed_cmp(b).is_gt()),
-        AtomicOp::Min => pick(a.signed_cmp(b).is_lt()),
-        AtomicOp::UMax => pick(a.unsigned_cmp(b).is_gt()),
-        AtomicOp::UMin => pick(a.unsigned_cmp(b).is_lt()),
-        AtomicOp::FAdd => binary(BinaryOp::FAdd),
-        AtomicOp::FSub => binary(BinaryOp::FSub),
-        AtomicOp::FMax | AtomicOp::FMin => match float::compare(a, b) {
-            None => pick(float::is_nan(b)),
-            // The signs order the two zeros.
-            Some(order) => pick(order.then(b.is_negative().cmp(&a.is_negative())).is_gt() == (op == AtomicOp::FMax)),
-        },
-    }
 }

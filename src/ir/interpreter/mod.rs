@@ -11,8 +11,8 @@ mod memory;
 mod value;
 
 use self::memory::{Memory, Object};
-pub(crate) use self::value::parse_number;
-use self::value::{Pointer, Value};
+use self::value::Pointer;
+pub(crate) use self::value::{Value, parse_number};
 use super::{BlockId, Body, Constant, GlobalId, GlobalKind, Inst, Linkage, Module, Operand, Type, ValueId, parse_body};
 use crate::support::bits::low_mask;
 use crate::support::diagnostic::{Problem, Result, Span};
@@ -21,6 +21,8 @@ use crate::support::wide::Wide;
 
 /// Where the addresses of blocks start, above every object.
 const LABEL_ADDRESSES: u64 = 0xf000_0000;
+
+pub(crate) const STEP_LIMIT: &str = "the step limit is reached; -max-steps raises it";
 
 /// How a run ended, if all went well.
 #[derive(Debug)]
@@ -31,7 +33,7 @@ pub(crate) enum Outcome {
 }
 
 /// Why execution stops early.
-enum Stop {
+pub(crate) enum Stop {
     Exit(u8),
     Fault(String),
 }
@@ -231,8 +233,7 @@ impl<'p> Machine<'p, '_> {
     }
 
     fn spend(&mut self, steps: u64) -> Step {
-        self.steps_left =
-            self.steps_left.checked_sub(steps).ok_or("the step limit is reached; -max-steps raises it")?;
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or(STEP_LIMIT)?;
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 
 use super::Step;
-use crate::ir::arithmetic::float;
+use crate::ir::arithmetic::{float, truth};
 use crate::ir::{Type, Types};
 use crate::support::wide::Wide;
 
@@ -45,23 +45,35 @@ impl From<Option<Wide>> for Value {
     }
 }
 
-pub(super) fn truth(holds: bool) -> Wide {
-    Wide::new(1, u8::from(holds))
-}
-
 impl Value {
     /// What an instruction with no result leaves behind.
     pub(super) const VOID: Self = Self::Pointer(Pointer { address: 0, origin: None });
 
     pub(super) fn zero(types: &Types, ty: Type) -> Self {
-        Self::filled(types, ty, &|scalar| Self::from_bits(scalar, Wide::zero(types.bits(scalar))))
+        Self::from_scalars(types, ty, &mut |scalar| Wide::zero(types.bits(scalar)))
     }
 
     pub(super) fn poison(types: &Types, ty: Type) -> Self {
-        Self::filled(types, ty, &|_| Self::Poison)
+        Self::filled(types, ty, &mut |_| Self::Poison)
     }
 
-    fn filled(types: &Types, ty: Type, scalar: &dyn Fn(Type) -> Self) -> Self {
+    /// `next` gives the bits of each scalar in turn.
+    pub(crate) fn from_scalars(types: &Types, ty: Type, next: &mut dyn FnMut(Type) -> Wide) -> Self {
+        Self::filled(types, ty, &mut |scalar| Self::from_bits(scalar, next(scalar)))
+    }
+
+    /// The value that memory holds at the start of `bytes`.
+    pub(crate) fn from_bytes(types: &Types, ty: Type, bytes: &[u8]) -> Step<Self> {
+        if let Type::Aggregate(_) = ty {
+            let members = (0..types.member_count(ty)).map(|index| types.member(ty, index));
+            let members = members.map(|(member, offset)| Self::from_bytes(types, member, &bytes[offset as usize..]));
+            return Ok(Self::Members(members.collect::<Step<_>>()?));
+        }
+        let bits = types.bits(ty);
+        Self::unpack(types, ty, (Wide::from_le_bytes(bits, &bytes[..bits.div_ceil(8) as usize]), Wide::zero(bits)))
+    }
+
+    fn filled(types: &Types, ty: Type, scalar: &mut dyn FnMut(Type) -> Self) -> Self {
         match ty {
             Type::Void => Self::VOID,
             _ if ty.is_scalar() => scalar(ty),

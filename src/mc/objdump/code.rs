@@ -169,14 +169,16 @@ impl CodeListing<'_, '_> {
         let place = |offset: usize| base.wrapping_add(offset as u64);
         while self.relocations.pop_if(|relocation| relocation.offset < place(offset)).is_some() {}
         let mut known = Vec::new();
+        let unit = self.listing.machine.isa.code_unit(self.listing.machine.features).max(4) as usize;
         while offset < end {
             let address = section.address.wrapping_add(offset as u64);
             let unpatched = self.relocations.last().map_or(u64::MAX, |next| next.offset.saturating_sub(place(offset)));
             let skippable = if self.listing.request.skips_zeros { unpatched as usize } else { 0 };
             let zeros = section.bytes[offset..end].iter().take(skippable).take_while(|&&byte| byte == 0).count();
+            let zeros = zeros - zeros % unit;
             if zeros >= SKIPPED_ZEROS {
                 put_line!(self.listing, "\t\t...");
-                offset += zeros & !3;
+                offset += zeros;
                 continue;
             }
             let (before, after) = mappings.split_at(mappings.partition_point(|mapping| mapping.0 <= address));

@@ -7,9 +7,9 @@ use crate::hooks::{Calls, Class, FrameLayout, Frames, Passing, Registers, SaveAr
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::{Frame, Function, Inst, Operand, RegClass, SlotId};
 
-const ARGUMENTS: &[PhysReg] = &registers::<8>(0);
-const RESULTS: &[PhysReg] = &registers::<4>(1);
-const CALLER_SAVED: RegSet = RegSet::of(&registers::<64>(0));
+pub(super) const ARGUMENTS: &[PhysReg] = &registers::<8>(0);
+pub(super) const RESULTS: &[PhysReg] = &registers::<4>(1);
+pub(super) const CALLER_SAVED: RegSet = RegSet::of(&registers::<64>(0));
 const CALLEE_SAVED: RegSet = RegSet::of(&registers::<62>(64));
 const ALLOCATED: &[PhysReg] = &registers::<124>(0);
 const BASE_POINTER: PhysReg = r(124);
@@ -17,7 +17,7 @@ pub(super) const FRAME_POINTER: PhysReg = r(125);
 pub(super) const STACK_POINTER: PhysReg = r(126);
 /// Where an indirect tail call keeps its address: neither an argument nor something that the epilogue restores.
 pub(super) const TAIL_ADDRESS: PhysReg = r(63);
-const STACK_ALIGN: u32 = 16;
+pub(super) const STACK_ALIGN: u32 = 16;
 
 const fn registers<const COUNT: usize>(first: u16) -> [PhysReg; COUNT] {
     let (mut all, mut index) = ([LINK; COUNT], 0);

@@ -53,6 +53,7 @@ pub(super) static OPERANDS: &[Kind] = &[
 instructions! {
     ROWS using OPERANDS;
 
+    NOP      "nop"                                           "0*128"                                I  ORDERED;
     MOV      "mov {rd}, {ra}, {width}"                       "00000001 width rd ra 0*95"            I  PURE;
     MOVIMM   "movimm {rd}, {imm}, {width}"                   "00000010 width rd 0*40 imm"           I  PURE;
     SEXT     "sext {rd}, {ra}, {imm}, {width}"               "00000011 width rd ra 0*31 imm"        I  PURE;
