@@ -2,6 +2,7 @@
 //!
 //! A subcommand is a `clap::Parser` that implements [`Tool`]. Only the chosen one's parser is built.
 
+mod bisect;
 mod completions;
 mod filecheck;
 mod files;
@@ -9,8 +10,10 @@ mod flags;
 mod llc;
 mod mc;
 mod objdump;
+mod rules;
 mod run;
 mod test;
+mod view;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -27,6 +30,9 @@ const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand::of::<filecheck::FileCheck>("filecheck"),
     Subcommand::of::<test::Test>("test"),
     Subcommand::of::<run::Run>("run"),
+    Subcommand::of::<rules::Rules>("rules"),
+    Subcommand::of::<view::View>("view"),
+    Subcommand::of::<bisect::Bisect>("bisect"),
     Subcommand::of::<completions::Completions>("completions"),
 ];
 

@@ -67,6 +67,7 @@ impl Tool for Test {
             time_limit: (self.timeout > 0).then(|| Duration::from_secs(self.timeout)),
             features: built_in_features().chain(self.features.iter().cloned()).collect(),
             update: self.update,
+            llc_flags: Vec::new(),
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         let pool = pool.map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")))?;
@@ -109,7 +110,7 @@ impl Test {
 }
 
 /// `asserts` is how LLVM's tests ask for `-debug` and `-stats`, which every build of seldag has.
-fn built_in_features() -> impl Iterator<Item = String> {
+pub(super) fn built_in_features() -> impl Iterator<Item = String> {
     let targets = INSTRUCTION_SETS.iter().map(|isa| format!("{}-registered-target", isa.llvm_name()));
     targets.chain(["asserts".into(), format!("system-{}", std::env::consts::OS)])
 }

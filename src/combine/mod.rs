@@ -3,6 +3,7 @@
 mod demanded;
 mod fold;
 mod library;
+pub(crate) mod lint;
 mod loads;
 mod rewrite;
 

@@ -8,8 +8,8 @@ use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, generic};
 use crate::support::diagnostic::Result;
 use crate::support::index::{Idx, IndexVec};
 
-/// Gives the comment, if any, that follows an instruction in assembly text.
-pub(crate) type Annotator<'a> = &'a dyn Fn(&Inst) -> Option<String>;
+/// Is shown each line of assembly text with the instruction that it leads up to or is part of, and may give a comment.
+type Annotator<'a> = &'a mut dyn FnMut(&Inst, &str) -> Option<String>;
 
 /// What the code of a function refers to.
 struct References<'a> {
@@ -59,7 +59,7 @@ impl Unit<'_> {
         number: u32,
         target: &dyn Emission,
         features: Features,
-        annotate: Option<Annotator>,
+        mut annotate: Option<Annotator>,
     ) -> Result<Chunk> {
         let symbol = function.symbol;
         let id = (symbol.index() < self.module.globals.len()).then_some(GlobalId(symbol.0));
@@ -76,6 +76,7 @@ impl Unit<'_> {
         let least_align = out.machine().isa.code_unit(features);
         out.align(global.and_then(|global| global.align).unwrap_or(1).max(least_align));
         out.kind(symbol, SymbolKind::Function);
+        let mut annotated = out.text_length();
         out.define(symbol);
 
         let mut references = References::new(function);
@@ -93,8 +94,9 @@ impl Unit<'_> {
                 } else {
                     target.emit(insts, &mut stream)
                 };
-                if let Some(comment) = annotate.and_then(|annotate| annotate(inst)) {
-                    stream.out.comment(comment);
+                if let Some(annotate) = &mut annotate {
+                    stream.out.comment_since(annotated, |line| annotate(inst, line));
+                    annotated = stream.out.text_length();
                 }
                 insts = &insts[count..];
             }

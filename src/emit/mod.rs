@@ -9,7 +9,6 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-pub(crate) use function::Annotator;
 use sections::Sections;
 
 use crate::ir::{self, Global, GlobalId, LabelId, Linkage};

@@ -74,6 +74,11 @@ impl Row {
         &self.shape().operands
     }
 
+    /// The text before its first space or operand.
+    pub(crate) fn mnemonic(&self) -> &'static str {
+        self.syntax.split([' ', '{']).next().unwrap_or_default()
+    }
+
     /// Its length in bytes as it stands, uncompressed; 0 without an encoding.
     #[inline]
     pub(crate) fn size(&self) -> usize {

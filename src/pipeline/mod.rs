@@ -6,7 +6,7 @@ mod subtargets;
 mod timing;
 mod worker;
 
-pub(crate) use module::compile;
+pub(crate) use module::{Compiled, compile};
 pub(crate) use options::{FileType, Options};
 use worker::{Scratch, Worker};
 

@@ -13,10 +13,10 @@ use crate::ir::{FunctionFlags, GlobalId, Module, Outline};
 use crate::lower::{Lowered, Routine};
 use crate::mc::{self, Chunk, Format, Style, SymbolId, Symbols};
 use crate::mir::{Function, Goal};
+use crate::passes;
 use crate::support::diagnostic::{self, Diagnostic, Problem};
 use crate::support::source::Source;
 use crate::trace::{Plan, Record, Trace};
-use crate::{combine, passes};
 
 /// Below this many bytes of input, starting threads takes longer than they save.
 const WORTH_THREADS: usize = 32 << 10;
@@ -28,6 +28,8 @@ pub(crate) struct Compiled {
     pub(crate) warnings: Vec<Diagnostic>,
     /// The dumps and reports that the options asked for.
     pub(crate) log: String,
+    pub(crate) records: Vec<Record>,
+    pub(crate) instruction_set: &'static str,
 }
 
 /// What the workers share.
@@ -101,9 +103,8 @@ fn compile_once(
     // Inline assembly may use its macros, so it goes before any function.
     let module_asm = unit.module_asm().map_err(locate)?;
     let plan = Plan::new(&options.trace, source);
-    let rules = subtargets.all[0].rules.rules.iter().map(|rule| &*rule.name).chain(combine::built_in_names());
     let functions = module.globals.iter().filter(|global| global.is_definition()).map(|global| &*global.name);
-    let unknown_names = plan.check_names(rules, functions).map_err(|error| vec![error])?;
+    let unknown_names = plan.check_names(subtargets.all[0].rule_names(), functions).map_err(|error| vec![error])?;
     let job = Job { module: &module, options, is_position_independent, symbols: &symbols, unit, plan };
 
     timer.switch_to("");
@@ -133,13 +134,13 @@ fn compile_once(
     let contents = output.finish(chunks).map_err(locate_all)?;
     timer.switch_to("");
 
-    let mut log = job.plan.report(&records);
+    let mut log = job.plan.report(&records, subtargets.all[0].names()).map_err(|error| vec![error])?;
     if options.time_passes {
         log += &timer.to_string();
     }
     let warnings =
         [subtargets.warnings.clone(), unknown_names, locate_all(module.warnings.clone()), asm_warnings].concat();
-    Ok(Ok(Compiled { contents, warnings, log }))
+    Ok(Ok(Compiled { contents, warnings, log, records, instruction_set: architecture.machine.isa.llvm_name() }))
 }
 
 /// Does `work` on each input, with scratch space for each thread. Results and errors keep the order of the inputs.
@@ -243,6 +244,9 @@ impl<'a> Job<'a> {
         let target = worker.context.target;
         worker.is_allocated = true;
         worker.run_passes(&mut function, |function, run| passes::before_emission(function, target, run))?;
-        worker.time("emit", |_| self.unit.function(&function, number, target, target.features(), None))
+        worker.time("emit", |worker| {
+            let mut annotator = worker.trace.annotator();
+            self.unit.function(&function, number, target, target.features(), annotator.as_mut().map(|it| it as _))
+        })
     }
 }

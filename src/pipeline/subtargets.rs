@@ -18,6 +18,17 @@ pub(super) struct Subtarget {
     pub(super) rules: RuleSet,
 }
 
+impl Subtarget {
+    pub(super) fn rule_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.rules.rules.iter().map(|rule| &*rule.name).chain(combine::built_in_names())
+    }
+
+    /// Those of its rules and of its instructions.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.rule_names().chain(self.target.instructions().rows().flat_map(|(_, row)| [row.mnemonic(), row.name]))
+    }
+}
+
 /// The architecture, before any optional feature is chosen.
 pub(super) struct Architecture {
     pub(super) backend: &'static Backend,

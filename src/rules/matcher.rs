@@ -1,6 +1,7 @@
 //! Finds the rules whose patterns and guards fit a node.
 
 use super::rule::MOST_SLOTS;
+use super::set::orientations;
 use super::{Advisor, Form, Phases, Rule, RuleId, RuleSet, Slot, Step, Test, TypeRef};
 use crate::dag::{Dag, NodeId, Op, Type};
 use crate::mir::Goal;
@@ -27,6 +28,15 @@ pub(crate) enum Miss {
     Guard(usize),
 }
 
+/// How near a form comes to matching.
+pub(crate) struct Approach {
+    /// A slot that the comparison did not reach holds the root.
+    pub(crate) found: Match,
+    pub(crate) miss: Option<Miss>,
+    /// Grows with each step that passes, also after a miss.
+    pub(crate) likeness: usize,
+}
+
 impl Match {
     pub(crate) fn node(&self, slot: Slot) -> NodeId {
         self.nodes[usize::from(slot) % MOST_SLOTS]
@@ -43,6 +53,15 @@ impl Match {
     pub(super) fn attribute(&self, dag: &Dag, slot: Slot) -> i64 {
         let node = &dag[self.node(slot)];
         if self.swaps >> slot & 1 != 0 && node.op == Op::SetCc { node.cond().swapped() as i64 } else { node.int() }
+    }
+
+    /// Puts the operand that `step` is about in its slot.
+    #[inline]
+    fn descend(&mut self, dag: &Dag, slot: Slot, step: &Step) {
+        if slot > 0 {
+            let position = u32::from(step.position) ^ (self.swaps >> step.parent & 1);
+            self.nodes[usize::from(slot) % MOST_SLOTS] = dag.operand(self.node(step.parent), position as usize);
+        }
     }
 
     #[inline]
@@ -92,12 +111,29 @@ impl<'a> Matcher<'a> {
         attempts.collect()
     }
 
+    /// Compares `form` with the nodes at `root`, with its operands whichever way round comes nearest.
+    pub(crate) fn approach(&self, dag: &Dag, root: NodeId, form: &Form) -> Approach {
+        let approaches = orientations(form).map(|swaps| {
+            let mut found = Match { nodes: [root; MOST_SLOTS], swaps };
+            let miss = self.attempt(dag, form, &mut found).err();
+            let (mut entered, mut likeness) = (0u32, 0);
+            for (slot, step) in (0..).zip(&form.steps) {
+                if slot == 0 || entered >> step.parent & 1 != 0 {
+                    found.descend(dag, slot, step);
+                    let has_op = step.test == Test::Op(dag[found.node(slot)].op);
+                    entered |= u32::from(has_op) << slot;
+                    likeness += if found.passes(dag, slot, step) { step.test.weight() } else { has_op.into() };
+                }
+            }
+            Approach { found, miss, likeness }
+        });
+        let distance = |it: &Approach| (it.miss.is_some(), std::cmp::Reverse(it.likeness));
+        approaches.min_by_key(distance).expect("a form has an orientation")
+    }
+
     fn attempt(&self, dag: &Dag, form: &Form, found: &mut Match) -> Result<(), Miss> {
         for (slot, step) in (0..).zip(&form.steps) {
-            if slot > 0 {
-                let position = u32::from(step.position) ^ (found.swaps >> step.parent & 1);
-                found.nodes[usize::from(slot) % MOST_SLOTS] = dag.operand(found.node(step.parent), position as usize);
-            }
+            found.descend(dag, slot, step);
             if !found.passes(dag, slot, step) {
                 return Err(Miss::Step(slot));
             }

@@ -10,7 +10,7 @@ mod rule;
 mod set;
 mod syntax;
 
-pub(crate) use expr::{Advisor, Expr, Question};
-pub(crate) use matcher::{Match, Matcher, Miss};
+pub(crate) use expr::{Advisor, Expr, Property, Question};
+pub(crate) use matcher::{Approach, Match, Matcher, Miss};
 pub(crate) use rule::*;
 pub(crate) use set::{Dialect, RuleSet};

@@ -117,6 +117,18 @@ pub(crate) enum Template {
 }
 
 impl Rule {
+    /// `file:line`
+    pub(crate) fn place(&self) -> String {
+        format!("{}:{}", self.source.name, self.source.line_of(self.span.start))
+    }
+
+    /// As it is written, with the comment above it.
+    pub(crate) fn text(&self) -> &str {
+        let above = self.source.text[..self.span.start as usize].split_inclusive('\n').rev();
+        let comment: usize = above.take_while(|line| line.starts_with('#')).map(str::len).sum();
+        self.excerpt(Span { start: self.span.start - comment as u32, ..self.span })
+    }
+
     /// Some of the text of its file.
     pub(crate) fn excerpt(&self, span: Span) -> &str {
         &self.source.text[span.start as usize..span.end as usize]

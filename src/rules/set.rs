@@ -122,21 +122,27 @@ impl Candidate {
     }
 }
 
-/// How much of the DAG a pattern covers. A literal is more particular than any constant.
+/// How much of the DAG a pattern covers.
 fn size(form: &Form) -> usize {
-    let weight = |test| match test {
-        Test::Op(_) => 4,
-        Test::Literal(_) => 3,
-        Test::Constant | Test::Same(_) => 2,
-        Test::Any => 0,
-    };
-    form.steps.iter().map(|step| weight(step.test)).sum()
+    form.steps.iter().map(|step| step.test.weight()).sum()
 }
 
 /// Every way to turn the pattern's commutative operations, as sets of slots.
-fn orientations(form: &Form) -> impl Iterator<Item = u32> {
+pub(super) fn orientations(form: &Form) -> impl Iterator<Item = u32> {
     let turnable = form.turnable_slots();
     std::iter::successors(Some(0u32), move |&swaps| Some(swaps.wrapping_sub(turnable) & turnable).filter(|&it| it != 0))
+}
+
+impl Test {
+    /// How particular it is.
+    pub(super) fn weight(self) -> usize {
+        match self {
+            Self::Op(_) => 4,
+            Self::Literal(_) => 3,
+            Self::Constant | Self::Same(_) => 2,
+            Self::Any => 0,
+        }
+    }
 }
 
 impl Form {

@@ -102,6 +102,9 @@ impl<'a> Session<'a> {
             tool if LLVM_TOOLS.contains(&tool) => words.insert(0, seldag()),
             _ => {}
         }
+        if words[0] == seldag() && words.get(1).is_some_and(|tool| tool == "llc") {
+            words.splice(2..2, self.runner.llc_flags.iter().cloned());
+        }
         words
     }
 

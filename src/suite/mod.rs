@@ -83,6 +83,8 @@ pub(crate) struct Runner {
     /// The names that are true in REQUIRES, UNSUPPORTED and XFAIL lines.
     pub(crate) features: Vec<String>,
     pub(crate) update: bool,
+    /// Added to each command that runs `llc`.
+    pub(crate) llc_flags: Vec<String>,
 }
 
 /// Why a test failed, ready to print.

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use crate::dag::NodeId;
+use crate::mc::Opcode;
 use crate::mir::BlockId;
 use crate::rules::Rule;
-use crate::support::diagnostic::Span;
-use crate::support::source::Source;
 
 /// A point at which a block's DAG can be seen whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -41,7 +39,7 @@ pub(crate) struct Record {
     /// How many rewrites the combiner made, recorded or not.
     pub(super) rewrites: u64,
     /// How often each name fired.
-    pub(crate) counts: BTreeMap<String, u64>,
+    pub(super) counts: BTreeMap<String, u64>,
 }
 
 #[derive(Debug)]
@@ -51,10 +49,11 @@ pub(super) enum Event {
         id: BlockId,
         name: String,
     },
-    /// `size` also counts the constants and addresses, which are not among the `nodes`.
+    /// `size` also counts the constants and addresses, which are not among the `nodes`, and `slots` the dead too.
     Dag {
         stage: Stage,
         size: usize,
+        slots: usize,
         nodes: Vec<Node>,
     },
     /// The combiner looks at a node.
@@ -79,6 +78,27 @@ pub(super) enum Event {
         name: &'static str,
         text: String,
     },
+    /// A line of the function's assembly. `makers` are the positions of the selections that it may come from.
+    Code {
+        text: String,
+        line: usize,
+        makers: Vec<usize>,
+    },
+    Finding {
+        line: usize,
+        finding: Finding,
+    },
+}
+
+impl Event {
+    pub(super) fn rule(&self) -> Option<&Citation> {
+        match self {
+            Self::Rewrite(rewrite) => Some(&rewrite.rule),
+            Self::Declined { rule, .. } => Some(rule),
+            Self::Selection(selection) => Some(&selection.rule),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -102,17 +122,25 @@ pub(crate) enum Kind {
 }
 
 #[derive(Debug)]
-pub(super) struct Rewrite {
+pub(crate) struct Rewrite {
     pub(super) kind: Kind,
     /// Its place among the function's combines, from 1.
     pub(super) number: Option<u64>,
-    pub(super) rule: Citation,
+    pub(crate) rule: Citation,
     pub(super) before: Node,
     pub(super) after: Node,
     /// The other nodes that it made.
     pub(super) made: Vec<Node>,
     /// `(xor (shl 1, t6), -1) => (rotl -2, t6)`
-    pub(super) summary: String,
+    pub(crate) summary: String,
+    /// For the page: the nodes that are new or different since the last event, and those that are gone.
+    pub(super) changes: Option<(Vec<Node>, Vec<NodeId>)>,
+}
+
+impl Rewrite {
+    pub(crate) fn line(&self) -> usize {
+        self.before.line
+    }
 }
 
 #[derive(Debug)]
@@ -123,32 +151,69 @@ pub(super) struct Selection {
     pub(super) folded: Vec<NodeId>,
     pub(super) term: String,
     pub(super) instructions: Vec<String>,
+    /// The origin and the opcode of each.
+    pub(super) made: Vec<(u32, Opcode)>,
+}
+
+/// What `-why-not` has to say about one IR instruction.
+#[derive(Debug)]
+pub(super) struct Finding {
+    pub(super) origin: u32,
+    pub(super) nearness: Nearness,
+    pub(super) message: String,
+    pub(super) notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Nearness {
+    /// This much of a pattern fits.
+    Alike(usize),
+    /// All of it would fit, but for a feature, a use, a hook or the like.
+    Obstructed,
+    /// It did match, and another rule got there first.
+    Destroyed,
+    Used,
+}
+
+impl Finding {
+    pub(super) fn new(origin: u32, nearness: Nearness, message: String) -> Self {
+        Self { origin, nearness, message, notes: Vec::new() }
+    }
+
+    pub(super) fn used(origin: u32) -> Self {
+        Self::new(origin, Nearness::Used, "it is used".into())
+    }
 }
 
 /// A rule's name, and where it is written unless that is in Rust. Displays as `name (file:line)`.
 #[derive(Clone, Debug)]
-pub(super) struct Citation {
-    pub(super) name: String,
-    definition: Option<(Arc<Source>, Span)>,
+pub(crate) struct Citation {
+    pub(crate) name: String,
+    /// `file:line`, and the text there.
+    definition: Option<(String, String)>,
 }
 
 impl Citation {
     pub(super) fn of(rule: &Rule) -> Self {
-        Self { name: rule.name.clone(), definition: Some((Arc::clone(&rule.source), rule.span)) }
+        Self { name: rule.name.clone(), definition: Some((rule.place(), rule.text().into())) }
     }
 
     pub(super) fn built_in(name: &str) -> Self {
         Self { name: name.into(), definition: None }
     }
 
-    pub(super) fn place(&self) -> Option<String> {
-        self.definition.as_ref().map(|(source, span)| format!("{}:{}", source.name, source.line_of(span.start)))
+    pub(crate) fn place(&self) -> Option<&str> {
+        self.definition.as_ref().map(|(place, _)| &**place)
+    }
+
+    pub(super) fn text(&self) -> Option<&str> {
+        self.definition.as_ref().map(|(_, text)| &**text)
     }
 }
 
 impl fmt::Display for Citation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.name, self.place().as_deref().unwrap_or("built in"))
+        write!(f, "{} ({})", self.name, self.place().unwrap_or("built in"))
     }
 }
 
@@ -169,6 +234,33 @@ impl Entry<'_> {
     }
 }
 
+/// How many combines were made, which is what `-rule-limit` counts.
+pub(crate) fn rewrite_count(records: &[Record]) -> u64 {
+    records.iter().map(|record| record.rewrites).sum()
+}
+
+/// How often each name fired.
+pub(crate) fn counts(records: &[Record]) -> BTreeMap<&str, u64> {
+    let mut totals = BTreeMap::new();
+    for (name, count) in records.iter().flat_map(|record| &record.counts) {
+        *totals.entry(&**name).or_default() += count;
+    }
+    totals
+}
+
+/// The recorded combines, each with its function.
+pub(crate) fn combines(records: &[Record]) -> impl Iterator<Item = (&str, &Rewrite)> {
+    entries(records).filter_map(|entry| match entry.event {
+        Event::Rewrite(rewrite) if rewrite.number.is_some() => Some((entry.function, &**rewrite)),
+        _ => None,
+    })
+}
+
+/// The pattern of each recorded selection.
+pub(crate) fn patterns(records: &[Record]) -> impl Iterator<Item = &Citation> {
+    entries(records).filter(|entry| matches!(entry.event, Event::Selection(_))).filter_map(|entry| entry.event.rule())
+}
+
 /// The events of a module, in order.
 pub(super) fn entries(records: &[Record]) -> impl Iterator<Item = Entry<'_>> {
     let mut total = 0;
@@ -178,7 +270,7 @@ pub(super) fn entries(records: &[Record]) -> impl Iterator<Item = Entry<'_>> {
         record.events.iter().map(move |event| {
             match event {
                 Event::Block { name, .. } => block = name,
-                Event::Note { .. } | Event::Pass { .. } => block = "",
+                Event::Note { .. } | Event::Pass { .. } | Event::Code { .. } => block = "",
                 _ => {}
             }
             Entry { function: &record.function, block, earlier, event }

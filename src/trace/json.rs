@@ -5,7 +5,8 @@ use std::fmt::{Result, Write};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::event::{Citation, Entry, Event, Kind, Node};
+use super::event::{Citation, Entry, Event, Finding, Kind, Nearness, Node};
+use crate::dag::NodeId;
 
 /// Goes up when a field changes its meaning or goes away.
 const VERSION: u32 = 1;
@@ -13,6 +14,10 @@ const VERSION: u32 = 1;
 pub(super) fn write<'a>(out: &mut String, file: &str, mut entries: impl Iterator<Item = Entry<'a>>) -> Result {
     writeln!(out, "{}", json!({ "event": "start", "version": VERSION, "file": file }))?;
     entries.try_for_each(|entry| writeln!(out, "{}", object(entry)))
+}
+
+pub(super) fn count(name: &str, count: u64) -> String {
+    format!("{}\n", json!({ "event": "count", "name": name, "count": count }))
 }
 
 pub(super) fn object(entry: Entry) -> Value {
@@ -41,7 +46,7 @@ pub(super) fn object(entry: Entry) -> Value {
             "event": "select",
             "rule": rule(&selection.rule),
             "node": node(&selection.node),
-            "folded": selection.folded.iter().map(|id| id.0).collect::<Value>(),
+            "folded": ids(&selection.folded),
             "summary": selection.term,
             "instructions": selection.instructions,
         }),
@@ -49,7 +54,16 @@ pub(super) fn object(entry: Entry) -> Value {
             json!({ "event": "note", "pass": pass, "name": name, "line": line, "refusal": refusal })
         }
         Event::Pass { name, text } => json!({ "event": "pass", "pass": name, "text": text }),
+        Event::Code { text, line, makers } => json!({ "event": "code", "text": text, "line": line, "makers": makers }),
+        Event::Finding { line, finding: Finding { nearness, message, notes, .. } } => {
+            json!({ "event": "finding", "used": *nearness == Nearness::Used, "line": line, "message": message, "notes": notes })
+        }
     };
+    if let Event::Rewrite(rewrite) = entry.event
+        && let Some((changed, removed)) = &rewrite.changes
+    {
+        (object["changed"], object["removed"]) = (nodes(changed), ids(removed));
+    }
     object["function"] = entry.function.into();
     if !entry.block.is_empty() {
         object["block"] = entry.block.into();
@@ -61,6 +75,10 @@ fn rule(rule: &Citation) -> Value {
     json!({ "name": rule.name, "place": rule.place() })
 }
 
+fn ids(ids: &[NodeId]) -> Value {
+    ids.iter().map(|id| id.0).collect()
+}
+
 fn nodes(nodes: &[Node]) -> Value {
     nodes.iter().map(node).collect()
 }
@@ -69,7 +87,7 @@ fn node(node: &Node) -> Value {
     json!({
         "id": node.id.0,
         "text": node.text,
-        "operands": node.operands.iter().map(|id| id.0).collect::<Value>(),
+        "operands": ids(&node.operands),
         "chain": node.chain.map(|id| id.0),
         "line": node.line,
     })

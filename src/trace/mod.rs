@@ -3,16 +3,20 @@
 //! The stages report to a [`Trace`], which costs one branch when nobody listens. It keeps one stream of [`Event`]s
 //! for each function, and every output is a view of those streams, taken in the order of the functions.
 
+mod annotate;
+mod changes;
 mod dot;
 mod event;
 mod json;
 mod options;
+mod page;
 mod plan;
 mod recorder;
 mod terms;
 mod text;
+mod why_not;
 
-pub(crate) use event::{Kind, Record, Stage};
+pub(crate) use event::{Kind, Record, Stage, combines, counts, patterns, rewrite_count};
 pub(crate) use options::Options;
 pub(crate) use plan::Plan;
 pub(crate) use recorder::Trace;

@@ -25,6 +25,8 @@ pub(super) enum Format {
     Json,
     /// One Graphviz graph for each DAG
     Dot,
+    #[value(skip)]
+    Page,
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -34,6 +36,12 @@ pub(crate) struct Options {
     /// Print the rewrites and the patterns chosen, with their lines of IR
     #[arg(long)]
     pub(super) explain: bool,
+    /// Say where a rule or an instruction was nearly used, and what stopped it
+    #[arg(long, value_name = "RULE|MNEMONIC")]
+    pub(super) why_not: Option<String>,
+    /// Comment each instruction with its pattern and its line of IR
+    #[arg(long)]
+    pub(super) annotate: bool,
     /// Print the whole trace
     #[arg(long)]
     pub(super) debug: bool,
@@ -54,7 +62,10 @@ pub(crate) struct Options {
     pub(super) trace_format: Format,
     /// Report how often each rule and pattern fired
     #[arg(long)]
-    pub(crate) stats: bool,
+    pub(super) stats: bool,
+    /// Count as for `stats`, without the report.
+    #[arg(skip)]
+    pub(crate) keeps_counts: bool,
     /// Turn a combine or a pattern off, everywhere or in one function
     #[arg(long, value_name = "NAME[@FUNCTION]", value_delimiter = ',')]
     pub(crate) disable_rule: Vec<String>,
@@ -67,6 +78,21 @@ pub(crate) struct Options {
 }
 
 impl Options {
+    /// Those that change the code, and none that print.
+    pub(crate) fn quiet(&self) -> Self {
+        let Self { rule_limit, combiner_disabled, .. } = *self;
+        Self { disable_rule: self.disable_rule.clone(), rule_limit, combiner_disabled, ..Self::default() }
+    }
+
+    pub(crate) fn explaining(self) -> Self {
+        Self { explain: true, ..self }
+    }
+
+    pub(crate) fn for_page(&self) -> Self {
+        let (debug_only, filter_print_funcs) = (vec![Topic::Isel], self.filter_print_funcs.clone());
+        Self { explain: true, debug_only, filter_print_funcs, trace_format: Format::Page, ..self.quiet() }
+    }
+
     /// Whether the functions must be compiled one after another, because each takes from what the limit leaves.
     pub(crate) fn is_sequential(&self) -> bool {
         self.rule_limit.is_some()

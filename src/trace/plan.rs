@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::event::{Record, entries};
+use super::event::{Event, Record, counts, entries};
 use super::options::{Format, Topic};
-use super::{Options, dot, json, text};
+use super::{Options, dot, json, page, text, why_not};
 use crate::support::diagnostic::{Diagnostic, Severity, suggestion};
 use crate::support::source::Source;
 
@@ -20,6 +20,9 @@ bitflags::bitflags! {
         const NOTES = 1 << 5;
         const PASSES = 1 << 6;
         const COUNTS = 1 << 7;
+        const FINDINGS = 1 << 8;
+        /// What each rewrite changes, and each line of assembly.
+        const PAGE = 1 << 9;
     }
 }
 
@@ -40,10 +43,12 @@ impl<'a> Plan<'a> {
             (Interest::VISITS, options.debugs(Topic::Dagcombine)),
             (Interest::COMBINES, explains(Topic::Dagcombine)),
             (Interest::LEGALIZATION, explains(Topic::Legalize)),
-            (Interest::SELECTION, explains(Topic::Isel)),
-            (Interest::NOTES, explains(Topic::Passes)),
+            (Interest::SELECTION, explains(Topic::Isel) || options.annotate),
+            (Interest::NOTES, explains(Topic::Passes) && options.trace_format != Format::Page),
             (Interest::PASSES, !options.print_after.is_empty()),
-            (Interest::COUNTS, options.stats),
+            (Interest::COUNTS, options.stats || options.keeps_counts),
+            (Interest::FINDINGS, options.why_not.is_some()),
+            (Interest::PAGE, options.trace_format == Format::Page),
         ];
         let interest = wishes.into_iter().filter_map(|(interest, is_wanted)| is_wanted.then_some(interest)).collect();
         Self { options, source, interest, spent: AtomicU64::new(0) }
@@ -89,19 +94,47 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Everything that the flags ask to have printed.
-    pub(crate) fn report(&self, records: &[Record]) -> String {
-        let mut out = String::new();
-        if self.interest.is_empty() {
-            return out;
+    /// Everything that the flags ask to have printed. `names` are those that `-why-not` knows in advance.
+    pub(crate) fn report<'n>(
+        &self,
+        records: &[Record],
+        names: impl Iterator<Item = &'n str>,
+    ) -> Result<String, Diagnostic> {
+        let mut out = match self.options.trace_format {
+            _ if self.interest.is_empty() => return Ok(String::new()),
+            Format::Page => return page::write(self.source, records),
+            _ => self.events(records),
+        };
+        if let Some(name) = &self.options.why_not {
+            let (findings, names) = (why_not::findings(entries(records)), names.collect::<Vec<_>>());
+            if findings.is_empty() && !names.contains(&&**name) {
+                let message = format!("`{name}` is no rule or instruction of this target{}", suggestion(name, names));
+                return Err(Diagnostic::error(message).help("`seldag rules` lists the rules"));
+            }
+            if self.options.trace_format == Format::Text {
+                why_not::write(&mut out, name, self.source, findings).expect("a string takes any text");
+            }
         }
-        let entries = entries(records);
+        for (name, count) in if self.options.stats { counts(records) } else { Default::default() } {
+            out += &match self.options.trace_format {
+                Format::Json => json::count(name, count),
+                _ => format!("{count:8} {name}\n"),
+            };
+        }
+        Ok(out)
+    }
+
+    pub(super) fn events(&self, records: &[Record]) -> String {
+        let shows_selection = self.options.explain || self.options.debugs(Topic::Isel);
+        let entries = entries(records).filter(|entry| shows_selection || !matches!(entry.event, Event::Selection(_)));
+        let mut out = String::new();
         let written = match self.options.trace_format {
             Format::Json => json::write(&mut out, &self.source.name, entries),
             Format::Dot => dot::write(&mut out, entries),
             Format::Text => text::write(&mut out, entries, self.options.is_verbose()),
+            Format::Page => Ok(()),
         };
-        written.and_then(|()| text::write_counts(&mut out, records)).expect("a string takes any text");
+        written.expect("a string takes any text");
         out
     }
 }

@@ -1,13 +1,16 @@
 //! What the stages report to. Each entry point tests one flag, and keeps the rest of its work out of line.
 
-use super::event::{Citation, Event, Kind, Node, Record, Rewrite, Selection, Stage};
+use super::annotate::{self, Makers};
+use super::changes::Shadow;
+use super::event::{Citation, Event, Finding, Kind, Node, Record, Rewrite, Selection, Stage};
 use super::options::Topic;
 use super::plan::{Interest, Plan};
 use super::terms;
+use super::why_not::Watcher;
 use crate::dag::{Dag, NodeId, Op, Order, Printer};
 use crate::hooks::{Context, Emitter};
 use crate::mc::SymbolId;
-use crate::mir::{self, BlockId, Function};
+use crate::mir::{self, BlockId, Function, Inst};
 use crate::rules::{Miss, Phases};
 use crate::support::diagnostic::Problem;
 use crate::support::index::Idx;
@@ -24,6 +27,8 @@ pub(crate) struct Trace<'a> {
     record: Record,
     /// The nodes numbered from here on have not been reported.
     first_new: usize,
+    shadow: Shadow,
+    watcher: Option<Box<Watcher<'a>>>,
 }
 
 impl<'a> Trace<'a> {
@@ -37,7 +42,20 @@ impl<'a> Trace<'a> {
             record.function = name.into();
         }
         let holds_back = !disabled.is_empty() || budget < u64::MAX;
-        Self { plan, context, interest, disabled, budget, holds_back, record, first_new: 0 }
+        let subject = plan.options.why_not.as_ref().filter(|_| !interest.is_empty());
+        let watcher = subject.map(|name| Box::new(Watcher::new(name, context, plan.source, &disabled)));
+        Self {
+            plan,
+            context,
+            interest,
+            disabled,
+            budget,
+            holds_back,
+            record,
+            first_new: 0,
+            shadow: Shadow::default(),
+            watcher,
+        }
     }
 
     pub(crate) fn finish(self) -> Record {
@@ -46,7 +64,7 @@ impl<'a> Trace<'a> {
 
     /// Adds the trace so far to the error that has ended it.
     pub(crate) fn abandon(self, problem: Problem) -> Problem {
-        match self.plan.report(&[self.record]).trim_end() {
+        match self.plan.events(&[self.record]).trim_end() {
             "" => problem,
             report => problem.note(format!("the trace of this function is\n{report}")),
         }
@@ -74,17 +92,14 @@ impl<'a> Trace<'a> {
     #[inline]
     pub(crate) fn end_block(&mut self) {
         if !self.interest.is_empty() {
-            // Nodes are selected last to first.
-            let events = &mut self.record.events;
-            let others = events.iter().rposition(|event| !matches!(event, Event::Selection(_)));
-            events[others.map_or(0, |last| last + 1)..].reverse();
+            self.record_end();
         }
     }
 
     /// The last block has been selected.
     pub(crate) fn end_blocks(&mut self, function: &mut Function) {
         self.plan.spend(self.record.rewrites);
-        function.notes.are_kept = self.interest.intersects(Interest::NOTES | Interest::COUNTS);
+        function.notes.are_kept = self.interest.intersects(Interest::NOTES | Interest::COUNTS | Interest::FINDINGS);
     }
 
     #[inline]
@@ -135,15 +150,48 @@ impl<'a> Trace<'a> {
         }
     }
 
+    /// What is to be shown each line of the function's assembly, if anything is. It gives the line's comment.
+    pub(crate) fn annotator(&mut self) -> Option<impl FnMut(&Inst, &str) -> Option<String>> {
+        let is_for_page = self.interest.contains(Interest::PAGE);
+        let is_wanted = is_for_page || self.plan.options.annotate && !self.interest.is_empty();
+        let makers = is_wanted.then(|| Makers::new(&self.record.events))?;
+        Some(move |inst: &Inst, text: &str| {
+            let is_instruction = text.strip_prefix('\t').is_some_and(|it| it.starts_with(char::is_alphabetic));
+            let (line, makers) = if is_instruction { (self.line(inst.origin), makers.of(inst)) } else { (0, &[][..]) };
+            if is_for_page {
+                self.record.events.push(Event::Code { text: text.into(), line, makers: makers.into() });
+            }
+            (is_instruction && !is_for_page).then(|| annotate::comment(&self.record.events, makers, line))
+        })
+    }
+
+    #[cold]
+    fn record_end(&mut self) {
+        // Nodes are selected last to first.
+        let events = &mut self.record.events;
+        let others = events.iter().rposition(|event| !matches!(event, Event::Selection(_)));
+        events[others.map_or(0, |last| last + 1)..].reverse();
+        let is_limited = self.record.rewrites == self.budget || self.context.goal == mir::Goal::CompileTime;
+        let findings = self.watcher.as_mut().map(|watcher| watcher.end_block(is_limited));
+        findings.into_iter().flatten().for_each(|finding| self.record_finding(finding));
+    }
+
+    fn record_finding(&mut self, finding: Finding) {
+        self.record.events.push(Event::Finding { line: self.line(finding.origin), finding });
+    }
+
     #[cold]
     fn record_stage(&mut self, stage: Stage, dag: &Dag) {
         self.first_new = dag.len();
+        self.watcher.iter_mut().for_each(|watcher| watcher.stage(stage, dag));
         let options = self.plan.options;
         if options.debugs(Topic::Isel) || options.print_dag.contains(&stage) {
             let sources = dag.live_nodes().filter(|&id| matches!(dag[id].op, Op::EntryToken | Op::CopyFromReg));
             let mut order = Order::default();
-            let nodes = sources.chain(order.as_in_source(dag).iter().copied()).map(|id| self.node(dag, id)).collect();
-            self.record.events.push(Event::Dag { stage, size: dag.live_nodes().count(), nodes });
+            let nodes: Vec<_> =
+                sources.chain(order.as_in_source(dag).iter().copied()).map(|id| self.node(dag, id)).collect();
+            self.shadow.reset(dag, nodes.iter().map(|node| node.id));
+            self.record.events.push(Event::Dag { stage, size: dag.live_nodes().count(), slots: dag.len(), nodes });
         }
     }
 
@@ -170,9 +218,14 @@ impl<'a> Trace<'a> {
         let first_new = std::mem::replace(&mut self.first_new, dag.len());
         let is_combine = kind != Kind::Legalization;
         self.count(name);
-        if !self.interest.contains(if is_combine { Interest::COMBINES } else { Interest::LEGALIZATION }) {
+        let is_kept = self.interest.contains(if is_combine { Interest::COMBINES } else { Interest::LEGALIZATION });
+        if !is_kept && self.watcher.is_none() {
             return;
         }
+        let changes = self.interest.contains(Interest::PAGE).then(|| {
+            let (changed, removed) = self.shadow.catch_up(dag);
+            (changed.into_iter().map(|id| self.node(dag, id)).collect(), removed)
+        });
         let is_listed = |&id: &NodeId| id != after && dag.is_live(id) && !dag[id].op.is_leaf();
         let printer = self.printer(dag);
         let was = terms::term(printer, before, &|id| !dag.is_live(id));
@@ -186,13 +239,22 @@ impl<'a> Trace<'a> {
             after: self.node(dag, after),
             made: (first_new..dag.len()).map(NodeId::new).filter(is_listed).map(|id| self.node(dag, id)).collect(),
             summary: format!("{was} => {is}"),
+            changes,
         };
-        self.record.events.push(Event::Rewrite(Box::new(rewrite)));
+        self.watcher.iter_mut().for_each(|watcher| watcher.rewrote(dag, &rewrite));
+        if is_kept {
+            self.record.events.push(Event::Rewrite(Box::new(rewrite)));
+        }
     }
 
     #[cold]
     fn record_selection(&mut self, name: &str, emitter: &Emitter, start: usize) {
         self.count(name);
+        if !self.interest.intersects(Interest::SELECTION | Interest::FINDINGS) {
+            return;
+        }
+        let rule = self.cite(name);
+        self.watcher.iter_mut().for_each(|watcher| watcher.selected(&rule, emitter, start));
         if !self.interest.contains(Interest::SELECTION) {
             return;
         }
@@ -200,21 +262,24 @@ impl<'a> Trace<'a> {
         let is_folded = |id| !emitter.is_needed(id) && !dag[id].op.is_chained();
         let printer = self.code_printer(emitter.function);
         let selection = Selection {
-            rule: self.cite(name),
+            rule,
             node: self.node(dag, emitter.node),
             folded: terms::opened(dag, emitter.node, &is_folded),
             term: terms::term(self.printer(dag), emitter.node, &is_folded),
             instructions: emitter.insts[start..].iter().map(|inst| printer.inst(inst)).collect(),
+            made: emitter.insts[start..].iter().map(|inst| (inst.origin, inst.opcode)).collect(),
         };
         self.record.events.push(Event::Selection(Box::new(selection)));
     }
 
     #[cold]
     fn record_pass(&mut self, pass: &'static str, function: &mut Function) {
-        for mir::Note { name, origin, refusal } in function.notes.take() {
+        for note @ mir::Note { name, origin, refusal } in function.notes.take() {
+            let finding = self.watcher.as_ref().and_then(|watcher| watcher.noted(pass, note));
+            finding.into_iter().for_each(|finding| self.record_finding(finding));
             self.count(&refusal.map_or(name.into(), |reason| format!("{name} refused: {reason}")));
             if self.interest.contains(Interest::NOTES) {
-                self.record.events.push(Event::Note { pass, name, line: self.plan.source.line_of(origin), refusal });
+                self.record.events.push(Event::Note { pass, name, line: self.line(origin), refusal });
             }
         }
         if self.plan.options.print_after.iter().any(|wanted| wanted == pass || wanted == "all") {
@@ -226,6 +291,11 @@ impl<'a> Trace<'a> {
         if self.interest.contains(Interest::COUNTS) {
             *self.record.counts.entry(name.into()).or_default() += 1;
         }
+    }
+
+    /// 0 for code that has no place in the IR.
+    fn line(&self, origin: u32) -> usize {
+        if origin == 0 { 0 } else { self.plan.source.line_of(origin) }
     }
 
     fn cite(&self, name: &str) -> Citation {
@@ -254,7 +324,7 @@ impl<'a> Trace<'a> {
             text: printer.node(id).to_string(),
             operands: dag.operands(id).filter(|&operand| !printer.is_inline(operand)).collect(),
             chain: (dag[id].op.is_chained() && dag[id].op != Op::EntryToken).then(|| dag.previous_effect(id)),
-            line: self.plan.source.line_of(dag[id].origin),
+            line: if dag[id].op == Op::EntryToken { 0 } else { self.line(dag[id].origin) },
         }
     }
 }

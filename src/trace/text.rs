@@ -1,9 +1,8 @@
 //! The events as text: in full as LLVM's `-debug` has them, or one line to a decision for `-explain`.
 
-use std::collections::BTreeMap;
 use std::fmt::{Result, Write};
 
-use super::event::{Entry, Event, Kind, Record, Rewrite};
+use super::event::{Entry, Event, Kind, Rewrite};
 
 pub(super) fn write<'a>(out: &mut String, entries: impl Iterator<Item = Entry<'a>>, is_verbose: bool) -> Result {
     let (mut place, mut visited) = (None, None);
@@ -11,8 +10,8 @@ pub(super) fn write<'a>(out: &mut String, entries: impl Iterator<Item = Entry<'a
         let Entry { function, block, event, .. } = entry;
         let separator = if block.is_empty() { "" } else { ":" };
         match event {
-            Event::Block { .. } => {}
-            Event::Dag { stage, size, nodes } => {
+            Event::Block { .. } | Event::Code { .. } | Event::Finding { .. } => {}
+            Event::Dag { stage, size, nodes, .. } => {
                 place = Some((function, block));
                 start_paragraph(out);
                 writeln!(out, "{} selection DAG: '{function}:{block}'", stage.title())?;
@@ -95,12 +94,4 @@ fn explain(out: &mut String, entry: Entry) -> Result {
         }
         _ => Ok(()),
     }
-}
-
-pub(super) fn write_counts(out: &mut String, records: &[Record]) -> Result {
-    let mut totals = BTreeMap::<_, u64>::new();
-    for (name, count) in records.iter().flat_map(|record| &record.counts) {
-        *totals.entry(name).or_default() += count;
-    }
-    totals.iter().try_for_each(|(name, count)| writeln!(out, "{count:8} {name}"))
 }

@@ -295,6 +295,19 @@ impl<'a> Builder<'a> {
         self.print(|printer| _ = printer.pad_to(COMMENT_COLUMN).comment(text));
     }
 
+    /// How much text there is, to give to `comment_since`.
+    pub(crate) fn text_length(&self) -> usize {
+        self.chunk.text.len()
+    }
+
+    /// Offers each line from `start` on for a comment.
+    pub(crate) fn comment_since(&mut self, start: usize, mut comment: impl FnMut(&str) -> Option<String>) {
+        for line in self.chunk.text.split_off(start).lines() {
+            self.chunk.text.extend([line, "\n"]);
+            comment(line).into_iter().for_each(|text| self.comment(text));
+        }
+    }
+
     /// Two positions with the same first part are a known distance apart.
     pub(in crate::mc) fn position(&self) -> (u32, u64) {
         self.position

@@ -1,0 +1,204 @@
+//! `seldag rules`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::llc::Llc;
+use super::{Errors, Tool, files, report};
+use crate::combine::{self, lint::Verdict};
+use crate::hooks::{Backend, Settings, Target};
+use crate::mc::Features;
+use crate::rules::{Phases, Rule, RuleSet};
+use crate::suite::{self, Runner};
+use crate::support::diagnostic::{Diagnostic, suggestion};
+use crate::support::files::failure;
+use crate::targets;
+
+/// List, show and check the combines and the selection patterns
+///
+/// --lint and --coverage exit with 1 if they find anything.
+#[derive(Parser)]
+pub(super) struct Rules {
+    /// The rules to show in full or, with --coverage, the tests, IR files and folders to run
+    #[arg(value_name = "NAME|PATH", conflicts_with = "lint")]
+    names: Vec<String>,
+    /// The architecture or the triple [default: every one, with and without its optional features]
+    #[arg(long, visible_alias = "mtriple", value_name = "NAME")]
+    march: Option<String>,
+    /// Features to turn on or off
+    #[arg(long, value_name = "+A,-B", allow_hyphen_values = true, requires = "march")]
+    mattr: Vec<String>,
+    /// Add the rules of this file
+    #[arg(long, value_name = "FILE", requires = "march")]
+    rules: Vec<PathBuf>,
+    /// Report the patterns whose input the combiner rewrites before they can match
+    #[arg(long, conflicts_with = "coverage")]
+    lint: bool,
+    /// List the rules that never fire in the PATHs
+    #[arg(long, requires = "names")]
+    coverage: bool,
+}
+
+/// One target with one set of features.
+struct Variant {
+    backend: &'static Backend,
+    target: Box<dyn Target>,
+    rules: RuleSet,
+}
+
+/// A rule by its file and name, or a combine written in Rust, with the instruction sets that have it.
+type Catalogue<'a> = IndexMap<(&'a str, &'a str), (Option<&'a Rule>, Vec<&'static str>)>;
+
+impl Tool for Rules {
+    fn run(self) -> Result<ExitCode, Errors> {
+        let variants = self.variants()?;
+        let catalogue = catalogue(&variants);
+        let is_clean = match &self.names[..] {
+            _ if self.lint => lint(&variants)?,
+            paths if self.coverage => self.coverage(catalogue, &paths.iter().map(PathBuf::from).collect::<Vec<_>>())?,
+            [] => files::print(list(catalogue)).map(|()| true)?,
+            names => names.iter().try_for_each(|name| show(&catalogue, name)).map(|()| true)?,
+        };
+        Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+impl Rules {
+    fn variants(&self) -> Result<Vec<Variant>, Diagnostic> {
+        let user_files = combine::read_rules(&self.rules)?;
+        let machine = self.march.as_deref().map(targets::machine).transpose()?;
+        let mut variants = Vec::new();
+        for &backend in targets::BACKENDS {
+            let (isa, known) = (backend.isa, backend.isa.table().features);
+            let mut bases: Vec<_> = match machine {
+                Some(machine) => {
+                    Vec::from_iter((machine.isa.llvm_name() == isa.llvm_name()).then_some(machine.features))
+                }
+                None => isa.architectures().iter().map(|&(_, features)| features).collect(),
+            };
+            bases.dedup();
+            for base in bases {
+                let mut features = base;
+                if let Some(item) = self.mattr.iter().flat_map(|list| features.apply(list, known)).next() {
+                    let hint = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|it| it.name));
+                    return Err(Diagnostic::error(format!("unknown feature `{item}`{hint}")));
+                }
+                let richest = Some(base | isa.listed_features()).filter(|&all| self.mattr.is_empty() && all != base);
+                for features in [features].into_iter().chain(richest) {
+                    let target = create(backend, features).map_err(Diagnostic::error)?;
+                    variants.push(Variant { backend, rules: combine::load_rules(&*target, &user_files)?, target });
+                }
+            }
+        }
+        if variants.is_empty() {
+            return Err(Diagnostic::error("this architecture has an assembler but no code generator"));
+        }
+        Ok(variants)
+    }
+
+    fn coverage(&self, mut catalogue: Catalogue, paths: &[PathBuf]) -> Result<bool, Errors> {
+        let log = tempfile::NamedTempFile::new().map_err(|error| failure("create", "a temporary file", &error))?;
+        let flag = format!("--coverage-file={}", log.path().display());
+        let runner = Runner {
+            seldag: std::env::current_exe().map_err(|error| failure("find", "seldag's own executable", &error))?,
+            time_limit: Some(Duration::from_secs(600)),
+            features: super::test::built_in_features().collect(),
+            update: false,
+            llc_flags: vec![flag.clone()],
+        };
+        suite::discover(paths)?.par_iter().try_for_each(|test| -> Result<(), Errors> {
+            if test.path.extension().is_some_and(|it| it == "ll")
+                && !files::read_source(&test.path)?.text.contains("RUN:")
+            {
+                return self.compile(&test.path, &flag);
+            }
+            // A test that fails has still made its rules fire.
+            runner.run(test);
+            Ok(())
+        })?;
+
+        let log = files::read_source(log.path())?.text;
+        let fired: BTreeSet<_> = log.lines().filter_map(|line| line.split_once(' ')).collect();
+        let total = catalogue.len();
+        catalogue.retain(|&(_, name), (_, owners)| !owners.iter().any(|&isa| fired.contains(&(isa, name))));
+        let idle = catalogue.len();
+        files::print(format!("{}{idle} of {total} rules never fire\n", list(catalogue)))?;
+        Ok(idle == 0)
+    }
+
+    /// Runs `llc` on a file that has no commands of its own.
+    fn compile(&self, path: &Path, flag: &str) -> Result<(), Errors> {
+        let march = self.march.iter().map(|name| format!("--march={name}"));
+        let mattr = self.mattr.iter().map(|list| format!("--mattr={list}"));
+        let rules = self.rules.iter().map(|path| format!("--rules={}", path.display()));
+        let fixed = ["llc", "--filetype=null", flag].map(String::from);
+        let words =
+            fixed.into_iter().chain(march).chain(mattr).chain(rules).chain(["--".into(), path.display().to_string()]);
+        Llc::parse_from(words).run().map(drop)
+    }
+}
+
+fn create(backend: &Backend, features: Features) -> Result<Box<dyn Target>, String> {
+    let (abi, code_model) = (None, None);
+    (backend.create)(&Settings { features, unknown_features: &[], abi, code_model, is_position_independent: false })
+}
+
+fn catalogue(variants: &[Variant]) -> Catalogue<'_> {
+    let mut catalogue = Catalogue::new();
+    for Variant { backend, rules, .. } in variants {
+        let written = rules.rules.iter().map(|rule| ((&*rule.source.name, &*rule.name), Some(rule)));
+        for (key, rule) in combine::built_in_names().map(|name| (("", name), None)).chain(written) {
+            catalogue.entry(key).or_insert((rule, Vec::new())).1.push(backend.isa.llvm_name());
+        }
+    }
+    catalogue
+}
+
+fn list(catalogue: Catalogue) -> String {
+    let width = catalogue.keys().map(|(_, name)| name.len()).max().unwrap_or(0);
+    let line = |((_, name), (rule, _)): (_, (Option<&Rule>, _))| {
+        let kind = if rule.is_some_and(|rule| rule.phases == Phases::SELECTION) { "select " } else { "combine" };
+        format!("{kind} {name:width$} {}\n", rule.map_or("built in".into(), Rule::place))
+    };
+    catalogue.into_iter().map(line).collect()
+}
+
+fn show(catalogue: &Catalogue, name: &str) -> Result<(), Diagnostic> {
+    let text = |rule: Option<&Rule>| match rule {
+        Some(rule) => format!("{}:\n{}\n", rule.place(), rule.text()),
+        None => format!("`{name}` is a combine written in Rust.\n"),
+    };
+    let texts: Vec<_> = catalogue.iter().filter(|(key, _)| key.1 == name).map(|(_, (rule, _))| text(*rule)).collect();
+    if texts.is_empty() {
+        let hint = suggestion(name, catalogue.keys().map(|key| key.1));
+        return Err(Diagnostic::error(format!("unknown rule `{name}`{hint}")));
+    }
+    files::print(texts.join("\n"))
+}
+
+/// A case that can match on one variant may be lost on another, so each is reported for the first that loses it.
+fn lint(variants: &[Variant]) -> Result<bool, Diagnostic> {
+    let verdicts: Vec<_> = variants.par_iter().map(|it| combine::lint::lint(&*it.target, &it.rules)).collect();
+    let mut cases = IndexMap::<_, (bool, bool)>::new();
+    for (rule, form, verdict) in verdicts.into_iter().flatten() {
+        let (is_tried, is_lost) = cases.entry((&rule.source.name, form.steps[0].span.start)).or_default();
+        *is_tried |= !matches!(verdict, Verdict::Untried);
+        if let Verdict::Lost(problem) = verdict
+            && !std::mem::replace(is_lost, true)
+        {
+            report(&rule.source.locate(problem));
+        }
+    }
+    let (tried, lost) = (cases.values().filter(|it| it.0).count(), cases.values().filter(|it| it.1).count());
+    files::print(format!(
+        "{lost} of {tried} patterns lose their input; {} more have no example\n",
+        cases.len() - tried
+    ))?;
+    Ok(lost == 0)
+}

@@ -1,0 +1,189 @@
+//! Finds the selection patterns that never get to match, because the combiner first rewrites their shape.
+//!
+//! Each form is given examples: DAGs of just its shape, with types and constants drawn until its guards hold. It is
+//! reachable as soon as one example still matches after the combiner.
+
+use fastrand::Rng;
+
+use super::Combiner;
+use crate::dag::{Cond, Dag, Detail, NodeId, Op, Shape, Type};
+use crate::hooks::{Context, Target};
+use crate::mc::{SymbolId, Symbols};
+use crate::mir::{BlockId, Goal, VReg};
+use crate::rules::{Form, Phases, Rule, RuleSet, Slot, Test, TypeRef};
+use crate::support::bits::low_mask;
+use crate::support::diagnostic::Problem;
+use crate::support::source::Source;
+use crate::trace::{self, Plan, Record, Stage, Trace};
+
+const DRAWS: usize = 2000;
+/// A form is lost once so many of its examples are.
+const ENOUGH_EXAMPLES: usize = 24;
+
+pub(crate) enum Verdict {
+    Reachable,
+    /// No example was found, or the target's features rule the form out.
+    Untried,
+    Lost(Problem),
+}
+
+/// A verdict on each form of each selection pattern.
+pub(crate) fn lint<'a>(target: &dyn Target, rules: &'a RuleSet) -> Vec<(&'a Rule, &'a Form, Verdict)> {
+    let (options, source) = (trace::Options::default().explaining(), Source::new("", ""));
+    let (plan, symbols) = (Plan::new(&options, &source), Symbols::default());
+    let context = Context { target, legality: target.legality(), rules, symbols: &symbols, goal: Goal::Speed };
+    let mut linter = Linter { plan: &plan, context, function: symbols.intern("example"), dag: Dag::default() };
+    let patterns = rules.rules.iter().filter(|rule| rule.phases == Phases::SELECTION);
+    let forms = patterns.flat_map(|rule| rule.forms.iter().map(move |form| (rule, form)));
+    forms.map(|(rule, form)| (rule, form, linter.judge(rule, form))).collect()
+}
+
+struct Linter<'a> {
+    plan: &'a Plan<'a>,
+    context: Context<'a>,
+    function: SymbolId,
+    dag: Dag,
+}
+
+impl Linter<'_> {
+    fn judge(&mut self, rule: &Rule, form: &Form) -> Verdict {
+        let (mut random, mut losses) = (Rng::with_seed(1), Vec::new());
+        for _ in 0..if rule.unmet.is_none() { DRAWS } else { 0 } {
+            self.context.goal = if random.bool() { Goal::Speed } else { Goal::MinSize };
+            if self.draw_example(form, &mut random).is_none() || !self.matches(form) {
+                continue;
+            }
+            let record = self.combine();
+            if self.matches(form) {
+                return Verdict::Reachable;
+            }
+            losses.push(record);
+            if losses.len() == ENOUGH_EXAMPLES {
+                break;
+            }
+        }
+        let Some(plainest) = losses.into_iter().min_by_key(|record| trace::rewrite_count(std::slice::from_ref(record)))
+        else {
+            return Verdict::Untried;
+        };
+        let message = format!("pattern `{}` loses its input before selection", rule.name);
+        let mut problem = Problem::warning(form.steps[0].span, message);
+        for (_, rewrite) in trace::combines(&[plainest]).take(3) {
+            problem = problem.note(format!("{} rewrites {}", rewrite.rule, rewrite.summary));
+        }
+        Verdict::Lost(problem.help("have the combine decline here, or match its result instead"))
+    }
+
+    /// Whether the form matches what the example's one effect is or uses.
+    fn matches(&self, form: &Form) -> bool {
+        let (dag, matcher) = (&self.dag, self.context.matcher());
+        let root =
+            dag.effects().next().map(|last| if dag[last].op == Op::CopyToReg { dag.operand(last, 0) } else { last });
+        root.is_some_and(|root| matcher.approach(dag, root, form).miss.is_none())
+    }
+
+    fn combine(&mut self) -> Record {
+        let (dag, context, mut combiner) = (&mut self.dag, &self.context, Combiner::default());
+        let mut trace = Trace::new(self.plan, *context, self.function, Record::default());
+        trace.stage(Stage::Initial, dag);
+        // Rules that never end leave the DAG in some state, which is judged like any other.
+        let phases = [Phases::INITIAL, Phases::TYPED, Phases::LEGAL];
+        if phases.into_iter().all(|phase| combiner.run(dag, context, phase, &mut trace).is_ok()) {
+            combiner.choose_constants(dag, context, &mut trace);
+        }
+        trace.finish()
+    }
+
+    /// `None` if what was drawn is not a legal DAG.
+    fn draw_example(&mut self, form: &Form, random: &mut Rng) -> Option<()> {
+        let legal = &self.context.legality.types;
+        let mut types: Vec<_> = form.steps.iter().map(|_| legal[random.usize(..legal.len())].0).collect();
+        for step in &form.steps {
+            if let Some(TypeRef::Fixed(ty)) = step.required {
+                types[usize::from(step.same_type_as)] = ty;
+            }
+        }
+        self.dag.reset();
+        let root = self.draw_node(form, 0, &types, &mut Vec::new(), random)?;
+        if !self.dag[root].op.is_chained() {
+            self.dag.effect(Op::CopyToReg, &[root], Detail::Reg(VReg(0)));
+        }
+        Some(())
+    }
+
+    fn draw_node(
+        &mut self,
+        form: &Form,
+        slot: Slot,
+        types: &[Type],
+        made: &mut Vec<(Slot, NodeId)>,
+        random: &mut Rng,
+    ) -> Option<NodeId> {
+        let (step, legality) = (&form.steps[usize::from(slot)], self.context.legality);
+        let ty = Some(types[usize::from(step.same_type_as)]).filter(|&ty| legality.is_legal(ty))?;
+        let node = match step.test {
+            Test::Any => self.dag.node(Op::CopyFromReg, ty, &[], Detail::Reg(VReg(u32::from(slot) + 1))),
+            Test::Same(earlier) => made.iter().find(|(other, _)| *other == earlier)?.1,
+            Test::Literal(value) => self.dag.constant(ty, value),
+            Test::Constant => self.dag.constant(ty, draw_constant(ty, random)),
+            Test::Op(op) => {
+                let slots = (0..).map_while(|position| form.operand(slot, position));
+                let operands: Vec<_> =
+                    slots.map(|it| self.draw_node(form, it, types, made, random)).collect::<Option<_>>()?;
+                let input = operands.first().map_or(ty, |&first| self.dag[first].ty);
+                let attribute = match op {
+                    Op::SetCc => Some(random.i64(0..Cond::ALL.len() as i64)),
+                    Op::FSetCc => Some(random.i64(1..15)),
+                    Op::SignExtendInReg => Some(8 << random.u32(0..3)),
+                    _ => None,
+                };
+                let attribute = step.attribute.or(attribute);
+                let fits = op.shape() != Shape::InRegister || attribute < Some(ty.bits().into());
+                if !fits
+                    || !is_well_typed(op, ty, input)
+                    || !legality.supports(op, if input.is_float() { input } else { ty })
+                {
+                    return None;
+                }
+                match op {
+                    Op::BrCond => self.dag.effect(op, &operands, Detail::Blocks(BlockId(1), BlockId(2))),
+                    _ if op.is_chained() => self.dag.effect(op, &operands, Detail::None),
+                    _ => self.dag.node(op, ty, &operands, attribute.map_or(Detail::None, Detail::Int)),
+                }
+            }
+        };
+        made.push((slot, node));
+        Some(node)
+    }
+}
+
+/// `input` is the type of the first operand.
+fn is_well_typed(op: Op, ty: Type, input: Type) -> bool {
+    let kinds = (input.is_float(), ty.is_float());
+    match op {
+        Op::ZeroExtend | Op::SignExtend | Op::AnyExtend => kinds == (false, false) && input.bits() < ty.bits(),
+        Op::Truncate => kinds == (false, false) && input.bits() > ty.bits(),
+        Op::FpExtend => kinds == (true, true) && input.bits() < ty.bits(),
+        Op::FpRound => kinds == (true, true) && input.bits() > ty.bits(),
+        Op::Bitcast => input != ty && input.bits() == ty.bits(),
+        Op::FpToSint | Op::FpToUint | Op::FSetCc => kinds == (true, false),
+        Op::SintToFp | Op::UintToFp => kinds == (false, true),
+        Op::Select | Op::BrCond => !input.is_float(),
+        _ => op.is_chained() || kinds == (!op.is_arithmetic(), !op.is_arithmetic()),
+    }
+}
+
+/// The kinds of numbers that guards ask for: small ones, single bits and runs of bits, and their neighbours.
+fn draw_constant(ty: Type, random: &mut Rng) -> i64 {
+    let [shift, length] = [(); 2].map(|()| random.u32(0..ty.bits()));
+    let value = match random.u8(0..8) {
+        0 | 1 => return shift.into(),
+        2 => random.i64(0..9),
+        3 => 1 << shift,
+        4 => low_mask(length) as i64,
+        5 => (low_mask(length) << shift) as i64,
+        6 => random.i64(1..10) << shift,
+        _ => random.i64(0..5000),
+    };
+    [value, value, !value, value.wrapping_neg()][random.usize(0..4)]
+}

@@ -1,0 +1,38 @@
+//! Leads from each line of assembly back to the pattern that made it.
+//!
+//! An instruction carries only its place in the IR, so it is known again by that and its opcode.
+
+use rustc_hash::FxHashMap;
+
+use super::event::Event;
+use crate::mc::Opcode;
+use crate::mir::Inst;
+
+pub(super) struct Makers(FxHashMap<(u32, Opcode), Vec<usize>>);
+
+impl Makers {
+    pub(super) fn new(events: &[Event]) -> Self {
+        let mut makers = FxHashMap::<_, Vec<_>>::default();
+        for (position, event) in events.iter().enumerate() {
+            if let Event::Selection(selection) = event {
+                selection.made.iter().for_each(|&key| makers.entry(key).or_default().push(position));
+            }
+        }
+        Self(makers)
+    }
+
+    /// The positions of the selections that made instructions like `inst` for its IR instruction.
+    pub(super) fn of(&self, inst: &Inst) -> &[usize] {
+        self.0.get(&(inst.origin, inst.opcode)).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// `clear_bit, line 7`
+pub(super) fn comment(events: &[Event], makers: &[usize], line: usize) -> String {
+    let mut names = Vec::new();
+    for rule in makers.iter().filter_map(|&position| events[position].rule()) {
+        names.extend(Some(&*rule.name).filter(|name| !names.contains(name)));
+    }
+    let maker = if names.is_empty() { "a later pass".into() } else { names.join(" or ") };
+    if line == 0 { maker } else { format!("{maker}, line {line}") }
+}

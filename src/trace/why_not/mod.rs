@@ -1,0 +1,75 @@
+//! `-why-not`: finds where a rule or an instruction came nearest to being used, and what stopped it.
+
+mod reasons;
+mod watcher;
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+pub(super) use watcher::Watcher;
+
+use super::event::{Entry, Event, Finding, Nearness};
+use crate::mc::{Opcode, Table};
+use crate::rules::{Form, Rule, RuleSet, Template};
+use crate::support::diagnostic::{Location, Span};
+use crate::support::source::Source;
+
+const MOST_SHOWN: usize = 5;
+
+/// What a name stands for on one target.
+struct Subject<'a> {
+    name: &'a str,
+    opcodes: Vec<Opcode>,
+    /// Those of the rule of that name, and those that make one of the opcodes.
+    forms: Vec<(&'a Rule, &'a Form)>,
+}
+
+impl<'a> Subject<'a> {
+    fn new(name: &'a str, rules: &'a RuleSet, table: &Table) -> Self {
+        let rows = table.rows().filter(|(_, row)| row.name.eq_ignore_ascii_case(name) || row.mnemonic() == name);
+        let opcodes: Vec<_> = rows.map(|(opcode, _)| opcode).collect();
+        let forms = rules.rules.iter().flat_map(|rule| rule.forms.iter().map(move |form| (rule, form)));
+        let forms = forms.filter(|(rule, form)| rule.name == name || makes(&form.result, &opcodes)).collect();
+        Self { name, opcodes, forms }
+    }
+}
+
+fn makes(template: &Template, opcodes: &[Opcode]) -> bool {
+    let Template::Instruction { opcode, operands, .. } = template else { return false };
+    opcodes.contains(opcode) || operands.iter().any(|operand| makes(operand, opcodes))
+}
+
+pub(super) fn findings<'a>(entries: impl Iterator<Item = Entry<'a>>) -> Vec<(Entry<'a>, &'a Finding)> {
+    let finding =
+        |entry: Entry<'a>| if let Event::Finding { finding, .. } = entry.event { Some((entry, finding)) } else { None };
+    entries.filter_map(finding).collect()
+}
+
+/// How often `name` was used, and then its nearest misses.
+pub(super) fn write(
+    out: &mut String,
+    name: &str,
+    source: &Source,
+    mut findings: Vec<(Entry, &Finding)>,
+) -> std::fmt::Result {
+    let total = findings.len();
+    findings.retain(|(_, finding)| finding.nearness != Nearness::Used);
+    findings.sort_by_key(|(_, finding)| Reverse(finding.nearness));
+    match total - findings.len() {
+        0 => write!(out, "`{name}` is never used")?,
+        1 => write!(out, "`{name}` is used in 1 place")?,
+        count => write!(out, "`{name}` is used in {count} places")?,
+    }
+    match findings.len() {
+        0 => writeln!(out, ", and no near miss is known.")?,
+        1 => writeln!(out, ". The nearest miss:")?,
+        ..=MOST_SHOWN => writeln!(out, ". The nearest misses:")?,
+        count => writeln!(out, ". The nearest {MOST_SHOWN} of {count} misses (-filter-print-funcs narrows them):")?,
+    }
+    for (entry, Finding { origin, message, notes, .. }) in findings.into_iter().take(MOST_SHOWN) {
+        let Location { file, line, column, excerpt } = source.location(Span::at(*origin));
+        writeln!(out, "\n{file}:{line}:{column}: in {}: {message}\n{excerpt}", entry.function)?;
+        notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
+    }
+    Ok(())
+}

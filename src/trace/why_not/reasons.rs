@@ -1,0 +1,134 @@
+//! Says in words why one form of a rule does not apply at one node.
+
+use rustc_hash::FxHashMap;
+
+use crate::dag::{Detail, NodeId, Op, Printer};
+use crate::hooks::Context;
+use crate::mc::Features;
+use crate::mir::VReg;
+use crate::rules::{Approach, Expr, Form, Guard, Miss, Property, Rule, Slot, Template, Test};
+use crate::trace::event::{Citation, Finding, Nearness};
+use crate::trace::terms;
+
+/// The operation and the line of each value that an earlier block has left in a register.
+pub(super) type Exports = FxHashMap<VReg, (Op, usize)>;
+
+pub(super) struct Comparison<'a, 'r> {
+    pub(super) context: Context<'a>,
+    pub(super) printer: Printer<'a>,
+    pub(super) exports: &'a Exports,
+    pub(super) rule: &'r Rule,
+    pub(super) form: &'a Form,
+    pub(super) approach: Approach,
+    pub(super) is_disabled: bool,
+}
+
+impl Comparison<'_, '_> {
+    pub(super) fn nearness(&self) -> Nearness {
+        let Approach { miss, likeness, .. } = self.approach;
+        match miss {
+            None if self.rule.unmet.is_none() && !self.is_disabled => Nearness::Used,
+            None => Nearness::Obstructed,
+            Some(Miss::Guard(guard)) => match &self.form.guards[guard] {
+                Guard { is_premise: false, .. } | Guard { test: Expr::Int(0), .. } => Nearness::Obstructed,
+                _ => Nearness::Alike(likeness),
+            },
+            Some(Miss::Step(slot)) => match self.export(slot) {
+                Some((op, _)) if self.form.steps[usize::from(slot)].test == Test::Op(op) => Nearness::Obstructed,
+                _ => Nearness::Alike(likeness),
+            },
+        }
+    }
+
+    /// The nodes of a full match.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        (0..self.form.steps.len() as Slot).map(|slot| self.approach.found.node(slot))
+    }
+
+    /// `None` if nothing stands in the way.
+    pub(super) fn finding(&self) -> Option<Finding> {
+        let (rule, root) = (self.rule, self.approach.found.node(0));
+        let mut help = None;
+        let reason = match (self.approach.miss, rule.unmet) {
+            (Some(Miss::Step(slot)), _) => self.wrong_operand(slot),
+            (Some(Miss::Guard(guard)), _) => self.failed_guard(&self.form.guards[guard]),
+            (None, Some(unmet)) => {
+                let (name, known) = (rule.excerpt(unmet), self.context.target.instructions().features);
+                let name = if Features::named(name, known).is_some() { name.into() } else { name.replace('_', "-") };
+                let is_on = Features::named(&name, known).is_some_and(|it| self.context.target.features().contains(it));
+                help = Some(format!("help: try -mattr={}{name}", if is_on { '-' } else { '+' }));
+                format!("matches, but {} the feature `{name}`", if is_on { "is ruled out by" } else { "needs" })
+            }
+            (None, None) if self.is_disabled => "matches, but is turned off by -disable-rule".into(),
+            (None, None) => return None,
+        };
+        let message = format!("{} {reason}", Citation::of(rule));
+        let mut finding = Finding::new(self.printer.dag[root].origin, self.nearness(), message);
+        let is_compared = |node| self.nodes().any(|it| it == node) && !self.printer.dag[node].op.is_chained();
+        finding.notes.push(format!("note: the pattern is {}", rule.excerpt(self.form.steps[0].span)));
+        finding.notes.push(format!("note: the DAG has    {}", terms::term(self.printer, root, &is_compared)));
+        finding.notes.extend(help);
+        Some(finding)
+    }
+
+    fn export(&self, slot: Slot) -> Option<(Op, usize)> {
+        let Detail::Reg(reg) = self.printer.dag[self.approach.found.node(slot)].detail else { return None };
+        self.exports.get(&reg).copied()
+    }
+
+    fn wrong_operand(&self, slot: Slot) -> String {
+        let (dag, found, step) = (self.printer.dag, &self.approach.found, &self.form.steps[usize::from(slot)]);
+        let (node, wanted) = (found.node(slot), self.rule.excerpt(step.span));
+        let (ty, name) = (dag[node].ty, terms::name(self.printer, node));
+        let has = terms::term(self.printer, node, &|_| false);
+        match (step.test, step.required.map(|ty| found.ty(dag, ty))) {
+            (Test::Op(op), _) if dag[node].op == Op::CopyFromReg => match self.export(slot) {
+                Some((exported, line)) if exported == op => {
+                    format!("needs `{wanted}` in the same block, but {name} is computed in another, on line {line}")
+                }
+                _ => format!("needs `{wanted}`, but {name} is an argument or comes from another block"),
+            },
+            (Test::Op(op), _) if dag[node].op != op => format!("needs `{wanted}`, but finds {has}"),
+            (_, Some(required)) if required != ty => format!("needs an {required} for `{wanted}`, but finds an {ty}"),
+            _ if ty.is_wide() => format!("cannot match an {ty}"),
+            (Test::Constant, _) => format!("needs a constant for `{wanted}`, but finds {has}"),
+            (Test::Same(other), _) => {
+                format!(
+                    "needs the same `{wanted}` twice, but finds {} and {name}",
+                    terms::name(self.printer, found.node(other))
+                )
+            }
+            _ => format!("needs `{wanted}`, but finds {has}"),
+        }
+    }
+
+    fn failed_guard(&self, guard: &Guard) -> String {
+        let (dag, found, text) = (self.printer.dag, &self.approach.found, self.rule.excerpt(guard.span));
+        let reason = match &guard.test {
+            test if test.asks_target() => format!("the target declines `{text}`"),
+            Expr::Int(0) if let Some(missing) = self.missing_feature(&self.form.result) => {
+                format!("`{text}` needs the feature `{missing}`")
+            }
+            Expr::Of(Property::OneUse, slot) => {
+                let node = found.node(*slot);
+                let users: Vec<_> = dag.users(node).take(4).map(|user| dag[user].op.name()).collect();
+                let (term, count) = (terms::term(self.printer, node, &|_| false), dag.use_count(node));
+                format!("`{text}` is false: {term} has {count} uses ({})", users.join(", "))
+            }
+            Expr::Fits(field, value) => {
+                let value = value.evaluate(&self.context.matcher(), dag, found);
+                format!("`{text}` is {value}, which does not fit the operand `{}`", field.0.name)
+            }
+            _ => format!("`{text}` does not hold"),
+        };
+        format!("has the right shape, but {reason}")
+    }
+
+    fn missing_feature(&self, template: &Template) -> Option<&'static str> {
+        let Template::Instruction { opcode, operands, .. } = template else { return None };
+        let (table, features) = (self.context.target.instructions(), self.context.target.features());
+        let is_missing = |name: &&str| Features::named(name, table.features).is_some_and(|it| !features.contains(it));
+        let own = table[*opcode].needs.names(table.features).find(is_missing);
+        own.or_else(|| operands.iter().find_map(|operand| self.missing_feature(operand)))
+    }
+}

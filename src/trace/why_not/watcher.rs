@@ -1,0 +1,152 @@
+//! Follows the subject of `-why-not` through the stages of each block.
+//!
+//! After each stage every node is compared with the subject's patterns. A full match is then watched, so that the
+//! rewrite that breaks it can be named. Each IR instruction keeps only its nearest finding.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::Subject;
+use super::reasons::{Comparison, Exports};
+use crate::dag::{Dag, Detail, NodeId, Op, Printer};
+use crate::hooks::{Context, Emitter};
+use crate::mir::Note;
+use crate::rules::{Phases, Rule};
+use crate::support::source::Source;
+use crate::trace::event::{Citation, Finding, Kind, Nearness, Rewrite, Stage};
+use crate::trace::terms;
+
+/// How many of a new node's users are searched for a new match. The next stage finds the rest.
+const MOST_USERS: usize = 8;
+
+pub(in crate::trace) struct Watcher<'a> {
+    subject: Subject<'a>,
+    context: Context<'a>,
+    source: &'a Source,
+    disabled: Vec<&'a str>,
+    /// The nodes where a pattern matches now, with their origins.
+    matches: BTreeMap<NodeId, (&'a Rule, u32)>,
+    /// For each node, the roots of the matches that it has been part of.
+    parts: FxHashMap<NodeId, Vec<NodeId>>,
+    exports: Exports,
+    findings: BTreeMap<u32, Finding>,
+}
+
+impl<'a> Watcher<'a> {
+    pub(in crate::trace) fn new(name: &'a str, context: Context<'a>, source: &'a Source, disabled: &[&'a str]) -> Self {
+        let subject = Subject::new(name, context.rules, context.target.instructions());
+        let (matches, parts, exports, findings) = Default::default();
+        Self { subject, context, source, disabled: disabled.into(), matches, parts, exports, findings }
+    }
+
+    pub(in crate::trace) fn stage(&mut self, stage: Stage, dag: &Dag) {
+        let earlier = std::mem::take(&mut self.matches);
+        self.parts.clear();
+        dag.live_nodes().filter(|&node| !dag.is_unused(node)).for_each(|node| self.examine(dag, node));
+        if stage == Stage::Typed {
+            for (_, (rule, origin)) in earlier.into_iter().filter(|&(root, _)| !dag.is_live(root)) {
+                let message = format!("{} matched until its type was legalized", Citation::of(rule));
+                self.find(Finding::new(origin, Nearness::Obstructed, message));
+            }
+        }
+        if stage == Stage::Final {
+            for effect in dag.effects() {
+                if let (Op::CopyToReg, Detail::Reg(reg)) = (dag[effect].op, dag[effect].detail) {
+                    let value = &dag[dag.operand(effect, 0)];
+                    self.exports.insert(reg, (value.op, self.source.line_of(value.origin)));
+                }
+            }
+        }
+    }
+
+    pub(in crate::trace) fn rewrote(&mut self, dag: &Dag, rewrite: &Rewrite) {
+        let (before, after, culprit) = (rewrite.before.id, rewrite.after.id, &rewrite.rule);
+        let is_subject = culprit.name == self.subject.name;
+        if is_subject {
+            self.matches.remove(&before);
+            self.find(Finding::used(dag[before].origin));
+        }
+        let gone = terms::opened(dag, before, &|node| !dag.is_live(node));
+        let roots: Vec<_> = gone.iter().chain([&before]).filter_map(|node| self.parts.remove(node)).flatten().collect();
+        for root in roots {
+            let Some((rule, origin)) = self.matches.remove(&root) else { continue };
+            let root = if root == before { after } else { root };
+            self.examine(dag, root);
+            if !self.matches.contains_key(&root) {
+                let message = format!("{} matched until a rewrite changed its input", Citation::of(rule));
+                let mut finding = Finding::new(origin, Nearness::Destroyed, message);
+                finding.notes.push(format!("note: {culprit} rewrote {}", rewrite.summary));
+                if rewrite.kind != Kind::Legalization && !is_subject {
+                    finding.notes.push(format!("help: -disable-rule={} restores the match", culprit.name));
+                }
+                self.find(finding);
+            }
+        }
+        let near = rewrite.made.iter().map(|node| node.id).chain([after]).chain(dag.users(after).take(MOST_USERS));
+        near.for_each(|node| self.examine(dag, node));
+    }
+
+    pub(in crate::trace) fn selected(&mut self, chosen: &Citation, emitter: &Emitter, start: usize) {
+        let is_made = emitter.insts[start..].iter().any(|inst| self.subject.opcodes.contains(&inst.opcode));
+        let is_pattern = |node| self.matches.get(node).is_some_and(|(rule, _)| rule.phases == Phases::SELECTION);
+        let matched = if is_pattern(&emitter.node) { self.matches.remove(&emitter.node) } else { None };
+        if is_made || chosen.name == self.subject.name {
+            self.find(Finding::used(emitter.dag[emitter.node].origin));
+        } else if let Some((rule, origin)) = matched {
+            let message = format!("{} matches, but {chosen} comes first", Citation::of(rule));
+            let mut finding = Finding::new(origin, Nearness::Destroyed, message);
+            if chosen.place().is_some() && chosen.name != rule.name {
+                finding.notes.push(format!("help: -disable-rule={} makes way for it", chosen.name));
+            }
+            self.find(finding);
+        }
+    }
+
+    /// What the block has shown, in the order of the source.
+    pub(in crate::trace) fn end_block(&mut self, is_limited: bool) -> impl Iterator<Item = Finding> + use<> {
+        for (rule, origin) in std::mem::take(&mut self.matches).into_values() {
+            let reason = match rule.phases {
+                Phases::SELECTION => "the instructions that use the node do its work themselves",
+                _ if is_limited => "no more combines are allowed",
+                _ => "not in one of its phases, or its result is not legal by then",
+            };
+            let message = format!("{} matches, but {reason}", Citation::of(rule));
+            self.find(Finding::new(origin, Nearness::Obstructed, message));
+        }
+        std::mem::take(&mut self.findings).into_values()
+    }
+
+    pub(in crate::trace) fn noted(&self, pass: &str, Note { name, origin, refusal }: Note) -> Option<Finding> {
+        let wanted = self.subject.name;
+        (name == wanted || name.split('_').any(|word| word == wanted)).then(|| match refusal {
+            Some(reason) => Finding::new(origin, Nearness::Obstructed, format!("no {name} (pass {pass}): {reason}")),
+            None => Finding::used(origin),
+        })
+    }
+
+    fn examine(&mut self, dag: &Dag, root: NodeId) {
+        let (context, origin) = (self.context, dag[root].origin);
+        let printer = Printer { dag, symbols: context.symbols };
+        let forms = self.subject.forms.iter().filter(|(_, form)| dag.is_live(root) && form.root() == dag[root].op);
+        let comparisons = forms.map(|&(rule, form)| {
+            let (approach, is_disabled) =
+                (context.matcher().approach(dag, root, form), self.disabled.contains(&&*rule.name));
+            Comparison { context, printer, exports: &self.exports, rule, form, approach, is_disabled }
+        });
+        let Some(best) = comparisons.rev().max_by_key(Comparison::nearness) else { return };
+        if let Some(finding) = best.finding() {
+            return self.find(finding);
+        }
+        for node in best.nodes() {
+            self.parts.entry(node).or_default().push(root);
+        }
+        self.matches.insert(root, (best.rule, origin));
+    }
+
+    fn find(&mut self, finding: Finding) {
+        if self.findings.get(&finding.origin).is_none_or(|earlier| earlier.nearness <= finding.nearness) {
+            self.findings.insert(finding.origin, finding);
+        }
+    }
+}
