@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dag::{Detail, NodeId, Op, Printer};
 use crate::hooks::Context;
-use crate::mc::Features;
+use crate::mc::{Feature, Features};
 use crate::mir::VReg;
 use crate::rules::{Approach, Expr, Form, Guard, Miss, Property, Rule, Slot, Template, Test};
 use crate::trace::event::{Citation, Finding, Nearness};
@@ -127,8 +127,8 @@ impl Comparison<'_, '_> {
     fn missing_feature(&self, template: &Template) -> Option<&'static str> {
         let Template::Instruction { opcode, operands, .. } = template else { return None };
         let (table, features) = (self.context.target.instructions(), self.context.target.features());
-        let is_missing = |name: &&str| Features::named(name, table.features).is_some_and(|it| !features.contains(it));
-        let own = table[*opcode].needs.names(table.features).find(is_missing);
+        let missing = |feature: &&Feature| table[*opcode].needs.contains(feature.bit) && !features.contains(feature.bit);
+        let own = table.features.iter().find(missing).map(|feature| feature.name);
         own.or_else(|| operands.iter().find_map(|operand| self.missing_feature(operand)))
     }
 }
