@@ -24,7 +24,7 @@ pub(crate) struct TypeLegalizer {
 impl TypeLegalizer {
     /// Returns whether there was anything to do.
     pub(crate) fn run(&mut self, dag: &mut Dag, context: &Context) -> bool {
-        if dag.live_nodes().all(|node| context.legality.is_legal(dag[node].ty)) {
+        if dag.live_nodes().all(|node| context.legality.is_legal(dag[node].ty) && !moves_integer_pieces(dag, node)) {
             return false;
         }
         self.parts.reset(None, dag.len());
@@ -51,6 +51,13 @@ impl TypeLegalizer {
     }
 }
 
+/// Such a node becomes shifts even where both of its types are legal.
+fn moves_integer_pieces(dag: &Dag, node: NodeId) -> bool {
+    matches!(dag[node].op, Op::BuildPair | Op::ExtractElement)
+        && !dag[node].ty.is_float()
+        && !dag[dag.operand(node, 0)].ty.is_float()
+}
+
 pub(super) struct Splitter<'a> {
     pub(super) dag: &'a mut Dag,
     pub(super) context: &'a Context<'a>,
@@ -61,7 +68,7 @@ pub(super) struct Splitter<'a> {
 impl Splitter<'_> {
     fn visit(&mut self, node: NodeId) {
         let is_legal = |node| self.context.legality.is_legal(self.dag[node].ty);
-        if is_legal(node) && self.dag.operands(node).all(is_legal) {
+        if is_legal(node) && self.dag.operands(node).all(is_legal) && !moves_integer_pieces(self.dag, node) {
             return;
         }
         self.parts.grow(None, self.dag.len());
