@@ -39,6 +39,13 @@ macro_rules! operations {
                 }
             }
 
+            pub(crate) fn named(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$op),)*
+                    _ => None,
+                }
+            }
+
             pub(crate) const fn shape(self) -> Shape {
                 use Shape::*;
                 match self {
@@ -174,10 +181,6 @@ operations! {
 }
 
 impl Op {
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|op| op.name() == name)
-    }
-
     pub(crate) const fn is_chained(self) -> bool {
         self as u8 >= Self::EntryToken as u8
     }

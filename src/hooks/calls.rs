@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::dag::{Location, Type};
-use crate::mc::PhysReg;
+use crate::mc::{Opcode, PhysReg};
 
 /// One scalar of an argument or a result. Aggregates and vectors have been taken apart.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +59,12 @@ pub(crate) enum Passing {
     Reference(Location),
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handler {
+    /// The instruction that leaves it, if it must preserve every register itself.
+    pub(crate) own_return: Option<Opcode>,
+}
+
 pub(crate) trait Calls {
     /// The integer registers for arguments, in order.
     fn argument_registers(&self) -> &'static [PhysReg];
@@ -89,6 +95,11 @@ pub(crate) trait Calls {
 
     /// The alignment of the stack pointer at a call.
     fn stack_alignment(&self) -> u32;
+
+    /// How a handler for this kind of interrupt differs from a function. `None` if there is no such kind.
+    fn handler(&self, _kind: &str) -> Option<Handler> {
+        None
+    }
 
     fn makes_tail_calls(&self) -> bool {
         true

@@ -68,6 +68,6 @@ pub(crate) trait Emission {
     fn table_format(&self, branch: &Inst, table: Label, function: &Function) -> Option<TableFormat>;
 
     /// How an operand of inline assembly is written, under a modifier such as the `z` of `${0:z}` or under none.
-    /// `None` if the modifier does not suit it.
+    /// Under `m` it is a register with an address. `None` if the modifier does not suit it.
     fn asm_operand(&self, operand: Operand, modifier: &str) -> Option<String>;
 }

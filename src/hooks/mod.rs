@@ -16,7 +16,7 @@ mod simulation;
 mod target;
 
 pub(crate) use branches::Branches;
-pub(crate) use calls::{Calls, Element, Passing, Scalar, Taken};
+pub(crate) use calls::{Calls, Element, Handler, Passing, Scalar, Taken};
 pub(crate) use combining::Combining;
 pub(crate) use context::{Context, dialect};
 pub(crate) use costs::{Cost, Costs};

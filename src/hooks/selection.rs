@@ -21,6 +21,16 @@ pub(crate) trait Selection {
         None
     }
 
+    /// The letters by which inline assembly asks for an integer register.
+    fn integer_constraints(&self) -> &'static [char] {
+        &['r']
+    }
+
+    /// Whether a constraint of inline assembly, such as `I`, takes this number.
+    fn takes_constant(&self, _letter: char, _value: i64) -> bool {
+        false
+    }
+
     /// The letter by which inline assembly asks for a float register.
     fn float_constraint(&self) -> Option<char> {
         None

@@ -7,6 +7,26 @@ use crate::ir::{self, Argument, InlineAsm};
 use crate::mc::PhysReg;
 use crate::support::diagnostic::{Problem, Result};
 
+/// The constraints that a register with the operand's address satisfies.
+const MEMORY: [char; 4] = ['m', 'o', 'Q', 'A'];
+
+/// Gives the plain references to operand `number` the modifier `m`, under which a target prints an address.
+fn as_memory(template: &str, number: usize) -> String {
+    let (digits, braced) = (number.to_string(), format!("{{{number}}}"));
+    let mark = |after_dollar: &str| {
+        let bare =
+            after_dollar.strip_prefix(&digits).filter(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()));
+        bare.or(after_dollar.strip_prefix(&braced))
+            .map_or(format!("${after_dollar}"), |rest| format!("${{{number}:m}}{rest}"))
+    };
+    let between_escapes = template.split("$$").map(|text| {
+        let mut pieces = text.split('$');
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.map(mark).fold(first, |text, piece| text + &piece)
+    });
+    between_escapes.collect::<Vec<_>>().join("$$")
+}
+
 impl Builder<'_, '_> {
     pub(super) fn inline_asm(&mut self, asm: &InlineAsm, arguments: &[Argument], ty: ir::Type) -> Result<Nodes> {
         let refuse =
@@ -21,7 +41,13 @@ impl Builder<'_, '_> {
                 statement.clobbers.extend(fixed);
                 continue;
             }
-            let operand = if constraint.starts_with('=') {
+            let operand = if code.starts_with('*') {
+                // The operand is memory, and the argument is its address.
+                let address = arguments.next().filter(|_| code.contains(MEMORY)).ok_or_else(|| refuse(constraint))?;
+                inputs.push(self.value(address.value)?);
+                statement.template = as_memory(&statement.template, statement.operands.len());
+                AsmOperand::Input { fixed: None }
+            } else if constraint.starts_with('=') {
                 let result = results.next().map(|(scalar, _)| self.node_type(scalar));
                 let result = result.ok_or_else(|| refuse(constraint))?;
                 let held = self.asm_register_type(code, result).ok_or_else(|| refuse(constraint))?;
@@ -52,11 +78,13 @@ impl Builder<'_, '_> {
     fn asm_input(&mut self, statement: &Asm, code: &str, value: NodeId) -> Option<(AsmOperand, NodeId)> {
         let (base, _) = self.dag.base_and_offset(value);
         let ty = self.dag[value].ty;
-        let is_number = self.dag[value].op == Op::Constant && ty.bits() <= self.word.bits();
-        if !code.contains('{')
-            && (is_number && code.contains(['i', 'n']) || self.dag[base].op == Op::GlobalAddress && code.contains('i'))
-        {
-            let value = if is_number { self.dag.resize(Extension::Sign, self.word, value) } else { value };
+        let number = self.dag.signed_value(value).filter(|_| ty.bits() <= self.word.bits());
+        let takes_it = |letter| match number {
+            Some(number) => "inX".contains(letter) || self.context.target.takes_constant(letter, number),
+            None => "isX".contains(letter) && self.dag[base].op == Op::GlobalAddress,
+        };
+        if !code.contains('{') && code.chars().any(takes_it) {
+            let value = if number.is_some() { self.dag.resize(Extension::Sign, self.word, value) } else { value };
             return Some((AsmOperand::Immediate, value));
         }
         let (operand, held) = match code.parse::<u8>() {
@@ -80,8 +108,11 @@ impl Builder<'_, '_> {
                 let is_float = legality.is_legal(float) && is_in(float);
                 (is_float, !is_float)
             }
-            None if code.contains(['{', '*']) => return None,
-            None => (target.float_constraint().is_some_and(|letter| code.contains(letter)), code.contains('r')),
+            None if code.contains('{') => return None,
+            None => (
+                target.float_constraint().is_some_and(|letter| code.contains(letter)),
+                code.contains(target.integer_constraints()),
+            ),
         };
         let integer = (takes_integer && ty.bits() <= self.word.bits()).then_some(self.word);
         (takes_float && legality.is_legal(float)).then_some(float).or(integer)

@@ -4,6 +4,7 @@
 //! compound conditions become several blocks. Values pass between blocks in virtual registers of legal types.
 
 mod atomics;
+mod attributes;
 mod calls;
 mod constants;
 mod control;
@@ -30,7 +31,7 @@ pub(crate) use self::routines::Routine;
 use crate::dag::{Dag, Detail, Known, NodeId, Op, Type};
 use crate::emit::{global_symbol, label_symbol};
 use crate::hooks::Context;
-use crate::ir::{self, Body, FramePointer, FunctionFlags, GlobalId, Module, ValueId};
+use crate::ir::{self, Body, GlobalId, Module, ValueId};
 use crate::mir::{self, BlockId, Goal, VReg};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::{Idx, IndexVec};
@@ -68,8 +69,6 @@ pub(crate) fn lower<'a>(
     let label = |block: &ir::Block| block.label.map(|label| label_symbol(module, label));
     function.blocks =
         body.blocks.iter().map(|block| mir::Block { address: label(block), ..Default::default() }).collect();
-    let flags = signature.attributes.flags;
-    function.frame.never_returns = flags.contains(FunctionFlags::NO_RETURN | FunctionFlags::NO_UNWIND);
 
     let plan = Plan::new(module, body, context);
     let mut builder = Builder {
@@ -146,6 +145,7 @@ impl Builder<'_, '_> {
             self.begin(BlockId(block.0));
             self.dag.set_origin(self.body[self.body[block].first].offset);
             if block.index() == 0 {
+                self.apply_attributes()?;
                 self.receive_arguments()?;
             }
             self.learn_about_phis(block);
@@ -157,12 +157,7 @@ impl Builder<'_, '_> {
         if self.has_lost_edges {
             self.function.remove_unreachable_blocks();
         }
-        let frame = &mut self.function.frame;
-        frame.keeps_frame_pointer |= match self.signature.attributes.frame_pointer {
-            FramePointer::All => true,
-            FramePointer::NonLeaf => frame.has_calls,
-            FramePointer::None | FramePointer::Reserved => false,
-        };
+        self.settle_frame_pointer();
         Ok(())
     }
 

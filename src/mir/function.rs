@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Inst, Notes, RegClass, VReg};
-use crate::mc::{RegSet, SymbolId};
+use crate::mc::{Opcode, RegSet, SymbolId};
 use crate::support::index::{IndexVec, index_type};
 
 index_type!(BlockId, "bb");
@@ -90,6 +90,8 @@ pub(crate) struct Frame {
     pub(crate) returns_twice: bool,
     /// It is `noreturn` and `nounwind`, so nobody needs the callee-saved registers back.
     pub(crate) never_returns: bool,
+    /// For an interrupt handler that must preserve every register, the instruction that leaves it.
+    pub(crate) interrupt_return: Option<Opcode>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -35,7 +35,9 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     let cfg = (function.goal != Goal::CompileTime && function.layout.len() > 1).then(|| Cfg::new(function));
     mark_returning_blocks(function, cfg.as_ref(), &mut usage);
     let written = usage.iter().filter(|block| block.can_return).fold(RegSet::EMPTY, |all, b| all | b.access.written);
-    let area = target.save_area(function, written & target.callee_saved());
+    let is_handler = function.frame.interrupt_return.is_some();
+    let preserved = target.callee_saved() | if is_handler { target.caller_saved() } else { RegSet::EMPTY };
+    let area = target.save_area(function, written & preserved);
     let (layout, offsets) = lay_out(function, area, &slot_uses, target.stack_align());
 
     let stack_pointer = RegSet::single(target.stack_pointer());
@@ -64,6 +66,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
             let insts = &mut function.blocks[id].insts;
             let mut exit = insts.pop().expect("a block ends with a terminator");
             insts.extend(target.epilogue(&layout, &mut exit));
+            exit.operands.extend(area.saved.iter().filter(|_| is_handler).map(Operand::read));
             insts.push(exit);
         }
         let insts = &mut function.blocks[first].insts;
@@ -110,13 +113,13 @@ fn lay_out(
     let mut offsets = IndexVec::filled(0, frame.slots.len());
     let outgoing = outgoing_size(function, stack_align);
     let mut end = outgoing + u64::from(area.size_below);
-    let mut align = stack_align;
+    let locals = frame.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Local | SlotKind::Spill));
+    let align = locals.map(|slot| slot.align).fold(stack_align, u32::max);
     // The last stretch of padding, which later slots fill if they fit.
     let mut hole = 0..0;
     for id in order {
         let slot = frame.slots[id];
         let place = |start: u64| start.next_multiple_of(slot.align.into());
-        align = align.max(slot.align);
         if place(hole.start) + u64::from(slot.size) <= hole.end {
             offsets[id] = place(hole.start);
             hole.start = offsets[id] + u64::from(slot.size);

@@ -210,9 +210,12 @@ impl<'a> Job<'a> {
         )
     }
 
-    /// Code in a section of its own may have to run where the outlined code is not.
+    /// Code in a section of its own may have to run where the outlined code is not, and a handler has no register to spare.
     fn may_outline(&self, id: GlobalId, flags: FunctionFlags) -> bool {
-        !flags.contains(FunctionFlags::NO_OUTLINE) && self.module.globals[id].section.is_none()
+        let global = &self.module.globals[id];
+        !flags.intersects(FunctionFlags::NO_OUTLINE | FunctionFlags::NAKED)
+            && global.section.is_none()
+            && global.function().is_some_and(|function| function.attributes.interrupt.is_none())
     }
 
     fn outline(&self, items: &mut Vec<Item<'a>>, subtargets: &'a Subtargets) {

@@ -5,6 +5,8 @@ pub mod common;
 
 mod command_line;
 mod filecheck;
+mod layers;
+mod llc;
 mod run;
 mod suite;
 mod update;

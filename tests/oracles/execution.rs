@@ -14,7 +14,7 @@ fn pitfalls() -> Vec<PathBuf> {
 macro_rules! on_targets {
     ($($target:ident),*) => {$(
         mod $target {
-            use super::{pitfalls, rig};
+            use super::{pitfalls, repository, rig};
 
             const TARGET: &str = stringify!($target);
 
@@ -36,6 +36,11 @@ macro_rules! on_targets {
             #[test]
             fn pitfalls_through_gnu_as_and_gnu_ld() {
                 rig::run_programs(TARGET, "--levels O2 --filetype asm --assembler gnu --linker gnu", &pitfalls());
+            }
+
+            #[test]
+            fn seldom_used_features_of_c() {
+                rig::run_programs(TARGET, "--levels O0,Oz,O2", &[repository("tests/programs/features.c")]);
             }
 
             #[test]

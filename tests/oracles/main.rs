@@ -6,5 +6,6 @@ pub mod common;
 mod assembler;
 mod execution;
 mod filecheck;
+mod firmware;
 mod interpreter;
 mod rig;

@@ -1,8 +1,9 @@
 //! The ilp32 and lp64 calling conventions.
 
 use super::RiscV;
+use super::isa::op::{MRET, SRET};
 use super::isa::reg::*;
-use crate::hooks::{Calls, Passing, Scalar, Taken};
+use crate::hooks::{Calls, Handler, Passing, Scalar, Taken};
 use crate::mc::PhysReg;
 
 const ARGUMENTS: &[PhysReg] = &[A0, A1, A2, A3, A4, A5, A6, A7];
@@ -34,6 +35,15 @@ impl Calls for RiscV {
             taken.stack = taken.stack.next_multiple_of(2 * word.bytes());
         }
         Passing::Pieces(word, (0..words).map(|_| taken.word(ARGUMENTS, word.bytes())).collect())
+    }
+
+    fn handler(&self, kind: &str) -> Option<Handler> {
+        let own_return = match kind {
+            "machine" | "" => MRET,
+            "supervisor" => SRET,
+            _ => return None,
+        };
+        Some(Handler { own_return: Some(own_return) })
     }
 
     fn stack_alignment(&self) -> u32 {

@@ -81,6 +81,7 @@ impl Emission for RiscV {
         Some(match (operand, modifier) {
             (Operand::Reg(Reg::Physical(reg), _), "" | "z") => TABLE.register_name(reg),
             (Operand::Reg(Reg::Physical(reg), _), "N") => reg.0.to_string(),
+            (Operand::Reg(Reg::Physical(reg), _), "m") => format!("0({})", TABLE.register_name(reg)),
             (Operand::Reg(..), "i") => String::new(),
             (Operand::Imm(0), "z") => TABLE.register_name(ZERO),
             (Operand::Imm(value), "" | "z") => value.to_string(),

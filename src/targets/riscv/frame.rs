@@ -98,6 +98,10 @@ impl Frames for RiscV {
         if !pointers.is_empty() {
             saved |= pointers | RegSet::single(RA);
         }
+        let is_handler = function.frame.interrupt_return.is_some();
+        if is_handler && !function.frame.never_returns {
+            saved.insert(SCRATCH);
+        }
         let bytes = |regs: RegSet| regs.len() as u32 * self.xlen / 8;
         let homed = bytes(function.frame.homed_registers);
         SaveArea {
@@ -106,7 +110,7 @@ impl Frames for RiscV {
             size_below: 0,
             frame_pointer: pointers.contains(FRAME_POINTER).then_some((FRAME_POINTER, homed)),
             base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
-            is_movable: pointers.is_empty(),
+            is_movable: pointers.is_empty() && !is_handler,
         }
     }
 

@@ -25,6 +25,15 @@ impl Selection for RiscV {
         Some(ZERO)
     }
 
+    fn takes_constant(&self, letter: char, value: i64) -> bool {
+        match letter {
+            'I' => fits_signed(value, 12),
+            'J' => value == 0,
+            'K' => (0..32).contains(&value),
+            _ => false,
+        }
+    }
+
     fn load_constant(&self, emitter: &mut Emitter, result: VReg, _ty: Type, value: i64) {
         emitter.build(LI, result, &[Operand::Imm(value)]);
     }
@@ -103,7 +112,7 @@ impl Selection for RiscV {
     }
 
     fn ret(&self, emitter: &mut Emitter) -> Inst {
-        emitter.inst(RET, &[])
+        emitter.inst(emitter.function.frame.interrupt_return.unwrap_or(RET), &[])
     }
 
     fn refine(&self, function: &mut Function) {

@@ -1,0 +1,121 @@
+//! `seldag llc` as a command: its files, its dumps and its diagnostics.
+
+use insta::assert_snapshot;
+
+use crate::common::{Sandbox, random_ir, repository};
+
+const WIDE_SUM: &str = "\
+define i64 @sum(i64 %a, ptr %p) {
+entry:
+  %byte = load i8, ptr %p
+  %wide = zext i8 %byte to i64
+  %twice = mul i64 %wide, 2
+  %sum = add i64 %a, %twice
+  ret i64 %sum
+}
+";
+
+fn refusal(flags: &str, module: &str) -> String {
+    Sandbox::new().write("in.ll", module).run(&format!("seldag llc in.ll {flags}")).fails()
+}
+
+#[test]
+fn the_readme_shows_what_its_first_command_prints() {
+    let example = std::fs::read(repository("examples/checksum.ll")).unwrap();
+    let assembly = Sandbox::new().pipe("seldag llc", example).succeeds();
+    let code = &assembly[assembly.find("checksum:").unwrap()..assembly.find(".Lfunc_end").unwrap()];
+    assert!(std::fs::read_to_string(repository("README.md")).unwrap().contains(code), "{code}");
+}
+
+#[test]
+fn dags_are_printed_after_each_stage() {
+    let flags = "-mtriple=riscv32 -filetype=null -print-dag=initial,combined,typed,final";
+    assert_snapshot!(Sandbox::new().pipe(&format!("seldag llc {flags}"), WIDE_SUM).expect_status(0).stderr);
+}
+
+#[test]
+fn the_output_is_named_after_the_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sum.ll", WIDE_SUM).write("sum.txt", WIDE_SUM);
+    for line in ["sum.ll", "sum.ll -filetype=obj", "sum.txt"] {
+        sandbox.run(&format!("seldag llc -march=riscv64 {line}")).succeeds();
+    }
+    assert!(sandbox.read("sum.o").starts_with(b"\x7fELF"));
+    assert!([sandbox.read("sum.s"), sandbox.read("sum.txt.s")].iter().all(|text| text.starts_with(b"\t.")));
+}
+
+#[test]
+fn an_error_leaves_the_output_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.ll", WIDE_SUM.replace("%twice\n", "%thrice\n")).write("in.s", "kept");
+    sandbox.run("seldag llc in.ll -mtriple=riscv32").fails();
+    assert_eq!(sandbox.read("in.s"), b"kept");
+}
+
+#[test]
+fn threads_do_not_change_the_output() {
+    // Several programs make one module that is large enough to be shared out, with work for the outliner.
+    let renamed = |seed| {
+        let program = random_ir::program(seed).replace('@', &format!("@p{seed}_"));
+        let definitions = program.lines().filter(|line| !line.contains("declare ") || !line.contains("llvm."));
+        let text = definitions.collect::<Vec<_>>().join("\n").replace(&format!("@p{seed}_llvm."), "@llvm.");
+        text.replace(") {\n", if seed % 2 == 0 { ") minsize {\n" } else { ") {\n" }) + "\n"
+    };
+    let module: String = (1..=6).map(renamed).collect();
+    assert!(module.len() > 64 << 10);
+    let sandbox = Sandbox::new();
+    sandbox.write("in.ll", module);
+    for filetype in ["asm", "obj"] {
+        let outputs = [1, 2, 7].map(|threads| {
+            sandbox
+                .run(&format!(
+                    "seldag llc in.ll -march=riscv32 -mattr=+m,+c -filetype={filetype} -threads={threads} -o out"
+                ))
+                .succeeds();
+            sandbox.read("out")
+        });
+        assert!(outputs[0] == outputs[1] && outputs[0] == outputs[2], "the {filetype} output differs");
+    }
+}
+
+#[test]
+fn reports_name_stages_and_rules() {
+    let report = Sandbox::new().pipe("seldag llc -march=riscv32 -time-passes -stats", WIDE_SUM).expect_status(0).stderr;
+    for expected in ["1 multiply_by_power_of_2", "1 narrow_load", "  regalloc\n", "100.0%  total\n"] {
+        assert!(report.contains(expected), "no `{expected}` in:\n{report}");
+    }
+}
+
+#[test]
+fn targets_that_cannot_be_served_are_refused() {
+    let for_x86 = format!("target triple = \"x86_64-pc-linux-gnu\"\n{WIDE_SUM}");
+    assert!(refusal("", &for_x86).starts_with("in.ll:1:17: error: unknown architecture `x86_64`"));
+    assert_snapshot!(
+        [
+            refusal("", WIDE_SUM),
+            refusal("-mtriple=riscv64 -target-abi=lp64d", WIDE_SUM),
+            refusal("-mtriple=riscv32 -mattr=+f", WIDE_SUM),
+            refusal("-mtriple=riscv64 -code-model=large", WIDE_SUM),
+            refusal("-mtriple=riscv32", &format!("target datalayout = \"e-p:64:64\"\n{WIDE_SUM}")),
+        ]
+        .join("\n")
+    );
+}
+
+#[test]
+fn what_is_unsupported_is_located() {
+    let function = |attributes: &str, body: &str| {
+        refusal("-mtriple=riscv32", &format!("define void @f(ptr %p) {attributes} {{\n  {body}\n  ret void\n}}\n"))
+    };
+    assert_snapshot!(
+        [
+            function("", "%big = alloca [2000000000 x i8]\n  store ptr %big, ptr %p"),
+            function("sspstrong", "%buffer = alloca [64 x i8]\n  store ptr %buffer, ptr %p"),
+            function("", "%old = load atomic i32, ptr %p acquire, align 1"),
+            function("", "call void asm \"\", \"vr\"(ptr %p)"),
+            function("\"interrupt\"=\"user\"", ""),
+            function("\"interrupt\"=\"machine\"", ""),
+        ]
+        .join("\n")
+    );
+}
