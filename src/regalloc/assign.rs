@@ -2,15 +2,18 @@
 
 use std::collections::BinaryHeap;
 
+use smallvec::SmallVec;
+
 use super::liveness::OccurrenceId;
 use super::pieces::{PieceId, Pieces};
 use super::split::Splitter;
-use crate::mc::RegSet;
+
 use crate::mir::Goal;
 
 /// How much heavier a piece must be than those it evicts. With the limit on evictions, this keeps pieces from
 /// chasing each other.
-const EVICTION_MARGIN: f32 = 1.05;
+const LOCAL_MARGIN: f32 = 1.05;
+const GLOBAL_MARGIN: f32 = 1.25;
 const MAX_EVICTIONS: u8 = 6;
 /// Without fuel, no piece longer than this is tried.
 const SHORT: u32 = 64;
@@ -35,10 +38,7 @@ pub(super) fn assign_registers(pieces: &mut Pieces) -> Result<(), OccurrenceId> 
         }
     }
     webs.sort_unstable();
-    let mut assigner = Assigner { pieces, webs, later: BinaryHeap::new(), splitter: Splitter::default() };
-    assigner.drain()?;
-    assigner.close_idle_registers();
-    assigner.drain()
+    Assigner { pieces, webs, later: BinaryHeap::new(), splitter: Splitter::default() }.drain()
 }
 
 struct Assigner<'a, 'b> {
@@ -107,19 +107,30 @@ impl Assigner<'_, '_> {
     fn evict_for(&mut self, id: PieceId) -> bool {
         let pieces = &mut *self.pieces;
         let piece = &pieces.all[id];
-        if !piece.is_essential() && piece.evictions > MAX_EVICTIONS {
+        if !piece.is_essential() && (piece.evictions > MAX_EVICTIONS || piece.is_deferred && !piece.is_local) {
             return false;
         }
-        let (mut best, mut limit, mut work) = (None, piece.weight / EVICTION_MARGIN, piece.length as usize / 16);
-        let (order, usable) = (pieces.survey.machine.class(pieces.survey.classes[piece.web]).order, pieces.usable(id));
-        for &reg in order.iter().filter(|&&reg| usable.contains(reg)) {
+        let (segments, mut work) = (pieces.segments(id), piece.length as usize / 16);
+        let mut heaviest_holder = |segments, reg, limit: f32| {
             let mut heaviest = 0.0f32;
-            let are_lighter = pieces.occupancy.all_holders(pieces.segments(id), reg, |holder| {
+            let are_lighter = pieces.occupancy.all_holders(segments, reg, |holder| {
                 work += 1;
                 heaviest = heaviest.max(pieces.all[holder].weight);
                 heaviest < limit
             });
-            if are_lighter {
+            are_lighter.then_some((reg, heaviest))
+        };
+        // The holders in the longest segment rule out most registers, and tell which of the rest to try first.
+        let longest = segments.iter().max_by_key(|segment| segment.len()).map_or(segments, std::slice::from_ref);
+        let (mut best, mut limit) = (None, piece.weight / if piece.is_local { LOCAL_MARGIN } else { GLOBAL_MARGIN });
+        let order = pieces.survey.machine.class(pieces.survey.classes[piece.web]).order.iter();
+        let allowed = order.filter(|&&reg| piece.allowed.contains(reg));
+        let mut bounds: SmallVec<[_; 32]> = allowed.filter_map(|&reg| heaviest_holder(longest, reg, limit)).collect();
+        bounds.sort_by(|a, b| a.1.total_cmp(&b.1));
+        for (reg, bound) in bounds {
+            if bound < limit
+                && let Some((_, heaviest)) = heaviest_holder(segments, reg, limit)
+            {
                 (best, limit) = (Some(reg), heaviest);
             }
         }
@@ -142,36 +153,6 @@ impl Assigner<'_, '_> {
             self.enqueue(id);
         }
     }
-
-    /// Gives up the callee-saved registers that cost more to save than their holders would to spill.
-    fn close_idle_registers(&mut self) {
-        let pieces = &mut *self.pieces;
-        let (survey, fee) = (pieces.survey, pieces.survey.machine.save_price());
-        let mut idle = pieces.paid_for - survey.paid_for;
-        let mut savings = [0.0; RegSet::CAPACITY];
-        for (id, piece) in pieces.all.entries() {
-            let Some(reg) = piece.reg.filter(|&reg| idle.contains(reg)) else { continue };
-            savings[usize::from(reg.0)] += saving(pieces, id);
-            if savings[usize::from(reg.0)] > fee || piece.is_essential() {
-                idle.remove(reg);
-            }
-        }
-        (pieces.closed, pieces.paid_for) = (idle, pieces.paid_for - idle);
-        for id in pieces.all.ids().filter(|_| !idle.is_empty()) {
-            if self.pieces.all[id].reg.is_some_and(|reg| idle.contains(reg)) {
-                self.pieces.all[id].evictions = MAX_EVICTIONS;
-                self.evict(id);
-            }
-        }
-    }
-}
-
-/// What `id` would lose in memory, where a constant is no longer made at its definition.
-fn saving(pieces: &Pieces, id: PieceId) -> f32 {
-    let (survey, piece) = (pieces.survey, &pieces.all[id]);
-    let first = pieces.occurrences(id).first().map(|&first| &survey.liveness.occurrences[first]);
-    let made = survey.constants.of(piece.web).zip(first.filter(|first| first.writes));
-    piece.benefit - made.map_or(0.0, |(constant, first)| constant.price * survey.blocks[first.rank].price)
 }
 
 /// Pieces that a copy ties to a physical register go first. Then come those that span blocks, the long and busy

@@ -200,7 +200,12 @@ impl Webs {
                 occurrences.add(Occurrence::read(input.input, rank, span.end() - 1));
             }
         }
-        Liveness::new(&self.numbering, occurrences, &mut Fuel::new(&self.numbering)).into_ranges()
+        let liveness = Liveness::new(&self.numbering, occurrences, &mut Fuel::new(&self.numbering));
+        let mut ranges: IndexVec<_, _> = std::iter::repeat_with(PointSet::default).take(matters.len()).collect();
+        for reg in matters.ids().filter(|&reg| matters[reg]) {
+            ranges[reg].0.extend_from_slice(liveness.range(reg));
+        }
+        ranges
     }
 
     /// A phi that is still needed at the branch round its loop, when its next value is there already, would need a

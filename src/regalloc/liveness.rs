@@ -1,6 +1,6 @@
 //! Where each virtual register is mentioned, and where it is live. It need not have a single definition.
 
-use super::points::{Fuel, Numbering, Point, PointSet, Rank, Segment};
+use super::points::{Fuel, Numbering, Point, Rank, Segment};
 use crate::mir::VReg;
 use crate::support::graph::Groups;
 use crate::support::index::{Idx, IndexVec, index_type};
@@ -73,7 +73,9 @@ impl Occurrences {
 pub(super) struct Liveness {
     pub(super) occurrences: IndexVec<OccurrenceId, Occurrence>,
     by_register: Groups<OccurrenceId>,
-    ranges: IndexVec<VReg, PointSet>,
+    /// The ranges of all registers, one after another, and where each begins.
+    segments: Vec<Segment>,
+    starts: Vec<u32>,
 }
 
 impl Liveness {
@@ -83,9 +85,16 @@ impl Liveness {
         let keyed = all.iter().zip(0..).map(|(occurrence, id)| (occurrence.reg.index(), OccurrenceId(id)));
         let by_register = Groups::new(latest.len(), keyed);
         let marks = IndexVec::filled(Marks::default(), numbering.spans.len());
-        let mut walk = Walk { numbering, all: &all, marks, touched: Vec::new(), pending: Vec::new(), fuel };
-        let ranges = latest.ids().map(|reg| walk.range(by_register.get(reg.index()))).collect();
-        Self { occurrences: all, by_register, ranges }
+        let (touched, pending) = (Vec::with_capacity(marks.len()), Vec::new());
+        let mut walk = Walk { numbering, all: &all, marks, touched, pending, fuel };
+        let (mut segments, mut starts) = (Vec::with_capacity(all.len()), vec![0; latest.len() + 1]);
+        for (reg, end) in starts[1..].iter_mut().enumerate() {
+            if !by_register.get(reg).is_empty() {
+                walk.add_range(by_register.get(reg), &mut segments);
+            }
+            *end = segments.len() as u32;
+        }
+        Self { occurrences: all, by_register, segments, starts }
     }
 
     pub(super) fn occurrences_of(&self, reg: VReg) -> &[OccurrenceId] {
@@ -93,11 +102,7 @@ impl Liveness {
     }
 
     pub(super) fn range(&self, reg: VReg) -> &[Segment] {
-        &self.ranges[reg].0
-    }
-
-    pub(super) fn into_ranges(self) -> IndexVec<VReg, PointSet> {
-        self.ranges
+        &self.segments[self.starts[reg.index()] as usize..self.starts[reg.index() + 1] as usize]
     }
 }
 
@@ -123,34 +128,36 @@ impl Walk<'_> {
     /// How many blocks a walk may visit without fuel.
     const SHORT_WALK: usize = 16;
 
-    fn range(&mut self, occurrences: &[OccurrenceId]) -> PointSet {
-        let mut range = PointSet::default();
-        let (Some(&first), Some(&last)) = (occurrences.first(), occurrences.last()) else { return range };
-        if !self.all[first].reads && self.all[first].rank == self.all[last].rank {
-            occurrences.iter().for_each(|&id| extend(&mut range, &self.all[id]));
-            return range;
-        }
-        if !self.mark_blocks(occurrences) {
+    fn add_range(&mut self, occurrences: &[OccurrenceId], segments: &mut Vec<Segment>) {
+        let mut range = Growing { segments, last: Segment::new(0, 0) };
+        let (first, last) = (&self.all[occurrences[0]], &self.all[occurrences[occurrences.len() - 1]]);
+        if !first.reads && first.rank == last.rank {
+            occurrences.iter().for_each(|&id| range.add_occurrence(&self.all[id]));
+        } else if self.mark_blocks(occurrences) {
+            self.sort_touched();
+            let mut occurrences = occurrences;
+            for &rank in &self.touched {
+                let (marks, span) = (std::mem::take(&mut self.marks[rank]), self.numbering.spans[rank]);
+                if marks.live_in {
+                    range.add(Segment::new(span.start(), span.start() + 1));
+                }
+                while let [next, rest @ ..] = occurrences
+                    && self.all[*next].rank == rank
+                {
+                    range.add_occurrence(&self.all[*next]);
+                    occurrences = rest;
+                }
+                if marks.live_out {
+                    range.last.end = span.end();
+                }
+            }
+            self.touched.clear();
+        } else {
             self.touched.drain(..).for_each(|rank| self.marks[rank] = Marks::default());
             self.pending.clear();
-            range.push(Segment::new(1, self.numbering.end()));
-            return range;
+            range.add(Segment::new(1, self.numbering.end()));
         }
-        self.sort_touched();
-        let mut occurrences = occurrences.iter().map(|&id| &self.all[id]).peekable();
-        for rank in self.touched.drain(..) {
-            let (marks, span) = (std::mem::take(&mut self.marks[rank]), self.numbering.spans[rank]);
-            if marks.live_in {
-                range.push(Segment::new(span.start(), span.start() + 1));
-            }
-            while let Some(occurrence) = occurrences.next_if(|occurrence| occurrence.rank == rank) {
-                extend(&mut range, occurrence);
-            }
-            if let (true, Some(last)) = (marks.live_out, range.0.last_mut()) {
-                last.end = span.end();
-            }
-        }
-        range
+        range.segments.push(range.last);
     }
 
     /// Walks back from the reads to the writes. False when it gave up.
@@ -196,13 +203,32 @@ impl Walk<'_> {
             return self.touched.sort_unstable();
         }
         self.touched.clear();
-        self.touched.extend((low..=high).map(Rank).filter(|&rank| self.marks[rank].is_touched));
+        for rank in (low..high + 1).map(Rank) {
+            if self.marks[rank].is_touched {
+                self.touched.push(rank);
+            }
+        }
     }
 }
 
-fn extend(range: &mut PointSet, occurrence: &Occurrence) {
-    match range.0.last_mut() {
-        Some(last) if occurrence.reads => last.end = last.end.max(occurrence.extent.end),
-        _ => range.push(occurrence.extent),
+/// A range that is built from its start. Its last segment is not in the list yet.
+struct Growing<'a> {
+    segments: &'a mut Vec<Segment>,
+    last: Segment,
+}
+
+impl Growing<'_> {
+    #[inline]
+    fn add(&mut self, segment: Segment) {
+        if segment.start > self.last.end {
+            self.segments.extend(Some(self.last).filter(|last| last.end > 0));
+            self.last.start = segment.start;
+        }
+        self.last.end = self.last.end.max(segment.end);
+    }
+
+    #[inline]
+    fn add_occurrence(&mut self, occurrence: &Occurrence) {
+        self.add(if occurrence.reads { Segment::new(self.last.end, occurrence.extent.end) } else { occurrence.extent });
     }
 }

@@ -133,16 +133,20 @@ impl<'a> Occupancy<'a> {
         reg: PhysReg,
         mut accept: impl FnMut(PieceId) -> bool,
     ) -> bool {
-        let mut latest = None;
+        // All the holders before `seen_to` have been shown.
+        let (mut latest, mut seen_to) = (None, 0);
         for &segment in segments {
-            for chunk in chunks_of(segment) {
+            while seen_to < segment.end {
+                let chunk = seen_to.max(segment.start) as usize / CHUNK;
                 let mut current = self.heads[chunk * self.stride + usize::from(reg.0)];
+                seen_to = segment.end.min((CHUNK * (chunk + 1)) as Point);
                 while current != 0 {
                     let entry = self.entries[current as usize];
                     let overlaps = entry.segment.start < segment.end && segment.start < entry.segment.end;
                     if overlaps && latest.replace(entry.piece) != Some(entry.piece) && !accept(entry.piece) {
                         return false;
                     }
+                    seen_to = if overlaps { seen_to.max(entry.segment.end) } else { seen_to };
                     current = entry.next;
                 }
             }

@@ -55,8 +55,6 @@ pub(super) struct Pieces<'a> {
     pub(super) occupancy: Occupancy<'a>,
     /// The registers that can be written at no further cost.
     pub(super) paid_for: RegSet,
-    /// The registers that are not worth saving, unless an instruction cannot do without.
-    pub(super) closed: RegSet,
     pub(super) fuel: Fuel,
     segments: Vec<Segment>,
     occurrences: Vec<OccurrenceId>,
@@ -71,7 +69,7 @@ impl<'a> Pieces<'a> {
             all: Vec::with_capacity(survey.classes.len()).into(),
             occupancy: Occupancy::new(&survey.fixed, survey.machine.allocatable()),
             paid_for: survey.paid_for,
-            closed: RegSet::EMPTY,
+
             fuel,
             segments: Vec::with_capacity(count),
             occurrences: Vec::with_capacity(count),
@@ -137,12 +135,8 @@ impl<'a> Pieces<'a> {
         self.all[self.owners[occurrence]].reg
     }
 
-    pub(super) fn usable(&self, id: PieceId) -> RegSet {
-        self.all[id].allowed - if self.all[id].is_essential() { RegSet::EMPTY } else { self.closed }
-    }
-
     pub(super) fn free_registers(&self, id: PieceId) -> RegSet {
-        self.occupancy.masks.clear_in(self.segments(id), self.usable(id))
+        self.occupancy.masks.clear_in(self.segments(id), self.all[id].allowed)
     }
 
     pub(super) fn gains(&self, occurrences: &[OccurrenceId]) -> Gains {
@@ -175,7 +169,7 @@ impl<'a> Pieces<'a> {
         let piece = &mut self.all[id];
         piece.reg = Some(reg);
         self.paid_for.insert(reg);
-        self.closed.remove(reg);
+
         self.fuel.burn(piece.length as usize / 4);
         self.occupancy.insert(id, slice(&self.segments, &piece.segments), reg);
     }

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::pieces::{PieceId, Pieces};
-use crate::mc::{PhysReg, RegSet};
+use crate::mc::PhysReg;
 
 /// How many pieces may be displaced at once.
 const MAX_DISPLACED: usize = 4;

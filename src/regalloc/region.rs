@@ -76,7 +76,7 @@ impl Regions {
     pub(super) fn take(&mut self, pieces: &mut Pieces, id: PieceId, nodes: &[Node], partition: &mut Partition) {
         let links_at = self.build(pieces, id, nodes, Outside::Memory);
         let class = pieces.survey.classes[pieces.all[id].web];
-        let mut untried = pieces.survey.machine.members(class) - pieces.closed;
+        let mut untried = pieces.survey.machine.members(class);
         for _ in 0..if pieces.survey.machine.goal == Goal::Speed { MAX_REGIONS } else { 1 } {
             let mut best = (None, 0.0);
             for reg in self.candidates(pieces, pieces.survey.machine.class(class).order, untried) {

@@ -10,7 +10,7 @@ use super::occupancy::Masks;
 use super::points::{Fuel, Numbering, Point, Rank, Segment, Span, overlaps};
 use super::wishes::{Party, WishList, Wishes};
 use crate::mc::{Effects, PhysReg, RegSet};
-use crate::mir::{BlockId, Function, Inst, Operand, Reg, RegClass, Role, VReg, generic};
+use crate::mir::{BlockId, Function, Goal, Inst, Operand, Reg, RegClass, Role, VReg, generic};
 use crate::support::index::{IndexVec, index_type};
 
 index_type! {
@@ -130,7 +130,7 @@ fn count_crowded_points(
     machine: &Machine,
     classes: &IndexVec<VReg, RegClass>,
 ) -> Vec<u32> {
-    if machine.compact.is_empty() {
+    if machine.compact.is_empty() || machine.goal == Goal::CompileTime {
         return Vec::new();
     }
     let mut changes = vec![0u32; numbering.end() as usize + 1];

@@ -6,7 +6,7 @@ use super::liveness::{Liveness, OccurrenceId};
 use super::machine::Machine;
 use super::points::covers;
 use crate::mc::{Effects, PhysReg, RegSet};
-use crate::mir::{Inst, Operand, Role, generic};
+use crate::mir::{Goal, Inst, Operand, Role, generic};
 use crate::support::graph::Groups;
 use crate::support::index::Idx;
 
@@ -52,6 +52,9 @@ impl WishList {
             if let Operand::Reg(_, Role::Hinted(to)) = *operand {
                 self.0.push(Wish::to_share(parties[usize::from(to)], party, price));
             }
+        }
+        if machine.goal == Goal::CompileTime {
+            return;
         }
         let form = machine.target.short_form(inst);
         let sharing = match form.same_as_result {

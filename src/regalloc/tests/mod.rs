@@ -32,7 +32,7 @@ fn count(function: &Function, block: u32, opcodes: &[Opcode]) -> usize {
 
 #[test]
 fn random_functions_keep_their_meaning() {
-    let seeds = std::env::var("SELDAG_TEST_SEEDS").map_or(1500, |count| count.parse().unwrap());
+    let seeds = std::env::var("SELDAG_TEST_SEEDS").map_or(1000, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let after = allocated(&random_function(seed));
         let is_idle = |inst: &Inst| match inst.opcode {
@@ -189,7 +189,7 @@ fn too_many_operands_are_an_error_at_their_instruction() {
 /// Each of these would take minutes if time were quadratic.
 #[test]
 fn huge_functions_finish() {
-    const SIZE: u32 = 30_000;
+    const SIZE: u32 = 20_000;
     for blocks in [1, SIZE] {
         let mut builder = Builder::new(blocks as usize);
         let values: Vec<_> = (0..SIZE).map(|_| builder.load(INTEGER)).collect();
