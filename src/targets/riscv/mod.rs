@@ -56,6 +56,8 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
         Some("medium" | "medany") => true,
         Some(other) => return Err(format!("the code model `{other}` is not supported; use `small` or `medium`")),
     };
+    // This decides what `la` means in inline assembly.
+    let features = if settings.is_position_independent { features | isa::feature::PIC } else { features };
     let is_relative = is_medany || settings.is_position_independent;
     Ok(Box::new(RiscV { xlen, features, legality: combine::legality(features), is_relative }))
 }
