@@ -1,10 +1,10 @@
 //! A machine function as a chunk: its symbol, its blocks and its jump tables.
 
 use super::{Unit, declare, inline_asm, label_symbol};
-use crate::hooks::{Emission, Stream};
+use crate::hooks::{Emission, SharedStep, Stream};
 use crate::ir::GlobalId;
 use crate::mc::{Chunk, Effects, Expr, Features, SymbolKind};
-use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, generic};
+use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand};
 use crate::support::diagnostic::Result;
 use crate::support::index::{Idx, IndexVec};
 
@@ -18,21 +18,11 @@ struct References<'a> {
     tables: IndexVec<JumpTableId, Option<&'a Inst>>,
 }
 
-/// The instructions of the block at `index` in the layout, without a jump to the block that follows.
-fn code(function: &Function, index: usize) -> &[Inst] {
-    let next = function.layout.get(index + 1).map(|&next| Operand::Block(next));
-    match &function.blocks[function.layout[index]].insts[..] {
-        [body @ .., last] if last.opcode == generic::JUMP && Some(last.operands[0]) == next => body,
-        [body @ .., last] if last.opcode == generic::UNREACHABLE => body,
-        all => all,
-    }
-}
-
 impl<'a> References<'a> {
     fn new(function: &'a Function) -> Self {
         let mut blocks = IndexVec::filled(false, function.blocks.len());
         let mut tables = IndexVec::filled(None, function.jump_tables.len());
-        for inst in (0..function.layout.len()).flat_map(|index| code(function, index)) {
+        for inst in (0..function.layout.len()).flat_map(|index| function.code(index)) {
             let is_branch = inst.effects.contains(Effects::BRANCH);
             for operand in inst.operands.iter().take_while(|_| is_branch || !function.jump_tables.is_empty()) {
                 match *operand {
@@ -81,26 +71,24 @@ impl Unit<'_> {
 
         let mut references = References::new(function);
         let mut stream = Stream { out: &mut out, function };
-        for (index, &block) in function.layout.iter().enumerate() {
-            function.blocks[block].address.into_iter().for_each(|address| stream.out.define(address));
-            if std::mem::take(&mut references.blocks[block]) {
-                stream.out.define(stream.block_label(block));
-            }
-            let mut insts = code(function, index);
-            while let [inst, ..] = insts {
-                stream.out.set_origin(inst.origin);
-                let count = if inst.opcode == generic::INLINE_ASM {
-                    inline_asm::emit(inst, &mut stream, self.symbols, target).map(|()| 1)?
-                } else {
-                    target.emit(insts, &mut stream)
-                };
-                if let Some(annotate) = &mut annotate {
-                    stream.out.comment_since(annotated, |line| annotate(inst, line));
-                    annotated = stream.out.text_length();
+        target.emit_body(&mut stream, &mut |step, stream| {
+            match step {
+                SharedStep::Block(block) => {
+                    function.blocks[block].address.into_iter().for_each(|address| stream.out.define(address));
+                    if std::mem::take(&mut references.blocks[block]) {
+                        stream.out.define(stream.block_label(block));
+                    }
                 }
-                insts = &insts[count..];
+                SharedStep::InlineAsm(inst) => inline_asm::emit(inst, stream, self.symbols, target)?,
+                SharedStep::Emitted(inst) => {
+                    if let Some(annotate) = &mut annotate {
+                        stream.out.comment_since(annotated, |line| annotate(inst, line));
+                        annotated = stream.out.text_length();
+                    }
+                }
             }
-        }
+            Ok(())
+        })?;
 
         // Nothing jumps to a block that is gone, but data may still name it.
         for block in function.blocks.ids().filter(|&block| references.blocks[block]) {

@@ -57,6 +57,9 @@ pub(crate) enum Passing {
     Pieces(Type, SmallVec<[Location; 2]>),
     /// The caller makes a copy, of the value or of a `byval` pointer's target, and passes its address.
     Reference(Location),
+    /// What a `byval` pointer points to: its first words in the last of the argument registers that are free, and the
+    /// rest from this offset on the stack.
+    Contents(&'static [PhysReg], u32),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -108,5 +111,32 @@ pub(crate) trait Calls {
     /// The target's own name for the routine that libgcc or the C library calls `name`.
     fn library_name<'a>(&self, name: &'a str) -> &'a str {
         name
+    }
+
+    /// How many result registers come before the wanted ones, when the routine for `name` computes more.
+    fn skipped_results(&self, _name: &str) -> usize {
+        0
+    }
+
+    /// Whether the routines that compare floats of this width give 0 or 1, and not an order as libgcc's do.
+    fn float_comparisons_are_boolean(&self, _bits: u32) -> bool {
+        false
+    }
+
+    /// The routine for `memcpy`, `memmove` or `memset` on addresses with this alignment, and the positions in the C
+    /// function of the arguments that it takes. `clears` tells that the byte of a `memset` is zero.
+    fn transfer_routine(&self, name: &'static str, _align: u64, _clears: bool) -> (&'static str, &'static [usize]) {
+        (name, &[0, 1, 2])
+    }
+
+    /// How many loads of an inline copy may go before their stores.
+    fn transfer_batch(&self) -> usize {
+        2
+    }
+
+    /// The routine that gives the thread pointer, if no register holds that. A `TlsAddress` in one of the two exec
+    /// models then stands for the offset from it.
+    fn thread_pointer_routine(&self) -> Option<&'static str> {
+        None
     }
 }

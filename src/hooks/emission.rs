@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::mc::{self, Anchor, Builder, Expr, Label, Opcode, Reference};
-use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, Reg};
+use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, Reg, generic};
+use crate::support::diagnostic::Result;
 
 /// The chunk of one function. Its first labels are those of the blocks, and then those of the jump tables.
 pub(crate) struct Stream<'a, 'm> {
@@ -59,7 +60,40 @@ impl TableFormat {
     }
 }
 
+/// A part of emitting a body that is the same for every target.
+pub(crate) enum SharedStep<'a> {
+    /// Defines the labels of a block.
+    Block(BlockId),
+    InlineAsm(&'a Inst),
+    /// Comments on the line that has just been emitted for an instruction.
+    Emitted(&'a Inst),
+}
+
 pub(crate) trait Emission {
+    /// Emits every block. A target that puts data among its code does this itself.
+    fn emit_body(
+        &self,
+        stream: &mut Stream,
+        shared: &mut dyn FnMut(SharedStep, &mut Stream) -> Result<()>,
+    ) -> Result<()> {
+        let function = stream.function;
+        for (index, &block) in function.layout.iter().enumerate() {
+            shared(SharedStep::Block(block), stream)?;
+            let mut insts = function.code(index);
+            while let [inst, ..] = insts {
+                stream.out.set_origin(inst.origin);
+                let count = if inst.opcode == generic::INLINE_ASM {
+                    shared(SharedStep::InlineAsm(inst), stream).map(|()| 1)?
+                } else {
+                    self.emit(insts, stream)
+                };
+                shared(SharedStep::Emitted(inst), stream)?;
+                insts = &insts[count..];
+            }
+        }
+        Ok(())
+    }
+
     /// Emits the first of `insts`, the rest of a block, and as many more as go with it. Returns how many that was.
     /// The generic instructions that it sees are `COPY` and `JUMP`.
     fn emit(&self, insts: &[Inst], stream: &mut Stream) -> usize;

@@ -2,12 +2,28 @@
 
 use super::{Branches, Calls, Combining, Costs, Emission, Frames, Outlining, Registers, Selection};
 use crate::mc::{Features, Isa};
+use crate::mir::Function;
 
 /// One machine with one set of features.
 pub(crate) trait Target:
     Calls + Combining + Selection + Registers + Costs + Branches + Frames + Outlining + Emission + Send + Sync
 {
+    /// Its own passes at `point`, in order. They run for every goal.
+    fn own_passes(&self, _point: PassPoint) -> &'static [OwnPass] {
+        &[]
+    }
 }
+
+/// Where a target may add passes over allocated code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PassPoint {
+    BeforeFrame,
+    /// The blocks are in their final order, and the outliner has not run.
+    AfterPlacement,
+}
+
+/// A pass and its name.
+pub(crate) type OwnPass = (&'static str, fn(&mut Function, &dyn Target));
 
 /// What the flags, the module and a function's attributes ask for.
 pub(crate) struct Settings<'a> {

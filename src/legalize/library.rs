@@ -19,13 +19,14 @@ pub(super) fn call(dag: &mut Dag, context: &Context, op: Op, arguments: &[NodeId
         _ => unreachable!("no routine does `{}`", op.name()),
     };
     let mode = ["si", "di", "ti"][(words * word.bits() / 32).ilog2() as usize];
-    let symbol = context.symbols.intern(target.library_name(&format!("__{stem}{mode}3")));
+    let name = format!("__{stem}{mode}3");
+    let symbol = context.symbols.intern(target.library_name(&name));
     let callee = Detail::Symbol(Address { symbol, reach: Reach::Direct, align_log2: 0 });
     let callee = dag.node(Op::GlobalAddress, word, &[], callee);
 
     let site = dag.calls.push(CallSite {
         arguments: target.argument_registers()[..arguments.len()].iter().copied().map(Location::Register).collect(),
-        results: target.result_registers()[..words as usize].into(),
+        results: target.result_registers()[target.skipped_results(&name)..][..words as usize].into(),
     });
     let call = dag.node(Op::PureCall, Type::Chain, &[&[callee], arguments].concat(), Detail::Call(site));
     (0..words as usize).map(|index| dag.result(word, call, index)).collect()

@@ -5,13 +5,14 @@ use smallvec::{SmallVec, smallvec};
 use super::plan::extension_of;
 use super::transfers::End;
 use super::{Builder, Nodes};
-use crate::dag::{CallSite, Detail, Extension, NodeId, Op, Reach, Type};
+use crate::dag::{CallSite, Detail, Extension, Location, Memory, NodeId, Op, Reach, Type};
 use crate::hooks::{Context, Element, Passing, Scalar, Taken};
 use crate::ir::{
     self, Call, Callee, FunctionFlags, Inst, Intrinsic, Operand, ParamAttributes, ParamFlags, TailCall, ValueId,
 };
 use crate::mc::PhysReg;
-use crate::mir::Goal;
+use crate::mir::{Goal, SlotKind};
+use crate::support::bits::common_alignment;
 use crate::support::diagnostic::Result;
 
 /// One scalar of an argument.
@@ -220,6 +221,10 @@ impl Builder<'_, '_> {
                     operands.push(self.copy_for_callee(argument)?);
                     site.arguments.push(location);
                 }
+                Passing::Contents(registers, offset) => {
+                    operands.extend(self.pass_contents(argument, registers.len() as u32, offset)?);
+                    site.arguments.extend(registers.iter().copied().map(Location::Register));
+                }
             }
         }
         site.results = places.iter().flatten().flat_map(|(_, registers)| registers.iter().copied()).collect();
@@ -238,6 +243,30 @@ impl Builder<'_, '_> {
             results.extend(self.scatter(whole, carried));
         }
         Ok(results)
+    }
+
+    /// Loads the first `words` words of a `byval` argument, and copies the rest to `offset` among the stack arguments.
+    fn pass_contents(&mut self, argument: &Outgoing, words: u32, offset: u32) -> Result<Nodes> {
+        let (size, align) = argument.scalar.by_value.expect("only a `byval` pointer has contents");
+        let word = self.word.bytes();
+        let end = |builder: &mut Self, start: u32| End {
+            address: builder.dag.offset(argument.node, start),
+            align: common_alignment(align.into(), start.into()),
+        };
+        if let rest @ 1.. = size.saturating_sub(words * word) {
+            let frame = &mut self.function.frame;
+            frame.outgoing_size = frame.outgoing_size.max(offset + rest.next_multiple_of(word));
+            let slot = self.new_slot(0, 1, SlotKind::Outgoing)?;
+            let area = self.dag.node(Op::DynamicArea, self.word, &[], Detail::Slot(slot));
+            let to = End { address: self.dag.offset(area, offset), align: word.into() };
+            let (from, length) = (end(self, words * word), self.dag.constant(self.word, rest.into()));
+            self.move_bytes(Intrinsic::Memcpy, to, from, length, false)?;
+        }
+        let load = |start: u32| {
+            let End { address, align } = end(self, start);
+            self.dag.load(self.word, address, Memory::new(word.min(size - start), align))
+        };
+        Ok((0..words).map(|index| index * word).map(load).collect())
     }
 
     /// The address of a copy that the callee may change.

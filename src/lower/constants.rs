@@ -78,7 +78,18 @@ impl Builder<'_, '_> {
         let address = self.dag.node(op, self.word, &[], Detail::Symbol(address));
         match reach {
             Reach::Dynamic => self.find_thread_local(address),
+            _ if op == Op::TlsAddress && self.context.target.thread_pointer_routine().is_some() => {
+                let base = self.thread_pointer()?;
+                Ok(self.dag.binary(Op::Add, base, address))
+            }
             _ => Ok(address),
+        }
+    }
+
+    pub(super) fn thread_pointer(&mut self) -> Result<NodeId> {
+        match self.context.target.thread_pointer_routine() {
+            Some(name) => self.call_library(name, &[], ir::Type::Ptr),
+            None => Ok(self.dag.node(Op::ThreadPointer, self.word, &[], Detail::None)),
         }
     }
 }

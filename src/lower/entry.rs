@@ -31,7 +31,7 @@ impl Builder<'_, '_> {
         let (target, mut taken) = (self.context.target, Taken::default());
         if self.place_result(self.signature.result.ty).is_none() {
             let passing = target.pass_argument(&mut taken, &self.result_pointer());
-            let pointer = self.receive(passing, self.word, Extension::Any, false)?;
+            let pointer = self.receive(passing, self.word, Extension::Any, None)?;
             self.frame.result_pointer = Some(self.write_register(pointer));
         }
         for (value, param) in self.body.values.ids().zip(&self.signature.params) {
@@ -41,7 +41,7 @@ impl Builder<'_, '_> {
             {
                 let passing = target.pass_argument(&mut taken, scalar);
                 if self.plan[value].uses > 0 {
-                    let whole = self.receive(passing, carried.whole(), extension, scalar.by_value.is_some())?;
+                    let whole = self.receive(passing, carried.whole(), extension, scalar.by_value)?;
                     nodes.extend(self.scatter(whole, carried));
                 }
             }
@@ -52,7 +52,13 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    fn receive(&mut self, passing: Passing, ty: Type, extension: Extension, is_by_value: bool) -> Result<NodeId> {
+    fn receive(
+        &mut self,
+        passing: Passing,
+        ty: Type,
+        extension: Extension,
+        by_value: Option<(u32, u32)>,
+    ) -> Result<NodeId> {
         match passing {
             Passing::Pieces(piece, locations) => {
                 // A caller that does not fill a whole word of the stack may store just the value's own bytes.
@@ -62,9 +68,21 @@ impl Builder<'_, '_> {
                     locations.into_iter().map(|at| self.receive_piece(at, piece)).collect::<Result<Nodes>>()?;
                 Ok(self.join(&pieces, extension, ty))
             }
+            Passing::Contents(registers, offset) => {
+                let all = self.context.target.argument_registers();
+                let homed = all.iter().copied().skip_while(|register| Some(register) != registers.first());
+                self.function.frame.homed_registers |= homed.clone().collect();
+                let homed_size = homed.count() as u32 * self.word.bytes();
+                let size = by_value.map_or(0, |(size, _)| size);
+                self.incoming_address(offset as i32 - homed_size as i32, size)
+            }
             Passing::Reference(location) => {
                 let address = self.receive_piece(location, self.word)?;
-                Ok(if is_by_value { address } else { self.load_scalar(ty, address, self.word.bytes().into(), false) })
+                Ok(if by_value.is_some() {
+                    address
+                } else {
+                    self.load_scalar(ty, address, self.word.bytes().into(), false)
+                })
             }
         }
     }
@@ -133,7 +151,7 @@ impl Builder<'_, '_> {
         }
         let Taken { integers, stack, .. } = self.frame.taken;
         let unnamed = self.context.target.argument_registers().get(integers..).unwrap_or_default();
-        self.function.frame.homed_registers = unnamed.iter().copied().collect();
+        self.function.frame.homed_registers |= unnamed.iter().copied().collect();
         let homed_size = unnamed.len() as u32 * self.word.bytes();
         let (first, list) = (self.incoming_address(stack as i32 - homed_size as i32, 0)?, self.value(list)?);
         self.store_pointer(first, list);
@@ -166,7 +184,7 @@ impl Builder<'_, '_> {
             Passing::Pieces(piece, locations) => {
                 (piece.bytes() * locations.len() as u32, locations[0] != Location::Stack(word))
             }
-            Passing::Reference(_) => (word, false),
+            Passing::Reference(_) | Passing::Contents(..) => (word, false),
         };
         let list = self.value(list)?;
         let next = self.load_pointer(list);

@@ -121,6 +121,7 @@ impl Builder<'_, '_> {
         let (float, mode, _) = format(ty);
         let order =
             self.call_library(&format!("__{name}{mode}2"), &operands.map(|it| (it, float)), ir::Type::Int(32))?;
+        let cond = if self.context.target.float_comparisons_are_boolean(ty.bits()) { Cond::Ne } else { cond };
         Ok(self.dag.compare_with(self.boolean, order, if outcomes == predicate { cond } else { cond.inverse() }, 0))
     }
 

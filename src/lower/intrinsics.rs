@@ -74,7 +74,7 @@ impl Builder<'_, '_> {
                 self.function.frame.keeps_frame_pointer = true;
                 Ok(smallvec![self.dag.node(Op::FrameAddress, self.word, &[], Detail::None)])
             }
-            ThreadPointer => Ok(smallvec![self.dag.node(Op::ThreadPointer, self.word, &[], Detail::None)]),
+            ThreadPointer => Ok(smallvec![self.thread_pointer()?]),
             StackSave => Ok(smallvec![self.dag.node(Op::StackSave, self.word, &[], Detail::None)]),
             StackRestore => {
                 self.function.frame.is_dynamic = true;

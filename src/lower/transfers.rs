@@ -7,8 +7,6 @@ use crate::mir::Goal;
 use crate::support::bits::common_alignment;
 use crate::support::diagnostic::Result;
 
-/// How many loads go before their stores, when they need not all go first.
-const BATCH: usize = 2;
 /// The longest transfer that must not become a call.
 const LONGEST_INLINE: u64 = 1 << 16;
 
@@ -59,7 +57,10 @@ impl Builder<'_, '_> {
                 _ => ("memset", self.dag.resize(Extension::Zero, self.word, from.address)),
             };
             let length = self.dag.resize(Extension::Zero, self.word, length);
-            let arguments = [to.address, source, length].map(|node| (node, ir::Type::Ptr));
+            let clears = is_fill && self.dag.signed_value(source) == Some(0);
+            let (name, positions) = self.context.target.transfer_routine(name, align, clears);
+            let arguments: Vec<_> =
+                positions.iter().map(|&at| ([to.address, source, length][at], ir::Type::Ptr)).collect();
             return self.call_library(name, &arguments, ir::Type::Ptr).map(drop);
         };
 
@@ -67,7 +68,11 @@ impl Builder<'_, '_> {
             let byte = self.dag.resize(Extension::Zero, self.word, from.address);
             self.dag.with_constant(Op::Mul, byte, (u64::MAX / 255) as i64)
         });
-        for batch in accesses.chunks(if kind == Intrinsic::Memmove { most } else { BATCH }) {
+        // A batch has accesses of one size, and the last of a size is not left much shorter than the others.
+        let (is_whole, longest) = (kind == Intrinsic::Memmove, self.context.target.transfer_batch());
+        let runs = accesses.chunk_by(|first, next| is_whole || first.1.bytes == next.1.bytes);
+        let batches = |length: usize| if is_whole { 1 } else { length.div_ceil(longest) };
+        for batch in runs.flat_map(|run| run.chunks(run.len().div_ceil(batches(run.len())))) {
             let fetch = |&(offset, memory): &(u32, Memory)| {
                 filler.unwrap_or_else(|| {
                     let address = self.dag.offset(from.address, offset);

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Inst, Notes, RegClass, VReg};
+use super::{Inst, Notes, Operand, RegClass, VReg, generic};
 use crate::mc::{Opcode, RegSet, SymbolId};
 use crate::support::index::{IndexVec, index_type};
 
@@ -118,6 +118,16 @@ pub(crate) enum SlotKind {
 impl Function {
     pub(crate) fn entry(&self) -> BlockId {
         self.layout[0]
+    }
+
+    /// The instructions of the block at `index` in the layout, without a jump to the block that follows.
+    pub(crate) fn code(&self, index: usize) -> &[Inst] {
+        let next = self.layout.get(index + 1).map(|&next| Operand::Block(next));
+        match &self.blocks[self.layout[index]].insts[..] {
+            [body @ .., last] if last.opcode == generic::JUMP && Some(last.operands[0]) == next => body,
+            [body @ .., last] if last.opcode == generic::UNREACHABLE => body,
+            all => all,
+        }
     }
 
     pub(crate) fn new_vreg(&mut self, class: RegClass) -> VReg {

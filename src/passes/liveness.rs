@@ -8,35 +8,35 @@ use crate::support::index::IndexVec;
 
 /// The registers that an instruction or a run of them reads before writing, and those it writes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Access {
-    pub(super) read: RegSet,
-    pub(super) written: RegSet,
+pub(crate) struct Access {
+    pub(crate) read: RegSet,
+    pub(crate) written: RegSet,
 }
 
 impl Access {
-    pub(super) fn live_before(self, live_after: RegSet) -> RegSet {
+    pub(crate) fn live_before(self, live_after: RegSet) -> RegSet {
         (live_after - self.written) | self.read
     }
 }
 
 /// What calls and returns do to the registers that they do not name.
 #[derive(Clone, Copy)]
-pub(super) struct Convention {
+pub(crate) struct Convention {
     clobbered: RegSet,
     preserved: RegSet,
 }
 
 impl Convention {
-    pub(super) fn of(target: &dyn Registers) -> Self {
+    pub(crate) fn of(target: &dyn Registers) -> Self {
         Self { preserved: target.callee_saved(), ..Self::before_frame(target) }
     }
 
     /// For as long as there is no epilogue to restore anything, a return reads only its operands.
-    pub(super) fn before_frame(target: &dyn Registers) -> Self {
+    pub(crate) fn before_frame(target: &dyn Registers) -> Self {
         Self { clobbered: target.caller_saved(), preserved: RegSet::EMPTY }
     }
 
-    pub(super) fn access(self, inst: &Inst) -> Access {
+    pub(crate) fn access(self, inst: &Inst) -> Access {
         let mut access = Access::default();
         if inst.effects.contains(Effects::RETURN) {
             access.read = self.preserved;
@@ -48,12 +48,16 @@ impl Convention {
                 if role.is_def() { access.written.insert(reg) } else { access.read.insert(reg) }
             }
         }
+        if inst.effects.contains(Effects::RETURN) {
+            // It may restore some of them itself.
+            access.read = access.read - (access.written & self.preserved);
+        }
         access
     }
 }
 
 /// The registers live at the start of each block.
-pub(super) fn live_in(
+pub(crate) fn live_in(
     function: &Function,
     graph: &Graph<BlockId>,
     convention: Convention,
@@ -83,6 +87,6 @@ pub(super) fn live_in(
     live
 }
 
-pub(super) fn live_out(function: &Function, block: BlockId, live_in: &IndexVec<BlockId, RegSet>) -> RegSet {
+pub(crate) fn live_out(function: &Function, block: BlockId, live_in: &IndexVec<BlockId, RegSet>) -> RegSet {
     function.blocks[block].successors.iter().fold(RegSet::EMPTY, |live, edge| live | live_in[edge.to])
 }

@@ -6,7 +6,7 @@ mod dead_code;
 mod frames;
 mod hoist;
 mod jumps;
-mod liveness;
+pub(crate) mod liveness;
 mod movable;
 mod outline;
 mod placement;
@@ -18,7 +18,7 @@ mod tail_merge;
 
 pub(crate) use outline::outline;
 
-use crate::hooks::Target;
+use crate::hooks::{PassPoint, Target};
 use crate::mir::{Cfg, Function, Goal};
 
 /// Runs a named pass on the function, and may time it, print the result or verify it.
@@ -51,7 +51,19 @@ pub(crate) fn after_allocation(function: &mut Function, target: &dyn Target, run
             copies::clean_up(function, target);
         }
     });
+    own_passes(PassPoint::BeforeFrame, function, target, run);
     run("frame", function, &mut |function| frames::build_frame(function, target));
+    arrange_blocks(function, target, run);
+    own_passes(PassPoint::AfterPlacement, function, target, run);
+}
+
+fn own_passes(point: PassPoint, function: &mut Function, target: &dyn Target, run: &mut Runner) {
+    for &(name, pass) in target.own_passes(point) {
+        run(name, function, &mut |function| pass(function, target));
+    }
+}
+
+fn arrange_blocks(function: &mut Function, target: &dyn Target, run: &mut Runner) {
     if function.goal == Goal::CompileTime || function.layout.len() == 1 {
         return run("place-blocks", function, &mut |function| placement::orient_branches(function, None, target));
     }

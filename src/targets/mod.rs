@@ -1,6 +1,7 @@
 //! The targets. Nothing outside this folder names one.
 
 mod riscv;
+mod thumb1;
 mod xstg;
 
 use crate::hooks::{Backend, Simulator};
@@ -10,6 +11,7 @@ use crate::support::diagnostic::{Diagnostic, suggestion};
 #[rustfmt::skip]
 pub(crate) static INSTRUCTION_SETS: &[&dyn Isa] = &[
     &riscv::isa::InstructionSet,
+    &thumb1::isa::InstructionSet,
     &xstg::isa::InstructionSet,
 ];
 
@@ -30,6 +32,7 @@ pub(crate) fn machine_of_file(file: &ElfFile) -> Option<Machine> {
 #[rustfmt::skip]
 pub(crate) static BACKENDS: &[&Backend] = &[
     &riscv::BACKEND,
+    &thumb1::BACKEND,
     &xstg::BACKEND,
 ];
 

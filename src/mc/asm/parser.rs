@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Scope;
 use super::comments::string_length;
-use crate::mc::{Builder, Expr, Features, Fixup, Label, OperandKind, PhysReg, RegView, SymbolId};
+use crate::mc::{Builder, Expr, Features, Fixup, Label, OperandKind, PhysReg, RegView, SymbolId, SymbolKind};
 
 /// What is wrong with a statement. Most are made by a row that does not match and are dropped, so they are cheap.
 pub(crate) struct Mistake {
@@ -221,6 +221,10 @@ impl<'a, 'm> Parser<'a, 'm> {
     /// Puts a value of `size` bytes in this section's next literal pool, and returns its label there.
     pub(crate) fn literal(&mut self, size: u8, value: Expr) -> Label {
         self.scope.literal(self.out, size, value)
+    }
+
+    pub(crate) fn give_next_label(&mut self, kind: SymbolKind) {
+        self.scope.next_kind = Some(kind);
     }
 
     /// The features that a directive such as `.option push` has saved.

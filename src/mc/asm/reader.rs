@@ -320,6 +320,7 @@ impl Parser<'_, '_> {
                 if self.scope.is_defined(symbol) {
                     return Err(Mistake::new(start, format!("`{name}` is already defined")));
                 }
+                self.scope.next_kind.take().into_iter().for_each(|kind| self.out.kind(symbol, kind));
                 self.scope.define(self.out, symbol.into());
             } else {
                 self.rewind(start);

@@ -9,7 +9,7 @@ use super::Mistake;
 use super::macros::Macro;
 use crate::mc::expr::Environment;
 use crate::mc::section::Identity;
-use crate::mc::{Anchor, Builder, Expr, Features, Label, Section, SymbolId};
+use crate::mc::{Anchor, Builder, Expr, Features, Label, Section, SymbolId, SymbolKind};
 use crate::support::diagnostic::Problem;
 
 /// The stem of the labels that the assembler makes.
@@ -51,6 +51,8 @@ pub(in crate::mc) struct Scope {
     pub(super) expansions: u64,
     /// The bytes of text that macros and repetitions have produced.
     pub(super) expanded_bytes: u64,
+    /// The kind that the next named label gets.
+    pub(super) next_kind: Option<SymbolKind>,
     pub(super) has_dropped_debug_directive: bool,
     /// The warnings about the current statement.
     pub(super) remarks: Vec<Mistake>,

@@ -4,9 +4,9 @@
 
 use object::elf::SHF_EXECINSTR;
 
-use super::Binding;
 use super::event::{Item, Site};
 use super::gather::{Definition, Object, Place, Slot};
+use super::{Binding, SymbolKind};
 use crate::mc::expr::{Environment, Value};
 use crate::mc::{Anchor, Encoded, Expr, Inst, Operand, Reach, Reference};
 
@@ -35,8 +35,10 @@ impl Environment for View<'_> {
         let object = self.object;
         let (end, start) = (object.place(to)?, object.place(from)?);
         let is_fixed = || object.binding(to) != Binding::Weak && object.is_rigid(start, end);
+        let is_function = matches!(to, Anchor::Symbol(to) if object.symbols[to].kind == Some(SymbolKind::Function));
+        let function_bit = if is_function { object.elf.function_bit as i64 } else { 0 };
         (end.section == start.section && (self.as_assembled || is_fixed()))
-            .then(|| object.address(end).wrapping_sub(object.address(start)))
+            .then(|| (object.address(end) | function_bit).wrapping_sub(object.address(start)))
     }
 }
 

@@ -127,7 +127,8 @@ impl Comparison<'_, '_> {
     fn missing_feature(&self, template: &Template) -> Option<&'static str> {
         let Template::Instruction { opcode, operands, .. } = template else { return None };
         let (table, features) = (self.context.target.instructions(), self.context.target.features());
-        let missing = |feature: &&Feature| table[*opcode].needs.contains(feature.bit) && !features.contains(feature.bit);
+        let missing =
+            |feature: &&Feature| table[*opcode].needs.contains(feature.bit) && !features.contains(feature.bit);
         let own = table.features.iter().find(missing).map(|feature| feature.name);
         own.or_else(|| operands.iter().find_map(|operand| self.missing_feature(operand)))
     }

@@ -1,0 +1,66 @@
+//! What ARMv6-M has instructions for, and what it asks of the combiner.
+
+use super::isa::ATOMICS_32;
+use super::{Thumb1, constants};
+use crate::dag::{Op, OpSet, Type};
+use crate::hooks::{Combining, Legality};
+use crate::mc::Features;
+use crate::rules::Question;
+use crate::support::bits::low_mask;
+
+pub(super) fn legality(features: Features) -> Legality {
+    use Op::*;
+    Legality {
+        word: Type::I32,
+        types: vec![(Type::I32, OpSet::of(&[Mul, Rotr, Bswap, AddParts, SubParts, SetCcParts]))],
+        allows_misaligned: false,
+        widest_atomic: if features.contains(ATOMICS_32) { 32 } else { 0 },
+        prefers_sign_extension: false,
+    }
+}
+
+impl Combining for Thumb1 {
+    fn legality(&self) -> &Legality {
+        &self.legality
+    }
+
+    fn rule_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[("thumb1/patterns.rules", include_str!("patterns.rules"))]
+    }
+
+    fn is_cheap_immediate(&self, op: Op, _width: u32, value: i64) -> bool {
+        match op {
+            Op::Add | Op::Sub => (-255..=255).contains(&value),
+            Op::Load | Op::Store => (0..=124).contains(&value),
+            _ => (0..=255).contains(&value),
+        }
+    }
+
+    fn choose_constant(&self, op: Op, _width: u32, value: u64, demanded: u64) -> Option<u64> {
+        let (value, demanded) = (value as u32, demanded as u32);
+        let (set, clear) = (value & demanded, !value & demanded);
+        let (low, high) = (low_mask(32 - set.leading_zeros()) as u32, u32::MAX.unbounded_shl(set.trailing_zeros()));
+        let candidates = [value, 0xff, 0xffff, set, !clear, low, high];
+        let agreeing = candidates.into_iter().filter(|candidate| candidate & demanded == set);
+        agreeing.min_by_key(|&candidate| logic_bytes(op, candidate)).filter(|&it| it != value).map(u64::from)
+    }
+
+    fn questions(&self) -> &'static [(&'static str, usize)] {
+        &[("constant_bytes", 1)]
+    }
+
+    fn answer(&self, question: &Question) -> i64 {
+        constants::bytes(question.arguments[0] as u32).into()
+    }
+}
+
+/// The size of an `and`, `or` or `xor` with `value`, as the patterns select it.
+fn logic_bytes(op: Op, value: u32) -> u32 {
+    let is_mask = |bits: u32| bits & bits.wrapping_add(1) == 0;
+    match (op, value) {
+        (Op::And, 0xff | 0xffff) | (Op::Xor, u32::MAX) => 2,
+        (Op::And, _) if is_mask(value) || is_mask(!value) => 4,
+        (Op::And, _) => 2 + constants::bytes(value).min(constants::bytes(!value)),
+        _ => 2 + constants::bytes(value),
+    }
+}

@@ -1,0 +1,109 @@
+//! Removes the comparisons whose flags another instruction sets anyway.
+
+use super::conditions::{EQ, GE, LT, MI, NE, PL};
+use super::isa::op::*;
+use super::liveness::{FLAGS, access};
+use super::pseudos::{immediate, inst, register};
+use super::registers::LOW;
+use crate::hooks::Target;
+use crate::mc::{Effects, RegSet};
+use crate::mir::{Function, Goal, Inst, Operand, generic};
+use crate::passes::liveness::{Access, Convention};
+use crate::support::index::IndexVec;
+
+/// How far back the instruction that can stand in for a comparison is looked for.
+const WINDOW: usize = 6;
+
+/// The position of the comparison that decides a block's branch.
+fn final_comparison(insts: &[Inst]) -> Option<usize> {
+    let [.., compare, branch, _] = insts else { return None };
+    (branch.opcode == B_COND && matches!(compare.opcode, CMP | CMP_IMM)).then_some(insts.len() - 3)
+}
+
+pub(super) fn fold_compares(function: &mut Function, target: &dyn Target) {
+    if function.goal == Goal::CompileTime {
+        return;
+    }
+    let convention = Convention::of(target);
+    for block in function.blocks.iter_mut() {
+        if let Some(origin) = fold(&mut block.insts, convention) {
+            function.notes.rewrote("fold_cmp", origin);
+        }
+    }
+}
+
+/// Returns the origin of the comparison, if it has gone.
+fn fold(insts: &mut Vec<Inst>, convention: Convention) -> Option<u32> {
+    let at = final_comparison(insts)?;
+    let (compare, cond) = (&insts[at], immediate(&insts[at + 1], 0));
+    let (compared, origin) = (access(convention, compare).read, compare.origin);
+    // What the instructions between the candidate and the comparison touch.
+    let mut between = Access::default();
+    for position in (at.saturating_sub(WINDOW)..at).rev() {
+        let own = access(convention, &insts[position]);
+        if let Some((setter, cond)) = stand_in(&insts[position], compare, cond) {
+            // If something between sets the flags, it has to move down to the branch.
+            let stays = !between.written.contains(FLAGS);
+            let is_independent = (own.read & between.written).is_empty()
+                && ((own.written - RegSet::single(FLAGS)) & (between.read | between.written)).is_empty();
+            if between.read.contains(FLAGS) || !stays && !is_independent {
+                return None;
+            }
+            insts[at + 1].operands[0] = Operand::Imm(cond);
+            insts[if stays { position } else { at }] = setter;
+            insts.remove(if stays { at } else { position });
+            return Some(origin);
+        }
+        if !(own.written & compared).is_empty() || insts[position].effects.intersects(Effects::CALL | Effects::ORDERED)
+        {
+            return None;
+        }
+        between = Access { read: between.read | own.read, written: between.written | own.written };
+    }
+    None
+}
+
+/// `candidate` as an instruction that sets the flags for `compare`, and the condition to test after it.
+fn stand_in(candidate: &Inst, compare: &Inst, cond: i64) -> Option<(Inst, i64)> {
+    let (inputs, tested) = (&compare.operands[..], compare.operands[0].reg());
+    let is_subtraction = matches!(candidate.opcode, SUBS | SUBS_IMM3) && candidate.operands[1..] == *inputs;
+    if is_subtraction && inputs.iter().all(|input| input.reg() != candidate.operands[0].reg()) {
+        return Some((candidate.clone(), cond));
+    }
+    // Other instructions tell only whether their result is zero or negative.
+    let cond = match (inputs[1], cond) {
+        (Operand::Imm(0), EQ | NE) => cond,
+        (Operand::Imm(0), LT) => MI,
+        (Operand::Imm(0), GE) => PL,
+        _ => return None,
+    };
+    let holds = |position: usize| candidate.operands.get(position).is_some_and(|operand| operand.reg() == tested);
+    match candidate.opcode {
+        generic::COPY if (holds(0) || holds(1)) && [0, 1].iter().all(|&at| LOW.contains(register(candidate, at))) => {
+            Some((Inst { origin: candidate.origin, ..inst(MOVS, &candidate.operands) }, cond))
+        }
+        generic::INLINE_ASM | CMP | CMP_IMM | CMN | TST => None,
+        _ => (candidate.effects.contains(Effects::SETS_FLAGS) && holds(0)).then(|| (candidate.clone(), cond)),
+    }
+}
+
+/// Drops a comparison that starts a block, if the only block before it ends with the same one.
+pub(super) fn share_compares(function: &mut Function, _: &dyn Target) {
+    if function.goal == Goal::CompileTime || function.layout.len() == 1 {
+        return;
+    }
+    let mut entries = IndexVec::filled(0u32, function.blocks.len());
+    entries[function.entry()] = 1;
+    function.blocks.iter().flat_map(|block| &block.successors).for_each(|edge| entries[edge.to] += 1);
+    let mut repeating = Vec::new();
+    for block in function.blocks.iter() {
+        let Some(compare) = final_comparison(&block.insts).map(|at| &block.insts[at]) else { continue };
+        let repeats = |first: &Inst| first.opcode == compare.opcode && first.operands == compare.operands;
+        let successors = block.successors.iter().map(|edge| edge.to);
+        repeating.extend(successors.filter(|&to| entries[to] == 1 && repeats(&function.blocks[to].insts[0])));
+    }
+    for block in repeating {
+        let origin = function.blocks[block].insts.remove(0).origin;
+        function.notes.rewrote("share_cmp", origin);
+    }
+}

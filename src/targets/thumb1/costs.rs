@@ -1,0 +1,41 @@
+//! How much code a machine instruction becomes, and how a branch is inverted.
+
+use super::conditions::opposite;
+use super::isa::op::*;
+use super::pseudos::*;
+use super::{Thumb1, constants};
+use crate::hooks::{Branches, Cost, Costs};
+use crate::mir::{Inst, Operand, Reg, generic};
+
+impl Costs for Thumb1 {
+    /// A literal counts without its word in the pool, which its other uses share.
+    fn cost(&self, inst: &Inst) -> Cost {
+        let instructions = match (inst.opcode, &inst.operands[..]) {
+            (BL | BL_RET | DMB, _) => return Cost { instructions: 1, bytes: 4 },
+            (generic::IMPLICIT_DEF | generic::UNREACHABLE | generic::ENTRY, _) => 0,
+            (LI, &[_, Operand::Imm(value)]) if constants::bytes(value as u32) == 4 => 2,
+            (ADDI, &[to, from, Operand::Imm(amount)]) => {
+                let is_in_place = to.reg() == from.reg() || matches!(to.reg(), Some(Reg::Virtual(_)));
+                let first = if is_in_place { 255 } else { 7 };
+                1 + ((amount.unsigned_abs() as u32).saturating_sub(first)).div_ceil(255)
+            }
+            (BR_IF | RELATIVE, _) => 2,
+            (STORE_FAR, _) => 3,
+            (SELECT, [to, x, y, ..]) if to.reg() == x.reg() || to.reg() == y.reg() => 3,
+            (SELECT | BR_TABLE, _) => 4,
+            _ => 1,
+        };
+        Cost { instructions, bytes: 2 * instructions }
+    }
+}
+
+/// Literal pools move branches apart, so emission lengthens branches as it places the pools.
+impl Branches for Thumb1 {
+    fn invert(&self, branch: &mut Inst) -> bool {
+        let is_conditional = branch.opcode == BR_IF;
+        if is_conditional {
+            branch.operands[1] = Operand::Imm(opposite(immediate(branch, 1)));
+        }
+        is_conditional
+    }
+}

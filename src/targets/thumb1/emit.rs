@@ -1,0 +1,172 @@
+//! Emits a function with its literal pools and jump tables among its code.
+
+use super::Thumb1;
+use super::conditions::opposite;
+use super::isa::op::*;
+use super::isa::reg::{LR, PC};
+use super::layout::{Branch, Form, Kind, Layout};
+use super::pools::Pool;
+use super::pseudos::*;
+use crate::hooks::{Emission, SharedStep, Stream, TableFormat};
+use crate::mc::{self, Expr, Label, Modifier, Operator, Reference};
+use crate::mir::{BlockId, Function, Inst, Operand, Reg, generic};
+use crate::support::diagnostic::Result;
+
+impl Emission for Thumb1 {
+    fn emit_body(
+        &self,
+        stream: &mut Stream,
+        shared: &mut dyn FnMut(SharedStep, &mut Stream) -> Result<()>,
+    ) -> Result<()> {
+        let layout = Layout::new(stream.function, self);
+        let words = layout.pools.words.iter().map(|_| Word { label: stream.out.temporary("CPI"), pc: None }).collect();
+        let mut labels = Labels { words, jumps: Vec::new() };
+        let (mut pools, mut loads) = (layout.pools.all.iter().peekable(), layout.pools.loads.iter());
+        for (at, line) in layout.lines.iter().enumerate() {
+            pools.next_if(|pool| pool.line == at).into_iter().for_each(|pool| labels.pool(pool, &layout, stream));
+            let inst = match line.kind {
+                Kind::Block(block) => {
+                    shared(SharedStep::Block(block), stream)?;
+                    continue;
+                }
+                Kind::Plain(inst) | Kind::Literal(inst) | Kind::Branch(inst, _) | Kind::Table(inst, ..) => inst,
+            };
+            stream.out.set_origin(inst.origin);
+            match line.kind {
+                Kind::Literal(_) => labels.load(inst, *loads.next().expect("each load has a word"), stream),
+                Kind::Branch(_, branch) => labels.branch(at, branch, stream),
+                Kind::Table(_, blocks, width) => table(stream.operand(inst.operands[0]), blocks, width, stream),
+                _ if inst.opcode == generic::INLINE_ASM => shared(SharedStep::InlineAsm(inst), stream)?,
+                _ => _ = self.emit(std::slice::from_ref(inst), stream),
+            }
+            shared(SharedStep::Emitted(inst), stream)?;
+        }
+        pools.for_each(|pool| labels.pool(pool, &layout, stream));
+        Ok(())
+    }
+
+    fn emit(&self, insts: &[Inst], stream: &mut Stream) -> usize {
+        let Inst { opcode, ref operands, .. } = insts[0];
+        match opcode {
+            generic::COPY => stream.inst(MOV, operands),
+            BR_INDIRECT => stream.inst(MOV, &[Operand::def(PC), operands[0]]),
+            RET => stream.inst(BX, &[Operand::read(LR)]),
+            POP_RET => stream.inst(POP, &operands[..1]),
+            BL_RET => stream.inst(BL, &operands[..1]),
+            _ => stream.inst(opcode, &operands[..TABLE[opcode].operands().len()]),
+        }
+        1
+    }
+
+    fn table_format(&self, _branch: &Inst, _table: Label, _function: &Function) -> Option<TableFormat> {
+        None
+    }
+
+    fn asm_operand(&self, operand: Operand, modifier: &str) -> Option<String> {
+        Some(match (operand, modifier) {
+            (Operand::Reg(Reg::Physical(reg), _), "") => TABLE.register_name(reg),
+            (Operand::Reg(Reg::Physical(reg), _), "a") => format!("[{}]", TABLE.register_name(reg)),
+            (Operand::Imm(value), "") => format!("#{value}"),
+            (Operand::Imm(value), "B") => (!value).to_string(),
+            (Operand::Imm(value), "L") => (value & 0xffff).to_string(),
+            _ => return None,
+        })
+    }
+}
+
+struct Word {
+    label: Label,
+    /// The addition of the program counter, if the word is a distance from that.
+    pc: Option<Label>,
+}
+
+struct Labels {
+    words: Vec<Word>,
+    /// The jumps that later branches go by, with their lines, in order.
+    jumps: Vec<(usize, Label)>,
+}
+
+fn after(label: Label, bytes: i32) -> Expr {
+    Reference { addend: bytes, ..Reference::to(label) }.into()
+}
+
+impl Labels {
+    fn load(&mut self, load: &Inst, word: usize, stream: &mut Stream) {
+        let (to, word) = (stream.operand(load.operands[0]), &mut self.words[word]);
+        stream.out.inst(LDR_PC, &[to, word.label.into()]);
+        if load.opcode == RELATIVE {
+            word.pc = Some(stream.out.here("PC"));
+            stream.out.inst(ADD, &[to, PC.into()]);
+        }
+    }
+
+    fn pool(&self, pool: &Pool, layout: &Layout, stream: &mut Stream) {
+        let end = pool.is_island.then(|| stream.out.temporary("pool_end"));
+        end.into_iter().for_each(|end| stream.out.inst(B, &[end.into()]));
+        stream.out.align(4);
+        for index in pool.words.clone() {
+            let Kind::Literal(load) = layout.lines[layout.pools.words[index]].kind else {
+                unreachable!("a word belongs to a load")
+            };
+            let Word { label, pc } = self.words[index];
+            let value = match (stream.operand(load.operands[1]), pc) {
+                (mc::Operand::Ref(symbol), None) => symbol.into(),
+                (mc::Operand::Ref(symbol), Some(pc)) if symbol.modifier == Modifier::NONE => {
+                    Expr::binary(Operator::Subtract, symbol.into(), after(pc, 4))
+                }
+                // The relocation of such an operator subtracts the word's own address.
+                (mc::Operand::Ref(symbol), Some(pc)) => {
+                    let rest = Expr::binary(Operator::Subtract, after(pc, 4), after(label, 0));
+                    Expr::binary(Operator::Subtract, symbol.into(), rest)
+                }
+                _ => i64::from(immediate(load, 1) as i32).into(),
+            };
+            stream.out.define(label);
+            stream.out.data(4, value);
+        }
+        end.into_iter().for_each(|end| stream.out.define(end));
+    }
+
+    fn branch(&mut self, line: usize, branch: Branch, stream: &mut Stream) {
+        let shared_jump = |via: usize| self.jumps[self.jumps.partition_point(|jump| jump.0 < via)].1;
+        let (target, out) = (branch.via.map_or(stream.block_label(branch.to), shared_jump), &mut *stream.out);
+        if let (Some(cond), Form::Short) = (branch.cond, branch.form) {
+            return out.inst(B_COND, &[cond.into(), target.into()]);
+        }
+        let skip = branch.cond.map(|cond| (opposite(cond), out.temporary("skip")));
+        skip.into_iter().for_each(|(cond, label)| out.inst(B_COND, &[cond.into(), label.into()]));
+        if branch.is_shared {
+            self.jumps.push((line, out.here("jump")));
+        }
+        out.inst(if branch.form == Form::Jump { B } else { BL }, &[target.into()]);
+        skip.into_iter().for_each(|(_, label)| out.define(label));
+    }
+}
+
+/// A jump through the table that follows it. An entry is the distance from what the program counter reads as in the
+/// last instruction; a byte holds half of it.
+fn table(index: mc::Operand, blocks: &[BlockId], width: u8, stream: &mut Stream) {
+    let out = &mut *stream.out;
+    if width > 1 {
+        out.inst(LSLS_IMM, &[index, index, i64::from(width.ilog2()).into()]);
+    }
+    let align = if width == 4 { 4 } else { 1 };
+    out.align(align);
+    out.inst(ADD, &[index, PC.into()]);
+    out.inst([LDRB_IMM, LDRH_IMM, LDR_IMM][width.ilog2() as usize], &[index, index, 4.into()]);
+    match width {
+        1 => out.inst(LSLS_IMM, &[index, index, 1.into()]),
+        2 => out.inst(SXTH, &[index, index]),
+        _ => {}
+    }
+    let jump = out.here("table");
+    out.inst(ADD, &[PC.into(), index]);
+    out.align(align);
+    for &block in blocks {
+        let distance = Expr::binary(Operator::Subtract, after(stream.block_label(block), 0), after(jump, 4));
+        stream.out.data(width, if width == 1 { Expr::binary(Operator::Divide, distance, 2.into()) } else { distance });
+    }
+    if blocks.len() * usize::from(width) % 2 == 1 {
+        stream.out.data(1, 0);
+    }
+}

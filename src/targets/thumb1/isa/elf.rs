@@ -1,0 +1,87 @@
+//! What the Arm ELF ABI says about objects, and its relocation operators.
+
+use object::elf::*;
+
+use crate::mc::{AttributeSection, Elf, Modifier};
+
+/// The distance to a symbol's entry in the global offset table.
+pub(crate) const GOT_PREL: Modifier = Modifier(1);
+/// A thread-local's offset from the thread pointer.
+pub(crate) const TPOFF: Modifier = Modifier(2);
+/// The distance to the entry that holds that offset.
+pub(crate) const GOTTPOFF: Modifier = Modifier(3);
+/// The distance to the argument for `__tls_get_addr`.
+pub(crate) const TLSGD: Modifier = Modifier(4);
+const TARGET1: Modifier = Modifier(5);
+const GOT: Modifier = Modifier(6);
+const GOTOFF: Modifier = Modifier(7);
+
+pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
+    (GOT_PREL, "", "(GOT_PREL)"),
+    (TPOFF, "", "(TPOFF)"),
+    (GOTTPOFF, "", "(GOTTPOFF)"),
+    (TLSGD, "", "(TLSGD)"),
+    (TARGET1, "", "(target1)"),
+    (GOT, "", "(GOT)"),
+    (GOTOFF, "", "(GOTOFF)"),
+    (Modifier::NONE, "", "(PLT)"),
+];
+
+pub(super) const CPU_NAME_TAG: u32 = 5;
+
+/// The build attributes of compiled code.
+pub(super) const ATTRIBUTES: [(u32, u64); 10] = [
+    (6, 12),          // ARMv6S-M,
+    (7, b'M' as u64), // a microcontroller,
+    (8, 0),           // with no Arm instructions
+    (9, 1),           // and the first set of Thumb ones.
+    (20, 1),          // Denormal numbers,
+    (21, 1),          // exceptions
+    (23, 3),          // and all other encodings are those of IEEE 754.
+    (24, 1),          // Eight-byte alignment is needed,
+    (25, 1),          // and is kept on the stack.
+    (34, 0),          // No access is misaligned.
+];
+
+pub(super) static ELF: Elf = Elf {
+    machine: EM_ARM,
+    os_abi: (ELFOSABI_NONE, 0),
+    is_64: |_| false,
+    flags: |_| EF_ARM_EABI_VER5.0,
+    explicit_addends: false,
+    function_bit: 1,
+    code_mapping: Some("$t"),
+    data_relocation: |size, modifier, is_relative| match (size, modifier, is_relative) {
+        (1, Modifier::NONE, false) => Some(R_ARM_ABS8),
+        (2, Modifier::NONE, false) => Some(R_ARM_ABS16),
+        (4, Modifier::NONE, false) => Some(R_ARM_ABS32),
+        (4, Modifier::NONE, true) => Some(R_ARM_REL32),
+        (4, GOT_PREL, false) => Some(R_ARM_GOT_PREL),
+        (4, TPOFF, false) => Some(R_ARM_TLS_LE32),
+        (4, GOTTPOFF, false) => Some(R_ARM_TLS_IE32),
+        (4, TLSGD, false) => Some(R_ARM_TLS_GD32),
+        (4, TARGET1, false) => Some(R_ARM_TARGET1),
+        (4, GOT, false) => Some(R_ARM_GOT32),
+        (4, GOTOFF, false) => Some(R_ARM_GOTOFF),
+        _ => None,
+    },
+    attributes: Some(AttributeSection {
+        directive: ".eabi_attribute",
+        name: ".ARM.attributes",
+        kind: SHT_ARM_ATTRIBUTES,
+        vendor: "aeabi",
+    }),
+    relaxation: None,
+};
+
+/// LLVM's name, where the `object` crate has an older one.
+pub(super) fn relocation_name(kind: RelocationType) -> Option<&'static str> {
+    match kind {
+        R_ARM_THM_PC22 => Some("R_ARM_THM_CALL"),
+        R_ARM_THM_PC11 => Some("R_ARM_THM_JUMP11"),
+        R_ARM_THM_PC9 => Some("R_ARM_THM_JUMP8"),
+        R_ARM_GOT32 => Some("R_ARM_GOT_BREL"),
+        R_ARM_GOTOFF => Some("R_ARM_GOTOFF32"),
+        _ => NAMES_R_ARM.name(kind),
+    }
+}

@@ -1,0 +1,159 @@
+//! The ARMv6-M instruction set: rows, registers, aliases and ELF details.
+
+mod aliases;
+mod directives;
+pub(super) mod elf;
+mod lists;
+pub(super) mod op;
+mod operands;
+pub(super) mod reg;
+
+pub(super) use lists::list_number;
+use object::elf::RelocationType;
+pub(super) use operands::{LOW, OPERANDS};
+
+use crate::mc::{
+    Attribute, Builder, Dialect, Elf, Feature, Features, Forms, Inst, Isa, Line, Operand, Parsed, Parser, PhysReg,
+    Printer, Table,
+};
+
+/// What every processor has.
+pub(super) const BASE: Features = Features::NONE;
+/// Atomic loads and stores of up to 32 bits are plain ones between barriers.
+pub(super) const ATOMICS_32: Features = Features::bit(0);
+
+const FEATURES: &[Feature] = &[
+    Feature::new("armv6-m", BASE),
+    Feature::new("thumb-mode", BASE),
+    Feature::new("soft-float", BASE),
+    Feature::new("strict-align", BASE),
+    Feature::new("atomics-32", ATOMICS_32),
+];
+
+const CPUS: [(&str, &str); 4] = [("cortex-m0", ""), ("cortex-m0plus", ""), ("cortex-m1", ""), ("sc000", "")];
+
+pub(super) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES], FEATURES);
+static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &[]);
+
+static DIALECT: Dialect = Dialect {
+    comment: "@",
+    mnemonic_gap: '\t',
+    distance_prefix: "#",
+    type_prefix: '%',
+    data: [".byte", ".short", ".long", ".quad"],
+    modifiers: elf::SPELLINGS,
+};
+
+/// The size of an instruction, from the upper byte of its first halfword.
+fn instruction_size(upper_byte: u8) -> usize {
+    if upper_byte >= 0xe8 { 4 } else { 2 }
+}
+
+pub(crate) struct InstructionSet;
+
+impl Isa for InstructionSet {
+    fn table(&self) -> &'static Table {
+        &TABLE
+    }
+
+    fn forms(&self) -> &'static Forms {
+        &FORMS
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &DIALECT
+    }
+
+    fn elf(&self) -> Option<&'static Elf> {
+        Some(&elf::ELF)
+    }
+
+    fn llvm_name(&self) -> &'static str {
+        "arm"
+    }
+
+    fn architectures(&self) -> &'static [(&'static str, Features)] {
+        &[("thumbv6m", BASE), ("armv6m", BASE)]
+    }
+
+    fn cpus(&self) -> &'static [(&'static str, &'static str)] {
+        &CPUS
+    }
+
+    fn preamble(&self, out: &mut Builder) {
+        out.directive(".syntax\tunified");
+        out.directive(".thumb");
+        elf::ATTRIBUTES.into_iter().for_each(|(tag, value)| out.attribute(tag, Attribute::Number(value)));
+    }
+
+    fn compresses(&self, _features: Features) -> bool {
+        false
+    }
+
+    fn code_unit(&self, _features: Features) -> u64 {
+        2
+    }
+
+    /// With `mov r8, r8`, as other assemblers do.
+    fn pad(&self, padding: &mut [u8]) {
+        padding.as_chunks_mut().0.fill([0xc0, 0x46]);
+    }
+
+    fn mnemonic<'a>(&self, written: &'a str) -> &'a str {
+        written.strip_suffix(".n").unwrap_or(written)
+    }
+
+    fn pseudo_instruction(&self, mnemonic: &str, parser: &mut Parser) -> Option<Parsed<()>> {
+        (mnemonic == "ldr").then(|| directives::load_literal(parser))
+    }
+
+    fn directive(&self, name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
+        directives::parse(name, parser)
+    }
+
+    fn format_name(&self) -> &'static str {
+        "littlearm"
+    }
+
+    fn undecodable_size(&self, bytes: &[u8]) -> usize {
+        bytes.get(1).map_or(1, |&upper| instruction_size(upper))
+    }
+
+    fn destination(&self, inst: &Inst, address: u64, _: Features, _: &mut Vec<(PhysReg, u64)>) -> Option<u64> {
+        let (op::LDR_PC | op::ADR, &[_, Operand::Imm(distance)]) = (inst.opcode, &inst.operands[..]) else {
+            return None;
+        };
+        Some((distance - operands::from_aligned_pc(0, address as i64)) as u64)
+    }
+
+    fn list(&self, line: &Line, printer: &mut Printer) {
+        match (line.decoded, &line.target) {
+            (Ok((inst, text)), Some((address, name))) if inst.opcode == op::LDR_PC => {
+                line.print_margin(2, printer);
+                printer.text(text).pad_to(48).comment(format_args!("{address:#x}"));
+                name.iter().for_each(|name| _ = printer.display(format_args!(" <{name}>")));
+            }
+            (Ok((inst, _)), _) if inst.opcode == op::UDF && inst.operands[0] == Operand::Imm(0xfe) => {
+                line.print_margin(2, printer);
+                printer.text("trap");
+            }
+            _ => line.print(2, printer),
+        }
+    }
+
+    fn relocation_name(&self, kind: RelocationType) -> Option<&'static str> {
+        elf::relocation_name(kind)
+    }
+}
+
+#[cfg(all(test, feature = "oracles"))]
+#[test]
+fn encodings_agree_with_llvm() {
+    // LLVM also decodes some instructions of other profiles, and has its own names for two uses of `udf`.
+    let is_excused = |text: &str| ["cps", "setend"].iter().any(|foreign| text.starts_with(foreign));
+    crate::mc::round_trip::check_against_llvm(
+        crate::targets::machine("thumbv6m").unwrap(),
+        "-triple=thumbv6m",
+        is_excused,
+    );
+}

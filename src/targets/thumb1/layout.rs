@@ -1,0 +1,239 @@
+//! Gives each branch and jump table the shortest form that reaches, with the literal pools in place.
+//!
+//! Offsets are upper bounds, since they count every alignment as the most that it can be. Forms only ever grow, and
+//! the pools are placed afresh in each round, so the rounds end.
+
+use super::conditions::opposite;
+use super::isa::op::B_COND;
+use super::pools::Pools;
+use super::pseudos::{BR_TABLE, LITERAL, RELATIVE, immediate};
+use crate::hooks::Costs;
+use crate::mir::{BlockId, Function, Goal, Inst, Operand, generic};
+use crate::support::index::IndexVec;
+
+/// After this many rounds, and again after twice as many, only half of each reach is trusted. That ends a cascade in
+/// which each round pushes just one more branch out of range.
+const PATIENCE: u32 = 8;
+const BRANCH_REACH: i64 = 256;
+const JUMP_REACH: i64 = 2048;
+
+/// Something to emit.
+pub(super) struct Line<'a> {
+    pub(super) kind: Kind<'a>,
+    pub(super) size: i64,
+    pub(super) offset: i64,
+    /// Control never goes on to the next line.
+    pub(super) is_barrier: bool,
+}
+
+pub(super) enum Kind<'a> {
+    Block(BlockId),
+    Plain(&'a Inst),
+    Literal(&'a Inst),
+    Branch(&'a Inst, Branch),
+    /// A jump through a table whose entries have this many bytes.
+    Table(&'a Inst, &'a [BlockId], u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    /// A conditional branch.
+    Short,
+    /// A `b` or a `bl`. If there is a condition, a branch on its opposite skips that.
+    Jump,
+    Call,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    pub(super) cond: Option<i64>,
+    pub(super) to: BlockId,
+    pub(super) form: Form,
+    /// The earlier line whose jump it goes by, because that is nearer than the block.
+    pub(super) via: Option<usize>,
+    /// Another branch goes by its jump.
+    pub(super) is_shared: bool,
+    has_swapped: bool,
+}
+
+impl Branch {
+    fn new(cond: Option<i64>, target: Operand) -> Self {
+        let Operand::Block(to) = target else { unreachable!("{target:?} is not a block") };
+        let form = if cond.is_some() { Form::Short } else { Form::Jump };
+        Self { cond, to, form, via: None, is_shared: false, has_swapped: false }
+    }
+
+    /// The bytes before the instruction that names the target.
+    fn lead(self) -> i64 {
+        if self.cond.is_some() && self.form != Form::Short { 2 } else { 0 }
+    }
+
+    fn size(self) -> i64 {
+        self.lead() + if self.form == Form::Call { 4 } else { 2 }
+    }
+}
+
+fn table_size(entries: usize, width: u8) -> i64 {
+    let code = match width {
+        1 => 8,
+        2 => 10,
+        _ => 12,
+    };
+    code + (entries * usize::from(width)).next_multiple_of(2) as i64
+}
+
+/// A bound on the bytes of some inline assembly. The assembler reports a branch that still does not reach.
+fn assembly_size(function: &Function, inst: &Inst) -> i64 {
+    let statements = function.inline_asm[immediate(inst, 0) as usize].split(['\n', ';']);
+    let size = |statement: &str| match statement
+        .split([' ', '\t', ','])
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()[..]
+    {
+        [] => 0,
+        [".space" | ".zero" | ".skip", count, ..] => count.parse::<u32>().map_or(4, |count| i64::from(count) + 1 & !1),
+        [directive, ref values @ ..] if directive.starts_with('.') => 4 * values.len().max(1) as i64,
+        _ => 4,
+    };
+    statements.map(size).sum()
+}
+
+/// Whether a function that has no frame yet may end up so long that a jump needs `bl`, which overwrites `lr`.
+pub(super) fn may_jump_far(function: &Function, costs: &dyn Costs) -> bool {
+    // Pools, longer branches, far slots, epilogues and copied tails are still to come.
+    const MOST_GROWTH: i64 = 4;
+    let size = |inst: &Inst| match inst.opcode {
+        generic::INLINE_ASM => assembly_size(function, inst),
+        _ if inst.operands.iter().any(|operand| matches!(operand, Operand::Slot(_))) => 4,
+        _ => costs.cost(inst).bytes.into(),
+    };
+    let code: i64 = function.layout.iter().flat_map(|&id| &function.blocks[id].insts).map(size).sum();
+    let tables: usize = function.jump_tables.iter().map(|table| table.blocks.len()).sum();
+    MOST_GROWTH * (code + tables as i64) >= JUMP_REACH
+}
+
+pub(super) struct Layout<'a> {
+    pub(super) lines: Vec<Line<'a>>,
+    pub(super) pools: Pools,
+    /// The line of each block.
+    starts: IndexVec<BlockId, usize>,
+    goal: Goal,
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn new(function: &'a Function, costs: &dyn Costs) -> Self {
+        let starts = IndexVec::filled(0, function.blocks.len());
+        let mut layout = Self { lines: Vec::new(), pools: Pools::default(), starts, goal: function.goal };
+        for (index, &id) in function.layout.iter().enumerate() {
+            let (insts, code) = (&function.blocks[id].insts, function.code(index));
+            layout.starts[id] = layout.lines.len();
+            let lines =
+                std::iter::once((Kind::Block(id), 0)).chain(code.iter().map(|inst| line(function, inst, costs)));
+            layout.lines.extend(lines.map(|(kind, size)| Line { kind, size, offset: 0, is_barrier: false }));
+            let falls_through = insts.get(code.len()).is_some_and(|dropped| dropped.opcode == generic::JUMP);
+            layout.lines.last_mut().expect("a block has a line").is_barrier = !falls_through;
+        }
+        for round in 0.. {
+            let size = layout.pools.place(&mut layout.lines);
+            if size < BRANCH_REACH && function.jump_tables.is_empty() || !layout.lengthen((round / PATIENCE).min(2)) {
+                break;
+            }
+        }
+        layout
+    }
+
+    fn offset_of(&self, block: BlockId) -> i64 {
+        self.lines[self.starts[block]].offset
+    }
+
+    fn branch(&self, line: usize) -> Option<Branch> {
+        if let Kind::Branch(_, branch) = self.lines.get(line)?.kind { Some(branch) } else { None }
+    }
+
+    fn set_branch(&mut self, line: usize, new: Branch) {
+        if let Line { kind: Kind::Branch(_, branch), size, .. } = &mut self.lines[line] {
+            (*branch, *size) = (new, new.size());
+        }
+    }
+
+    /// Whether `branch` would reach from `line`, trusting its reach shifted right by `caution`.
+    fn reaches(&self, line: usize, branch: Branch, caution: u32) -> bool {
+        let jump_of = |line: usize| self.lines[line].offset + self.branch(line).map_or(0, Branch::lead);
+        let target = branch.via.map_or_else(|| self.offset_of(branch.to), jump_of);
+        let reach = if branch.form == Form::Short { BRANCH_REACH } else { JUMP_REACH } >> caution;
+        branch.form == Form::Call || (-reach..reach).contains(&(target - (self.lines[line].offset + branch.lead() + 4)))
+    }
+
+    /// One round. Returns whether anything changed.
+    fn lengthen(&mut self, caution: u32) -> bool {
+        // For each block, the latest line that jumps straight to it.
+        let mut jumps = IndexVec::<BlockId, Option<usize>>::filled(None, self.starts.len());
+        let mut has_changed = false;
+        for line in 0..self.lines.len() {
+            if let Kind::Table(inst, blocks, width) = self.lines[line].kind {
+                let distances = blocks.iter().map(|&block| self.offset_of(block) - self.lines[line].offset);
+                let needed = distances.map(|distance| entry_width(distance << caution)).fold(width, u8::max);
+                self.lines[line].kind = Kind::Table(inst, blocks, needed);
+                self.lines[line].size = table_size(blocks.len(), needed);
+                has_changed |= needed != width;
+            }
+            while let Some(branch) = self.branch(line).filter(|&branch| !self.reaches(line, branch, caution)) {
+                self.extend_reach(line, branch, jumps[branch.to], caution);
+                has_changed = true;
+            }
+            if let Some(branch) = self.branch(line).filter(|branch| branch.form != Form::Short && branch.via.is_none())
+            {
+                jumps[branch.to] = Some(line);
+            }
+        }
+        has_changed
+    }
+
+    /// Takes the cheapest step that gets a branch further. `jump` is an earlier line with the same target.
+    fn extend_reach(&mut self, line: usize, branch: Branch, jump: Option<usize>, caution: u32) {
+        // A conditional branch can trade targets with the jump that follows it.
+        if let Branch { cond: Some(cond), form: Form::Short, via: None, has_swapped: false, .. } = branch
+            && let Some(next @ Branch { cond: None, via: None, is_shared: false, .. }) = self.branch(line + 1)
+            && let swapped = (Branch { cond: Some(opposite(cond)), to: next.to, has_swapped: true, ..branch })
+            && self.reaches(line, swapped, caution)
+        {
+            self.set_branch(line, swapped);
+            return self.set_branch(line + 1, Branch { to: branch.to, ..next });
+        }
+        // Going by another jump costs a conditional branch no more time than a jump of its own would.
+        if let Some(jump) =
+            jump.filter(|_| branch.via.is_none() && (branch.form == Form::Short || self.goal >= Goal::Size))
+            && let (Some(host), detour) = (self.branch(jump), Branch { via: Some(jump), ..branch })
+            && self.reaches(line, detour, caution)
+        {
+            self.set_branch(jump, Branch { is_shared: true, ..host });
+            return self.set_branch(line, detour);
+        }
+        let form = if branch.form == Form::Short { Form::Jump } else { Form::Call };
+        self.set_branch(line, Branch { form, via: None, ..branch });
+    }
+}
+
+/// The size of the entry for a block at this distance from the start of a table's code.
+fn entry_width(distance: i64) -> u8 {
+    match distance {
+        1..=520 => 1,
+        -32_000..=32_000 => 2,
+        _ => 4,
+    }
+}
+
+fn line<'a>(function: &'a Function, inst: &'a Inst, costs: &dyn Costs) -> (Kind<'a>, i64) {
+    let size = || costs.cost(inst).bytes.into();
+    match (inst.opcode, &inst.operands[..]) {
+        (generic::JUMP, &[to]) => (Kind::Branch(inst, Branch::new(None, to)), 2),
+        (B_COND, &[Operand::Imm(cond), to]) => (Kind::Branch(inst, Branch::new(Some(cond), to)), 2),
+        (BR_TABLE, &[_, Operand::JumpTable(table, _), ..]) => {
+            let blocks = &function.jump_tables[table].blocks;
+            (Kind::Table(inst, blocks, 1), table_size(blocks.len(), 1))
+        }
+        (LITERAL | RELATIVE, _) => (Kind::Literal(inst), size()),
+        (generic::INLINE_ASM, _) => (Kind::Plain(inst), assembly_size(function, inst)),
+        _ => (Kind::Plain(inst), size()),
+    }
+}

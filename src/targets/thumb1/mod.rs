@@ -1,0 +1,67 @@
+//! Thumb1: ARMv6-M, the instruction set of the Cortex-M0.
+//!
+//! Nearly every instruction sets the flags, so a comparison stays fused with its branch, and a constant stays a
+//! pseudo-instruction, until the blocks are in their final order. Only carry chains keep the flags live before that.
+
+mod calls;
+mod combine;
+mod compares;
+mod conditions;
+mod constants;
+mod costs;
+mod emit;
+mod expand;
+mod frame;
+pub(super) mod isa;
+mod layout;
+mod liveness;
+mod memory;
+mod multiple;
+mod outlining;
+mod pools;
+mod pseudos;
+mod registers;
+mod select;
+mod selects;
+
+use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
+use crate::mc::Features;
+
+pub(super) static BACKEND: Backend = Backend {
+    isa: &isa::InstructionSet,
+    data_layout: |_| "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
+    create,
+};
+
+struct Thumb1 {
+    features: Features,
+    legality: Legality,
+    is_position_independent: bool,
+}
+
+impl Target for Thumb1 {
+    fn own_passes(&self, point: PassPoint) -> &'static [OwnPass] {
+        match point {
+            PassPoint::BeforeFrame => &[("expand-selects", selects::expand_selects)],
+            PassPoint::AfterPlacement => &[
+                ("expand-pseudos", expand::expand_pseudos),
+                ("fold-compares", compares::fold_compares),
+                ("load-store-multiple", multiple::merge_accesses),
+                ("share-compares", compares::share_compares),
+            ],
+        }
+    }
+}
+
+fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
+    let Settings { features, is_position_independent, .. } = *settings;
+    if let Some(abi) = settings.abi.filter(|abi| !matches!(*abi, "aapcs" | "aapcs-linux")) {
+        return Err(format!("the ABI `{abi}` is not supported; only `aapcs` is"));
+    }
+    // Ignoring one of these would give code that breaks the promise it makes.
+    let is_binding = |name: &&&str| matches!(**name, "execute-only" | "long-calls" | "reserve-r7");
+    if let Some(name) = settings.unknown_features.iter().find(is_binding) {
+        return Err(format!("the feature `{name}` is not supported"));
+    }
+    Ok(Box::new(Thumb1 { features, legality: combine::legality(features), is_position_independent }))
+}

@@ -1,0 +1,91 @@
+//! The part of selection that patterns cannot say: addresses of symbols, jumps and calls.
+
+use super::isa::elf::{GOT_PREL, GOTTPOFF, TLSGD, TPOFF};
+use super::isa::op::*;
+use super::isa::reg::{R7, SP};
+use super::pseudos::*;
+use super::{Thumb1, conditions, memory};
+use crate::dag::{Detail, NodeId, Op, Reach, Type};
+use crate::hooks::{Emitter, Selection};
+use crate::mc::{Effects, Features, Modifier, Table};
+use crate::mir::{Inst, Operand, SlotId, VReg};
+
+impl Selection for Thumb1 {
+    fn instructions(&self) -> &'static Table {
+        &TABLE
+    }
+
+    fn features(&self) -> Features {
+        self.features
+    }
+
+    fn load_constant(&self, emitter: &mut Emitter, result: VReg, _ty: Type, value: i64) {
+        emitter.build(LI, result, &[Operand::Imm((value as i32).into())]);
+    }
+
+    fn load_address(&self, emitter: &mut Emitter, result: VReg, leaf: NodeId, offset: i32) {
+        let node = &emitter.dag[leaf];
+        let reach = match node.detail {
+            Detail::Slot(slot) => {
+                let slot = memory::aligned_slot(emitter, slot);
+                return emitter.build(ADDRESS, result, &[slot, Operand::Imm(offset.into())]);
+            }
+            _ => node.address().expect("any other address is a symbol's").reach,
+        };
+        let (opcode, modifier) = match (node.op, reach) {
+            (Op::TlsAddress, Reach::Dynamic) => (RELATIVE, TLSGD),
+            (Op::TlsAddress, Reach::Table) => (RELATIVE, GOTTPOFF),
+            (Op::TlsAddress, _) => (LITERAL, TPOFF),
+            (_, Reach::Table) => (RELATIVE, GOT_PREL),
+            _ => (if self.is_position_independent { RELATIVE } else { LITERAL }, Modifier::NONE),
+        };
+        let symbol = emitter.symbol(leaf, offset, modifier);
+        if reach != Reach::Table {
+            return emitter.build(opcode, result, &[symbol]);
+        }
+        let entry = emitter.compute(opcode, &[symbol]);
+        emitter.build(LDR_IMM, result, &[entry, Operand::Imm(0)]);
+    }
+
+    fn select(&self, emitter: &mut Emitter, node: NodeId) -> Option<&'static str> {
+        let dag = emitter.dag;
+        match (dag[node].op, dag[node].detail) {
+            (Op::Load, Detail::Memory(access)) => memory::load(emitter, node, access),
+            (Op::Store, Detail::Memory(access)) => memory::store(emitter, node, access),
+            (Op::Fence, _) => memory::barrier_if(emitter, true),
+            (Op::BrCond, Detail::Blocks(taken, _)) => conditions::branch(emitter, node, taken),
+            (Op::Select, _) => conditions::select(emitter, node),
+            (Op::SetCc | Op::SetCcParts, _) => conditions::boolean(emitter, node),
+            (Op::AddParts | Op::SubParts, _) => conditions::carry_chain(emitter, node),
+            (op @ (Op::BrTable | Op::BrIndirect), Detail::Table(table)) => {
+                let inputs = [emitter.read(dag.operand(node, 0)), Operand::JumpTable(table, Modifier::NONE)];
+                emitter.build(if op == Op::BrTable { BR_TABLE } else { BR_INDIRECT }, None, &inputs);
+            }
+            (Op::StackSave, _) => emitter.copy_from(SP),
+            (Op::FrameAddress, _) => emitter.copy_from(R7),
+            (Op::StackRestore, _) => emitter.copy_to(SP),
+            (Op::DynamicArea, Detail::Slot(slot)) => {
+                emitter.define(ADDRESS, &[Operand::Slot(slot), Operand::Imm(0)]);
+                emitter.insts.last_mut()?.effects |= Effects::ORDERED;
+            }
+            _ => return None,
+        }
+        Some(dag[node].op.name())
+    }
+
+    fn store_argument(&self, emitter: &mut Emitter, value: Operand, _ty: Type, slot: SlotId, offset: u32) {
+        emitter.build(STR_IMM, None, &[value, Operand::Slot(slot), Operand::Imm(offset.into())]);
+    }
+
+    fn call(&self, emitter: &mut Emitter, callee: NodeId, _is_tail: bool) -> Inst {
+        if emitter.dag[callee].op == Op::GlobalAddress {
+            return emitter.inst(BL, &[emitter.symbol(callee, 0, Modifier::NONE)]);
+        }
+        let address = emitter.read(callee);
+        emitter.inst(BLX, &[address])
+    }
+
+    fn ret(&self, emitter: &mut Emitter) -> Inst {
+        emitter.inst(RET, &[])
+    }
+}
