@@ -197,7 +197,7 @@ fn lint(variants: &[Variant]) -> Result<bool, Diagnostic> {
     }
     let (tried, lost) = (cases.values().filter(|it| it.0).count(), cases.values().filter(|it| it.1).count());
     files::print(format!(
-        "{lost} of {tried} patterns lose their input; {} more have no example\n",
+        "{lost} of {tried} patterns lose their input; {} more could not be tried\n",
         cases.len() - tried
     ))?;
     Ok(lost == 0)

@@ -57,7 +57,8 @@ impl Linter<'_> {
             if self.matches(form) {
                 return Verdict::Reachable;
             }
-            losses.push(record);
+            // An example that comes to a constant or to one of its operands needs no pattern.
+            losses.extend(Some(record).filter(|_| self.root().is_some_and(|root| !self.is_trivial(root))));
             if losses.len() == ENOUGH_EXAMPLES {
                 break;
             }
@@ -74,12 +75,18 @@ impl Linter<'_> {
         Verdict::Lost(problem.help("have the combine decline here, or match its result instead"))
     }
 
-    /// Whether the form matches what the example's one effect is or uses.
+    /// What the example's one effect is or uses.
+    fn root(&self) -> Option<NodeId> {
+        let effect = self.dag.effects().next()?;
+        Some(if self.dag[effect].op == Op::CopyToReg { self.dag.operand(effect, 0) } else { effect })
+    }
+
+    fn is_trivial(&self, root: NodeId) -> bool {
+        self.dag[root].op.is_leaf() || self.dag[root].op == Op::Br
+    }
+
     fn matches(&self, form: &Form) -> bool {
-        let (dag, matcher) = (&self.dag, self.context.matcher());
-        let root =
-            dag.effects().next().map(|last| if dag[last].op == Op::CopyToReg { dag.operand(last, 0) } else { last });
-        root.is_some_and(|root| matcher.approach(dag, root, form).miss.is_none())
+        self.root().is_some_and(|root| self.context.matcher().approach(&self.dag, root, form).miss.is_none())
     }
 
     fn combine(&mut self) -> Record {

@@ -44,9 +44,10 @@ function labelOf(node) {
 /**
  * Puts each node one layer above its highest user, and as near to the middle of its users as there is room.
  * @param {DagNode[]} nodes
+ * @param {number[]} pair a node that has been replaced, and its replacement, which go side by side
  * @returns {Map<number, Box>}
  */
-function layOut(nodes) {
+function layOut(nodes, pair) {
   /** @type {Map<number, Box>} */
   const boxes = new Map();
   for (const node of nodes) {
@@ -55,6 +56,8 @@ function layOut(nodes) {
     boxes.set(node.id, { node, label, width, layer: -1, x: 0, users: [] });
   }
   for (const box of boxes.values()) inputsOf(box.node).forEach((input) => boxes.get(input)?.users.push(box));
+  const [before, after] = pair.map((id) => boxes.get(id));
+  if (before?.users.length === 0 && after) before.users = after.users.filter((user) => user !== before);
 
   /** @type {(box: Box) => number} */
   const layerOf = (box) => {
@@ -67,7 +70,8 @@ function layOut(nodes) {
   const layers = Map.groupBy(boxes.values(), layerOf);
   for (const [, layer] of [...layers].sort(([a], [b]) => a - b)) {
     for (const box of layer) {
-      const wishes = box.users.map((user) => user.x + port(user, inputsOf(user.node).indexOf(box.node.id)) * 3);
+      const { id } = (box === before && after ? after : box).node;
+      const wishes = box.users.map((user) => user.x + port(user, inputsOf(user.node).indexOf(id)) * 3);
       box.x = wishes.reduce((sum, x) => sum + x, 0) / (wishes.length || 1);
     }
     let [edge, pushed] = [-Infinity, 0];
@@ -102,10 +106,10 @@ function addShape(parent, tag, attributes, text = "") {
 /**
  * @param {Element} svg
  * @param {DagNode[]} nodes
- * @param {{lit: number[], gone: number[], onClick: (node: DagNode) => void}} marks
+ * @param {{lit: number[], gone: number[], pair: number[], onClick: (node: DagNode) => void}} marks
  */
-function drawGraph(svg, nodes, { lit, gone, onClick }) {
-  const boxes = layOut(nodes);
+function drawGraph(svg, nodes, { lit, gone, pair, onClick }) {
+  const boxes = layOut(nodes, pair);
   const all = [...boxes.values()];
   const left = Math.min(...all.map((box) => box.x - box.width / 2)) - GAP;
   const width = Math.max(...all.map((box) => box.x + box.width / 2)) + GAP - left;

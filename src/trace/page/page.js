@@ -151,7 +151,8 @@ function showStep(block, index, picked) {
   const { dag, gone } = replay(steps.slice(0, index + 1));
   const nodes = neighbourhood(dag, [...lit, ...gone]);
   element("extent").textContent = nodes.length < dag.size ? `${nodes.length} of ${dag.size} nodes; click one to move` : "";
-  drawGraph(element("graph"), nodes, { lit, gone, onClick: (node) => showStep(block, index, node) });
+  const pair = "before" in step ? [step.before.id, step.after.id] : [];
+  drawGraph(element("graph"), nodes, { lit, gone, pair, onClick: (node) => showStep(block, index, node) });
   element("graph").querySelector(".lit, .gone")?.scrollIntoView({ block: "center", inline: "center" });
 
   const lines = new Set([subjectOf(step)?.line, ...[...lit, ...gone].map((id) => dag.get(id)?.line)]);

@@ -10,7 +10,7 @@ pub(super) use watcher::Watcher;
 
 use super::event::{Entry, Event, Finding, Nearness};
 use crate::mc::{Opcode, Table};
-use crate::rules::{Form, Rule, RuleSet, Template};
+use crate::rules::{Form, Rule, RuleSet, Template, Test};
 use crate::support::diagnostic::{Location, Span};
 use crate::support::source::Source;
 
@@ -22,15 +22,20 @@ struct Subject<'a> {
     opcodes: Vec<Opcode>,
     /// Those of the rule of that name, and those that make one of the opcodes.
     forms: Vec<(&'a Rule, &'a Form)>,
+    /// The combines that make an operation which is all that one of the forms asks for.
+    suppliers: Vec<(&'a Rule, &'a Form)>,
 }
 
 impl<'a> Subject<'a> {
     fn new(name: &'a str, rules: &'a RuleSet, table: &Table) -> Self {
         let rows = table.rows().filter(|(_, row)| row.name.eq_ignore_ascii_case(name) || row.mnemonic() == name);
         let opcodes: Vec<_> = rows.map(|(opcode, _)| opcode).collect();
-        let forms = rules.rules.iter().flat_map(|rule| rule.forms.iter().map(move |form| (rule, form)));
-        let forms = forms.filter(|(rule, form)| rule.name == name || makes(&form.result, &opcodes)).collect();
-        Self { name, opcodes, forms }
+        let all = rules.rules.iter().flat_map(|rule| rule.forms.iter().map(move |form| (rule, form)));
+        let (forms, mut suppliers): (Vec<_>, Vec<_>) = all.partition(|(rule, form)| rule.name == name || makes(&form.result, &opcodes));
+        let is_bare = |form: &Form| form.steps[1..].iter().all(|step| step.test == Test::Any);
+        let is_wanted = |op| forms.iter().any(|(_, form)| form.root() == op && is_bare(form));
+        suppliers.retain(|(_, form)| matches!(form.result, Template::Node { op, .. } if is_wanted(op)));
+        Self { name, opcodes, forms, suppliers }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::dag::{Detail, NodeId, Op, Printer};
 use crate::hooks::Context;
 use crate::mc::{Feature, Features};
 use crate::mir::VReg;
-use crate::rules::{Approach, Expr, Form, Guard, Miss, Property, Rule, Slot, Template, Test};
+use crate::rules::{Approach, Expr, Form, Guard, Miss, Property, Rule, Slot, Step, Template, Test};
 use crate::trace::event::{Citation, Finding, Nearness};
 use crate::trace::terms;
 
@@ -40,7 +40,7 @@ impl Comparison<'_, '_> {
         }
     }
 
-    /// The nodes of a full match.
+    /// One for each step of the pattern.
     pub(super) fn nodes(&self) -> impl Iterator<Item = NodeId> {
         (0..self.form.steps.len() as Slot).map(|slot| self.approach.found.node(slot))
     }
@@ -51,24 +51,33 @@ impl Comparison<'_, '_> {
         let mut help = None;
         let reason = match (self.approach.miss, rule.unmet) {
             (Some(Miss::Step(slot)), _) => self.wrong_operand(slot),
+            (Some(Miss::Guard(guard)), _) if let Some(missing) = self.missing_feature(guard) => {
+                help = Some(format!("help: try -mattr=+{missing}"));
+                format!("has the right shape, but needs the feature `{missing}`")
+            }
             (Some(Miss::Guard(guard)), _) => self.failed_guard(&self.form.guards[guard]),
             (None, Some(unmet)) => {
                 let (name, known) = (rule.excerpt(unmet), self.context.target.instructions().features);
                 let name = if Features::named(name, known).is_some() { name.into() } else { name.replace('_', "-") };
                 let is_on = Features::named(&name, known).is_some_and(|it| self.context.target.features().contains(it));
                 help = Some(format!("help: try -mattr={}{name}", if is_on { '-' } else { '+' }));
-                format!("matches, but {} the feature `{name}`", if is_on { "is ruled out by" } else { "needs" })
+                format!("has the right shape, but {} the feature `{name}`", if is_on { "is ruled out by" } else { "needs" })
             }
             (None, None) if self.is_disabled => "matches, but is turned off by -disable-rule".into(),
             (None, None) => return None,
         };
         let message = format!("{} {reason}", Citation::of(rule));
         let mut finding = Finding::new(self.printer.dag[root].origin, self.nearness(), message);
-        let is_compared = |node| self.nodes().any(|it| it == node) && !self.printer.dag[node].op.is_chained();
+        let is_operation = |(it, step): (NodeId, &Step), node| it == node && matches!(step.test, Test::Op(_));
+        let is_compared = |node| self.nodes().zip(&self.form.steps).any(|pair| is_operation(pair, node));
         finding.notes.push(format!("note: the pattern is {}", rule.excerpt(self.form.steps[0].span)));
         finding.notes.push(format!("note: the DAG has    {}", terms::term(self.printer, root, &is_compared)));
         finding.notes.extend(help);
         Some(finding)
+    }
+
+    pub(super) fn is_declined(&self) -> bool {
+        matches!(self.approach.miss, Some(Miss::Guard(guard)) if self.form.guards[guard].test.asks_target())
     }
 
     fn export(&self, slot: Slot) -> Option<(Op, usize)> {
@@ -106,9 +115,6 @@ impl Comparison<'_, '_> {
         let (dag, found, text) = (self.printer.dag, &self.approach.found, self.rule.excerpt(guard.span));
         let reason = match &guard.test {
             test if test.asks_target() => format!("the target declines `{text}`"),
-            Expr::Int(0) if let Some(missing) = self.missing_feature(&self.form.result) => {
-                format!("`{text}` needs the feature `{missing}`")
-            }
             Expr::Of(Property::OneUse, slot) => {
                 let node = found.node(*slot);
                 let users: Vec<_> = dag.users(node).take(4).map(|user| dag[user].op.name()).collect();
@@ -124,12 +130,17 @@ impl Comparison<'_, '_> {
         format!("has the right shape, but {reason}")
     }
 
-    fn missing_feature(&self, template: &Template) -> Option<&'static str> {
+    /// An instruction that the target lacks leaves a guard that is never true.
+    fn missing_feature(&self, guard: usize) -> Option<&'static str> {
+        self.lacked_by(&self.form.result).filter(|_| matches!(self.form.guards[guard].test, Expr::Int(0)))
+    }
+
+    fn lacked_by(&self, template: &Template) -> Option<&'static str> {
         let Template::Instruction { opcode, operands, .. } = template else { return None };
         let (table, features) = (self.context.target.instructions(), self.context.target.features());
         let missing =
             |feature: &&Feature| table[*opcode].needs.contains(feature.bit) && !features.contains(feature.bit);
         let own = table.features.iter().find(missing).map(|feature| feature.name);
-        own.or_else(|| operands.iter().find_map(|operand| self.missing_feature(operand)))
+        own.or_else(|| operands.iter().find_map(|operand| self.lacked_by(operand)))
     }
 }

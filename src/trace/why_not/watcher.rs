@@ -12,7 +12,7 @@ use super::reasons::{Comparison, Exports};
 use crate::dag::{Dag, Detail, NodeId, Op, Printer};
 use crate::hooks::{Context, Emitter};
 use crate::mir::Note;
-use crate::rules::{Phases, Rule};
+use crate::rules::{Form, Phases, Rule};
 use crate::support::source::Source;
 use crate::trace::event::{Citation, Finding, Kind, Nearness, Rewrite, Stage};
 use crate::trace::terms;
@@ -126,14 +126,16 @@ impl<'a> Watcher<'a> {
     }
 
     fn examine(&mut self, dag: &Dag, root: NodeId) {
-        let (context, origin) = (self.context, dag[root].origin);
+        let Self { context, ref exports, ref disabled, .. } = *self;
         let printer = Printer { dag, symbols: context.symbols };
-        let forms = self.subject.forms.iter().filter(|(_, form)| dag.is_live(root) && form.root() == dag[root].op);
-        let comparisons = forms.map(|&(rule, form)| {
-            let (approach, is_disabled) =
-                (context.matcher().approach(dag, root, form), self.disabled.contains(&&*rule.name));
-            Comparison { context, printer, exports: &self.exports, rule, form, approach, is_disabled }
-        });
+        let compare = |&(rule, form): &(&'a Rule, &'a Form)| {
+            (dag.is_live(root) && form.root() == dag[root].op).then(|| {
+                let approach = context.matcher().approach(dag, root, form);
+                Comparison { context, printer, exports, rule, form, approach, is_disabled: disabled.contains(&&*rule.name) }
+            })
+        };
+        let declined = self.subject.suppliers.iter().filter_map(compare).filter(Comparison::is_declined);
+        let comparisons = self.subject.forms.iter().filter_map(compare).chain(declined);
         let Some(best) = comparisons.rev().max_by_key(Comparison::nearness) else { return };
         if let Some(finding) = best.finding() {
             return self.find(finding);
@@ -141,7 +143,7 @@ impl<'a> Watcher<'a> {
         for node in best.nodes() {
             self.parts.entry(node).or_default().push(root);
         }
-        self.matches.insert(root, (best.rule, origin));
+        self.matches.insert(root, (best.rule, dag[root].origin));
     }
 
     fn find(&mut self, finding: Finding) {
