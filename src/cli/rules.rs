@@ -63,7 +63,7 @@ impl Tool for Rules {
             _ if self.lint => lint(&variants)?,
             paths if self.coverage => self.coverage(catalogue, &paths.iter().map(PathBuf::from).collect::<Vec<_>>())?,
             [] => files::print(list(catalogue)).map(|()| true)?,
-            names => names.iter().try_for_each(|name| show(&catalogue, name)).map(|()| true)?,
+            names => show(&catalogue, names).map(|()| true)?,
         };
         Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
@@ -169,15 +169,18 @@ fn list(catalogue: Catalogue) -> String {
     catalogue.into_iter().map(line).collect()
 }
 
-fn show(catalogue: &Catalogue, name: &str) -> Result<(), Diagnostic> {
-    let text = |rule: Option<&Rule>| match rule {
-        Some(rule) => format!("{}:\n{}\n", rule.place(), rule.text()),
-        None => format!("`{name}` is a combine written in Rust.\n"),
-    };
-    let texts: Vec<_> = catalogue.iter().filter(|(key, _)| key.1 == name).map(|(_, (rule, _))| text(*rule)).collect();
-    if texts.is_empty() {
-        let hint = suggestion(name, catalogue.keys().map(|key| key.1));
-        return Err(Diagnostic::error(format!("unknown rule `{name}`{hint}")));
+fn show(catalogue: &Catalogue, names: &[String]) -> Result<(), Diagnostic> {
+    let mut texts = Vec::new();
+    for name in names {
+        let before = texts.len();
+        texts.extend(catalogue.iter().filter(|(key, _)| key.1 == name).map(|(_, (rule, _))| match rule {
+            Some(rule) => format!("{}:\n{}\n", rule.place(), rule.text()),
+            None => format!("`{name}` is a combine written in Rust.\n"),
+        }));
+        if texts.len() == before {
+            let hint = suggestion(name, catalogue.keys().map(|key| key.1));
+            return Err(Diagnostic::error(format!("unknown rule `{name}`{hint}")));
+        }
     }
     files::print(texts.join("\n"))
 }

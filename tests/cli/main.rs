@@ -4,9 +4,11 @@
 pub mod common;
 
 mod command_line;
+mod documents;
 mod filecheck;
 mod layers;
 mod llc;
 mod run;
 mod suite;
+mod trace;
 mod update;

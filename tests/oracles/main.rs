@@ -9,3 +9,4 @@ mod filecheck;
 mod firmware;
 mod interpreter;
 mod rig;
+mod view;

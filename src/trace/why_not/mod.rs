@@ -31,7 +31,8 @@ impl<'a> Subject<'a> {
         let rows = table.rows().filter(|(_, row)| row.name.eq_ignore_ascii_case(name) || row.mnemonic() == name);
         let opcodes: Vec<_> = rows.map(|(opcode, _)| opcode).collect();
         let all = rules.rules.iter().flat_map(|rule| rule.forms.iter().map(move |form| (rule, form)));
-        let (forms, mut suppliers): (Vec<_>, Vec<_>) = all.partition(|(rule, form)| rule.name == name || makes(&form.result, &opcodes));
+        let (forms, mut suppliers): (Vec<_>, Vec<_>) =
+            all.partition(|(rule, form)| rule.name == name || makes(&form.result, &opcodes));
         let is_bare = |form: &Form| form.steps[1..].iter().all(|step| step.test == Test::Any);
         let is_wanted = |op| forms.iter().any(|(_, form)| form.root() == op && is_bare(form));
         suppliers.retain(|(_, form)| matches!(form.result, Template::Node { op, .. } if is_wanted(op)));

@@ -33,10 +33,8 @@ impl Comparison<'_, '_> {
                 Guard { is_premise: false, .. } | Guard { test: Expr::Int(0), .. } => Nearness::Obstructed,
                 _ => Nearness::Alike(likeness),
             },
-            Some(Miss::Step(slot)) => match self.export(slot) {
-                Some((op, _)) if self.form.steps[usize::from(slot)].test == Test::Op(op) => Nearness::Obstructed,
-                _ => Nearness::Alike(likeness),
-            },
+            Some(Miss::Step(slot)) if self.line_in_other_block(slot).is_some() => Nearness::Obstructed,
+            Some(Miss::Step(_)) => Nearness::Alike(likeness),
         }
     }
 
@@ -61,7 +59,10 @@ impl Comparison<'_, '_> {
                 let name = if Features::named(name, known).is_some() { name.into() } else { name.replace('_', "-") };
                 let is_on = Features::named(&name, known).is_some_and(|it| self.context.target.features().contains(it));
                 help = Some(format!("help: try -mattr={}{name}", if is_on { '-' } else { '+' }));
-                format!("has the right shape, but {} the feature `{name}`", if is_on { "is ruled out by" } else { "needs" })
+                format!(
+                    "has the right shape, but {} the feature `{name}`",
+                    if is_on { "is ruled out by" } else { "needs" }
+                )
             }
             (None, None) if self.is_disabled => "matches, but is turned off by -disable-rule".into(),
             (None, None) => return None,
@@ -80,9 +81,15 @@ impl Comparison<'_, '_> {
         matches!(self.approach.miss, Some(Miss::Guard(guard)) if self.form.guards[guard].test.asks_target())
     }
 
-    fn export(&self, slot: Slot) -> Option<(Op, usize)> {
-        let Detail::Reg(reg) = self.printer.dag[self.approach.found.node(slot)].detail else { return None };
-        self.exports.get(&reg).copied()
+    /// Where an earlier block computes the operation that `slot` lacks.
+    fn line_in_other_block(&self, slot: Slot) -> Option<usize> {
+        let (dag, found, step) = (self.printer.dag, &self.approach.found, &self.form.steps[usize::from(slot)]);
+        let parent = found.node(step.parent);
+        let mut places = dag.operands(parent).filter(|&node| node == found.node(slot) || dag[parent].op.commutes());
+        places.find_map(|node| {
+            let Detail::Reg(reg) = dag[node].detail else { return None };
+            self.exports.get(&reg).filter(|(op, _)| slot > 0 && step.test == Test::Op(*op)).map(|&(_, line)| line)
+        })
     }
 
     fn wrong_operand(&self, slot: Slot) -> String {
@@ -91,12 +98,12 @@ impl Comparison<'_, '_> {
         let (ty, name) = (dag[node].ty, terms::name(self.printer, node));
         let has = terms::term(self.printer, node, &|_| false);
         match (step.test, step.required.map(|ty| found.ty(dag, ty))) {
-            (Test::Op(op), _) if dag[node].op == Op::CopyFromReg => match self.export(slot) {
-                Some((exported, line)) if exported == op => {
-                    format!("needs `{wanted}` in the same block, but {name} is computed in another, on line {line}")
-                }
-                _ => format!("needs `{wanted}`, but {name} is an argument or comes from another block"),
-            },
+            _ if let Some(line) = self.line_in_other_block(slot) => {
+                format!("needs `{wanted}` in the same block, but that operand is computed in another, on line {line}")
+            }
+            (Test::Op(_), _) if dag[node].op == Op::CopyFromReg => {
+                format!("needs `{wanted}`, but {name} is an argument or comes from another block")
+            }
             (Test::Op(op), _) if dag[node].op != op => format!("needs `{wanted}`, but finds {has}"),
             (_, Some(required)) if required != ty => format!("needs an {required} for `{wanted}`, but finds an {ty}"),
             _ if ty.is_wide() => format!("cannot match an {ty}"),

@@ -50,7 +50,7 @@ impl<'a> Watcher<'a> {
                 self.find(Finding::new(origin, Nearness::Obstructed, message));
             }
         }
-        if stage == Stage::Final {
+        if stage == Stage::Initial {
             for effect in dag.effects() {
                 if let (Op::CopyToReg, Detail::Reg(reg)) = (dag[effect].op, dag[effect].detail) {
                     let value = &dag[dag.operand(effect, 0)];
@@ -131,7 +131,15 @@ impl<'a> Watcher<'a> {
         let compare = |&(rule, form): &(&'a Rule, &'a Form)| {
             (dag.is_live(root) && form.root() == dag[root].op).then(|| {
                 let approach = context.matcher().approach(dag, root, form);
-                Comparison { context, printer, exports, rule, form, approach, is_disabled: disabled.contains(&&*rule.name) }
+                Comparison {
+                    context,
+                    printer,
+                    exports,
+                    rule,
+                    form,
+                    approach,
+                    is_disabled: disabled.contains(&&*rule.name),
+                }
             })
         };
         let declined = self.subject.suppliers.iter().filter_map(compare).filter(Comparison::is_declined);
