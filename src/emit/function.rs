@@ -56,7 +56,7 @@ impl Unit<'_> {
         let global = id.map(|id| &self.module.globals[id]);
         let mut out = self.output.chunk(number);
         function.blocks.ids().for_each(|block| _ = out.label("BB", block.0));
-        function.jump_tables.ids().for_each(|table| _ = out.label("JTI", table.0));
+        function.jump_tables.ids().for_each(|table| _ = ["JTI", "JTB"].map(|stem| out.label(stem, table.0)));
         out.set_origin(global.map_or(0, |global| global.span.start));
         out.section(self.sections.code(id, symbol));
         out.set_features(features);

@@ -6,7 +6,7 @@ use crate::mc::{self, Anchor, Builder, Expr, Label, Opcode, Reference};
 use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, Reg, generic};
 use crate::support::diagnostic::Result;
 
-/// The chunk of one function. Its first labels are those of the blocks, and then those of the jump tables.
+/// The chunk of one function. Its first labels are those of the blocks, and then two for each jump table.
 pub(crate) struct Stream<'a, 'm> {
     pub(crate) out: &'a mut Builder<'m>,
     pub(crate) function: &'a Function,
@@ -18,7 +18,12 @@ impl Stream<'_, '_> {
     }
 
     pub(crate) fn table_label(&self, table: JumpTableId) -> Label {
-        Label(self.function.blocks.len() as u32 + table.0)
+        Label(self.function.blocks.len() as u32 + 2 * table.0)
+    }
+
+    /// A label for the target to define, if the table's entries count from a place in the code.
+    pub(crate) fn table_anchor(table: Label) -> Label {
+        Label(table.0 + 1)
     }
 
     #[inline]

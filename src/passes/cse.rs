@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::movable::{fingerprint, is_constant, pure_result, same_computation, virtual_inputs};
 use crate::hooks::{Cost, Costs};
 use crate::mc::Effects;
-use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, Reg, VReg, generic};
+use crate::mir::{BlockId, Cfg, Function, Inst, Operand, Reg, VReg, generic};
 use crate::support::index::IndexVec;
 
 /// How many instructions away a one-instruction constant is still reused.
@@ -36,7 +36,10 @@ struct Moment {
 pub(super) fn share_computations(function: &mut Function, cfg: &Cfg, target: &dyn Costs) {
     let constants = target.constant_registers();
     let mut replacement: IndexVec<VReg, VReg> = function.classes.ids().collect();
-    let is_computed_with = computed_with(function);
+    // A constant that only copies read is better made where it goes; one that phis read can serve several edges.
+    let mut is_shareable = computed_with(function);
+    let phis = function.blocks.iter().flat_map(|block| &block.phis);
+    phis.flat_map(|phi| &phi.inputs).for_each(|input| is_shareable[input.1] = true);
     let loop_has_call = super::hoist::loops_with_calls(function, cfg);
     let mut available = FxHashMap::<u64, Available>::default();
     available.reserve(replacement.len() / 2);
@@ -86,10 +89,8 @@ pub(super) fn share_computations(function: &mut Function, cfg: &Cfg, target: &dy
             if inst.opcode == generic::IMPLICIT_DEF {
                 continue;
             }
-            let is_only_copied = !is_computed_with[result];
             let cost = is_constant(inst).then(|| target.cost(inst));
-            // A copy of a shared constant would cost as much as making it again.
-            if is_only_copied && cost.is_some_and(|cost| cost <= target.cost(&Inst::copy(result, result))) {
+            if !is_shareable[result] && cost.is_some_and(|cost| cost <= target.cost(&Inst::copy(result, result))) {
                 continue;
             }
             let here = Available { block: id, at: at as u32, result, moment: now };
@@ -97,7 +98,7 @@ pub(super) fn share_computations(function: &mut Function, cfg: &Cfg, target: &dy
             // Comparing the instructions last keeps the choice free of the hash, collisions aside.
             if earlier.result != result
                 && cfg.dominators.dominates(earlier.block, id)
-                && cost.is_none_or(|cost| pays_to_share(cost, earlier.moment, now, is_only_copied, function.goal))
+                && cost.is_none_or(|cost| pays_to_share(cost, earlier.moment, now))
                 && same_class(earlier.result)
                 && same_computation(&function.blocks[earlier.block].insts[earlier.at as usize], inst)
             {
@@ -116,11 +117,8 @@ pub(super) fn share_computations(function: &mut Function, cfg: &Cfg, target: &dy
     }
 }
 
-fn pays_to_share(cost: Cost, earlier: Moment, now: Moment, is_only_copied: bool, goal: Goal) -> bool {
-    if earlier.epoch != now.epoch {
-        return cost.instructions > 1 && (goal >= Goal::Size || !is_only_copied);
-    }
-    cost.instructions > 1 || now.distance.abs_diff(earlier.distance) <= NEARBY
+fn pays_to_share(cost: Cost, earlier: Moment, now: Moment) -> bool {
+    cost.instructions > 1 || earlier.epoch == now.epoch && now.distance.abs_diff(earlier.distance) <= NEARBY
 }
 
 /// Which values something other than a copy or a phi reads.

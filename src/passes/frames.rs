@@ -49,7 +49,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     let is_movable = area.is_movable && layout.size > 0 && layout.homed.is_empty() && !function.frame.returns_twice;
     let region = cfg
         .filter(|_| is_movable)
-        .and_then(|cfg| Region::smallest(function, &cfg, needs_frame, lets_address_out))
+        .and_then(|cfg| Region::smallest(function, &cfg, needs_frame, |id| usage[id].can_return, lets_address_out))
         .unwrap_or_else(|| Region::whole(function));
 
     for index in 0..function.layout.len() {

@@ -99,6 +99,8 @@ pub(super) fn hoist_invariants(function: &mut Function, cfg: &Cfg, target: &dyn 
     let registers = target.classes()[0].order.iter().filter(|&&reg| !reserved.contains(reg));
     let preserved = registers.clone().filter(|&&reg| !target.caller_saved().contains(reg)).count();
     let registers = registers.count();
+    // The estimate counts the values of all paths through a loop, and the allocator can give up those of cold ones.
+    let overdraft = if function.goal == Goal::Speed { registers } else { 0 };
     let mut hoister = Hoister {
         replacement: function.classes.ids().collect(),
         is_computed_with: computed_with(function),
@@ -116,7 +118,7 @@ pub(super) fn hoist_invariants(function: &mut Function, cfg: &Cfg, target: &dyn 
     let mut inner_pressure = IndexVec::filled(0, loops.all.len());
     for (id, current) in loops.all.entries() {
         let mut pressure = hoister.survey(id, members.get(id.index())) + inner_pressure[id];
-        let limit = if has_call[id] { preserved } else { registers - TEMPORARIES };
+        let limit = overdraft + if has_call[id] { preserved } else { registers.saturating_sub(TEMPORARIES) };
         if hoister.has_room_before(current.header) {
             pressure += hoister.hoist(id, limit.saturating_sub(pressure), has_call[id]);
         }

@@ -3,6 +3,7 @@
 mod copies;
 mod cse;
 mod dead_code;
+mod delay;
 mod frames;
 mod hoist;
 mod jumps;
@@ -41,6 +42,9 @@ pub(crate) fn before_allocation(function: &mut Function, target: &dyn Target, ru
         }
     });
     run("sink", function, &mut |function| sink::sink_computations(function, &cfg, target));
+    if !cfg.loops.all.is_empty() {
+        run("delay-steps", function, &mut |function| delay::delay_steps(function, target));
+    }
 }
 
 /// Gives an allocated function its frame and its final order of blocks.

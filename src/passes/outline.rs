@@ -1,7 +1,8 @@
 //! The machine outliner: moves sequences that repeat anywhere in a module into functions of their own.
 //!
 //! The code becomes one string with a letter for each distinct instruction. Sorting its positions by the letters that
-//! follow, one letter at a time, finds every repeat. The repeats are then taken greedily, the most saving first.
+//! follow, one letter at a time, finds every repeat. The repeats are then taken greedily, first those that
+//! save most for each use: a short and common one would otherwise cut up the long ones that contain it.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -17,9 +18,9 @@ use crate::mir::{Block, BlockId, Cfg, Function, Goal, Inst, Operand, generic};
 /// The longest sequence looked for, which keeps the search linear.
 const MAX_LENGTH: usize = 48;
 /// Blocks that run more often than this in a call stay whole: the jumps there and back would slow a loop down.
-const MAX_FREQUENCY: f32 = 1.5;
+const MAX_FREQUENCY: f32 = 4.0;
 /// What a new function must save to be worth its symbol.
-const MIN_SAVING: u32 = 2;
+const MIN_SAVING: u64 = 2;
 
 /// Stands between blocks, after a call, and for an instruction that cannot move.
 const STOP: u32 = u32::MAX;
@@ -58,6 +59,14 @@ struct Repeat {
     price: u32,
 }
 
+impl Repeat {
+    /// The saving for each of so many uses, in sixteenths of a byte. `None` if it saves too little in all.
+    fn rank(&self, uses: usize) -> Option<u64> {
+        let saving = (u64::from(self.gain) * uses as u64).saturating_sub(self.price.into());
+        (saving >= MIN_SAVING).then(|| 16 * saving / uses as u64)
+    }
+}
+
 /// Outlines from `functions`, which all suit `target`, and returns the new functions, named by `new_symbol`.
 pub(crate) fn outline(
     functions: &mut [&mut Function],
@@ -68,33 +77,32 @@ pub(crate) fn outline(
     let mut sorted: Vec<u32> =
         (0..).zip(&text.string).filter(|(_, letter)| **letter != STOP).map(|(at, _)| at).collect();
     let repeats = text.find_repeats(&mut sorted, target);
-    let saving = |repeat: &Repeat, uses: usize| (repeat.gain * uses as u32).saturating_sub(repeat.price);
-    let mut queue: BinaryHeap<_> = repeats.iter().map(|repeat| saving(repeat, repeat.starts.len())).zip(0..).collect();
+    let hope = |(index, repeat): (usize, &Repeat)| Some((repeat.rank(repeat.starts.len())?, index));
+    let mut queue: BinaryHeap<_> = repeats.iter().enumerate().filter_map(hope).collect();
     let mut outlined = Vec::new();
     let mut uses = Vec::new();
     while let Some((hoped, index)) = queue.pop() {
-        let repeat: &Repeat = &repeats[index];
+        let repeat = &repeats[index];
         text.find_uses(repeat, &sorted, &mut uses);
-        match saving(repeat, uses.len()) {
-            ..MIN_SAVING => {}
-            left if left < hoped => queue.push((left, index)),
-            _ => {
-                let symbol = new_symbol();
-                let mut body = Vec::new();
-                for &start in &uses {
-                    text.string[start..start + repeat.length].fill(STOP);
-                    let Place { function, block, at, .. } = text.places[start];
-                    let insts = &mut functions[function as usize].blocks[block].insts[at as usize..][..repeat.length];
-                    body.clear();
-                    body.extend(insts.iter_mut().map(take));
-                    insts[0] = Inst { origin: body[0].origin, ..target.enter_outlined(repeat.ending, symbol) };
-                }
-                target.finish_outlined(repeat.ending, &mut body);
-                let mut function = Function { symbol, goal: Goal::MinSize, ..Function::default() };
-                function.layout.push(function.blocks.push(Block { insts: body, ..Block::default() }));
-                outlined.push(function);
-            }
+        let Some(rank) = repeat.rank(uses.len()) else { continue };
+        if rank < hoped {
+            queue.push((rank, index));
+            continue;
         }
+        let symbol = new_symbol();
+        let mut body = Vec::new();
+        for &start in &uses {
+            text.string[start..start + repeat.length].fill(STOP);
+            let Place { function, block, at, .. } = text.places[start];
+            let insts = &mut functions[function as usize].blocks[block].insts[at as usize..][..repeat.length];
+            body.clear();
+            body.extend(insts.iter_mut().map(take));
+            insts[0] = Inst { origin: body[0].origin, ..target.enter_outlined(repeat.ending, symbol) };
+        }
+        target.finish_outlined(repeat.ending, &mut body);
+        let mut function = Function { symbol, goal: Goal::MinSize, ..Function::default() };
+        function.layout.push(function.blocks.push(Block { insts: body, ..Block::default() }));
+        outlined.push(function);
     }
     for block in functions.iter_mut().flat_map(|function| function.blocks.iter_mut()) {
         close_gaps(&mut block.insts);
@@ -174,8 +182,9 @@ impl Text {
                     && (letter.ending == Ending::Return || !touched.contains(linkage.link))
                 {
                     let (gain, price) = (size.saturating_sub(linkage.entry_size), size + linkage.exit_size);
-                    if gain * group.len() as u32 >= price + MIN_SAVING {
-                        repeats.push(Repeat { starts: starts.clone(), length, ending: letter.ending, gain, price });
+                    let repeat = Repeat { starts: starts.clone(), length, ending: letter.ending, gain, price };
+                    if repeat.rank(group.len()).is_some() {
+                        repeats.push(repeat);
                     }
                 }
                 if length < MAX_LENGTH {
@@ -190,8 +199,8 @@ impl Text {
     fn find_uses(&self, repeat: &Repeat, sorted: &[u32], uses: &mut Vec<usize>) {
         uses.clear();
         uses.extend(sorted[repeat.starts.clone()].iter().map(|&start| start as usize).filter(|&start| {
-            self.places[start].can_enter[repeat.ending as usize]
-                && !self.string[start..][..repeat.length].contains(&STOP)
+            !self.string[start..][..repeat.length].contains(&STOP)
+                && self.places[start].can_enter[repeat.ending as usize]
         }));
         uses.sort_unstable();
         uses.dedup_by(|later, kept| *later < *kept + repeat.length);

@@ -15,12 +15,12 @@ struct Link {
     from: BlockId,
     to: BlockId,
     gain: f32,
-    /// How far apart the blocks are in the source. Keeping its order keeps branches short.
+    /// How far apart the blocks are in reverse postorder. Keeping that order keeps branches short.
     distance: u32,
 }
 
 pub(super) fn place_blocks(function: &mut Function, cfg: &Cfg) {
-    let position = source_positions(function, cfg);
+    let position = |block| cfg.graph.position(block);
     let mut links = Vec::with_capacity(2 * function.layout.len());
     for &from in &function.layout {
         let block = &function.blocks[from];
@@ -40,7 +40,7 @@ pub(super) fn place_blocks(function: &mut Function, cfg: &Cfg) {
             } else {
                 if closes_loop { 0.0 } else { 1.0 }
             };
-            links.push(Link { from, to, gain, distance: position[to].wrapping_sub(position[from]) });
+            links.push(Link { from, to, gain, distance: position(to).wrapping_sub(position(from)) });
         }
     }
     links.sort_by(|first, second| second.gain.total_cmp(&first.gain).then(first.distance.cmp(&second.distance)));
@@ -57,18 +57,9 @@ pub(super) fn place_blocks(function: &mut Function, cfg: &Cfg) {
         }
     }
     let mut firsts: Vec<BlockId> = function.layout.iter().copied().filter(|&id| is_first[id]).collect();
-    firsts[1..].sort_by_key(|&id| position[id]);
+    firsts[1..].sort_by_key(|&id| position(id));
     function.layout.clear();
     function.layout.extend(firsts.into_iter().flat_map(|first| std::iter::successors(Some(first), |&id| next[id])));
-}
-
-/// Numbers the blocks in source order. One that a pass added at the end counts as just after its last predecessor.
-fn source_positions(function: &Function, cfg: &Cfg) -> IndexVec<BlockId, u32> {
-    let mut position = IndexVec::filled(0, function.blocks.len());
-    for &id in cfg.graph.order() {
-        position[id] = cfg.graph.position(id);
-    }
-    position
 }
 
 /// Inverts the branches whose destination comes next, and those that leave their hotter way to a jump.

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use crate::mc::Effects;
 use crate::mir::{BlockId, Cfg, Function, Goal};
 
-/// The blocks that one block dominates. The prologue opens it, and an epilogue stands on every way out.
+/// The blocks that one block dominates. The prologue opens it, and an epilogue stands on every way out that can
+/// still return.
 pub(super) struct Region {
     pub(super) first: BlockId,
     returns: Vec<BlockId>,
@@ -24,6 +25,7 @@ impl Region {
         function: &Function,
         cfg: &Cfg,
         needs_frame: impl Fn(BlockId) -> bool,
+        can_return: impl Fn(BlockId) -> bool,
         lets_address_out: bool,
     ) -> Option<Self> {
         let dominators = &cfg.dominators;
@@ -31,11 +33,22 @@ impl Region {
         let lowest = blocks.clone().filter(|&id| needs_frame(id)).reduce(|all, id| dominators.common(all, id))?;
         let first = std::iter::successors(Some(lowest), |&id| dominators.parent(id))
             .find(|&id| cfg.loops.depth(id) == 0 && cfg.frequency[id] < 0.99)?;
+        // Around a cycle that is no natural loop, control could leave the region and come back for a saved register.
+        let is_tangled = |id: BlockId| {
+            let retreats =
+                |&from: &BlockId| cfg.graph.position(from) > cfg.graph.position(id) && !dominators.dominates(id, from);
+            cfg.graph.predecessors(id).iter().any(retreats)
+        };
+        if blocks.clone().any(is_tangled) {
+            return None;
+        }
         let mut region = Self { first, returns: Vec::new(), exits: Vec::new() };
         for id in blocks.filter(|&id| dominators.dominates(first, id)) {
             let block = &function.blocks[id];
             region.returns.extend(block.returns().then_some(id));
-            for edge in block.successors.iter().filter(|edge| !dominators.dominates(first, edge.to)) {
+            for edge in
+                block.successors.iter().filter(|edge| can_return(edge.to) && !dominators.dominates(first, edge.to))
+            {
                 if !function.can_retarget(id) {
                     return None;
                 }

@@ -10,7 +10,7 @@ use crate::support::index::IndexVec;
 /// How many steps are taken up the dominator tree before giving up, which keeps the pass linear.
 const MAX_CLIMB: usize = 24;
 /// An edge gets a block of its own, at the price of a jump, when its chance is below this.
-const COLD_EDGE: f32 = 0.4;
+const COLD_EDGE: f32 = 0.55;
 
 /// Where the uses of a value are.
 #[derive(Clone, Copy, PartialEq)]
@@ -94,7 +94,7 @@ fn better_place(function: &Function, cfg: &Cfg, home: BlockId, inst: &Inst, uses
     }
     let is_outside_new_loops = |block| cfg.loops.innermost(block).is_none_or(|id| cfg.loops.contains(id, home));
     if let Uses::Edge(from, to) = uses
-        && function.goal == Goal::Speed
+        && (function.goal == Goal::Speed || cfg.loops.depth(to) < cfg.loops.depth(from))
         && function.blocks[from].successors.len() == 2
         && function.blocks[to].phis.len() * cfg.graph.predecessors(to).len() <= MAX_CLIMB * MAX_CLIMB
         && function.can_retarget(from)

@@ -5,7 +5,7 @@ use crate::mc::Effects;
 use crate::mir::{Cfg, Function, Operand, generic};
 
 /// The most instructions copied of a block that returns, and of one that ends in a computed `goto`.
-const MAX_RETURN: usize = 4;
+const MAX_RETURN: usize = 6;
 const MAX_DISPATCH: usize = 12;
 /// A jump that runs less often than this in a call is left alone.
 const MIN_FREQUENCY: f32 = 0.1;

@@ -12,7 +12,7 @@ use crate::mir::{Block, BlockId, Cfg, Edge, Function, Goal, Inst, generic};
 use crate::support::index::IndexVec;
 
 /// When tuning for speed, the bytes that must be saved for each jump that a call of the function runs more.
-const BYTES_PER_JUMP: f32 = 64.0;
+const BYTES_PER_JUMP: f32 = 16.0;
 
 struct Merger<'a> {
     function: &'a mut Function,

@@ -219,12 +219,12 @@ impl<'a> Job<'a> {
     }
 
     fn outline(&self, items: &mut Vec<Item<'a>>, subtargets: &'a Subtargets) {
-        let mut numbers = 0..;
+        let names = (0..u32::MAX).map(|number| self.symbols.intern(&format!("OUTLINED_FUNCTION_{number}")));
+        let mut unused = names.filter(|symbol| symbol.0 as usize >= self.module.globals.len());
         for subtarget in &subtargets.all {
             let own = items.iter_mut().filter(|item| std::ptr::eq(item.subtarget, subtarget));
             let mut functions: Vec<_> = own.filter_map(|item| item.function.as_mut()).collect();
-            let new_symbol =
-                || self.symbols.intern(&format!("OUTLINED_FUNCTION_{}", numbers.next().unwrap_or_default()));
+            let new_symbol = || unused.next().expect("there are more names than functions");
             let outlined = passes::outline(&mut functions, &*subtarget.target, new_symbol);
             items.extend(outlined.into_iter().map(|function| {
                 let (chunk, missing, record, timer) = Default::default();

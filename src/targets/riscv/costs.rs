@@ -23,6 +23,8 @@ impl Costs for RiscV {
             (LA_TLS_LE | LA_TLS_IE, _) => (3, 0),
             (SELECT, [to, _, _, _, x, y]) if to.reg() == x.reg() || to.reg() == y.reg() => (2, 1),
             (SELECT, _) => (4, 3),
+            (TABLE_ENTRY, _) => (5, 2),
+            (BRIND_NEAR, _) => (3, 2),
             (CMPXCHG_W | CMPXCHG_D | NAND_W | NAND_D, _) => (5, 0),
             (MASKED_CMPXCHG | MASKED_SWAP | MASKED_ADD | MASKED_SUB | MASKED_NAND | MASKED_MIN | MASKED_MAX, _) => {
                 (9, 0)

@@ -7,7 +7,7 @@ use super::isa::reg::{RA, TP, ZERO};
 use super::isa::relative;
 use super::pseudos::*;
 use super::{RiscV, atomic_loops, selects};
-use crate::hooks::{Emission, Stream, TableFormat};
+use crate::hooks::{Branches, Emission, Stream, TableFormat};
 use crate::mc::{self, Builder, Label, Modifier, Opcode, Reference};
 use crate::mir::{Function, Inst, Operand, Reg, generic};
 
@@ -27,6 +27,35 @@ fn under(modifier: Modifier, address: mc::Operand) -> mc::Operand {
 }
 
 impl RiscV {
+    /// Two bytes if no distance within the function can need more.
+    fn near_entry_size(&self, function: &Function) -> u8 {
+        let mut room = i32::from(i16::MAX);
+        let mut insts = function.layout.iter().flat_map(|&block| &function.blocks[block].insts);
+        let is_short = insts.all(|inst| {
+            room -= self.max_size(inst) as i32;
+            room >= 0
+        });
+        if is_short && function.inline_asm.iter().all(String::is_empty) { 2 } else { 4 }
+    }
+
+    fn emit_near_table(&self, inst: &Inst, stream: &mut Stream) {
+        let (scratch, operands) = (SCRATCH.into(), &inst.operands);
+        let [first, second] = [0, 1].map(|at| stream.operand(operands[at]));
+        if let Operand::JumpTable(table, _) = operands[1] {
+            stream.out.define(Stream::table_anchor(stream.table_label(table)));
+            stream.out.inst(AUIPC, &[scratch, NOTHING]);
+            stream.out.inst(ADD, &[scratch, scratch, first]);
+            stream.out.inst(JALR, &[ZERO.into(), scratch, NOTHING]);
+        } else {
+            let (load, shift) = if self.near_entry_size(stream.function) == 2 { (LH, 1) } else { (LW, 2) };
+            let table = stream.operand(operands[2]);
+            stream.out.inst(SLLI, &[first, second, shift.into()]);
+            self.emit_address(stream.out, if self.is_relative { LLA } else { LA }, scratch, table);
+            stream.out.inst(ADD, &[first, first, scratch]);
+            stream.out.inst(load, &[first, first, NOTHING]);
+        }
+    }
+
     fn emit_address(&self, out: &mut Builder, opcode: Opcode, to: mc::Operand, address: mc::Operand) {
         let load = if self.xlen == 64 { LD } else { LW };
         match opcode {
@@ -67,14 +96,21 @@ impl Emission for RiscV {
             (CALLR, _) => out.inst(JALR, &[RA.into(), first, NOTHING]),
             (TAILR | BRIND | BRIND_OFFSET, _) => out.inst(JALR, &[ZERO.into(), first, NOTHING]),
             (RET, _) => out.inst(JALR, &[ZERO.into(), RA.into(), NOTHING]),
+            (TABLE_ENTRY | BRIND_NEAR, _) => self.emit_near_table(&insts[0], stream),
             (SELECT, _) => return selects::emit(insts, stream),
             _ => atomic_loops::emit(&insts[0], stream),
         }
         1
     }
 
-    fn table_format(&self, branch: &Inst, table: Label, _function: &Function) -> Option<TableFormat> {
-        Some(TableFormat { size: 4, base: (branch.opcode != BRIND).then_some(table.into()) })
+    fn table_format(&self, branch: &Inst, table: Label, function: &Function) -> Option<TableFormat> {
+        Some(match branch.opcode {
+            BRIND => TableFormat { size: 4, base: None },
+            BRIND_NEAR => {
+                TableFormat { size: self.near_entry_size(function), base: Some(Stream::table_anchor(table).into()) }
+            }
+            _ => TableFormat { size: 4, base: Some(table.into()) },
+        })
     }
 
     fn asm_operand(&self, operand: Operand, modifier: &str) -> Option<String> {

@@ -53,6 +53,11 @@ instructions! {
     /// The same, but the table holds 4-byte distances from its own start. The register still holds an address.
     BRIND_OFFSET  "brind.offset {rs1}, {table}"  I  BRANCH | BARRIER;
 
+    /// A smaller and slower pair. The first loads entry `rs1` of the table, and the second jumps that far from itself.
+    /// Entries take 2 bytes if the function is short enough.
+    TABLE_ENTRY   "table.entry {rd}, {rs1}, {table}"  I  LOADS;
+    BRIND_NEAR    "brind.near {rs1}, {table}"    I  BRANCH | BARRIER;
+
     /// `rd = (rs1 cond rs2) ? x : y`, where `cond` is the opcode of a conditional branch. Each of `x` and `y` is a
     /// register, best `Hinted`, or a 12-bit immediate.
     SELECT  "select {rd}, {rs1}, {rs2}, {cond}, {x}, {y}"  I  PURE;

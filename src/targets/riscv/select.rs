@@ -9,8 +9,11 @@ use super::{RiscV, atomics, words};
 use crate::dag::{Cond, Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
 use crate::mc::{Effects, Features, Modifier, Opcode, PhysReg, Table};
-use crate::mir::{Function, Inst, Operand, Reg, Role, SlotId, VReg};
+use crate::mir::{Function, Goal, Inst, Operand, Reg, Role, SlotId, VReg};
 use crate::support::bits::{fits_signed, sign_extend};
+
+/// From this many entries on, halving a jump table pays for the longer code that reads it.
+const NEAR_TABLE_ENTRIES: usize = 7;
 
 impl Selection for RiscV {
     fn instructions(&self) -> &'static Table {
@@ -167,6 +170,12 @@ impl RiscV {
 
     fn jump_through(&self, emitter: &mut Emitter, table: Operand) {
         let index = emitter.read(emitter.dag.operand(emitter.node, 0));
+        let Operand::JumpTable(id, _) = table else { unreachable!("{table:?} is no table") };
+        if emitter.function.goal == Goal::MinSize && emitter.function.jump_tables[id].blocks.len() >= NEAR_TABLE_ENTRIES
+        {
+            let distance = emitter.compute(TABLE_ENTRY, &[index, table]);
+            return emitter.build(BRIND_NEAR, None, &[distance, table]);
+        }
         let scaled = emitter.compute(SLLI, &[index, Operand::Imm(2)]);
         if self.is_relative {
             let start = emitter.compute(LLA, &[table]);
@@ -175,10 +184,10 @@ impl RiscV {
             let address = emitter.compute(ADD, &[distance, start]);
             return emitter.build(BRIND_OFFSET, None, &[address, table]);
         }
-        let Operand::JumpTable(id, _) = table else { unreachable!("{table:?} is no table") };
-        let high = emitter.compute(LUI, &[Operand::JumpTable(id, HI)]);
-        let entry = emitter.compute(ADD, &[scaled, high]);
-        let address = emitter.compute(LW, &[entry, Operand::JumpTable(id, LO)]);
+        // `%lo` cannot go in the load: a linker that relaxes it replaces the base register, and the index with it.
+        let start = emitter.compute(LA, &[table]);
+        let entry = emitter.compute(ADD, &[scaled, start]);
+        let address = emitter.compute(LW, &[entry, Operand::Imm(0)]);
         emitter.build(BRIND, None, &[address, table]);
     }
 }

@@ -1,0 +1,74 @@
+; Frames that are absent, large, over-aligned, dynamic or variadic.
+; RUN: llc -mtriple=riscv32 -mattr=+c -verify-machineinstrs < %s | FileCheck %s
+
+declare void @use(ptr, ptr)
+declare void @abort() noreturn
+declare void @llvm.va_start(ptr)
+
+; Nobody needs `ra` back on a path that never returns.
+; CHECK-LABEL: checked:
+; CHECK-NOT:   sp
+; CHECK:       call abort
+; CHECK-NOT:   sp
+; CHECK:       .size checked
+define i32 @checked(i32 %x) {
+  %bad = icmp eq i32 %x, 0
+  br i1 %bad, label %fail, label %done
+fail:
+  call void @abort()
+  unreachable
+done:
+  ret i32 %x
+}
+
+; The small slot stays within reach of short encodings.
+; CHECK-LABEL: large:
+; CHECK:       addi sp, sp, -256
+; CHECK-NEXT:  sw ra, 252(sp)
+; CHECK:       add sp, sp, t6
+; CHECK:       sw a0, 0(sp)
+; CHECK:       add sp, sp, t6
+; CHECK-NEXT:  lw ra, 252(sp)
+; CHECK-NEXT:  addi sp, sp, 256
+define void @large(i32 %x) {
+  %buffer = alloca [100000 x i8]
+  %small = alloca i32
+  store i32 %x, ptr %small
+  call void @use(ptr %buffer, ptr %small)
+  ret void
+}
+
+; CHECK-LABEL: aligned:
+; CHECK:       addi s0, sp, [[SIZE:[0-9]+]]
+; CHECK-NEXT:  andi sp, sp, -64
+; CHECK:       addi sp, s0, -[[SIZE]]
+define void @aligned() {
+  %slot = alloca i32, align 64
+  call void @use(ptr %slot, ptr null)
+  ret void
+}
+
+; CHECK-LABEL: aligned_and_dynamic:
+; CHECK:       srli t6, sp, 12
+; CHECK-NEXT:  slli sp, t6, 12
+; CHECK-NEXT:  mv s1, sp
+; CHECK:       mv a0, s1
+; CHECK:       addi sp, s0,
+define void @aligned_and_dynamic(i32 %size) {
+  %slot = alloca i32, align 4096
+  %area = alloca i8, i32 %size
+  call void @use(ptr %slot, ptr %area)
+  ret void
+}
+
+; The homed registers end where the arguments on the stack begin.
+; CHECK-LABEL: variadic:
+; CHECK:       addi sp, sp, -48
+; CHECK:       sw a1, 20(sp)
+; CHECK:       sw a7, 44(sp)
+define void @variadic(i32 %count, ...) {
+  %list = alloca ptr
+  call void @llvm.va_start(ptr %list)
+  call void @use(ptr %list, ptr null)
+  ret void
+}
