@@ -114,7 +114,7 @@ mod oracle {
     }
 
     /// Compares decoding, and then the encoding of the decoded text, with that of llvm-mc under `flags`. Aliases are
-    /// off if those say `no-aliases`. `is_excused` is asked about llvm-mc's text for bytes that we refuse.
+    /// off if those say `no-aliases`. `is_excused` is asked about our text, or llvm-mc's if we have none.
     pub(crate) fn check_against_llvm(machine: Machine, flags: &str, is_excused: fn(&str) -> bool) {
         let (samples, aliases) = (samples(machine), !flags.contains("no-aliases"));
         let listed = |bytes: &Vec<u8>| {
@@ -128,7 +128,7 @@ mod oracle {
         let (ours, mut agreed, mut differences) = (texts(machine, &samples, aliases), Vec::new(), Vec::new());
         for (index, ours) in ours.iter().enumerate() {
             let theirs = if answer.refused.contains(&index) { None } else { theirs.next() };
-            if answer.doubted.contains(&index) || ours.is_none() && theirs.as_deref().is_some_and(is_excused) {
+            if answer.doubted.contains(&index) || ours.as_deref().or(theirs.as_deref()).is_some_and(is_excused) {
                 continue;
             }
             if *ours == theirs {

@@ -15,7 +15,10 @@ const PATIENCE: u32 = 6;
 pub(super) fn relax_branches(function: &mut Function, target: &dyn Branches) {
     let count: usize = function.blocks.iter().map(|block| block.insts.len()).sum();
     let asm_lines: usize = function.inline_asm.iter().map(|text| statements(text)).sum();
-    if (count + asm_lines) as u64 * u64::from(target.longest_instruction()) <= target.shortest_reach().into() {
+    // A target may put its jump tables among the instructions.
+    let entries: usize = function.jump_tables.iter().map(|table| table.blocks.len()).sum();
+    if (count + asm_lines + entries) as u64 * u64::from(target.longest_instruction()) <= target.shortest_reach().into()
+    {
         return;
     }
     let mut round = 0;

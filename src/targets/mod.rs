@@ -1,5 +1,6 @@
 //! The targets. Nothing outside this folder names one.
 
+mod aarch64;
 mod riscv;
 mod thumb1;
 mod xstg;
@@ -12,6 +13,7 @@ use crate::support::diagnostic::{Diagnostic, suggestion};
 pub(crate) static INSTRUCTION_SETS: &[&dyn Isa] = &[
     &riscv::isa::InstructionSet,
     &thumb1::isa::InstructionSet,
+    &aarch64::isa::InstructionSet,
     &xstg::isa::InstructionSet,
 ];
 
@@ -33,6 +35,7 @@ pub(crate) fn machine_of_file(file: &ElfFile) -> Option<Machine> {
 pub(crate) static BACKENDS: &[&Backend] = &[
     &riscv::BACKEND,
     &thumb1::BACKEND,
+    &aarch64::BACKEND,
     &xstg::BACKEND,
 ];
 

@@ -1,0 +1,141 @@
+//! The A64 instruction set: rows, registers, aliases and ELF details.
+
+mod aliases;
+pub(crate) mod bitmask;
+mod codecs;
+mod conversions;
+mod families;
+pub(crate) mod feature;
+pub(crate) mod fixup;
+pub(crate) mod op;
+mod operands;
+mod parse;
+pub(crate) mod reg;
+mod system;
+
+pub(crate) use codecs::small_float;
+pub(crate) use conversions::{halfword, split};
+pub(crate) use families::{Mode, sized};
+use feature::{FLOAT, NEON, V8_2};
+use object::elf::*;
+pub(crate) use operands::COMMON;
+pub(crate) use system::THREAD_POINTER;
+
+use crate::mc::{Dialect, Elf, Features, Forms, Inst, Isa, Modifier, Parsed, Parser, Table};
+
+pub(crate) static TABLE: Table = Table::new(&op::ROWS, &reg::SPELLINGS, feature::FEATURES);
+static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &[]);
+
+static DIALECT: Dialect = Dialect {
+    comment: "//",
+    mnemonic_gap: '\t',
+    distance_prefix: "#",
+    type_prefix: '@',
+    data: [".byte", ".hword", ".word", ".xword"],
+    modifiers: fixup::SPELLINGS,
+};
+
+static ELF: Elf = Elf {
+    machine: EM_AARCH64,
+    os_abi: (ELFOSABI_NONE, 0),
+    is_64: |_| true,
+    flags: |_| 0,
+    explicit_addends: true,
+    function_bit: 0,
+    code_mapping: Some("$x"),
+    data_relocation: |size, modifier, is_relative| match (size, modifier, is_relative) {
+        (2, Modifier::NONE, false) => Some(R_AARCH64_ABS16),
+        (4, Modifier::NONE, false) => Some(R_AARCH64_ABS32),
+        (8, Modifier::NONE, false) => Some(R_AARCH64_ABS64),
+        (2, Modifier::NONE, true) => Some(R_AARCH64_PREL16),
+        (4, Modifier::NONE, true) => Some(R_AARCH64_PREL32),
+        (8, Modifier::NONE, true) => Some(R_AARCH64_PREL64),
+        _ => None,
+    },
+    attributes: None,
+    relaxation: None,
+};
+
+pub(crate) struct InstructionSet;
+
+impl Isa for InstructionSet {
+    fn table(&self) -> &'static Table {
+        &TABLE
+    }
+
+    fn forms(&self) -> &'static Forms {
+        &FORMS
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &DIALECT
+    }
+
+    fn elf(&self) -> Option<&'static Elf> {
+        Some(&ELF)
+    }
+
+    fn llvm_name(&self) -> &'static str {
+        "aarch64"
+    }
+
+    fn architectures(&self) -> &'static [(&'static str, Features)] {
+        &const { [("aarch64", FLOAT.union(NEON)), ("arm64", FLOAT.union(NEON))] }
+    }
+
+    fn cpus(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("cortex-a35", ""),
+            ("cortex-a53", ""),
+            ("cortex-a57", ""),
+            ("cortex-a72", ""),
+            ("cortex-a73", ""),
+            ("cortex-a55", "+v8.2a"),
+            ("cortex-a76", "+v8.2a"),
+            ("cortex-a78", "+v8.2a"),
+            ("neoverse-n1", "+v8.2a"),
+            ("neoverse-n2", "+v8.2a"),
+            ("neoverse-v1", "+v8.2a"),
+            ("neoverse-v2", "+v8.2a"),
+        ]
+    }
+
+    fn pad(&self, padding: &mut [u8]) {
+        padding.as_rchunks_mut().1.fill(0xd503_201f_u32.to_le_bytes());
+    }
+
+    fn check(&self, inst: &Inst, _: Features) -> Result<(), String> {
+        parse::check(inst)
+    }
+
+    fn pseudo_instruction(&self, mnemonic: &str, parser: &mut Parser) -> Option<Parsed<()>> {
+        parse::pseudo_instruction(mnemonic, parser)
+    }
+
+    fn directive(&self, name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
+        parse::directive(name, parser)
+    }
+
+    fn format_name(&self) -> &'static str {
+        "littleaarch64"
+    }
+
+    fn listed_features(&self) -> Features {
+        FLOAT | NEON | V8_2
+    }
+
+    fn relocation_name(&self, kind: RelocationType) -> Option<&'static str> {
+        NAMES_R_AARCH64.name(kind)
+    }
+}
+
+#[cfg(all(test, feature = "oracles"))]
+mod tests {
+    #[test]
+    fn encodings_agree_with_llvm() {
+        let machine = crate::targets::machine("aarch64").unwrap();
+        // LLVM has names for more hints and system registers, and more vector instructions.
+        let is_excused = |text: &str| text.starts_with("hint") || text.contains("_C");
+        crate::mc::round_trip::check_against_llvm(machine, "-triple=aarch64", is_excused);
+    }
+}

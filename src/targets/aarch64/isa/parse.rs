@@ -1,0 +1,92 @@
+//! What the assembler reads besides rows and aliases.
+
+use super::families::Mode;
+use super::op::*;
+use super::{TABLE, halfword, operands};
+use crate::mc::{Access, Effects, Expr, Inst, Opcode, Operand, OperandClass, Parsed, Parser};
+
+pub(super) fn pseudo_instruction(mnemonic: &str, parser: &mut Parser) -> Option<Parsed<()>> {
+    if mnemonic == "ldr" && parser.rest().contains('=') {
+        return Some(constant(parser));
+    }
+    // An offset that cannot be scaled makes `ldr` mean `ldur`.
+    let start = parser.position();
+    let is_named = |access: &Opcode| TABLE[*access].syntax.split(' ').next() == Some(mnemonic);
+    (FIRST_ACCESS..FIRST_PAIR).step_by(Mode::ALL.len()).map(Opcode).filter(is_named).find_map(|access| {
+        let opcode = Mode::Unscaled.of(access);
+        parser.rewind(start);
+        let operands = parser.operands_of(&TABLE[opcode]).ok()?;
+        parser.features().contains(TABLE[opcode].needs).then(|| {
+            parser.out.inst(opcode, &operands);
+            Ok(())
+        })
+    })
+}
+
+/// `ldr x0, =value`: a move if one will do, or else a load from the next literal pool.
+fn constant(parser: &mut Parser) -> Parsed<()> {
+    let start = parser.position();
+    let (to, size, movz, load) = match parser.register(&operands::W) {
+        Ok(to) => (to, 4, MOVZW, LDRW_PC),
+        Err(_) => {
+            parser.rewind(start);
+            (parser.register(&operands::X)?, 8, MOVZX, LDRX_PC)
+        }
+    };
+    parser.expect(",")?;
+    parser.expect("=")?;
+    let value = parser.expression()?;
+    parser.end()?;
+    match value {
+        Expr::Number(number)
+            if let Some((bits, shift)) = halfword(number, 64)
+                && shift < 8 * i64::from(size) =>
+        {
+            parser.out.inst(movz, &[to.into(), bits.into(), shift.into()]);
+        }
+        _ => {
+            let label = parser.literal(size, value);
+            parser.out.inst(load, &[to.into(), label.into()]);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn directive(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
+    Some(match name {
+        ".tlsdesccall" => parser.operands_of(&TABLE[TLS_MARK]).map(|operands| parser.out.inst(TLS_MARK, &operands)),
+        ".arch" | ".arch_extension" | ".cpu" => parser.pass_through(name),
+        ".inst" => parser.list(|parser| {
+            let word = parser.constant_in(0..=u32::MAX.into())?;
+            let code = crate::mc::Encoded { bits: word as u128, size: 4 };
+            parser.out.raw_inst(code, &format!(".inst\t{word:#010x}"));
+            Ok(())
+        }),
+        _ => return None,
+    })
+}
+
+/// Refuses the loads and stores whose outcome the architecture leaves open.
+pub(super) fn check(inst: &Inst) -> Result<(), String> {
+    let row = &TABLE[inst.opcode];
+    if !row.effects.intersects(Effects::LOADS | Effects::STORES) {
+        return Ok(());
+    }
+    let registers =
+        row.operands().iter().zip(&inst.operands).filter_map(|(kind, operand)| match (&kind.class, operand) {
+            (OperandClass::Reg(access, _), Operand::Reg(reg)) => Some((*access, *reg)),
+            _ => None,
+        });
+    for (index, (access, reg)) in registers.clone().enumerate() {
+        for (earlier_access, _) in registers.clone().take(index).filter(|earlier| earlier.1 == reg) {
+            match (earlier_access, access) {
+                (_, Access::ReadWrite) => {
+                    return Err("the base is written back, so it cannot be transferred too".into());
+                }
+                (Access::Write, Access::Write) => return Err("a pair cannot be loaded into one register".into()),
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}

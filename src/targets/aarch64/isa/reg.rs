@@ -1,0 +1,44 @@
+//! The registers. Field 31 means the zero register or the stack pointer, so each has a number of its own.
+
+use crate::mc::{PhysReg, RegNames};
+
+pub(crate) const fn x(number: u16) -> PhysReg {
+    PhysReg(number)
+}
+
+pub(crate) const fn v(number: u16) -> PhysReg {
+    PhysReg(64 + number)
+}
+
+pub(crate) const FP: PhysReg = x(29);
+pub(crate) const LR: PhysReg = x(30);
+pub(crate) const ZR: PhysReg = PhysReg(31);
+pub(crate) const SP: PhysReg = PhysReg(32);
+
+pub(crate) fn is_float(reg: PhysReg) -> bool {
+    reg >= v(0)
+}
+
+pub(super) static X: RegNames = RegNames {
+    prefix: "x",
+    first: x(0),
+    count: 31,
+    proper: &[("xzr", ZR), ("sp", SP)],
+    synonyms: &[("fp", FP), ("lr", LR), ("ip0", x(16)), ("ip1", x(17))],
+};
+
+pub(super) static W: RegNames =
+    RegNames { prefix: "w", first: x(0), count: 31, proper: &[("wzr", ZR), ("wsp", SP)], synonyms: &[] };
+
+const fn float_names(prefix: &'static str) -> RegNames {
+    RegNames { prefix, first: v(0), count: 32, proper: &[], synonyms: &[] }
+}
+
+pub(super) static V: RegNames = float_names("v");
+pub(super) static B: RegNames = float_names("b");
+pub(super) static H: RegNames = float_names("h");
+pub(super) static S: RegNames = float_names("s");
+pub(super) static D: RegNames = float_names("d");
+pub(super) static Q: RegNames = float_names("q");
+
+pub(crate) static SPELLINGS: [&RegNames; 8] = [&X, &W, &V, &B, &H, &S, &D, &Q];

@@ -1,0 +1,175 @@
+//! The part of AArch64's selection that patterns cannot say: operands that fold, flags, memory and calls.
+
+use super::isa::op::*;
+use super::isa::reg::{FP, SP, ZR, x};
+use super::isa::{THREAD_POINTER, bitmask, split};
+use super::pseudos::*;
+use super::{AArch64, addresses, arithmetic, atomics, conditions, constants, extensions, flags, pairing, registers};
+use crate::dag::{Detail, NodeId, Op, Reach, Type};
+use crate::hooks::{Emitter, Selection};
+use crate::mc::{Effects, Features, Modifier, PhysReg, Table};
+use crate::mir::{Function, Inst, Operand, RegClass, SlotId, VReg};
+
+/// It takes no argument, and no epilogue touches it.
+const TAIL_CALLEE: PhysReg = x(9);
+const ZERO: Operand = Operand::Imm(0);
+
+impl Selection for AArch64 {
+    fn instructions(&self) -> &'static Table {
+        &TABLE
+    }
+
+    fn features(&self) -> Features {
+        self.features
+    }
+
+    fn class_of(&self, ty: Type) -> RegClass {
+        match ty {
+            Type::Float(128) => registers::QUAD,
+            Type::Float(_) => registers::FLOAT,
+            _ => registers::INTEGER,
+        }
+    }
+
+    fn zero_register(&self) -> Option<PhysReg> {
+        Some(ZR)
+    }
+
+    fn float_constraint(&self) -> Option<char> {
+        Some('w')
+    }
+
+    fn takes_constant(&self, letter: char, value: i64) -> bool {
+        let word = u32::try_from(value).ok().or(i32::try_from(value).ok().map(i32::cast_unsigned));
+        match letter {
+            'I' => split(value).is_some(),
+            'J' => split(value.wrapping_neg()).is_some(),
+            'K' => word.is_some_and(|word| bitmask::encode(word.into(), 32).is_some()),
+            'L' => bitmask::encode(value as u64, 64).is_some(),
+            'M' => word.is_some_and(|word| constants::length(word.into()) == 1),
+            'N' => constants::length(value) == 1,
+            'Z' | 'z' => value == 0,
+            _ => false,
+        }
+    }
+
+    fn load_constant(&self, emitter: &mut Emitter, result: VReg, ty: Type, value: i64) {
+        // Writing a double clears the rest of the register, which serves for the zero of an f128.
+        let opcode = match ty {
+            Type::Float(..64) => MOVS,
+            Type::Float(_) => MOVD,
+            _ => MOV,
+        };
+        emitter.build(opcode, result, &[Operand::Imm(value & ty.mask() as i64)]);
+    }
+
+    fn load_address(&self, emitter: &mut Emitter, result: VReg, leaf: NodeId, offset: i32) {
+        let node = &emitter.dag[leaf];
+        let opcode = match (node.op, node.detail) {
+            (_, Detail::Slot(slot)) => {
+                return emitter.build(ADDX_I, result, &[Operand::Slot(slot), Operand::Imm(offset.into()), ZERO]);
+            }
+            (Op::TlsAddress, Detail::Symbol(address)) if address.reach == Reach::Table => LA_TLS_IE,
+            (Op::TlsAddress, _) => LA_TLS_LE,
+            (_, Detail::Symbol(address)) if address.reach == Reach::Direct => LA,
+            _ => LA_GOT,
+        };
+        emitter.build(opcode, result, &[emitter.symbol(leaf, offset, Modifier::NONE)]);
+    }
+
+    fn select(&self, emitter: &mut Emitter, node: NodeId) -> Option<&'static str> {
+        let dag = emitter.dag;
+        match (dag[node].op, dag[node].detail) {
+            (Op::Load, _) => addresses::load(emitter, node),
+            (Op::Store, _) => addresses::store(emitter, node),
+            (Op::Add, _) => arithmetic::add(emitter, node),
+            (Op::Sub, _) => arithmetic::subtract(emitter, node),
+            (Op::And | Op::Or | Op::Xor, _) => arithmetic::logical(emitter, node),
+            (Op::AddParts | Op::SubParts, _) => arithmetic::carry_chain(emitter, node),
+            (Op::SetCc | Op::FSetCc | Op::SetCcParts, _) => conditions::materialize(emitter, node),
+            (Op::Select, _) => conditions::select(emitter, node),
+            (Op::Abs, _) => conditions::absolute(emitter, node),
+            (Op::BrCond, Detail::Blocks(to, _)) => conditions::branch(emitter, dag.operand(node, 0), to),
+            (Op::BuildPair, _) => self.build_float(emitter, node),
+            (Op::ExtractElement, Detail::Int(index)) => {
+                let float = emitter.read(dag.operand(node, 0));
+                emitter.define(if index == 0 { FMOVXD } else { FMOVXV }, &[float]);
+            }
+            (Op::AtomicRmw | Op::AtomicCmpSwap, _) => atomics::update(emitter, node),
+            (Op::Fence, Detail::Fence(ordering)) => atomics::fence(emitter, ordering),
+            (Op::BrTable, Detail::Table(table)) => {
+                let (index, count) =
+                    (emitter.read(dag.operand(node, 0)), emitter.function.jump_tables[table].blocks.len());
+                let table = Operand::JumpTable(table, Modifier::NONE);
+                emitter.build(BR_TABLE, None, &[index, table, Operand::Imm(count as i64), Operand::Imm(2)]);
+            }
+            (Op::BrIndirect, Detail::Table(table)) => {
+                let address = emitter.read(dag.operand(node, 0));
+                emitter.build(BRIND, None, &[address, Operand::JumpTable(table, Modifier::NONE)]);
+            }
+            (Op::StackSave, _) => emitter.copy_from(SP),
+            (Op::FrameAddress, _) => emitter.copy_from(FP),
+            (Op::ThreadPointer, _) => emitter.define(MRS, &[Operand::Imm(THREAD_POINTER)]),
+            (Op::StackRestore, _) => emitter.copy_to(SP),
+            (Op::DynamicArea, Detail::Slot(slot)) => {
+                emitter.define(ADDX_I, &[Operand::Slot(slot), ZERO, ZERO]);
+                emitter.insts.last_mut()?.effects |= Effects::ORDERED;
+            }
+            _ => return None,
+        }
+        Some(dag[node].op.name())
+    }
+
+    fn store_argument(&self, emitter: &mut Emitter, value: Operand, ty: Type, slot: SlotId, offset: u32) {
+        emitter.build(
+            addresses::store_of(ty, ty.bytes()),
+            None,
+            &[value, Operand::Slot(slot), Operand::Imm(offset.into())],
+        );
+    }
+
+    fn call(&self, emitter: &mut Emitter, callee: NodeId, is_tail: bool) -> Inst {
+        let node = &emitter.dag[callee];
+        let direct = match node.address() {
+            Some(_) if node.op == Op::GlobalAddress => Some(if is_tail { TAIL } else { BL }),
+            Some(address) if address.reach == Reach::Dynamic => Some(CALL_TLS),
+            _ => None,
+        };
+        if let Some(opcode) = direct {
+            return emitter.inst(opcode, &[emitter.symbol(callee, 0, Modifier::NONE)]);
+        }
+        let address = emitter.vreg(callee);
+        if !is_tail {
+            return emitter.inst(BLR, &[Operand::read(address)]);
+        }
+        emitter.emit(Inst::copy(TAIL_CALLEE, address));
+        emitter.inst(TAILR, &[Operand::read(TAIL_CALLEE)])
+    }
+
+    fn ret(&self, emitter: &mut Emitter) -> Inst {
+        emitter.inst(RET, &[])
+    }
+
+    fn refine(&self, function: &mut Function) {
+        extensions::drop_needless_extensions(function);
+        flags::merge_subtractions(function);
+        pairing::pair_transfers(function);
+    }
+}
+
+impl AArch64 {
+    /// Makes a half of the low bits of a word, or an f128 of two doublewords.
+    fn build_float(&self, emitter: &mut Emitter, node: NodeId) {
+        let (dag, ty) = (emitter.dag, emitter.dag[node].ty);
+        let low = emitter.read(dag.operand(node, 0));
+        if ty.bits() == 16 {
+            return emitter.define(FMOVSW, &[low]);
+        }
+        if dag.signed_value(dag.operand(node, 1)) == Some(0) {
+            return emitter.define(FMOVDX, &[low]);
+        }
+        let (high, half_made) = (emitter.read(dag.operand(node, 1)), emitter.temporary(ty));
+        emitter.build(FMOVDX, half_made, &[low]);
+        emitter.define(FMOVVX, &[Operand::read(half_made), high]);
+    }
+}
