@@ -9,14 +9,14 @@ use super::pieces::{PieceId, Pieces};
 use super::split::Splitter;
 
 use crate::mir::Goal;
+use crate::support::index::Idx;
 
 /// How much heavier a piece must be than those it evicts. With the limit on evictions, this keeps pieces from
 /// chasing each other.
 const LOCAL_MARGIN: f32 = 1.05;
 const GLOBAL_MARGIN: f32 = 1.25;
 const MAX_EVICTIONS: u8 = 6;
-/// Without fuel, no piece longer than this is tried.
-const SHORT: u32 = 64;
+
 /// A web longer than this is not split just to save copies: the search would take longer than it is worth.
 const MAX_LENGTH_FOR_COPIES: u32 = 300;
 /// What a compact register is worth to others at each crowded point, in short instructions.
@@ -59,7 +59,7 @@ impl Assigner<'_, '_> {
             let (id, first_new) = (PieceId(!(key as u32)), self.pieces.all.len());
             let piece = &self.pieces.all[id];
             let (is_essential, is_deferred) = (piece.is_essential(), piece.is_deferred);
-            let is_hopeless = self.pieces.fuel.is_empty() && piece.length > SHORT
+            let is_hopeless = !self.pieces.can_afford(piece.length)
                 || !is_essential && self.pieces.survey.constants.is_undefined(piece.web);
             if is_hopeless || !(self.take_free_register(id) || self.evict_for(id)) {
                 if is_essential {
@@ -71,7 +71,7 @@ impl Assigner<'_, '_> {
                     self.enqueue(id);
                 }
             }
-            for new in self.pieces.all.ids().skip(first_new) {
+            for new in (first_new..self.pieces.all.len()).map(PieceId::new) {
                 if self.pieces.all[new].reg.is_none() {
                     self.enqueue(new);
                 }

@@ -17,6 +17,8 @@ index_type!(PieceId, "piece");
 
 /// What is added to a piece's length when it is weighed, so that the shortest do not outweigh everything.
 const LENGTH_BIAS: f32 = 8.0;
+/// Without fuel, no piece longer than this gets a register.
+const SHORT: u32 = 64;
 /// How much dearer a load or a store is than a copy.
 const MEMORY_SURCHARGE: f32 = 0.2;
 /// The weight of a piece that one instruction cannot do without, for each of its points.
@@ -87,7 +89,9 @@ impl<'a> Pieces<'a> {
         let (start, end) = (segments[0].start, segments[segments.len() - 1].end);
         let rank = survey.numbering.rank_at(start);
         let is_local = survey.numbering.spans[rank].start() < start && end < survey.numbering.spans[rank].end();
-        let (allowed, mut benefit) = (survey.allowed(web, segments), 0.0);
+        let length = segments.iter().map(|segment| segment.len()).sum::<u32>();
+        let allowed = if self.can_afford(length) { survey.allowed(web, segments) } else { RegSet::EMPTY };
+        let mut benefit = 0.0;
         for &id in occurrences {
             let occurrence = &survey.liveness.occurrences[id];
             let mut saved = if occurrence.reads { load } else { 0.0 } + if occurrence.writes { store } else { 0.0 };
@@ -101,12 +105,11 @@ impl<'a> Pieces<'a> {
             benefit += saved * survey.blocks[occurrence.rank].price;
             self.owners[id] = PieceId::new(self.all.len());
         }
-        let length = segments.iter().map(|segment| segment.len()).sum::<u32>();
         let is_essential = matches!(occurrences, &[only] if {
             let only = &survey.liveness.occurrences[only];
             only.needs_register && only.extent.len() == length
         });
-        self.fuel.burn(length as usize / 64);
+        self.fuel.burn(length as usize / 8);
         self.all.push(Piece {
             web,
             segments: append(&mut self.segments, segments),
@@ -121,6 +124,11 @@ impl<'a> Pieces<'a> {
             evictions: 0,
             is_deferred: false,
         })
+    }
+
+    /// Whether a piece of this length may look for a register.
+    pub(super) fn can_afford(&self, length: u32) -> bool {
+        length <= SHORT || !self.fuel.is_empty()
     }
 
     pub(super) fn segments(&self, id: PieceId) -> &[Segment] {
@@ -170,7 +178,7 @@ impl<'a> Pieces<'a> {
         piece.reg = Some(reg);
         self.paid_for.insert(reg);
 
-        self.fuel.burn(piece.length as usize / 4);
+        self.fuel.burn(piece.length as usize / 2);
         self.occupancy.insert(id, slice(&self.segments, &piece.segments), reg);
     }
 

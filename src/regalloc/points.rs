@@ -132,6 +132,9 @@ impl PointSet {
     pub(super) fn absorb(&mut self, others: &[Segment]) {
         let Some(first) = others.first() else { return };
         let kept = self.0.partition_point(|segment| segment.start < first.start);
+        if 16 * others.len() < self.0.len() - kept {
+            return others.iter().for_each(|&other| self.insert(other));
+        }
         let tail = SmallVec::<[Segment; 16]>::from_slice(&self.0[kept..]);
         self.0.truncate(kept);
         let mut tail = tail.iter().copied().peekable();
@@ -142,6 +145,16 @@ impl PointSet {
             self.push(other);
         }
         tail.for_each(|own| self.push(own));
+    }
+
+    fn insert(&mut self, new: Segment) {
+        let first = self.0.partition_point(|segment| segment.end < new.start);
+        let end = self.0.partition_point(|segment| segment.start <= new.end);
+        if first == end {
+            return self.0.insert(first, new);
+        }
+        self.0[first] = Segment::new(new.start.min(self.0[first].start), new.end.max(self.0[end - 1].end));
+        self.0.drain(first + 1..end);
     }
 }
 
@@ -159,5 +172,26 @@ impl Fuel {
 
     pub(super) fn is_empty(&self) -> bool {
         self.0 == 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_absorbs_few_segments_or_many() {
+        let set_of = |points: &mut dyn Iterator<Item = Point>| {
+            let mut set = PointSet::default();
+            points.for_each(|point| set.push(Segment::new(point, point + 1)));
+            set
+        };
+        let mut rng = fastrand::Rng::with_seed(1);
+        for rarity in 2..200 {
+            let owners: Vec<_> = (0..400).map(|_| (rng.bool(), rng.u32(..rarity) == 0)).collect();
+            let mut set = set_of(&mut (0..400).filter(|&point| owners[point as usize].0));
+            set.absorb(&set_of(&mut (0..400).filter(|&point| owners[point as usize].1)).0);
+            assert_eq!(set.0, set_of(&mut (0..400).filter(|&point| owners[point as usize] != (false, false))).0);
+        }
     }
 }
