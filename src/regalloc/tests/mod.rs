@@ -220,7 +220,7 @@ fn the_verifier_names_what_is_wrong() {
         fault_after(&|block| block.insts.insert(2, block.insts[2].clone())),
         fault_after(&|block| block.insts.truncate(7)),
         fault_after(&|block| block.insts[2].operands.truncate(2)),
-        fault_after(&|block| block.insts[2].operands[1] = Operand::Imm(1)),
+        fault_after(&|block| block.insts[2].operands[1] = Operand::def(R[0])),
         fault_after(&|block| block.insts[6] = inst(TEST, &[Operand::Block(BlockId(1))])),
         fault_after(&|block| block.successors.truncate(1)),
         fault_after(&|block| block.phis[0].inputs[0].0 = BlockId(2)),
