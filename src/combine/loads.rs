@@ -2,6 +2,10 @@
 
 use crate::dag::{Dag, Detail, Extension, Memory, NodeId, Op, OpSet};
 use crate::hooks::Context;
+use crate::support::bits::low_mask;
+
+/// Enough steps to find any byte of a word that was loaded a byte at a time.
+const DEEPEST_PIECE: usize = 10;
 
 pub(super) const NARROWING: OpSet = OpSet::of(&[
     Op::ZeroExtend,
@@ -66,4 +70,23 @@ pub(super) fn truncating_store(dag: &mut Dag, _: &Context, node: NodeId) -> Opti
     let is_resized = matches!(dag[value].op, Op::Truncate | Op::AnyExtend | Op::ZeroExtend | Op::SignExtend);
     let source = is_resized.then(|| dag.operand(value, 0)).filter(|&source| dag[source].ty.bits() >= memory.bits())?;
     (dag.has_one_use(value) && !dag[source].ty.is_wide()).then(|| dag.store(source, address, memory))
+}
+
+/// Stores the load that a narrow store's bits come from, so that a misaligned copy never assembles its value.
+pub(super) fn store_loaded_piece(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
+    let ([stored, address], memory) = (dag.inputs(node), dag[node].memory());
+    let (mut value, mut start, width) = (stored, 0, dag[stored].ty.bits());
+    for _ in 0..DEEPEST_PIECE {
+        let amount = || dag.unsigned_value(dag.operand(value, 1)).filter(|&amount| amount < width.into()).map(|it| it as u32);
+        let is_silent = |side: NodeId| dag[side].known.possible() >> start & low_mask(memory.bits()) == 0;
+        (value, start) = match dag[value].op {
+            _ if width > 64 || memory.bits() == width || start + memory.bits() > width => return None,
+            Op::Load if start == 0 && value != stored => return Some(dag.store(value, address, memory)),
+            Op::Srl => (dag.operand(value, 0), start + amount()?),
+            Op::Shl => (dag.operand(value, 0), start.checked_sub(amount()?)?),
+            Op::Or => (dag.operand(value, 1 - dag.operands(value).position(is_silent)?), start),
+            _ => return None,
+        };
+    }
+    None
 }

@@ -29,6 +29,7 @@ const NATIVES: &[Native] = &[
     Native { name: "constant_branch", roots: OpSet::of(&[Op::BrCond]), run: fold::constant_branch },
     Native { name: "narrow_load", roots: loads::NARROWING, run: loads::narrow_load },
     Native { name: "truncating_store", roots: OpSet::of(&[Op::Store]), run: loads::truncating_store },
+    Native { name: "store_loaded_piece", roots: OpSet::of(&[Op::Store]), run: loads::store_loaded_piece },
 ];
 
 /// The names of the combines that are written in Rust.

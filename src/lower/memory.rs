@@ -181,6 +181,9 @@ impl Builder<'_, '_> {
     pub(super) fn store_scalar(&mut self, ty: Type, value: NodeId, address: NodeId, align: u64, volatile: bool) {
         let memory = Memory::new(ty.bytes(), align).volatile_if(volatile);
         let value = if self.needs_splitting(ty, memory) { self.dag.bitcast(ty.as_int(), value) } else { value };
+        if self.dag[value].op == Op::Undef && !volatile {
+            return;
+        }
         let is_whole_bytes = self.dag[value].ty.bits().is_multiple_of(8);
         let value =
             if is_whole_bytes { value } else { self.dag.resize(Extension::Zero, Type::int(memory.bits()), value) };

@@ -106,6 +106,7 @@ impl Plan {
                 planner.note_use(Some(block).filter(|_| !is_switch), value, Extension::Any);
             }
         }
+        planner.share_extensions(&graph);
         Self { graph, values: planner.values, handovers }
     }
 
@@ -225,6 +226,24 @@ impl Planner<'_> {
         }
         let wish = wish_of(&body[user].inst);
         body.for_each_operand(&body[user].inst, |operand| self.note_use(block, operand, wish));
+    }
+
+    /// A value that nobody else cares about takes the extension of the phi it feeds, so that a loop extends it once.
+    fn share_extensions(&mut self, graph: &Graph<BlockId>) {
+        let phis = graph.order().iter().flat_map(|&block| self.body.phis(block));
+        let is_narrow = |phi: &ValueId| matches!(self.body[*phi].ty, Type::Int(2..32));
+        let mut pending: Vec<_> = phis.map(|(phi, _)| phi).filter(is_narrow).collect();
+        while let Some(phi) = pending.pop() {
+            let (Inst::Phi(incoming), votes) = (&self.body[phi].inst, self.values[phi].votes) else { continue };
+            for edge in self.body[*incoming].iter().filter(|_| votes != [0, 0]) {
+                if let Operand::Local(input) = edge.value
+                    && self.values[input].votes == [0, 0]
+                {
+                    self.values[input].votes = votes;
+                    pending.push(input);
+                }
+            }
+        }
     }
 
     /// Notes a use in the first DAG of `block` or, given `None`, in a DAG that defines nothing.

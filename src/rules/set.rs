@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Form, Phases, Rule, RuleId, Slot, Test, TypeRef, check, syntax};
+use super::{Form, Phases, Rule, RuleId, Slot, Step, Test, TypeRef, check, syntax};
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::mc::{Features, Table};
 use crate::support::diagnostic::{Diagnostic, Problem};
@@ -124,7 +124,8 @@ impl Candidate {
 
 /// How much of the DAG a pattern covers.
 fn size(form: &Form) -> usize {
-    form.steps.iter().map(|step| step.test.weight()).sum()
+    let has_fixed_width = |step: &Step| step.attribute.is_some() && step.test == Test::Op(Op::SignExtendInReg);
+    form.steps.iter().map(|step| step.test.weight() + usize::from(has_fixed_width(step))).sum()
 }
 
 /// Every way to turn the pattern's commutative operations, as sets of slots.

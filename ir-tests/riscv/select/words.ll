@@ -1,23 +1,38 @@
+; NOTE: `seldag test --update` writes the checks in this file.
 ; On RV64 an i32 stays sign-extended, and extensions that nobody needs go.
 ; RUN: llc < %s -verify-machineinstrs -mtriple=riscv64 -mattr=+m | FileCheck %s -check-prefixes=CHECK
 
 define i64 @free_extension(i32 signext %x) {
+; CHECK-LABEL: free_extension:
+; CHECK-NEXT:    ret
   %r = sext i32 %x to i64
   ret i64 %r
 }
 
 define i64 @zero_extension(i32 signext %x) {
+; CHECK-LABEL: zero_extension:
+; CHECK-NEXT:    slli a0, a0, 32
+; CHECK-NEXT:    srli a0, a0, 29
+; CHECK-NEXT:    ret
   %a = zext i32 %x to i64
   %r = shl i64 %a, 3
   ret i64 %r
 }
 
 define signext i32 @truncation(i64 %x) {
+; CHECK-LABEL: truncation:
+; CHECK-NEXT:    sext.w a0, a0
+; CHECK-NEXT:    ret
   %r = trunc i64 %x to i32
   ret i32 %r
 }
 
 define i1 @truncated_sum(i64 %x, i64 %y) {
+; CHECK-LABEL: truncated_sum:
+; CHECK-NEXT:    addw a1, a0, a1
+; CHECK-NEXT:    addiw a0, a0, 5
+; CHECK-NEXT:    slt a0, a1, a0
+; CHECK-NEXT:    ret
   %a = add i64 %x, %y
   %b = trunc i64 %a to i32
   %c = add i64 %x, 5
@@ -27,22 +42,65 @@ define i1 @truncated_sum(i64 %x, i64 %y) {
 }
 
 define i64 @shift_word_right(i64 %x) {
+; CHECK-LABEL: shift_word_right:
+; CHECK-NEXT:    srliw a0, a0, 8
+; CHECK-NEXT:    ret
   %a = lshr i64 %x, 8
   %r = and i64 %a, 16777215
   ret i64 %r
 }
 
 define i64 @wide_amount(i64 %x, i32 %y) {
+; CHECK-LABEL: wide_amount:
+; CHECK-NEXT:    srl a0, a0, a1
+; CHECK-NEXT:    ret
   %n = zext i32 %y to i64
   %r = lshr i64 %x, %n
   ret i64 %r
 }
 
 define void @only_stored(i64 %x, i32 %y, ptr %p) {
+; CHECK-LABEL: only_stored:
+; CHECK-NEXT:    add a0, a0, a1
+; CHECK-NEXT:    sw a0, 0(a2)
+; CHECK-NEXT:    ret
   %a = trunc i64 %x to i32
   br label %next
 next:
   %b = add i32 %a, %y
   store i32 %b, ptr %p
   ret void
+}
+
+define i64 @shifted_sum(i64 %x) {
+; CHECK-LABEL: shifted_sum:
+; CHECK-NEXT:    addiw a0, a0, 3
+; CHECK-NEXT:    ret
+  %high = shl i64 %x, 32
+  %sum = add i64 %high, 12884901888
+  %r = ashr i64 %sum, 32
+  ret i64 %r
+}
+
+define i32 @extended_once(ptr %p, i8 %first) {
+; CHECK-LABEL: extended_once:
+; CHECK-NEXT:    zext.b a1, a1
+; CHECK-NEXT:  .LBB8_1:
+; CHECK-NEXT:    lbu a2, 0(a0)
+; CHECK-NEXT:    beq a2, a1, .LBB8_1
+; CHECK-NEXT:    lbu a1, 0(a0)
+; CHECK-NEXT:    j .LBB8_1
+entry:
+  br label %loop
+loop:
+  %last = phi i8 [ %first, %entry ], [ %kept, %latch ]
+  %byte = load volatile i8, ptr %p
+  %same = icmp eq i8 %byte, %last
+  br i1 %same, label %latch, label %changed
+changed:
+  %new = load volatile i8, ptr %p
+  br label %latch
+latch:
+  %kept = phi i8 [ %last, %loop ], [ %new, %changed ]
+  br label %loop
 }
