@@ -83,7 +83,7 @@ impl Builder<'_, '_> {
             Some(number) => "inX".contains(letter) || self.context.target.takes_constant(letter, number),
             None => "isX".contains(letter) && self.dag[base].op == Op::GlobalAddress,
         };
-        if !code.contains('{') && code.chars().any(takes_it) {
+        if !code.contains(['{', '^', '@']) && code.chars().any(takes_it) {
             let value = if number.is_some() { self.dag.resize(Extension::Sign, self.word, value) } else { value };
             return Some((AsmOperand::Immediate, value));
         }
@@ -108,7 +108,7 @@ impl Builder<'_, '_> {
                 let is_float = legality.is_legal(float) && is_in(float);
                 (is_float, !is_float)
             }
-            None if code.contains('{') => return None,
+            None if code.contains(['{', '^', '@']) => return None,
             None => (
                 target.float_constraint().is_some_and(|letter| code.contains(letter)),
                 code.contains(target.integer_constraints()),

@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::common::repository;
 
 /// Each folder of `src/` may import those before it.
-const LAYERS: &str = "support ir mc mir dag trace rules hooks emit lower combine legalize select regalloc passes targets pipeline filecheck suite cli";
+const LAYERS: &str = "support ir mc mir dag rules hooks trace emit lower combine legalize select regalloc passes targets pipeline filecheck suite cli";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {
@@ -38,8 +38,8 @@ fn imports_run_one_way() {
 
 #[test]
 fn shared_code_names_no_target() {
-    // The command line keeps LLVM's own flags, such as `-riscv-no-aliases`.
-    let name = Regex::new(r"(?i)risc-?v[^-]|thumb|aarch64|xstg|gfx11").unwrap();
+    // LLVM's own words remain: flags such as `-riscv-no-aliases`, and conventions such as `aarch64_vector_pcs`.
+    let name = Regex::new(r"(?i)(risc-?v|aarch64)[^-_]|thumb|xstg|gfx11").unwrap();
     let is_shared =
         |file: &&PathBuf| !["src/targets", "src/cli"].iter().any(|folder| file.starts_with(repository(folder)));
     for file in sources(&repository("src")).iter().filter(is_shared).filter(|file| !file.ends_with("tests.rs")) {

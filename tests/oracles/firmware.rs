@@ -24,3 +24,8 @@ fn rv32() {
     let clang_flags = "--target=riscv32-unknown-elf -march=rv32imc_zicsr -mabi=ilp32";
     boots("rv32", clang_flags, "qemu-system-riscv32 -machine virt -bios none");
 }
+
+#[test]
+fn cortex_m0() {
+    boots("cortex-m0", "--target=thumbv6m-none-eabi -mcpu=cortex-m0", "qemu-system-arm -machine microbit -semihosting");
+}
