@@ -77,7 +77,8 @@ pub(super) fn store_loaded_piece(dag: &mut Dag, _: &Context, node: NodeId) -> Op
     let ([stored, address], memory) = (dag.inputs(node), dag[node].memory());
     let (mut value, mut start, width) = (stored, 0, dag[stored].ty.bits());
     for _ in 0..DEEPEST_PIECE {
-        let amount = || dag.unsigned_value(dag.operand(value, 1)).filter(|&amount| amount < width.into()).map(|it| it as u32);
+        let amount =
+            || dag.unsigned_value(dag.operand(value, 1)).filter(|&amount| amount < width.into()).map(|it| it as u32);
         let is_silent = |side: NodeId| dag[side].known.possible() >> start & low_mask(memory.bits()) == 0;
         (value, start) = match dag[value].op {
             _ if width > 64 || memory.bits() == width || start + memory.bits() > width => return None,

@@ -6,14 +6,18 @@ use super::plan::connective;
 use super::{Builder, Nodes, Routine};
 use crate::dag::{Cond, Extension, NodeId, Op};
 use crate::ir::{self, BinaryOp, CastOp, Flags, GepIndex, Inst, IntPredicate, Operand, ValueId};
-use crate::support::diagnostic::Result;
+use crate::support::diagnostic::{Result, Span};
 
 impl Builder<'_, '_> {
     /// Lowers any instruction but a phi or a terminator, and defines its value.
     pub(super) fn instruction(&mut self, value: ValueId) -> Result<()> {
         let ir::Value { inst, ty, .. } = &self.body[value];
         let nodes = match *inst {
-            Inst::Alloca { size, count, align } => smallvec![self.alloca(value, size, count, align)?],
+            Inst::Alloca { size, count, align } => {
+                // A fixed one is lowered at its first use, but its errors belong here.
+                let here = Span::at(self.body[value].offset);
+                smallvec![self.alloca(value, size, count, align).map_err(|problem| problem.moved_to(here))?]
+            }
             Inst::Load { address, access, range } => self.load(*ty, address, access, range)?,
             Inst::Store { value, address, access } => self.store(value, address, access).map(|()| Nodes::new())?,
             Inst::AtomicRmw { op, address, value, access } => {

@@ -106,6 +106,11 @@ impl Problem {
         Self(Box::new((span, Diagnostic::error(message))))
     }
 
+    pub(crate) fn moved_to(mut self, span: Span) -> Self {
+        self.0.0 = span;
+        self
+    }
+
     pub(crate) fn warning(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new((span, Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) })))
     }

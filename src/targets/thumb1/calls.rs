@@ -4,7 +4,7 @@ use super::Thumb1;
 use super::frame::STACK_ALIGN;
 use super::isa::reg::*;
 use crate::dag::Type;
-use crate::hooks::{Calls, Passing, Scalar, Taken};
+use crate::hooks::{Calls, Handler, Passing, Scalar, Taken};
 use crate::mc::PhysReg;
 
 const ARGUMENTS: &[PhysReg] = &[R0, R1, R2, R3];
@@ -38,6 +38,11 @@ impl Calls for Thumb1 {
         taken.integers += registers.len();
         taken.stack += 4 * (words - registers.len() as u32);
         Passing::Contents(registers, offset)
+    }
+
+    /// The processor itself saves what a function may overwrite, and aligns the stack.
+    fn handler(&self, _kind: &str) -> Option<Handler> {
+        Some(Handler { own_return: None })
     }
 
     fn stack_alignment(&self) -> u32 {

@@ -65,7 +65,7 @@ impl Emission for Thumb1 {
     fn asm_operand(&self, operand: Operand, modifier: &str) -> Option<String> {
         Some(match (operand, modifier) {
             (Operand::Reg(Reg::Physical(reg), _), "") => TABLE.register_name(reg),
-            (Operand::Reg(Reg::Physical(reg), _), "a") => format!("[{}]", TABLE.register_name(reg)),
+            (Operand::Reg(Reg::Physical(reg), _), "a" | "m") => format!("[{}]", TABLE.register_name(reg)),
             (Operand::Imm(value), "") => format!("#{value}"),
             (Operand::Imm(value), "B") => (!value).to_string(),
             (Operand::Imm(value), "L") => (value & 0xffff).to_string(),
