@@ -64,6 +64,9 @@ pub(crate) enum Intrinsic {
     RoundEven,
     MinNum,
     MaxNum,
+    /// Like those, and -0 is sure to count as less than +0.
+    MinimumNum,
+    MaximumNum,
     Minimum,
     Maximum,
     FpToSiSat,
@@ -250,8 +253,8 @@ static TABLE: &[IntrinsicRow] = table! {
     "maxnum"                          "F:FF"   MaxNum;
     "minimum"                         "F:FF"   Minimum;
     "maximum"                         "F:FF"   Maximum;
-    "minimumnum"                      "F:FF"   MinNum;
-    "maximumnum"                      "F:FF"   MaxNum;
+    "minimumnum"                      "F:FF"   MinimumNum;
+    "maximumnum"                      "F:FF"   MaximumNum;
     "fma"                             "F:FFF"  Fma;
     "fmuladd"                         "F:FFF"  FMulAdd;
     "fptosi.sat"                      "J:F"    FpToSiSat;

@@ -94,6 +94,13 @@ impl Builder<'_, '_> {
             Op::FAdd | Op::FSub | Op::FMul | Op::FDiv => {
                 self.call_on_floats(operands, |mode, _| format!("__{}{mode}3", &op.name()[1..]))
             }
+            // Rounding to a float on the way to a half could move the result onto a tie.
+            Op::Fma if ty.bits() == 16 => {
+                let double = self.node_type(ir::Type::Float(FloatType::Double));
+                let operands = operands.iter().map(|&it| self.convert_float(it, double)).collect::<Result<Vec<_>>>()?;
+                let result = self.float(op, &operands)?;
+                self.convert_float(result, ty)
+            }
             Op::Fma => self.call_math("fma", operands),
             Op::FMinNum => self.call_math("fmin", operands),
             Op::FMaxNum => self.call_math("fmax", operands),

@@ -3,6 +3,7 @@
 use super::Builder;
 use super::float::{EQUAL, GREATER, LESS, UNORDERED};
 use crate::dag::{Cond, Extension, NodeId, Op, Type};
+use crate::ir::Intrinsic;
 use crate::support::bits::low_mask;
 use crate::support::diagnostic::Result;
 
@@ -55,15 +56,19 @@ impl Builder<'_, '_> {
         self.dag.bitcast(ty, bits)
     }
 
-    /// `minimum` or `maximum`, where a NaN wins and -0 is less than +0.
-    pub(super) fn extremum(&mut self, is_minimum: bool, operands @ [left, right]: [NodeId; 2]) -> Result<NodeId> {
-        let ty = self.dag[left].ty;
+    /// `minimum` or `maximum`, where a NaN wins, or their `num` forms, where it loses. In all, -0 is less than +0.
+    pub(super) fn extremum(&mut self, which: Intrinsic, operands @ [left, right]: [NodeId; 2]) -> Result<NodeId> {
+        let (ty, is_minimum) = (self.dag[left].ty, matches!(which, Intrinsic::Minimum | Intrinsic::MinimumNum));
         let [left, right] = [left, right].map(|value| self.bits(value));
         let left_wins = self.compare_floats(if is_minimum { LESS } else { GREATER }, operands)?;
-        let (equal, unordered) = (self.compare_floats(EQUAL, operands)?, self.compare_floats(UNORDERED, operands)?);
+        let equal = self.compare_floats(EQUAL, operands)?;
         let either_zero = self.dag.binary(if is_minimum { Op::Or } else { Op::And }, left, right);
-        let nan = self.run_of_ones(ty, fields(ty).0 - 1, ty.bits() - 1);
-        let choices = [(left_wins, left), (equal, either_zero), (unordered, nan)];
+        let with_nan = if matches!(which, Intrinsic::Minimum | Intrinsic::Maximum) {
+            (self.compare_floats(UNORDERED, operands)?, self.run_of_ones(ty, fields(ty).0 - 1, ty.bits() - 1))
+        } else {
+            (self.compare_floats(UNORDERED, [operands[1]; 2])?, left)
+        };
+        let choices = [(left_wins, left), (equal, either_zero), with_nan];
         let bits =
             choices.into_iter().fold(right, |other, (condition, chosen)| self.dag.select(condition, chosen, other));
         Ok(self.dag.bitcast(ty, bits))

@@ -112,7 +112,9 @@ impl Builder<'_, '_> {
                 let product = self.float(Op::FMul, &pair)?;
                 self.float(Op::FAdd, &[product, operands[2]])?
             }
-            (_, Minimum | Maximum) => self.extremum(intrinsic == Minimum, pair)?,
+            (_, MinimumNum) if self.has_instruction(Op::FMinNum, ty) => self.float(Op::FMinNum, &pair)?,
+            (_, MaximumNum) if self.has_instruction(Op::FMaxNum, ty) => self.float(Op::FMaxNum, &pair)?,
+            (_, Minimum | Maximum | MinimumNum | MaximumNum) => self.extremum(intrinsic, pair)?,
             (_, FpToSiSat | FpToUiSat) => self.float_to_int_saturating(first, ty, intrinsic == FpToSiSat)?,
             (_, IsFpClass) => self.is_in_classes(first, self.dag[pair[1]].int() as u64),
             (_, Powi) => self.call_mixed(|mode, _| format!("__powi{mode}2"), operands, None)?,

@@ -9,6 +9,7 @@ mod filecheck;
 mod layers;
 mod llc;
 mod run;
+mod simulator;
 mod suite;
 mod trace;
 mod update;

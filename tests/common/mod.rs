@@ -1,5 +1,6 @@
 //! Runs `seldag` and other programs for the end-to-end tests.
 
+pub mod float_ir;
 pub mod random_ir;
 
 use std::ffi::OsStr;

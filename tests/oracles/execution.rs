@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::common::repository;
+use crate::common::{Sandbox, random_ir, repository};
 use crate::rig;
 
 /// Programs that each check for a kind of miscompile. `main` returns 0 or the number of the failing check.
@@ -11,10 +11,43 @@ fn pitfalls() -> Vec<PathBuf> {
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "ll")).collect()
 }
 
+/// Stands in for `putchar`, and exits with 1 at the first character that is not the next of `@expected`.
+const CHECK: &str = "
+@position = global i32 0
+declare i32 @putchar(i32)
+declare void @exit(i32)
+
+define i32 @check(i32 %code) {
+  %position = load i32, ptr @position
+  %next = add i32 %position, 1
+  store i32 %next, ptr @position
+  %address = getelementptr i8, ptr @expected, i32 %position
+  %expected = load i8, ptr %address
+  %actual = trunc i32 %code to i8
+  %agrees = icmp eq i8 %actual, %expected
+  br i1 %agrees, label %same, label %different
+same:
+  %result = call i32 @putchar(i32 %code)
+  ret i32 %result
+different:
+  call void @exit(i32 1)
+  unreachable
+}
+";
+
+/// A random program that fails unless it prints what it prints in the interpreter.
+fn checked_random_program(sandbox: &Sandbox, seed: u64) -> PathBuf {
+    let (name, program) = (format!("seed{seed}.ll"), random_ir::program(seed));
+    let output = sandbox.pipe("seldag run", &program).succeeds();
+    let expected = format!("@expected = constant [{} x i8] c\"{}\"", output.len(), output.replace('\n', "\\0A"));
+    let program = program.replace("declare i32 @putchar(i32)", &expected).replace("@putchar", "@check");
+    sandbox.write(&name, program + CHECK).path(&name)
+}
+
 macro_rules! on_targets {
     ($($target:ident),*) => {$(
         mod $target {
-            use super::{pitfalls, repository, rig};
+            use super::{Sandbox, checked_random_program, pitfalls, repository, rig};
 
             const TARGET: &str = stringify!($target);
 
@@ -41,6 +74,13 @@ macro_rules! on_targets {
             #[test]
             fn seldom_used_features_of_c() {
                 rig::run_programs(TARGET, "--levels O0,Oz,O2", &[repository("tests/programs/features.c")]);
+            }
+
+            #[test]
+            fn random_programs_agree_with_the_interpreter() {
+                let sandbox = Sandbox::new();
+                let programs: Vec<_> = (0..8).map(|seed| checked_random_program(&sandbox, seed)).collect();
+                rig::run_programs(TARGET, "--levels O0,O2", &programs);
             }
 
             #[test]

@@ -89,8 +89,8 @@ pub(in crate::ir) fn binary(intrinsic: Intrinsic, a: &Wide, b: &Wide, bits: u32)
         PtrMask => Some(a.and(&b.zext(bits))),
         CopySign => Some(a.xor(&a.xor(b).and(&Wide::signed_min(bits)))),
         Minimum | Maximum if float::compare(a, b).is_none() => Some(float::binary(BinaryOp::FAdd, a, b)),
-        MinNum | Minimum => modify(AtomicOp::FMin, a, b),
-        MaxNum | Maximum => modify(AtomicOp::FMax, a, b),
+        MinNum | MinimumNum | Minimum => modify(AtomicOp::FMin, a, b),
+        MaxNum | MaximumNum | Maximum => modify(AtomicOp::FMax, a, b),
         IsFpClass => Some(truth(float::class(a) & b.low_u64() != 0)),
         Powi => Some(integer_power(a, &b.signed())),
         Math(MathFunction::Ldexp) => Some(float::scale(a, exponent()?)),
@@ -110,8 +110,11 @@ pub(in crate::ir) fn ternary(intrinsic: Intrinsic, a: &Wide, b: &Wide, c: &Wide)
     }
 }
 
-/// By repeated squaring, which rounds as the usual run-time libraries do.
+/// By repeated squaring, and for a half in single precision, which rounds as the usual run-time libraries do.
 fn integer_power(base: &Wide, exponent: &BigInt) -> Wide {
+    if base.bits() == 16 {
+        return float::convert(&integer_power(&float::convert(base, 32), exponent), 16);
+    }
     let one = float::from_integer(&1.into(), base.bits());
     let (mut power, mut square) = (one.clone(), base.clone());
     for bit in 0..exponent.bits() {
