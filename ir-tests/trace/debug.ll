@@ -6,7 +6,7 @@
 ; RUN:   | FileCheck %s -check-prefix=ISEL -implicit-check-not=Combining -implicit-check-not=clear:
 ; RUN: llc < %s -march=xstg -print-dag=final -print-after=regalloc -filter-print-funcs=clear -filetype=null 2>&1 \
 ; RUN:   | FileCheck %s -check-prefix=ONE -implicit-check-not=selection -implicit-check-not=After
-; RUN: llc < %s -march=xstg -debug -filter-print-funcs=clera -filetype=null 2>&1 | FileCheck %s -check-prefix=TYPO
+; RUN: llc < %s -march=xstg -debug -filter-print-funcs=clera -print-after=regaloc -filetype=null 2>&1 | FileCheck %s -check-prefix=TYPO
 
 ; CHECK:      Initial selection DAG: 'clear:entry'
 ; CHECK-NEXT: SelectionDAG has 9 nodes:
@@ -33,6 +33,7 @@
 ; ONE: BCLR
 
 ; TYPO: warning: no function `clera` is defined here; did you mean `clear`?
+; TYPO: No pass `regaloc` has run
 define i64 @clear(i64 %a, i64 %n) {
 entry:
   %bit = shl i64 1, %n

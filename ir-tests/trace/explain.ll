@@ -1,5 +1,5 @@
 ; -explain, -annotate and -stats name the rules, and the first two give lines of IR.
-; RUN: llc < %s -march=xstg -explain -filetype=null 2>&1 | FileCheck %s
+; RUN: llc < %s -march=xstg -explain -filetype=null 2>&1 | FileCheck %s -implicit-check-not=declines
 ; RUN: llc < %s -march=xstg -annotate 2>&1 | FileCheck %s -check-prefix=NOTE -implicit-check-not=select
 ; RUN: llc < %s -march=xstg -stats -filetype=null 2>&1 | FileCheck %s -check-prefix=COUNT
 
@@ -17,7 +17,6 @@ entry:
 ; NOTE:       addI r1, r1, -1, 64 # immediate_operation, line [[#@LINE+1]]
   %index = sub i64 %b, 1
   %bit = shl i64 1, %index
-; CHECK-NEXT: line [[#@LINE+1]]: no not_shifted_bit_to_rotl ({{.*}}): the target declines
   %mask = xor i64 %bit, -1
 ; CHECK:      line [[#@LINE+2]]: select clear_bit ({{.*}}): (and t1, (xor (shl 1, t{{[0-9]+}}), -1)) => BCLR
 ; NOTE-NEXT:  bclr r1, r0, r1, 64 # clear_bit, line [[#@LINE+1]]
@@ -31,4 +30,17 @@ entry:
 define i64 @small(i64 %a, i64 %b) minsize {
   %product = mul i64 %a, %b
   ret i64 %product
+}
+
+; A branch is still known once it has been inverted.
+; NOTE-LABEL: inverted:
+; NOTE:       EQ{{.*}} # branch, line [[#@LINE+3]]
+define void @inverted(i64 %a, i64 %b, ptr %p) {
+  %differ = icmp ne i64 %a, %b
+  br i1 %differ, label %then, label %done
+then:
+  store i64 %a, ptr %p
+  br label %done
+done:
+  ret void
 }

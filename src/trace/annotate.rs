@@ -5,10 +5,19 @@
 use rustc_hash::FxHashMap;
 
 use super::event::Event;
-use crate::mc::Opcode;
-use crate::mir::Inst;
+use crate::mc::{Effects, Opcode};
+use crate::mir::{Inst, generic};
 
-pub(super) struct Makers(FxHashMap<(u32, Opcode), Vec<usize>>);
+/// What stays the same in an instruction from selection to emission.
+pub(super) type Mark = (u32, Option<Opcode>);
+
+/// Conditional branches count as one opcode, since placing the blocks inverts them.
+pub(super) fn mark(inst: &Inst) -> Mark {
+    let is_conditional = inst.effects & (Effects::BRANCH | Effects::BARRIER) == Effects::BRANCH;
+    (inst.origin, Some(inst.opcode).filter(|_| !is_conditional))
+}
+
+pub(super) struct Makers(FxHashMap<Mark, Vec<usize>>);
 
 impl Makers {
     pub(super) fn new(events: &[Event]) -> Self {
@@ -23,16 +32,20 @@ impl Makers {
 
     /// The positions of the selections that made instructions like `inst` for its IR instruction.
     pub(super) fn of(&self, inst: &Inst) -> &[usize] {
-        self.0.get(&(inst.origin, inst.opcode)).map_or(&[], Vec::as_slice)
+        self.0.get(&mark(inst)).map_or(&[], Vec::as_slice)
     }
 }
 
 /// `clear_bit, line 7`
-pub(super) fn comment(events: &[Event], makers: &[usize], line: usize) -> String {
+pub(super) fn comment(inst: &Inst, events: &[Event], makers: &[usize], line: usize) -> String {
     let mut names = Vec::new();
     for rule in makers.iter().filter_map(|&position| events[position].rule()) {
         names.extend(Some(&*rule.name).filter(|name| !names.contains(name)));
     }
-    let maker = if names.is_empty() { "a later pass".into() } else { names.join(" or ") };
+    let maker = match names[..] {
+        [] if inst.opcode == generic::COPY => "a copy".into(),
+        [] => "a later pass".into(),
+        _ => names.join(" or "),
+    };
     if line == 0 { maker } else { format!("{maker}, line {line}") }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::annotate::Mark;
 use crate::dag::NodeId;
-use crate::mc::Opcode;
 use crate::mir::BlockId;
 use crate::rules::Rule;
 
@@ -151,8 +151,7 @@ pub(super) struct Selection {
     pub(super) folded: Vec<NodeId>,
     pub(super) term: String,
     pub(super) instructions: Vec<String>,
-    /// The origin and the opcode of each.
-    pub(super) made: Vec<(u32, Opcode)>,
+    pub(super) made: Vec<Mark>,
 }
 
 /// What `-why-not` has to say about one IR instruction.

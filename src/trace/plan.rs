@@ -115,6 +115,13 @@ impl<'a> Plan<'a> {
                 why_not::write(&mut out, name, self.source, findings).expect("a string takes any text");
             }
         }
+        let has_run =
+            |pass: &str| entries(records).any(|it| matches!(it.event, Event::Pass { name, .. } if *name == pass));
+        for pass in self.options.print_after.iter().filter(|pass| *pass != "all" && !has_run(pass)) {
+            if self.options.trace_format == Format::Text {
+                out += &format!("# No pass `{pass}` has run; -time-passes lists those that do.\n");
+            }
+        }
         for (name, count) in if self.options.stats { counts(records) } else { Default::default() } {
             out += &match self.options.trace_format {
                 Format::Json => json::count(name, count),

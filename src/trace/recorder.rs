@@ -120,7 +120,7 @@ impl<'a> Trace<'a> {
     /// No combine of `phase` fits `node`.
     #[inline]
     pub(crate) fn left_alone(&mut self, dag: &Dag, node: NodeId, phase: Phases) {
-        if self.interest.contains(Interest::COMBINES) {
+        if self.interest.intersects(Interest::VISITS | Interest::PAGE) {
             self.record_refusals(dag, node, phase);
         }
     }
@@ -161,7 +161,7 @@ impl<'a> Trace<'a> {
             if is_for_page {
                 self.record.events.push(Event::Code { text: text.into(), line, makers: makers.into() });
             }
-            (is_instruction && !is_for_page).then(|| annotate::comment(&self.record.events, makers, line))
+            (is_instruction && !is_for_page).then(|| annotate::comment(inst, &self.record.events, makers, line))
         })
     }
 
@@ -186,7 +186,8 @@ impl<'a> Trace<'a> {
         self.watcher.iter_mut().for_each(|watcher| watcher.stage(stage, dag));
         let options = self.plan.options;
         if options.debugs(Topic::Isel) || options.print_dag.contains(&stage) {
-            let sources = dag.live_nodes().filter(|&id| matches!(dag[id].op, Op::EntryToken | Op::CopyFromReg));
+            let is_source = |&id: &NodeId| matches!(dag[id].op, Op::EntryToken | Op::CopyFromReg) && !dag.is_unused(id);
+            let sources = dag.live_nodes().filter(is_source);
             let mut order = Order::default();
             let nodes: Vec<_> =
                 sources.chain(order.as_in_source(dag).iter().copied()).map(|id| self.node(dag, id)).collect();
@@ -267,7 +268,7 @@ impl<'a> Trace<'a> {
             folded: terms::opened(dag, emitter.node, &is_folded),
             term: terms::term(self.printer(dag), emitter.node, &is_folded),
             instructions: emitter.insts[start..].iter().map(|inst| printer.inst(inst)).collect(),
-            made: emitter.insts[start..].iter().map(|inst| (inst.origin, inst.opcode)).collect(),
+            made: emitter.insts[start..].iter().map(annotate::mark).collect(),
         };
         self.record.events.push(Event::Selection(Box::new(selection)));
     }

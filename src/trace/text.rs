@@ -81,9 +81,6 @@ fn explain(out: &mut String, entry: Entry) -> Result {
             let mask = if let Kind::Demanded(mask) = kind { format!(" in the bits {mask:#x}") } else { String::new() };
             writeln!(out, "  line {}: {verb} {rule}: {summary}{mask}", before.line)
         }
-        Event::Declined { rule, node, guard } => {
-            writeln!(out, "  line {}: no {rule}: the target declines `{guard}`", node.line)
-        }
         Event::Selection(selection) if !selection.instructions.is_empty() => {
             let code = selection.instructions.join("; ");
             writeln!(out, "  line {}: select {}: {} => {code}", selection.node.line, selection.rule, selection.term)

@@ -3,14 +3,19 @@
 /** @param {string} selector */
 const all = (selector) => [...document.querySelectorAll(selector)];
 /** @param {string} selector */
-const textOf = (selector) => all(selector).map((it) => it.textContent?.trim()).join("|");
+const textOf = (selector) =>
+  all(selector)
+    .map((it) => it.textContent?.trim())
+    .join("|");
 /** @param {string} key */
 const press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
 
 /** @param {string} selector @param {string} text */
 function click(selector, text) {
   expect(selector, new RegExp(text));
-  all(selector).find((it) => it.textContent?.includes(text))?.dispatchEvent(new MouseEvent("click"));
+  all(selector)
+    .find((it) => it.textContent?.includes(text))
+    ?.dispatchEvent(new MouseEvent("click"));
 }
 
 /** @param {string} selector @param {RegExp} pattern */

@@ -7,6 +7,8 @@
 
 /** A larger DAG is cut down to the nodes around those of interest. */
 const MOST_DRAWN = 48;
+/** A wide graph shrinks this far before it scrolls. */
+const SMALLEST_SCALE = 0.75;
 const LONGEST_LABEL = 36;
 const [CHARACTER_WIDTH, BOX_HEIGHT, LAYER_HEIGHT, GAP] = [7.25, 36, 60, 18];
 
@@ -118,9 +120,8 @@ function drawGraph(svg, nodes, { lit, gone, pair, onClick }) {
   /** @param {Box} box */
   const top = (box) => GAP + (highest - box.layer) * LAYER_HEIGHT;
   svg.replaceChildren();
-  Object.entries({ width, height, viewBox: `${left} 0 ${width} ${height}` }).forEach(([name, value]) =>
-    svg.setAttribute(name, String(value)),
-  );
+  svg.setAttribute("viewBox", `${left} 0 ${width} ${height}`);
+  svg.setAttribute("style", `width: clamp(${width * SMALLEST_SCALE}px, 100%, ${width}px)`);
 
   for (const box of all) {
     inputsOf(box.node).forEach((id, position) => {

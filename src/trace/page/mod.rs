@@ -16,8 +16,11 @@ pub(super) fn write(source: &Source, records: &[Record]) -> Result<String, Diagn
     check_size(records)?;
     let lines: Vec<_> = source.text.lines().collect();
     let entries: Vec<_> = entries(records).collect();
-    let functions: Value = entries.chunk_by(|a, b| a.function == b.function).map(|it| function(it, &lines)).collect();
-    if entries.is_empty() {
+    // Outlined functions have no IR and no DAG.
+    let traces =
+        entries.chunk_by(|a, b| a.function == b.function).filter(|it| matches!(it[0].event, Event::Block { .. }));
+    let functions: Vec<_> = traces.map(|entries| function(entries, &lines)).collect();
+    if functions.is_empty() {
         return Err(Diagnostic::error(format!("{} has no function to show", source.name)));
     }
     let cited = entries.iter().filter_map(|entry| entry.event.rule());
@@ -38,13 +41,15 @@ pub(super) fn write(source: &Source, records: &[Record]) -> Result<String, Diagn
 
 fn function(entries: &[Entry], lines: &[&str]) -> Value {
     let dags = entries.iter().filter_map(|it| if let Event::Dag { nodes, .. } = it.event { Some(nodes) } else { None });
-    let inside = dags.flatten().map(|node| node.line).find(|&line| line > 0).unwrap_or(1).min(lines.len());
-    let first = lines[..inside].iter().rposition(|line| line.trim_start().starts_with("define")).unwrap_or(inside - 1);
-    let length = lines[first..].iter().position(|line| line.trim_end().ends_with('}') && !line.contains('{'));
+    let inside = dags.flatten().map(|node| node.line).max().unwrap_or(1).clamp(1, lines.len());
+    let is_start = |line: &&str| line.trim_start().starts_with("define");
+    let first = lines[..inside].iter().rposition(is_start).unwrap_or(0);
+    let rest = &lines[inside..][..lines[inside..].iter().position(is_start).unwrap_or(lines.len() - inside)];
+    let end = inside + rest.iter().position(|line| line.trim_start().starts_with('}')).map_or(0, |brace| brace + 1);
     json!({
         "name": entries[0].function,
         "firstLine": first + 1,
-        "source": length.map_or(&lines[first..], |length| &lines[first..=first + length]),
+        "source": lines[first..end],
         "events": entries.iter().map(|&entry| json::object(entry)).collect::<Value>(),
     })
 }

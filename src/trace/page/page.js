@@ -21,7 +21,8 @@ const picker = (id) => /** @type {HTMLSelectElement} */ (element(id));
 
 /** @type {{file: string, functions: Trace[], rules: Record<string, string>}} */
 const data = JSON.parse(element("data").textContent ?? "");
-const shown = { trace: data.functions[0], blocks: /** @type {Block[]} */ ([]), code: /** @type {Code[]} */ ([]), block: -1, step: 0 };
+/** @type {{trace: Trace, blocks: Block[], code: Code[], block: number, step: number}} */
+const shown = { trace: data.functions[0], blocks: [], code: [], block: -1, step: 0 };
 
 /**
  * @template T
@@ -56,18 +57,26 @@ function light(id, isLit) {
 /** @param {Step} step @returns {DagNode | undefined} the node that it is about */
 const subjectOf = (step) => ("node" in step ? step.node : "before" in step ? step.before : undefined);
 
+/** Branches name a block by its number. @param {BlockEvent} event */
+const blockName = ({ block, number }) => (block === `bb${number}` ? block : `${block} (bb${number})`);
+
 /** @param {number} index */
 function showFunction(index) {
   const trace = (shown.trace = data.functions[index]);
   Object.assign(shown, { blocks: [], code: [], block: -1 });
   for (const event of trace.events) {
-    if (event.event === "block") shown.blocks.push({ name: `${event.block} (bb${event.number})`, steps: [] });
+    if (event.event === "block") shown.blocks.push({ name: blockName(event), steps: [] });
     else if (event.event === "code") shown.code.push(event);
     else shown.blocks.at(-1)?.steps.push(event);
   }
   picker("function").selectedIndex = index;
   picker("block").replaceChildren(...shown.blocks.map((block) => new Option(block.name)));
-  fillList("source", trace.source, (text, at) => [String(trace.firstLine + at), text], (_, at) => showLine(trace.firstLine + at));
+  fillList(
+    "source",
+    trace.source,
+    (text, at) => [String(trace.firstLine + at), text],
+    (_, at) => showLine(trace.firstLine + at),
+  );
   fillList("code", shown.code, (code) => [null, code.text.replace(/^\t/, "  ")], showMaker);
   showStep(0, 0);
 }
@@ -119,7 +128,10 @@ function describe(step) {
     case "declined":
       return { lit: [step.node.id], summary: `The target declines ${step.guard}` };
     case "select":
-      return { lit: [step.node.id, ...step.folded], summary: `${step.summary} => ${step.instructions.join("; ") || "no code"}` };
+      return {
+        lit: [step.node.id, ...step.folded],
+        summary: `${step.summary} => ${step.instructions.join("; ") || "no code"}`,
+      };
     default: {
       const bits = step.demanded ? ` in the bits ${step.demanded}` : "";
       return { lit: [step.after, ...step.made].map((node) => node.id), summary: step.summary + bits };
@@ -144,21 +156,27 @@ function showStep(block, index, picked) {
   const { lit, summary } = picked ? { lit: [picked.id], summary: picked.text } : describe(step);
   const number = "number" in step && step.number ? `Rewrite ${step.number}: ` : "";
   element("title").textContent =
-    step.event === "dag" ? `${step.title} selection DAG` : `${number}${step.rule.name} (${step.rule.place ?? "built in"})`;
+    step.event === "dag"
+      ? `${step.title} selection DAG`
+      : `${number}${step.rule.name} (${step.rule.place ?? "built in"})`;
   element("summary").textContent = summary;
   element("rule").textContent = "rule" in step && step.rule.place ? data.rules[step.rule.name] : "";
 
   const { dag, gone } = replay(steps.slice(0, index + 1));
   const nodes = neighbourhood(dag, [...lit, ...gone]);
-  element("extent").textContent = nodes.length < dag.size ? `${nodes.length} of ${dag.size} nodes; click one to move` : "";
+  element("extent").textContent =
+    nodes.length < dag.size ? `${nodes.length} of ${dag.size} nodes; click one to move` : "";
   const pair = "before" in step ? [step.before.id, step.after.id] : [];
   drawGraph(element("graph"), nodes, { lit, gone, pair, onClick: (node) => showStep(block, index, node) });
-  element("graph").querySelector(".lit, .gone")?.scrollIntoView({ block: "center", inline: "center" });
+  const focus = element("graph").querySelector(".lit, .gone") ?? element("graph").querySelector("g");
+  focus?.scrollIntoView({ block: "center", inline: "center" });
 
   const lines = new Set([subjectOf(step)?.line, ...[...lit, ...gone].map((id) => dag.get(id)?.line)]);
   const isMade = (/** @type {Code} */ code) => code.makers.some((maker) => shown.trace.events[maker] === step);
   light("steps", (at) => at === index);
-  light("source", (at) => (picked ? picked.line === shown.trace.firstLine + at : lines.has(shown.trace.firstLine + at)));
+  light("source", (at) =>
+    picked ? picked.line === shown.trace.firstLine + at : lines.has(shown.trace.firstLine + at),
+  );
   light("code", (at) => (picked ? picked.line > 0 && shown.code[at].line === picked.line : isMade(shown.code[at])));
 }
 
