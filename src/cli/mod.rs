@@ -11,6 +11,7 @@ mod llc;
 mod mc;
 mod objdump;
 mod rules;
+mod prove;
 mod run;
 mod test;
 mod view;
@@ -33,6 +34,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand::of::<rules::Rules>("rules"),
     Subcommand::of::<view::View>("view"),
     Subcommand::of::<bisect::Bisect>("bisect"),
+    Subcommand::of::<prove::Prove>("prove"),
     Subcommand::of::<completions::Completions>("completions"),
 ];
 

@@ -4,9 +4,11 @@
 //! forward pass then swaps nodes for simpler ones that agree on those bits, taking each node's known bits afresh
 //! from operands that may just have changed. The sweep runs outside the combiner's loop, so no rule can fight it.
 
+use super::{Rewrite, verify};
 use crate::dag::{Dag, Detail, Extension, Known, NodeId, Op, OpSet, Order, demanded};
 use crate::hooks::Context;
 use crate::support::bits::low_mask;
+use crate::support::diagnostic::Result;
 use crate::support::index::IndexVec;
 use crate::trace::{Kind, Trace};
 
@@ -36,21 +38,33 @@ pub(super) struct Sweep {
 
 impl Sweep {
     /// Returns whether anything changed.
-    pub(super) fn simplify(&mut self, dag: &mut Dag, context: &Context, trace: &mut Trace) -> bool {
-        dag.ops_seen().meets(SIMPLIFIABLE)
-            && self.sweep(dag, trace, |dag, node, bits| simplify(dag, context, node, bits))
+    pub(super) fn simplify(
+        &mut self,
+        dag: &mut Dag,
+        context: &Context,
+        verifies: bool,
+        trace: &mut Trace,
+    ) -> Result<bool> {
+        Ok(dag.ops_seen().meets(SIMPLIFIABLE)
+            && self.sweep(dag, context, verifies, trace, |dag, node, bits| simplify(dag, context, node, bits))?)
     }
 
-    pub(super) fn choose_constants(&mut self, dag: &mut Dag, context: &Context, trace: &mut Trace) {
+    pub(super) fn choose_constants(
+        &mut self,
+        dag: &mut Dag,
+        context: &Context,
+        verifies: bool,
+        trace: &mut Trace,
+    ) -> Result<()> {
         let is_dear = |node: NodeId| {
             let (op, width) = (dag[node].op, dag[node].ty.bits());
             let constant = BITWISE.contains(op).then(|| dag.operation_with_constant(op, node)).flatten();
             constant.is_some_and(|(_, value)| context.target.choose_constant(op, width, value as u64, 0).is_some())
         };
         if !dag.ops_seen().meets(BITWISE) || !dag.live_nodes().any(is_dear) {
-            return;
+            return Ok(());
         }
-        self.sweep(dag, trace, |dag, node, demanded| {
+        self.sweep(dag, context, verifies, trace, |dag, node, demanded| {
             let (op, ty) = (dag[node].op, dag[node].ty);
             let (input, value) = dag.operation_with_constant(op, node).filter(|_| BITWISE.contains(op))?;
             let (value, demanded) = (value as u64 & ty.mask(), demanded & !settled_by(op, dag[input].known));
@@ -63,15 +77,18 @@ impl Sweep {
                 _ => dag.with_constant(op, input, chosen as i64),
             };
             Some(("target_constant", replacement))
-        });
+        })?;
+        Ok(())
     }
 
     fn sweep(
         &mut self,
         dag: &mut Dag,
+        context: &Context,
+        verifies: bool,
         trace: &mut Trace,
         mut rewrite: impl FnMut(&mut Dag, NodeId, u64) -> Option<(&'static str, NodeId)>,
-    ) -> bool {
+    ) -> Result<bool> {
         let order = self.order.topological(dag);
         self.demanded.reset(0, dag.len());
         for &node in order.iter().rev() {
@@ -100,15 +117,19 @@ impl Sweep {
                 }
                 continue;
             }
-            // The replacement may be a node whose turn is still to come, and it has just gained users.
+            if verifies {
+                let rewrite = Rewrite::native(rule, dag, node, replacement);
+                verify::check(dag, context.rules, &rewrite, &[node], self.demanded[node])?;
+            }
+            // The replacement's turn may be still to come, and until then its new users rely on all its known bits.
             self.demanded.grow(0, dag.len());
-            self.demanded[replacement] |= self.demanded[node];
+            self.demanded[replacement] = dag[node].ty.mask();
             dag.recompute_known(replacement);
             dag.replace(node, replacement);
             trace.rewrote(dag, Kind::Demanded(self.demanded[node]), rule, [node, replacement]);
             has_changed = true;
         }
-        has_changed
+        Ok(has_changed)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::NATIVES;
+use super::built_in_names;
 use crate::hooks::{self, Target};
 use crate::rules::RuleSet;
 use crate::support::diagnostic::{Diagnostic, Problem};
@@ -32,7 +32,8 @@ pub(crate) fn load_rules(target: &dyn Target, user_files: &[Arc<Source>]) -> Res
     let built_in = target.rule_files().iter().chain(RULE_FILES).map(|&(name, text)| Arc::new(Source::new(name, text)));
     let files: Vec<_> = user_files.iter().cloned().chain(built_in).collect();
     let rules = RuleSet::load(&files, &hooks::dialect(target))?;
-    if let Some(rule) = rules.rules.iter().find(|rule| NATIVES.iter().any(|native| native.name == rule.name)) {
+    let mut users = rules.rules.iter().take_while(|rule| user_files.iter().any(|file| Arc::ptr_eq(file, &rule.source)));
+    if let Some(rule) = users.find(|rule| built_in_names().any(|name| name == rule.name)) {
         let problem = Problem::error(rule.span, format!("`{}` is defined twice", rule.name));
         return Err(rule.source.locate(problem.note("the other definition is built in")));
     }

@@ -60,7 +60,8 @@ pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     let address = dag.offset(dag.operand(load, 0), start / 8);
     let replacement = dag.load(ty, address, narrowed);
     // The new load stands in for the old one's effect too.
-    dag.set_detail(load, Detail::Memory(Memory::new(memory.bytes.into(), memory.align())));
+    let plain = Memory::new(memory.bytes.into(), memory.align()).extending(memory.sign_extends);
+    dag.set_detail(load, Detail::Memory(plain));
     Some(replacement)
 }
 

@@ -1,48 +1,77 @@
 //! The combiner: applies rules to a DAG until none fits, and shrinks it by its demanded bits.
 
+mod bytes;
 mod demanded;
+mod division;
 mod fold;
+mod fuel;
 mod library;
 pub(crate) mod lint;
 mod loads;
 mod rewrite;
+mod stores;
+mod verify;
 
 pub(crate) use library::{load_rules, read_rules};
 
 use crate::dag::{Dag, NodeId, Op, OpSet};
 use crate::hooks::Context;
 use crate::rules::Phases;
-use crate::support::diagnostic::{Problem, Result, Span};
+use crate::support::diagnostic::Result;
 use crate::support::index::Idx;
 use crate::trace::{Kind, Trace};
+use fuel::Fuel;
+use rewrite::Rewrite;
 
 /// A combine written in Rust. It is tried before the rules, and returns the node's replacement.
 struct Native {
     name: &'static str,
     roots: OpSet,
+    phases: Phases,
     run: fn(&mut Dag, &Context, NodeId) -> Option<NodeId>,
 }
 
-const NATIVES: &[Native] = &[
-    Native { name: "fold_constants", roots: OpSet::ALL, run: fold::fold_constants },
-    Native { name: "constant_to_the_right", roots: fold::TURNABLE, run: fold::constant_to_the_right },
-    Native { name: "constant_branch", roots: OpSet::of(&[Op::BrCond]), run: fold::constant_branch },
-    Native { name: "narrow_load", roots: loads::NARROWING, run: loads::narrow_load },
-    Native { name: "truncating_store", roots: OpSet::of(&[Op::Store]), run: loads::truncating_store },
-    Native { name: "store_loaded_piece", roots: OpSet::of(&[Op::Store]), run: loads::store_loaded_piece },
-];
+macro_rules! natives {
+    ($($module:ident::$name:ident in $phases:ident at $roots:expr;)*) => {
+        &[$(Native { name: stringify!($name), roots: $roots, phases: Phases::$phases, run: $module::$name }),*]
+    };
+}
+
+const NATIVES: &[Native] = natives! {
+    fold::fold_constants         in COMBINER at OpSet::ALL;
+    fold::constant_to_the_right  in COMBINER at fold::TURNABLE;
+    fold::constant_branch        in COMBINER at OpSet::of(&[Op::BrCond]);
+    loads::narrow_load           in COMBINER at loads::NARROWING;
+    loads::truncating_store      in COMBINER at OpSet::of(&[Op::Store]);
+    loads::store_loaded_piece    in COMBINER at OpSet::of(&[Op::Store]);
+    stores::merge_stores         in INITIAL  at OpSet::of(&[Op::Store]);
+    bytes::swap_bytes            in INITIAL  at OpSet::of(&[Op::Or]);
+    bytes::merge_loads           in INITIAL  at OpSet::of(&[Op::Or]);
+    division::narrow_division    in INITIAL  at division::DIVISIONS;
+    division::divide_by_constant in INITIAL  at division::DIVISIONS;
+};
+
+/// For each operation, one bit for each of [`NATIVES`] that it is a root of.
+const NATIVES_BY_ROOT: [u32; Op::ALL.len()] = {
+    let (mut table, mut next) = ([0; Op::ALL.len()], 0);
+    while next < table.len() * NATIVES.len() {
+        let (op, native) = (next / NATIVES.len(), next % NATIVES.len());
+        table[op] |= (NATIVES[native].roots.contains(Op::ALL[op]) as u32) << native;
+        next += 1;
+    }
+    table
+};
 
 /// The names of the combines that are written in Rust.
 pub(crate) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> + Clone {
     NATIVES.iter().map(|native| native.name).chain(demanded::STEPS.iter().copied())
 }
 
-/// How many rewrites each node of a block pays for. Rules that undo each other run out.
-const FUEL_PER_NODE: usize = 64;
-
 /// Scratch space, kept from block to block.
 #[derive(Default)]
 pub(crate) struct Combiner {
+    /// Whether to evaluate both sides of each rewrite.
+    pub(crate) verifies: bool,
     pending: Vec<NodeId>,
     sweep: demanded::Sweep,
 }
@@ -59,76 +88,95 @@ impl Combiner {
             }
         }
         let had_work = self.settle(dag, context, phase, trace)?;
-        if had_work && self.sweep.simplify(dag, context, trace) {
+        if had_work && self.sweep.simplify(dag, context, self.verifies, trace)? {
             self.settle(dag, context, phase, trace)?;
         }
         Ok(())
     }
 
     /// Lets the target choose among the constants that agree on their demanded bits.
-    pub(crate) fn choose_constants(&mut self, dag: &mut Dag, context: &Context, trace: &mut Trace) {
-        self.sweep.choose_constants(dag, context, trace);
+    pub(crate) fn choose_constants(&mut self, dag: &mut Dag, context: &Context, trace: &mut Trace) -> Result<()> {
+        self.sweep.choose_constants(dag, context, self.verifies, trace)
     }
 
     /// Visits touched nodes, operands first, until there are none. Returns whether there were any.
     fn settle(&mut self, dag: &mut Dag, context: &Context, phase: Phases, trace: &mut Trace) -> Result<bool> {
+        // An error in the last function may have left some.
+        self.pending.clear();
         dag.take_touched(&mut self.pending);
         let had_work = !self.pending.is_empty();
-        let mut fuel = FUEL_PER_NODE * (dag.len() + 16);
-        let mut cycle = Vec::new();
+        let mut fuel = Fuel::new(dag);
         while let Some(node) = self.pending.pop() {
             dag.settle(node);
-            if let Some(rule) = visit(dag, context, phase, node, trace) {
-                fuel -= 1;
-                if fuel < FUEL_PER_NODE && !cycle.contains(&rule) {
-                    cycle.push(rule);
-                }
-                if fuel == 0 {
-                    self.pending.clear();
-                    return Err(Problem::error(
-                        Span::at(dag[node].origin),
-                        "the combiner does not come to an end here",
-                    )
-                    .note(format!("these rules keep firing: {}", cycle.join(", "))));
-                }
+            if let Some(rewrite) = self.visit(dag, context, phase, node, trace)? {
+                fuel.burn(rewrite, context.rules)?;
             }
             dag.take_touched(&mut self.pending);
         }
         Ok(had_work)
     }
+
+    fn visit<'a>(
+        &self,
+        dag: &mut Dag,
+        context: &Context<'a>,
+        phase: Phases,
+        node: NodeId,
+        trace: &mut Trace,
+    ) -> Result<Option<Rewrite<'a>>> {
+        if !dag.is_live(node) {
+            return Ok(None);
+        }
+        if dag.is_unused(node) {
+            dag.remove(node);
+            return Ok(None);
+        }
+        let has_changed = dag.is_stale(node);
+        if let Some(twin) = dag.refresh(node) {
+            dag.replace(node, twin);
+            return Ok(None);
+        }
+
+        dag.position_at(node);
+        trace.visit(dag, node);
+        let before = self.verifies.then(|| verify::surroundings(dag, node));
+        let found = match apply_native(dag, context, phase, node, trace) {
+            None => rewrite::apply_rule(dag, context, phase, node, trace)?,
+            found => found,
+        };
+        let Some(rewrite) = found else {
+            trace.left_alone(dag, node, phase);
+            if has_changed {
+                // A pattern rooted at a user may reach down to the new operand.
+                dag.touch_users(node);
+            }
+            return Ok(None);
+        };
+        if let Some(before) = before {
+            verify::check(dag, context.rules, &rewrite, &before, u64::MAX)?;
+        }
+        dag.replace(node, rewrite.replacement);
+        trace.rewrote(dag, Kind::Combine, rewrite.name, [node, rewrite.replacement]);
+        Ok(Some(rewrite))
+    }
 }
 
-/// Returns the name of the rule that replaced `node`, if one did.
-fn visit<'a>(dag: &mut Dag, context: &Context<'a>, phase: Phases, node: NodeId, trace: &mut Trace) -> Option<&'a str> {
-    if !dag.is_live(node) {
-        return None;
-    }
-    if dag.is_unused(node) {
-        dag.remove(node);
-        return None;
-    }
-    let has_changed = dag.is_stale(node);
-    if let Some(twin) = dag.refresh(node) {
-        dag.replace(node, twin);
-        return None;
-    }
-
-    dag.position_at(node);
-    trace.visit(dag, node);
-    let op = dag[node].op;
-    let mut natives = NATIVES.iter().filter(|native| native.roots.contains(op) && trace.allows(native.name));
-    let by_native = natives.find_map(|native| Some((native.name, (native.run)(dag, context, node)?)));
-    let Some((rule, replacement)) = by_native.or_else(|| rewrite::apply_rule(dag, context, phase, node, trace)) else {
-        trace.left_alone(dag, node, phase);
-        if has_changed {
-            // A pattern rooted at a user may reach down to the new operand.
-            dag.touch_users(node);
+fn apply_native(
+    dag: &mut Dag,
+    context: &Context,
+    phase: Phases,
+    node: NodeId,
+    trace: &Trace,
+) -> Option<Rewrite<'static>> {
+    let mut left = NATIVES_BY_ROOT[dag[node].op as usize];
+    while let Some(native) = NATIVES.get(left.trailing_zeros() as usize) {
+        left &= left - 1;
+        if native.phases.intersects(phase)
+            && trace.allows(native.name)
+            && let Some(replacement) = (native.run)(dag, context, node).filter(|&it| it != node)
+        {
+            return Some(Rewrite::native(native.name, dag, node, replacement));
         }
-        return None;
-    };
-    if replacement != node {
-        dag.replace(node, replacement);
     }
-    trace.rewrote(dag, Kind::Combine, rule, [node, replacement]);
-    Some(rule)
+    None
 }

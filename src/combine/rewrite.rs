@@ -2,25 +2,63 @@
 
 use smallvec::SmallVec;
 
+use super::fuel;
 use crate::dag::{Dag, Detail, Extension, NodeId, Op};
 use crate::hooks::Context;
-use crate::rules::{Match, Matcher, Phases, Template};
+use crate::rules::{Match, Matcher, Phases, RuleId, RuleSet, Template};
+use crate::support::diagnostic::{Problem, Result, Span};
 use crate::trace::Trace;
 
-/// The name of the first rule that fits `node`, and what it makes of it.
+/// What a combine makes of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Rewrite<'a> {
+    pub(super) name: &'a str,
+    /// The rule and its pattern's text. `None` for a combine written in Rust.
+    pub(super) rule: Option<(RuleId, Span)>,
+    pub(super) is_in_order: bool,
+    /// Where the node's IR instruction starts in the source.
+    pub(super) origin: u32,
+    pub(super) replacement: NodeId,
+}
+
+impl Rewrite<'_> {
+    pub(super) fn native(name: &'static str, dag: &Dag, node: NodeId, replacement: NodeId) -> Self {
+        Self { name, rule: None, is_in_order: false, origin: dag[node].origin, replacement }
+    }
+
+    /// An error at the rule's text, if it has any.
+    pub(super) fn blame(&self, rules: &RuleSet, fault: &str) -> Problem {
+        let problem = Problem::error(Span::at(self.origin), format!("`{}` {fault}", self.name));
+        match self.rule {
+            Some((rule, pattern)) => problem.caused_at(rules[rule].source.location(pattern)),
+            None => problem,
+        }
+    }
+}
+
+/// Applies the first rule that fits `node`.
 pub(super) fn apply_rule<'a>(
     dag: &mut Dag,
     context: &Context<'a>,
     phase: Phases,
     node: NodeId,
     trace: &Trace,
-) -> Option<(&'a str, NodeId)> {
-    let matcher = context.matcher();
-    let (rule, form, found) = matcher.find(dag, node, phase, |rule, form, found| {
-        trace.allows(&context.rules[rule].name) && stays_legal(&form.result, dag, context, phase, found)
-    })?;
-    let replacement = build(&form.result, dag, &matcher, &found);
-    (replacement != node).then_some((&context.rules[rule].name, replacement))
+) -> Result<Option<Rewrite<'a>>> {
+    let (matcher, rules) = (context.matcher(), context.rules);
+    let fitting = matcher.find(dag, node, phase, |rule, form, found| {
+        trace.allows(&rules[rule].name) && stays_legal(&form.result, dag, context, phase, found)
+    });
+    let Some((rule, form, found)) = fitting else { return Ok(None) };
+    let mut is_nested = false;
+    let replacement = build(&form.result, dag, &matcher, &found, &mut is_nested);
+    let rewrite = Rewrite {
+        name: &rules[rule].name,
+        rule: Some((rule, form.steps[0].span)),
+        is_in_order: form.is_in_order,
+        origin: dag[node].origin,
+        replacement,
+    };
+    if is_nested { Err(fuel::endless(&mut [rewrite], rules)) } else { Ok((replacement != node).then_some(rewrite)) }
 }
 
 /// Whether a result holds nothing that legalization has already removed.
@@ -28,12 +66,15 @@ fn stays_legal(template: &Template, dag: &Dag, context: &Context, phase: Phases,
     let Template::Node { op, ty, operands, .. } = template else { return true };
     let ty = found.ty(dag, *ty);
     let is_integer = !ty.is_float() && op.is_arithmetic();
-    (phase == Phases::INITIAL && is_integer || context.legality.is_legal(ty))
+    // A pattern may match floats through a select, but no arithmetic works on them.
+    (is_integer || !op.is_arithmetic() || matches!(op, Op::Select | Op::Freeze))
+        && (phase == Phases::INITIAL && is_integer || context.legality.is_legal(ty))
         && (phase != Phases::LEGAL && is_integer || context.legality.supports(*op, ty))
         && operands.iter().all(|operand| stays_legal(operand, dag, context, phase, found))
 }
 
-fn build(template: &Template, dag: &mut Dag, matcher: &Matcher, found: &Match) -> NodeId {
+/// Sets `is_nested` if the result holds the very node that it is to replace.
+fn build(template: &Template, dag: &mut Dag, matcher: &Matcher, found: &Match, is_nested: &mut bool) -> NodeId {
     match template {
         Template::Matched(slot) => found.node(*slot),
         Template::Constant(ty, value) => dag.constant(found.ty(dag, *ty), value.evaluate(matcher, dag, found) as i64),
@@ -42,7 +83,8 @@ fn build(template: &Template, dag: &mut Dag, matcher: &Matcher, found: &Match) -
             let detail =
                 attribute.as_ref().map_or(Detail::None, |it| Detail::Int(it.evaluate(matcher, dag, found) as i64));
             let operands: SmallVec<[_; 3]> =
-                operands.iter().map(|operand| build(operand, dag, matcher, found)).collect();
+                operands.iter().map(|operand| build(operand, dag, matcher, found, is_nested)).collect();
+            *is_nested |= operands.contains(&found.node(0));
             match op {
                 Op::ZeroExtend => dag.resize(Extension::Zero, ty, operands[0]),
                 Op::SignExtend => dag.resize(Extension::Sign, ty, operands[0]),

@@ -1,5 +1,7 @@
 //! What each integer operation computes, at widths up to 64.
 
+use smallvec::SmallVec;
+
 use super::{Cond, Dag, NodeId, Op};
 use crate::support::bits::{low_mask, sign_extend};
 
@@ -68,5 +70,61 @@ impl Operation {
             _ => return None,
         };
         Some(result & low_mask(width))
+    }
+
+    /// As [`Self::evaluate`], where `None` is a poison operand. `open_bits` gives the bits that an `any_extend`, or
+    /// a `freeze` of poison, is free to choose.
+    pub(crate) fn evaluate_with_poison(self, operands: &[Option<u64>], open_bits: impl FnOnce() -> u64) -> Option<u64> {
+        match self.op {
+            Op::Freeze => operands[0].or_else(|| Some(open_bits() & low_mask(self.width))),
+            Op::AnyExtend => Some(operands[0]? | open_bits() & low_mask(self.width) & !low_mask(self.input_width)),
+            Op::Select => operands[if operands[0]? != 0 { 1 } else { 2 }],
+            _ => self.evaluate(&operands.iter().copied().collect::<Option<SmallVec<[_; 3]>>>()?),
+        }
+    }
+}
+
+/// A value of `width` bits, most often one of the kinds that show up faults.
+pub(crate) fn sample(random: &mut fastrand::Rng, width: u32) -> u64 {
+    let value = match random.u8(..8) {
+        0 => random.u64(..3),
+        1 | 2 => random.u64(..=u64::from(width)),
+        3 => (1u64 << (width - 1)).wrapping_sub(random.u64(..2)),
+        4 => (1u64 << random.u32(..width)).wrapping_sub(random.u64(..2)),
+        5 => random.u64(..) >> random.u32(64 - width..64),
+        _ => random.u64(..),
+    };
+    (if random.u8(..4) == 0 { !value } else { value }) & low_mask(width)
+}
+
+#[cfg(test)]
+impl Operation {
+    /// Every well-typed operation whose types have these widths.
+    pub(crate) fn all(widths: &[u32]) -> Vec<Self> {
+        let mut all = Vec::new();
+        for &op in Op::ALL.iter().filter(|op| op.is_arithmetic()) {
+            for (&width, &input_width) in widths.iter().flat_map(|width| widths.iter().map(move |it| (width, it))) {
+                let attributes = match op {
+                    Op::SetCc => 0..Cond::ALL.len() as i64 * i64::from(width == widths[0] || width == input_width),
+                    Op::Select => 0..1,
+                    Op::ZeroExtend | Op::SignExtend | Op::AnyExtend => 0..(input_width < width).into(),
+                    Op::Truncate => 0..(input_width > width).into(),
+                    _ if input_width != width => 0..0,
+                    Op::SignExtendInReg => 1..width.into(),
+                    _ => 0..1,
+                };
+                all.extend(attributes.map(|attribute| Self { op, width, input_width, attribute }));
+            }
+        }
+        all
+    }
+
+    pub(crate) fn operand_widths(self) -> Vec<u32> {
+        match self.op.shape() {
+            super::Shape::Uniform(count) => vec![self.width; count.into()],
+            super::Shape::Compare => vec![self.input_width; 2],
+            super::Shape::Select => vec![self.input_width, self.width, self.width],
+            _ => vec![self.input_width],
+        }
     }
 }

@@ -86,6 +86,12 @@ impl Known {
         ((1..=64).contains(&self.width) && self.possible() == self.ones).then_some(self.ones)
     }
 
+    /// Whether the facts are true of `value`.
+    pub(crate) fn admits(self, value: u64) -> bool {
+        let signs = sign_extend(value, self.width()) >> (self.width() - self.sign_bits());
+        value & self.zeros == 0 && !value & self.ones == 0 && matches!(signs, 0 | -1)
+    }
+
     pub(crate) fn trailing_zeros(self) -> u32 {
         self.zeros.trailing_ones()
     }

@@ -9,6 +9,8 @@ mod node;
 mod op;
 mod order;
 mod print;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub(crate) use graph::Dag;

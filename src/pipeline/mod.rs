@@ -55,6 +55,7 @@ impl Worker<'_> {
         scratch: &mut Scratch,
     ) -> Result<()> {
         let (context, Scratch { combiner, types, selector }): (&Context, _) = (&self.context.clone(), scratch);
+        combiner.verifies = self.job.options.verify_combines;
         let optimizes = context.goal != Goal::CompileTime;
         let mut combine = |worker: &mut Self, dag: &mut Dag, phase| match optimizes {
             true => worker.time("combine", |worker| combiner.run(dag, context, phase, &mut worker.trace)),
@@ -71,7 +72,7 @@ impl Worker<'_> {
         self.trace.stage(Stage::Legalized, dag);
         combine(self, dag, Phases::LEGAL)?;
         if optimizes {
-            self.time("combine", |worker| combiner.choose_constants(dag, context, &mut worker.trace));
+            self.time("combine", |worker| combiner.choose_constants(dag, context, &mut worker.trace))?;
         }
         self.trace.stage(Stage::Final, dag);
         self.time("select", |worker| selector.select(dag, context, function, block, &mut worker.trace))?;

@@ -73,6 +73,9 @@ pub(crate) struct Options {
     /// Check the machine code after every pass, and the allocation of registers
     #[arg(long, help_heading = "Debugging")]
     pub(crate) verify_machineinstrs: bool,
+    /// Evaluate both sides of each combine on edge and random values
+    #[arg(long, help_heading = "Debugging")]
+    pub(crate) verify_combines: bool,
     /// Report the time spent in each stage
     #[arg(long, help_heading = "Debugging")]
     pub(crate) time_passes: bool,

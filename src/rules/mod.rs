@@ -6,6 +6,8 @@
 mod check;
 mod expr;
 mod matcher;
+mod order;
+pub(crate) mod prove;
 mod rule;
 mod set;
 mod syntax;

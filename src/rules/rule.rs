@@ -49,6 +49,8 @@ pub(crate) struct Form {
     pub(crate) steps: Vec<Step>,
     pub(crate) guards: Vec<Guard>,
     pub(crate) result: Template,
+    /// Whether it is a combine that decreases the termination order, and so needs no fuel.
+    pub(crate) is_in_order: bool,
 }
 
 /// What one node of a pattern must be.
@@ -141,6 +143,10 @@ impl Form {
             Test::Op(op) => op,
             _ => unreachable!("the root of a pattern is an operation"),
         }
+    }
+
+    pub(super) fn operands(&self, parent: Slot) -> impl Iterator<Item = Slot> {
+        (parent + 1..self.steps.len() as Slot).filter(move |&slot| self.steps[usize::from(slot)].parent == parent)
     }
 
     /// The slot of an operand of the operation in `parent`.

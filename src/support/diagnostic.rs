@@ -115,6 +115,12 @@ impl Problem {
         Self(Box::new((span, Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) })))
     }
 
+    /// Puts the blame on a place in another file. The span then only says what was being compiled.
+    pub(crate) fn caused_at(mut self, location: Location) -> Self {
+        self.0.1.location = Some(Box::new(location));
+        self
+    }
+
     pub(crate) fn note(mut self, text: impl fmt::Display) -> Self {
         self.0.1.notes.push(format!("note: {text}"));
         self

@@ -73,7 +73,13 @@ impl Source {
     }
 
     pub(crate) fn locate(&self, problem: Problem) -> Diagnostic {
-        let (span, diagnostic) = *problem.0;
-        Diagnostic { location: Some(Box::new(self.location(span))), ..diagnostic }
+        let (span, mut diagnostic) = *problem.0;
+        match diagnostic.location {
+            Some(_) => {
+                diagnostic.notes.insert(0, format!("note: while compiling {}:{}", self.name, self.line_of(span.start)))
+            }
+            None => diagnostic.location = Some(Box::new(self.location(span))),
+        }
+        diagnostic
     }
 }

@@ -8,5 +8,6 @@ mod execution;
 mod filecheck;
 mod firmware;
 mod interpreter;
+mod prove;
 mod rig;
 mod view;

@@ -47,7 +47,17 @@ pub(super) fn rule(text: &RuleText, source: &Arc<Source>, dialect: &Dialect) -> 
         for row in &text.rows {
             let (names, steps, guards) = (Vec::with_capacity(8), Vec::with_capacity(8), Vec::new());
             let checker = Checker { dialect, parameters: &text.parameters, row, is_selection, names, steps, guards };
-            forms.push(checker.form(case)?);
+            let form = checker.form(case)?;
+            if !is_selection && !form.is_in_order && form.feeds_itself() {
+                let name = text.name.text;
+                return Err(Problem::error(
+                    case.result.span,
+                    format!("`{name}` loops: its result matches its own pattern"),
+                )
+                .note(format!("the cycle is {name} -> {name}"))
+                .help("add a guard that the result fails"));
+            }
+            forms.push(form);
         }
     }
     Ok(Rule { name: text.name.text.into(), phases, source: Arc::clone(source), span: text.span, unmet, forms })
@@ -83,7 +93,8 @@ impl<'a> Checker<'a> {
             self.guards.push(Guard { test: self.expression(guard)?, is_premise: *is_premise, span: guard.span });
         }
         let result = self.result(&case.result)?;
-        let form = Form { steps: self.steps, guards: self.guards, result };
+        let mut form = Form { steps: self.steps, guards: self.guards, result, is_in_order: false };
+        form.is_in_order = !self.is_selection && form.is_lighter_after();
         if form.steps.len() > 2 * MOST_TURNS as usize && form.turnable_slots().count_ones() > MOST_TURNS {
             let message = format!("a pattern may have at most {MOST_TURNS} commutative operations");
             return Err(Problem::error(case.pattern.span, message));

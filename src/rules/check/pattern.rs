@@ -71,6 +71,11 @@ impl<'a> Checker<'a> {
             TermForm::Node => Test::Op(self.operands(term, slot, deferred)?),
             _ => self.leaf(term, slot, deferred),
         };
+        let mut ancestors =
+            std::iter::successors(Some(parent), |&it| (it > 0).then(|| self.steps[usize::from(it)].parent));
+        if matches!(self.steps[usize::from(slot)].test, Test::Same(earlier) if ancestors.any(|it| it == earlier)) {
+            return Err(Problem::error(term.span, "a node cannot be an operand of itself"));
+        }
         Ok(())
     }
 

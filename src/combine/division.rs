@@ -1,0 +1,188 @@
+//! Divides by a constant by multiplying with its reciprocal. Powers of two are left to the rules.
+
+use crate::dag::{Cond, Dag, Extension, NodeId, Op, OpSet, Type};
+use crate::hooks::Context;
+use crate::mir::Goal;
+use crate::support::bits::low_mask;
+
+pub(super) const DIVISIONS: OpSet = OpSet::of(&[Op::UDiv, Op::URem, Op::SDiv, Op::SRem]);
+
+fn extension_of(op: Op) -> Extension {
+    if matches!(op, Op::SDiv | Op::SRem) { Extension::Sign } else { Extension::Zero }
+}
+
+/// A division of two words is a library call, so one word is far better when it will do.
+pub(super) fn narrow_division(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let (op, ty, word) = (dag[node].op, dag[node].ty, context.legality.word);
+    let ([dividend, divisor], extension) = (dag.inputs(node), extension_of(op));
+    // The lowest word divided by -1 is more than a word holds.
+    let may_overflow = extension == Extension::Sign && dag[divisor].known.zeros == 0;
+    let fits = |operand: NodeId, bits| dag[operand].known.is_extended(extension, bits);
+    let is_narrow = fits(dividend, word.bits() - u32::from(may_overflow)) && fits(divisor, word.bits());
+    (ty.bits() > word.bits() && !ty.is_wide() && is_narrow).then(|| {
+        let [dividend, divisor] = [dividend, divisor].map(|operand| dag.resize(Extension::Any, word, operand));
+        let result = dag.binary(op, dividend, divisor);
+        dag.resize(extension, ty, result)
+    })
+}
+
+pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let (op, ty, legality) = (dag[node].op, dag[node].ty, context.legality);
+    let (dividend, constant) = dag.operation_with_constant(op, node).filter(|_| !ty.is_wide())?;
+    let (known, extension) = (dag[dividend].known, extension_of(op));
+    let divisor = if extension == Extension::Sign { constant.unsigned_abs() } else { constant as u64 & ty.mask() };
+    // A division, or a call to one, is always shorter.
+    if divisor == 0 || divisor.is_power_of_two() || context.goal == Goal::MinSize {
+        return None;
+    }
+    let is_signed = extension == Extension::Sign && !known.is_non_negative();
+    let limit = if is_signed { 1 << (ty.bits() - known.sign_bits()) } else { known.possible() };
+
+    let mut quotient = if !is_signed && limit / 2 < divisor {
+        dag.compare_with(legality.boolean(), dividend, Cond::Uge, divisor as i64)
+    } else {
+        let (register, count) = legality.registers_for(ty);
+        let work = if count == 1 { register } else { Type::I64 };
+        let plan = Plan { context, work, is_signed, reciprocal: Reciprocal::new(divisor, limit) };
+        if !plan.is_worthwhile() {
+            return None;
+        }
+        let dividend = dag.resize(if is_signed { Extension::Sign } else { Extension::Zero }, work, dividend);
+        plan.quotient(dag, dividend)
+    };
+    quotient = dag.resize(Extension::Zero, ty, quotient);
+    if matches!(op, Op::URem | Op::SRem) {
+        let product = dag.with_constant(Op::Mul, quotient, divisor as i64);
+        return Some(dag.binary(Op::Sub, dividend, product));
+    }
+    Some(if extension == Extension::Sign && constant < 0 { dag.negate(quotient) } else { quotient })
+}
+
+/// `x * factor >> shift` is `x / divisor` for every `x` up to `limit`. For `-x`, it is one less than the quotient.
+#[derive(Clone, Copy)]
+struct Reciprocal {
+    divisor: u64,
+    limit: u64,
+    factor: u128,
+    shift: u32,
+}
+
+impl Reciprocal {
+    /// The one with the smallest factor.
+    fn new(divisor: u64, limit: u64) -> Self {
+        Self::shifting_at_least(0, divisor, limit)
+    }
+
+    /// The factor is rounded up. That is harmless while the excess, times `x`, is below one step of the quotient.
+    fn shifting_at_least(least: u32, divisor: u64, limit: u64) -> Self {
+        let factor = |shift: u32| (1u128 << shift).div_ceil(divisor.into());
+        let excess = |shift: u32| factor(shift) * u128::from(divisor) - (1 << shift);
+        let shift = (least..128).find(|&shift| excess(shift) * u128::from(limit) < 1 << shift);
+        let shift = shift.expect("the excess is below the divisor, which is below 2^63");
+        Self { divisor, limit, factor: factor(shift), shift }
+    }
+}
+
+struct Plan<'a> {
+    context: &'a Context<'a>,
+    /// The type of the dividend: that of a register, or else of two.
+    work: Type,
+    is_signed: bool,
+    reciprocal: Reciprocal,
+}
+
+impl Plan<'_> {
+    /// A register that holds the whole product, so that a plain multiplication will do.
+    fn product_type(&self) -> Option<Type> {
+        let (Reciprocal { limit, factor, shift, .. }, word) = (self.reciprocal, self.context.legality.word);
+        let largest = factor.saturating_mul(limit.into());
+        let holds = |ty: &Type| shift < ty.bits() && largest <= low_mask(ty.bits() - u32::from(self.is_signed)).into();
+        [self.work, word].into_iter().find(holds).filter(|_| self.work.bits() <= word.bits())
+    }
+
+    /// A high product made of several multiplications is long, though quicker than a call.
+    fn is_worthwhile(&self) -> bool {
+        let Context { legality, goal, .. } = *self.context;
+        let has = |op| legality.supports(op, legality.word);
+        let has_high_product = has(Op::MulHighUnsigned) || self.work.bits() < legality.word.bits();
+        let is_for_speed = goal == Goal::Speed;
+        if self.work.bits() > legality.word.bits() {
+            return is_for_speed && has_high_product;
+        }
+        has(Op::Mul) && (has_high_product || self.product_type().is_some() || is_for_speed && !has(Op::UDiv))
+    }
+
+    fn quotient(&self, dag: &mut Dag, dividend: NodeId) -> NodeId {
+        let Reciprocal { divisor, limit, factor, shift } = self.reciprocal;
+        let (extension, down) = if self.is_signed { (Extension::Sign, Op::Sra) } else { (Extension::Zero, Op::Srl) };
+        let floor = match self.product_type() {
+            Some(ty) => {
+                let extended = dag.resize(extension, ty, dividend);
+                let product = dag.with_constant(Op::Mul, extended, factor as i64);
+                let shifted = dag.with_constant(down, product, shift);
+                dag.resize(Extension::Any, self.work, shifted)
+            }
+            None if self.is_signed => signed_floor(dag, self.context, dividend, divisor, limit),
+            None => unsigned_floor(dag, dividend, divisor, limit),
+        };
+        if !self.is_signed {
+            return floor;
+        }
+        let is_negative = dag.with_constant(Op::Srl, dividend, self.work.bits() - 1);
+        dag.binary(Op::Add, floor, is_negative)
+    }
+}
+
+fn unsigned_floor(dag: &mut Dag, dividend: NodeId, divisor: u64, limit: u64) -> NodeId {
+    let width = dag[dividend].ty.bits();
+    let Reciprocal { factor, shift, .. } = Reciprocal::shifting_at_least(width, divisor, limit);
+    let is_too_large = factor >> width != 0;
+    if let (true, twos @ 1..) = (is_too_large, divisor.trailing_zeros()) {
+        // A smaller dividend needs less precision.
+        let halved = dag.with_constant(Op::Srl, dividend, twos);
+        return unsigned_floor(dag, halved, divisor >> twos, limit >> twos);
+    }
+    let high = dag.with_constant(Op::MulHighUnsigned, dividend, factor as i64);
+    if !is_too_large {
+        return dag.with_constant(Op::Srl, high, shift - width);
+    }
+    // The factor's top bit adds the dividend once more. Taking the mean of the two avoids the overflow.
+    let gap = dag.binary(Op::Sub, dividend, high);
+    let half = dag.with_constant(Op::Srl, gap, 1);
+    let mean = dag.binary(Op::Add, half, high);
+    dag.with_constant(Op::Srl, mean, shift - width - 1)
+}
+
+fn signed_floor(dag: &mut Dag, context: &Context, dividend: NodeId, divisor: u64, limit: u64) -> NodeId {
+    let (ty, width) = (dag[dividend].ty, dag[dividend].ty.bits());
+    let Reciprocal { factor, shift, .. } = Reciprocal::shifting_at_least(width, divisor, limit);
+    let high = if context.legality.supports(Op::MulHighSigned, ty) {
+        // A factor with its top bit set is read as 2^width too small.
+        let high = dag.with_constant(Op::MulHighSigned, dividend, factor as i64);
+        if factor >> (width - 1) == 0 { high } else { dag.binary(Op::Add, high, dividend) }
+    } else {
+        // A negative dividend is read as 2^width too large.
+        let (high, sign) = (dag.with_constant(Op::MulHighUnsigned, dividend, factor as i64), dag.sign_mask(dividend));
+        let excess = dag.with_constant(Op::And, sign, factor as i64);
+        dag.binary(Op::Sub, high, excess)
+    };
+    dag.with_constant(Op::Sra, high, shift - width)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Reciprocal;
+
+    #[test]
+    fn reciprocals_are_exact_up_to_their_limit() {
+        for divisor in (3..300u64).filter(|divisor| !divisor.is_power_of_two()) {
+            for (limit, least) in [(128, 0), (255, 8), (1000, 0), (1023, 12)] {
+                let Reciprocal { factor, shift, .. } = Reciprocal::shifting_at_least(least, divisor, limit);
+                for x in -i128::from(limit)..=limit.into() {
+                    let quotient = ((x * factor as i128) >> shift) + i128::from(x < 0);
+                    assert_eq!(quotient, x / i128::from(divisor), "{x} / {divisor}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The DAG's integer operations for the solver, with their poison and their undefined behaviour.
+
+use super::script::{Script, Term};
+use crate::dag::{Cond, Op};
+
+#[derive(Clone)]
+pub(super) struct Value {
+    pub(super) term: Term,
+    pub(super) is_poison: Term,
+}
+
+impl Value {
+    pub(super) fn definite(term: Term) -> Self {
+        Self { term, is_poison: Term::never() }
+    }
+}
+
+impl Script {
+    /// `attribute` is a number of 8 bits.
+    pub(super) fn operation(&mut self, op: Op, width: u32, operands: &[Value], attribute: &Term) -> Value {
+        let [a, b, c] = std::array::from_fn(|position| &operands[position.min(operands.len() - 1)]);
+        let any: String = operands.iter().map(|operand| format!(" {}", operand.is_poison)).collect();
+        let is_poison = match op {
+            Op::Freeze => {
+                let chosen = self.declare(width);
+                return Value::definite(self.define(width, format_args!("(ite {} {chosen} {})", a.is_poison, a.term)));
+            }
+            Op::Select => {
+                let is_false = format!("(= {} {})", a.term, a.term.zero());
+                format!("(or {} (ite {is_false} {} {}))", a.is_poison, c.is_poison, b.is_poison)
+            }
+            Op::Shl | Op::Srl | Op::Sra => format!("(or{any} (bvuge {} {}))", b.term, Term::literal(width, width)),
+            Op::Bswap if !width.is_multiple_of(8) => "true".into(),
+            _ => format!("(or false{any})"),
+        };
+        Value {
+            term: self.bits_of(op, width, [&a.term, &b.term, &c.term], attribute),
+            is_poison: self.truth(is_poison),
+        }
+    }
+
+    fn bits_of(&mut self, op: Op, width: u32, [a, b, c]: [&Term; 3], attribute: &Term) -> Term {
+        let plain = |name: &str| format!("({name} {a} {b})");
+        let choice = |relation: &str| format!("(ite ({relation} {a} {b}) {a} {b})");
+        let upper_half = |whole: String| format!("((_ extract {} {width}) {whole})", 2 * width - 1);
+        let high_product =
+            |extend: &str| upper_half(format!("(bvmul ((_ {extend} {width}) {a}) ((_ {extend} {width}) {b}))"));
+        let funnel = |shift: &str, low: &Term, amount: &Term| {
+            let turn = format!("((_ zero_extend {width}) (bvurem {amount} {}))", Term::literal(width, width));
+            format!("({shift} (concat {a} {low}) {turn})")
+        };
+        let lower_half = |whole: String| format!("((_ extract {} 0) {whole})", width - 1);
+        let reversed = |size: u32| {
+            let piece = |index: u32| format!("((_ extract {} {}) {a})", index * size + size - 1, index * size);
+            (1..width / size).fold(piece(0), |high, index| format!("(concat {high} {})", piece(index)))
+        };
+        let body = match op {
+            Op::Add => plain("bvadd"),
+            Op::Sub => plain("bvsub"),
+            Op::Mul => plain("bvmul"),
+            Op::MulHighUnsigned => high_product("zero_extend"),
+            Op::MulHighSigned => high_product("sign_extend"),
+            Op::UDiv => plain("bvudiv"),
+            Op::SDiv => plain("bvsdiv"),
+            Op::URem => plain("bvurem"),
+            Op::SRem => plain("bvsrem"),
+            Op::And => plain("bvand"),
+            Op::Or => plain("bvor"),
+            Op::Xor => plain("bvxor"),
+            Op::Shl => plain("bvshl"),
+            Op::Srl => plain("bvlshr"),
+            Op::Sra => plain("bvashr"),
+            Op::Rotl => upper_half(funnel("bvshl", a, b)),
+            Op::Rotr => lower_half(funnel("bvlshr", a, b)),
+            Op::Fshl => upper_half(funnel("bvshl", b, c)),
+            Op::Fshr => lower_half(funnel("bvlshr", b, c)),
+            Op::SMin => choice("bvslt"),
+            Op::SMax => choice("bvsgt"),
+            Op::UMin => choice("bvult"),
+            Op::UMax => choice("bvugt"),
+            Op::Abs => format!("(ite {} (bvneg {a}) {a})", a.has_bit(width - 1)),
+            Op::Bswap if width.is_multiple_of(8) => reversed(8),
+            Op::Bitreverse => reversed(1),
+            Op::Select => format!("(ite (= {a} {}) {c} {b})", a.zero()),
+            Op::AnyExtend => format!("(concat {} {a})", self.declare(width - a.bits)),
+            Op::ZeroExtend | Op::Truncate | Op::Bswap => return self.unsigned(a, width),
+            Op::SignExtend => return self.signed(a, width),
+            Op::SignExtendInReg => {
+                let unused = format!("(bvsub {} {})", Term::literal(width, width), self.unsigned(attribute, width));
+                format!("(bvashr (bvshl {a} {unused}) {unused})")
+            }
+            Op::Ctlz | Op::Cttz => {
+                let case =
+                    |zeros: u32| (a.has_bit(if op == Op::Cttz { zeros } else { width - 1 - zeros }), zeros.into());
+                return self.first(width, (0..width).map(case), width.into());
+            }
+            Op::Ctpop => {
+                let count = self.count_ones(a);
+                return self.unsigned(&count, width);
+            }
+            Op::SetCc => {
+                let case = |&cond: &Cond| {
+                    format!(" (and (= {attribute} {}) {})", Term::literal(cond as u8, 8), plain(relation(cond)))
+                };
+                return self.flag(width, format_args!("(or{})", Cond::ALL.iter().map(case).collect::<String>()));
+            }
+            _ => unreachable!("`{}` is no operation on integers", op.name()),
+        };
+        self.define(width, body)
+    }
+}
+
+/// When a division has undefined behaviour. No other operation ever has.
+pub(super) fn undefined_when(op: Op, operands: &[Value]) -> Option<String> {
+    let (Op::UDiv | Op::URem | Op::SDiv | Op::SRem, [a, b]) = (op, operands) else { return None };
+    let width = a.term.bits;
+    let by_zero = format!("(or {} (= {} {}))", b.is_poison, b.term, b.term.zero());
+    let is_lowest = format!("(or {} (= {} {}))", a.is_poison, a.term, Term::literal(1i128 << (width - 1), width));
+    let overflows = format!("(and {is_lowest} (= {} {}))", b.term, Term::literal(-1, width));
+    Some(if matches!(op, Op::SDiv | Op::SRem) { format!("(or {by_zero} {overflows})") } else { by_zero })
+}
+
+fn relation(cond: Cond) -> &'static str {
+    match cond {
+        Cond::Eq => "=",
+        Cond::Ne => "distinct",
+        Cond::Lt => "bvslt",
+        Cond::Ge => "bvsge",
+        Cond::Gt => "bvsgt",
+        Cond::Le => "bvsle",
+        Cond::Ult => "bvult",
+        Cond::Uge => "bvuge",
+        Cond::Ugt => "bvugt",
+        Cond::Ule => "bvule",
+    }
+}
