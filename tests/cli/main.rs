@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod combine;
 mod command_line;
 mod documents;
 mod filecheck;
