@@ -96,7 +96,7 @@ impl Linter<'_> {
         // Rules that never end leave the DAG in some state, which is judged like any other.
         let phases = [Phases::INITIAL, Phases::TYPED, Phases::LEGAL];
         if phases.into_iter().all(|phase| combiner.run(dag, context, phase, &mut trace).is_ok()) {
-            combiner.choose_constants(dag, context, &mut trace);
+            combiner.choose_constants(dag, context, &mut trace).expect("only verification can fail here");
         }
         trace.finish()
     }
