@@ -31,13 +31,13 @@ define i64 @saves_across_a_call(i64 %kept) {
 ; CHECK-LABEL: saves_across_a_call:
 ; CHECK-NEXT:    addI r126, r126, -32, 64
 ; CHECK-NEXT:    store r511, 16(r126), 64
-; CHECK-NEXT:    store r65, 24(r126), 64
-; CHECK-NEXT:    mov r65, r0, 64
+; CHECK-NEXT:    store r64, 24(r126), 64
+; CHECK-NEXT:    mov r64, r0, 64
 ; CHECK-NEXT:    addI r0, r126, 0, 64
 ; CHECK-NEXT:    call use
-; CHECK-NEXT:    mov r1, r65, 64
+; CHECK-NEXT:    mov r1, r64, 64
 ; CHECK-NEXT:    loadu r511, 16(r126), 64
-; CHECK-NEXT:    loadu r65, 24(r126), 64
+; CHECK-NEXT:    loadu r64, 24(r126), 64
 ; CHECK-NEXT:    addI r126, r126, 32, 64
 ; CHECK-NEXT:    jabs r511
   %local = alloca i64
@@ -71,12 +71,12 @@ define void @indirect_calls(ptr %f) {
 ; CHECK-LABEL: indirect_calls:
 ; CHECK-NEXT:    addI r126, r126, -16, 64
 ; CHECK-NEXT:    store r511, 0(r126), 64
-; CHECK-NEXT:    store r65, 8(r126), 64
-; CHECK-NEXT:    mov r65, r0, 64
-; CHECK-NEXT:    callabs r65
-; CHECK-NEXT:    mov r63, r65, 64
+; CHECK-NEXT:    store r64, 8(r126), 64
+; CHECK-NEXT:    mov r64, r0, 64
+; CHECK-NEXT:    callabs r64
+; CHECK-NEXT:    mov r63, r64, 64
 ; CHECK-NEXT:    loadu r511, 0(r126), 64
-; CHECK-NEXT:    loadu r65, 8(r126), 64
+; CHECK-NEXT:    loadu r64, 8(r126), 64
 ; CHECK-NEXT:    addI r126, r126, 16, 64
 ; CHECK-NEXT:    jabs r63
   call void %f()
