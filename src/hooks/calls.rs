@@ -134,6 +134,11 @@ pub(crate) trait Calls {
         2
     }
 
+    /// Whether one instruction loads or stores a whole batch of aligned words, so that longer copies are worth inlining.
+    fn moves_batches_whole(&self) -> bool {
+        false
+    }
+
     /// The routine that gives the thread pointer, if no register holds that. A `TlsAddress` in one of the two exec
     /// models then stands for the offset from it.
     fn thread_pointer_routine(&self) -> Option<&'static str> {

@@ -41,8 +41,10 @@ impl Builder<'_, '_> {
         let is_forced = matches!(kind, Intrinsic::MemcpyInline | Intrinsic::MemsetInline);
         let alignment = |end: End| end.align.max(1 << self.dag[end.address].known.trailing_zeros().min(16));
         let align = if is_fill { alignment(to) } else { alignment(to).min(alignment(from)) };
+        let is_batched = align >= self.word.bytes().into() && self.context.target.moves_batches_whole();
         let most = match self.context.goal {
             _ if is_forced => usize::MAX,
+            Goal::Speed | Goal::Size if kind == Intrinsic::Memcpy && is_batched => 16,
             Goal::Speed => 8 << usize::from(is_fill),
             _ => 4 << usize::from(is_fill),
         };

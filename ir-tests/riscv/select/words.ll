@@ -10,7 +10,7 @@ define i64 @free_extension(i32 signext %x) {
 }
 
 define i64 @zero_extension(i32 signext %x) {
-; CHECK-LABEL: zero_extension:
+; CHECK-LABEL: {{^}}zero_extension:
 ; CHECK-NEXT:    slli a0, a0, 32
 ; CHECK-NEXT:    srli a0, a0, 29
 ; CHECK-NEXT:    ret
@@ -103,4 +103,15 @@ changed:
 latch:
   %kept = phi i8 [ %last, %loop ], [ %new, %changed ]
   br label %loop
+}
+
+define i64 @plain_zero_extension(i32 %x) {
+; CHECK-LABEL: plain_zero_extension:
+; CHECK-NEXT:    addiw a0, a0, 1
+; CHECK-NEXT:    slli a0, a0, 32
+; CHECK-NEXT:    srli a0, a0, 32
+; CHECK-NEXT:    ret
+  %y = add i32 %x, 1
+  %r = zext i32 %y to i64
+  ret i64 %r
 }

@@ -86,6 +86,10 @@ impl Calls for Thumb1 {
         3
     }
 
+    fn moves_batches_whole(&self) -> bool {
+        true
+    }
+
     fn thread_pointer_routine(&self) -> Option<&'static str> {
         Some("__aeabi_read_tp")
     }
