@@ -85,7 +85,7 @@ struct Checker<'a> {
     machine: Machine<'a>,
     constants: FxHashMap<(Opcode, Effects, &'a [Operand]), usize>,
     /// The steps of each block, with the value of each operand.
-    steps: IndexVec<BlockId, Vec<(&'a Inst, SmallVec<[Value; 4]>)>>,
+    steps: IndexVec<BlockId, Vec<(&'a Inst, Values)>>,
     /// The results and inputs of the phis along each edge.
     phis: FxHashMap<(BlockId, BlockId), Vec<(Value, Value)>>,
     classes: FxHashMap<Value, RegClass>,
