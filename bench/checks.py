@@ -66,10 +66,20 @@ def build_and_run(case: Case, route: Route, seconds: int, *others: Path) -> Outc
         return execute(case.target, route.build(case, Path(folder), *others), seconds)
 
 
+def run_reference(case: Case) -> Outcome:
+    try:
+        return build_and_run(case, LLVM, case.program.seconds)
+    except Failure as failure:
+        # At -O0 llc selects AArch64 code with GlobalISel, which miscompiles one of the pitfalls.
+        if isinstance(failure, TooSlow) or (case.target.name, case.level) != ("aarch64", "O0"):
+            raise
+        return build_and_run(case, Route([*LLVM.llc, "-global-isel=false"]), case.program.seconds)
+
+
 def reference(case: Case) -> Outcome:
     def build(out: Path) -> None:
         try:
-            result = asdict(build_and_run(case, LLVM, case.program.seconds))
+            result = asdict(run_reference(case))
         except TooSlow as failure:
             result = {"failure": str(failure)}
         except Failure as failure:

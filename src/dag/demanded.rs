@@ -13,7 +13,7 @@ pub(crate) fn of_operand(dag: &Dag, node: NodeId, position: usize, demanded: u64
     let all = dag[dag.operand(node, position)].ty.mask();
     match op {
         Op::Store if position == 0 => all & low_mask(dag[node].memory().bits()),
-        _ if ty.is_wide() => all,
+        _ if ty.bits() > 64 => all,
         Op::BuildPair => {
             let below: u32 = dag.operands(node).take(position).map(|piece| dag[piece].ty.bits()).sum();
             all & demanded >> below.min(63)

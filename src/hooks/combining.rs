@@ -18,6 +18,11 @@ pub(crate) trait Combining {
     /// Whether one instruction can do `op` with this constant. For a `load`, the constant is an offset.
     fn is_cheap_immediate(&self, op: Op, width: u32, value: i64) -> bool;
 
+    /// Whether additions and addresses can shift an operand left for free.
+    fn scales_operands(&self) -> bool {
+        false
+    }
+
     /// The last word on the constant of an `and`, `or` or `xor`: a cheaper one that agrees with `value` on the
     /// `demanded` bits. No combine runs afterwards.
     fn choose_constant(&self, _op: Op, _width: u32, _value: u64, _demanded: u64) -> Option<u64> {

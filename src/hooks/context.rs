@@ -7,8 +7,13 @@ use crate::mir::Goal;
 use crate::rules::{Advisor, Dialect, Matcher, Question, RuleSet};
 
 /// What every target answers when a rule asks `target.NAME(...)`, with the number of arguments.
-const QUESTIONS: [(&str, usize); 4] =
-    [("supports", 2), ("should_form_rotate", 1), ("is_cheap_immediate", 2), ("prefers_sign_extension", 0)];
+const QUESTIONS: [(&str, usize); 5] = [
+    ("supports", 2),
+    ("should_form_rotate", 1),
+    ("is_cheap_immediate", 2),
+    ("prefers_sign_extension", 0),
+    ("scales_operands", 0),
+];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
@@ -51,6 +56,7 @@ impl Advisor for Context<'_> {
             }
             "is_cheap_immediate" => self.target.is_cheap_immediate(op(), dag[node].ty.bits(), arguments[1]),
             "prefers_sign_extension" => self.legality.prefers_sign_extension,
+            "scales_operands" => self.target.scales_operands(),
             _ => return self.target.answer(question),
         })
     }

@@ -10,6 +10,9 @@ use crate::support::diagnostic::Result;
 /// The longest transfer that must not become a call.
 const LONGEST_INLINE: u64 = 1 << 16;
 
+/// Where a register holds this, copies go through it.
+const QUAD: Type = Type::Float(128);
+
 /// One end of a transfer.
 #[derive(Clone, Copy)]
 pub(super) struct End {
@@ -49,7 +52,8 @@ impl Builder<'_, '_> {
             _ => 4 << usize::from(is_fill),
         };
         let bytes = self.dag.unsigned_value(length).filter(|&bytes| bytes <= LONGEST_INLINE);
-        let Some(accesses) = bytes.and_then(|bytes| self.accesses(bytes as u32, align, most, volatile)) else {
+        let widest = if !is_fill && self.context.legality.is_legal(QUAD) { QUAD } else { self.word };
+        let Some(accesses) = bytes.and_then(|bytes| self.accesses(bytes as u32, align, widest, most, volatile)) else {
             if is_forced {
                 return Err(self.unsupported("an inline transfer whose length is not a constant up to 64 KiB"));
             }
@@ -78,7 +82,8 @@ impl Builder<'_, '_> {
             let fetch = |&(offset, memory): &(u32, Memory)| {
                 filler.unwrap_or_else(|| {
                     let address = self.dag.offset(from.address, offset);
-                    self.dag.load(self.context.legality.registers_for(Type::int(memory.bits())).0, address, memory)
+                    let ty = if memory.bits() == widest.bits() { widest } else { Type::int(memory.bits()) };
+                    self.dag.load(self.context.legality.registers_for(ty).0, address, memory)
                 })
             };
             let values: Vec<_> = batch.iter().map(fetch).collect();
@@ -91,12 +96,19 @@ impl Builder<'_, '_> {
     }
 
     /// The widest accesses that cover `bytes`, with their offsets, unless there are more than `most`.
-    fn accesses(&self, bytes: u32, align: u64, most: usize, volatile: bool) -> Option<Vec<(u32, Memory)>> {
+    fn accesses(
+        &self,
+        bytes: u32,
+        align: u64,
+        widest: Type,
+        most: usize,
+        volatile: bool,
+    ) -> Option<Vec<(u32, Memory)>> {
         let (mut accesses, mut offset) = (Vec::new(), 0);
         while offset < bytes && accesses.len() <= most {
             let align = common_alignment(align, offset.into());
-            let widest = if self.context.legality.allows_misaligned { u32::MAX } else { align.min(16) as u32 };
-            let size = (1 << (bytes - offset).ilog2()).min(self.word.bytes()).min(widest);
+            let aligned = if self.context.legality.allows_misaligned { u32::MAX } else { align.min(16) as u32 };
+            let size = (1 << (bytes - offset).ilog2()).min(widest.bytes()).min(aligned);
             accesses.push((offset, Memory::new(size, align).volatile_if(volatile)));
             offset += size;
         }

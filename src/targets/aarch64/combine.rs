@@ -58,6 +58,10 @@ impl Combining for AArch64 {
         }
     }
 
+    fn scales_operands(&self) -> bool {
+        true
+    }
+
     /// Fills the bits that nobody wants so that the constant becomes an immediate. A `not` stays, for `bic` and its kin.
     fn choose_constant(&self, op: Op, width: u32, value: u64, demanded: u64) -> Option<u64> {
         let is_not = op == Op::Xor && value & low_mask(width) == low_mask(width);

@@ -90,7 +90,7 @@ impl Selection for AArch64 {
             (Op::Select, _) => conditions::select(emitter, node),
             (Op::Abs, _) => conditions::absolute(emitter, node),
             (Op::BrCond, Detail::Blocks(to, _)) => conditions::branch(emitter, dag.operand(node, 0), to),
-            (Op::BuildPair, _) => self.build_float(emitter, node),
+            (Op::BuildPair, _) => build_float(emitter, node),
             (Op::ExtractElement, Detail::Int(index)) => {
                 let float = emitter.read(dag.operand(node, 0));
                 emitter.define(if index == 0 { FMOVXD } else { FMOVXV }, &[float]);
@@ -98,8 +98,9 @@ impl Selection for AArch64 {
             (Op::AtomicRmw | Op::AtomicCmpSwap, _) => atomics::update(emitter, node),
             (Op::Fence, Detail::Fence(ordering)) => atomics::fence(emitter, ordering),
             (Op::BrTable, Detail::Table(table)) => {
-                let (index, count) =
-                    (emitter.read(dag.operand(node, 0)), emitter.function.jump_tables[table].blocks.len());
+                let index = dag.operand(node, 0);
+                let index = if dag[index].op == Op::ZeroExtend { dag.operand(index, 0) } else { index };
+                let (index, count) = (emitter.read(index), emitter.function.jump_tables[table].blocks.len());
                 let table = Operand::JumpTable(table, Modifier::NONE);
                 emitter.build(BR_TABLE, None, &[index, table, Operand::Imm(count as i64), Operand::Imm(2)]);
             }
@@ -157,19 +158,17 @@ impl Selection for AArch64 {
     }
 }
 
-impl AArch64 {
-    /// Makes a half of the low bits of a word, or an f128 of two doublewords.
-    fn build_float(&self, emitter: &mut Emitter, node: NodeId) {
-        let (dag, ty) = (emitter.dag, emitter.dag[node].ty);
-        let low = emitter.read(dag.operand(node, 0));
-        if ty.bits() == 16 {
-            return emitter.define(FMOVSW, &[low]);
-        }
-        if dag.signed_value(dag.operand(node, 1)) == Some(0) {
-            return emitter.define(FMOVDX, &[low]);
-        }
-        let (high, half_made) = (emitter.read(dag.operand(node, 1)), emitter.temporary(ty));
-        emitter.build(FMOVDX, half_made, &[low]);
-        emitter.define(FMOVVX, &[Operand::read(half_made), high]);
+/// Makes a half of the low bits of a word, or an f128 of two doublewords.
+fn build_float(emitter: &mut Emitter, node: NodeId) {
+    let (dag, ty) = (emitter.dag, emitter.dag[node].ty);
+    let low = emitter.read(dag.operand(node, 0));
+    if ty.bits() == 16 {
+        return emitter.define(FMOVSW, &[low]);
     }
+    if dag.signed_value(dag.operand(node, 1)) == Some(0) {
+        return emitter.define(FMOVDX, &[low]);
+    }
+    let (high, half_made) = (emitter.read(dag.operand(node, 1)), emitter.temporary(ty));
+    emitter.build(FMOVDX, half_made, &[low]);
+    emitter.define(FMOVVX, &[Operand::read(half_made), high]);
 }
