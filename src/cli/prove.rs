@@ -60,7 +60,7 @@ impl Tool for Prove {
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len} rules").expect("a valid template");
         let progress = ProgressBar::new(claims.len() as u64).with_style(style);
         let verdicts: Result<Vec<_>, _> =
-            claims.par_iter().map(|it| prover.prove(it)).inspect(|_| progress.inc(1)).collect();
+            claims.par_iter().with_max_len(1).map(|it| prover.prove(it)).inspect(|_| progress.inc(1)).collect();
         progress.finish_and_clear();
 
         let mut failures = 0;

@@ -12,8 +12,7 @@ use rayon::prelude::*;
 use super::llc::Llc;
 use super::{Errors, Tool, files, report};
 use crate::combine::{self, lint::Verdict};
-use crate::hooks::{Backend, Settings, Target};
-use crate::mc::Features;
+use crate::hooks::{Backend, Target};
 use crate::rules::{Phases, Rule, RuleSet};
 use crate::suite::{self, Runner};
 use crate::support::diagnostic::{Diagnostic, suggestion};
@@ -91,7 +90,7 @@ impl Rules {
                 }
                 let richest = Some(base | isa.listed_features()).filter(|&all| self.mattr.is_empty() && all != base);
                 for features in [features].into_iter().chain(richest) {
-                    let target = create(backend, features).map_err(Diagnostic::error)?;
+                    let target = backend.with_features(features).map_err(Diagnostic::error)?;
                     variants.push(Variant { backend, rules: combine::load_rules(&*target, &user_files)?, target });
                 }
             }
@@ -142,11 +141,6 @@ impl Rules {
             fixed.into_iter().chain(march).chain(mattr).chain(rules).chain(["--".into(), path.display().to_string()]);
         Llc::parse_from(words).run().map(drop)
     }
-}
-
-fn create(backend: &Backend, features: Features) -> Result<Box<dyn Target>, String> {
-    let (abi, code_model) = (None, None);
-    (backend.create)(&Settings { features, unknown_features: &[], abi, code_model, is_position_independent: false })
 }
 
 fn catalogue(variants: &[Variant]) -> Catalogue<'_> {

@@ -36,9 +36,9 @@ pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId)
         return None;
     }
     let is_signed = extension == Extension::Sign && !known.is_non_negative();
-    let limit = if is_signed { 1 << (ty.bits() - known.sign_bits()) } else { known.possible() };
+    let limit = if is_signed { 1 << (ty.bits() - known.sign_bits()) } else { u128::from(known.possible()) + 1 };
 
-    let mut quotient = if !is_signed && limit / 2 < divisor {
+    let mut quotient = if !is_signed && limit <= 2 * u128::from(divisor) {
         dag.compare_with(legality.boolean(), dividend, Cond::Uge, divisor as i64)
     } else {
         let (register, count) = legality.registers_for(ty);
@@ -58,26 +58,26 @@ pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId)
     Some(if extension == Extension::Sign && constant < 0 { dag.negate(quotient) } else { quotient })
 }
 
-/// `x * factor >> shift` is `x / divisor` for every `x` up to `limit`. For `-x`, it is one less than the quotient.
+/// `x * factor >> shift` is `x / divisor` for `0 <= x < limit`, and one less for `-limit <= x < 0`.
 #[derive(Clone, Copy)]
 struct Reciprocal {
     divisor: u64,
-    limit: u64,
+    limit: u128,
     factor: u128,
     shift: u32,
 }
 
 impl Reciprocal {
     /// The one with the smallest factor.
-    fn new(divisor: u64, limit: u64) -> Self {
+    fn new(divisor: u64, limit: u128) -> Self {
         Self::shifting_at_least(0, divisor, limit)
     }
 
     /// The factor is rounded up. That is harmless while the excess, times `x`, is below one step of the quotient.
-    fn shifting_at_least(least: u32, divisor: u64, limit: u64) -> Self {
+    fn shifting_at_least(least: u32, divisor: u64, limit: u128) -> Self {
         let factor = |shift: u32| (1u128 << shift).div_ceil(divisor.into());
         let excess = |shift: u32| factor(shift) * u128::from(divisor) - (1 << shift);
-        let shift = (least..128).find(|&shift| excess(shift) * u128::from(limit) < 1 << shift);
+        let shift = (least..128).find(|&shift| excess(shift) * limit <= 1 << shift);
         let shift = shift.expect("the excess is below the divisor, which is below 2^63");
         Self { divisor, limit, factor: factor(shift), shift }
     }
@@ -95,7 +95,7 @@ impl Plan<'_> {
     /// A register that holds the whole product, so that a plain multiplication will do.
     fn product_type(&self) -> Option<Type> {
         let (Reciprocal { limit, factor, shift, .. }, word) = (self.reciprocal, self.context.legality.word);
-        let largest = factor.saturating_mul(limit.into());
+        let largest = factor.saturating_mul(limit);
         let holds = |ty: &Type| shift < ty.bits() && largest <= low_mask(ty.bits() - u32::from(self.is_signed)).into();
         [self.work, word].into_iter().find(holds).filter(|_| self.work.bits() <= word.bits())
     }
@@ -133,14 +133,14 @@ impl Plan<'_> {
     }
 }
 
-fn unsigned_floor(dag: &mut Dag, dividend: NodeId, divisor: u64, limit: u64) -> NodeId {
+fn unsigned_floor(dag: &mut Dag, dividend: NodeId, divisor: u64, limit: u128) -> NodeId {
     let width = dag[dividend].ty.bits();
     let Reciprocal { factor, shift, .. } = Reciprocal::shifting_at_least(width, divisor, limit);
     let is_too_large = factor >> width != 0;
     if let (true, twos @ 1..) = (is_too_large, divisor.trailing_zeros()) {
         // A smaller dividend needs less precision.
         let halved = dag.with_constant(Op::Srl, dividend, twos);
-        return unsigned_floor(dag, halved, divisor >> twos, limit >> twos);
+        return unsigned_floor(dag, halved, divisor >> twos, limit.div_ceil(1 << twos));
     }
     let high = dag.with_constant(Op::MulHighUnsigned, dividend, factor as i64);
     if !is_too_large {
@@ -153,7 +153,7 @@ fn unsigned_floor(dag: &mut Dag, dividend: NodeId, divisor: u64, limit: u64) -> 
     dag.with_constant(Op::Srl, mean, shift - width - 1)
 }
 
-fn signed_floor(dag: &mut Dag, context: &Context, dividend: NodeId, divisor: u64, limit: u64) -> NodeId {
+fn signed_floor(dag: &mut Dag, context: &Context, dividend: NodeId, divisor: u64, limit: u128) -> NodeId {
     let (ty, width) = (dag[dividend].ty, dag[dividend].ty.bits());
     let Reciprocal { factor, shift, .. } = Reciprocal::shifting_at_least(width, divisor, limit);
     let high = if context.legality.supports(Op::MulHighSigned, ty) {
@@ -176,9 +176,9 @@ mod tests {
     #[test]
     fn reciprocals_are_exact_up_to_their_limit() {
         for divisor in (3..300u64).filter(|divisor| !divisor.is_power_of_two()) {
-            for (limit, least) in [(128, 0), (255, 8), (1000, 0), (1023, 12)] {
+            for (limit, least) in [(128, 0), (256, 8), (1000, 0), (1024, 12)] {
                 let Reciprocal { factor, shift, .. } = Reciprocal::shifting_at_least(least, divisor, limit);
-                for x in -i128::from(limit)..=limit.into() {
+                for x in -(limit as i128)..limit as i128 {
                     let quotient = ((x * factor as i128) >> shift) + i128::from(x < 0);
                     assert_eq!(quotient, x / i128::from(divisor), "{x} / {divisor}");
                 }

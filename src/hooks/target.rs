@@ -43,3 +43,11 @@ pub(crate) struct Backend {
     /// The error says what is not supported.
     pub(crate) create: fn(&Settings) -> Result<Box<dyn Target>, String>,
 }
+
+impl Backend {
+    /// The target with these features and every other setting at its default.
+    pub(crate) fn with_features(&self, features: Features) -> Result<Box<dyn Target>, String> {
+        let (abi, code_model) = (None, None);
+        (self.create)(&Settings { features, unknown_features: &[], abi, code_model, is_position_independent: false })
+    }
+}

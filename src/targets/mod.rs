@@ -5,7 +5,7 @@ mod riscv;
 mod thumb1;
 mod xstg;
 
-use crate::hooks::{Backend, Settings, Simulator, Target};
+use crate::hooks::{Backend, Simulator, Target};
 use crate::mc::{ElfFile, Isa, Machine};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
@@ -43,13 +43,9 @@ pub(crate) static BACKENDS: &[&Backend] = &[
 pub(crate) static SIMULATORS: &[&Simulator] = &[&xstg::simulator::SIMULATOR];
 /// Each code generator at each of its word sizes, without optional features.
 pub(crate) fn every_target() -> Vec<Box<dyn Target>> {
-    let create = |backend: &Backend, features| {
-        let (abi, code_model) = (None, None);
-        let settings = Settings { features, unknown_features: &[], abi, code_model, is_position_independent: false };
-        (backend.create)(&settings).ok()
-    };
     let variants = |backend: &&Backend| {
-        let mut targets: Vec<_> = backend.isa.architectures().iter().filter_map(|it| create(backend, it.1)).collect();
+        let mut targets: Vec<_> =
+            backend.isa.architectures().iter().filter_map(|it| backend.with_features(it.1).ok()).collect();
         targets.dedup_by_key(|target| target.legality().word);
         targets
     };

@@ -5,7 +5,7 @@ use crate::common::{Sandbox, repository};
 #[test]
 fn every_built_in_combine_is_proved() {
     let report = Sandbox::new().run("seldag prove -timeout=1").succeeds();
-    assert!(report.contains("not_shifted_bit_to_rotl: proved at 1, 8, 16"), "{report}");
+    assert!(report.contains("not_shifted_bit_to_rotl: proved at 8"), "{report}");
     for (name, verdict) in report.lines().filter_map(|line| line.split_once(": ")) {
         let widths = verdict.strip_prefix("proved at ").and_then(|rest| rest.split(';').next()).unwrap_or_default();
         assert!(!["", "1"].contains(&widths), "{name}: {verdict}");

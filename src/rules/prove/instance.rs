@@ -1,7 +1,7 @@
 //! A form of a combine with a width chosen for each of its types.
 
 use crate::dag::{Op, Type};
-use crate::rules::{Form, Slot, Template, Test, TypeRef};
+use crate::rules::{Form, Slot, Step, Template, Test, TypeRef};
 
 pub(super) struct Instance<'a> {
     pub(super) form: &'a Form,
@@ -53,6 +53,23 @@ impl<'a> Instance<'a> {
                 Test::Op(op) => op.is_arithmetic(),
                 _ => true,
             }
+    }
+
+    /// Whether each comparison and each condition of a select that has a type to itself has one bit, or the
+    /// width of some other type.
+    pub(super) fn has_usual_truths(&self) -> bool {
+        let typed = || self.form.steps.iter().zip(&self.widths);
+        let is_truth = |step: &Step| {
+            let is_condition =
+                self.form.steps[usize::from(step.parent)].test == Test::Op(Op::Select) && step.position == 0;
+            step.required.is_none() && (step.test == Test::Op(Op::SetCc) || is_condition)
+        };
+        typed().filter(|(step, _)| is_truth(step)).all(|(step, &width)| {
+            let is_shared = typed().filter(|(other, _)| other.same_type_as == step.same_type_as).count() > 1;
+            width == 1
+                || is_shared
+                || typed().any(|(other, &its)| other.same_type_as != step.same_type_as && its == width)
+        })
     }
 
     pub(super) fn width(&self, ty: TypeRef) -> u32 {

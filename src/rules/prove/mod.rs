@@ -20,7 +20,6 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::{Form, Phases, Rule, RuleSet, Test};
 use crate::dag::{Cond, Op};
@@ -33,6 +32,8 @@ use solver::Solver;
 
 /// A form's narrowest useful instances must be proved even on a busy machine, so they get this much more time.
 const PATIENCE: u32 = 20;
+/// Once an instance has timed out, wider ones get this much less: enough to find most counterexamples.
+const HASTE: u32 = 8;
 
 /// A combine, with the forms that it takes on all the targets.
 pub(crate) struct Claim<'a> {
@@ -94,13 +95,12 @@ impl Prover {
         let (rule, mut verdict) = (claim.rule, Verdict::default());
         for form in &claim.forms {
             let mut instances = Instance::all(form, &self.widths);
+            if instances.iter().any(Instance::has_usual_truths) {
+                instances.retain(Instance::has_usual_truths);
+            }
             // A counterexample of one bit says little.
             instances.sort_by_key(|instance| (instance.widest() == 1, instance.widest()));
-            let decide = |instance: &Instance| {
-                let patience = if instance.widest() == instances[0].widest() { PATIENCE } else { 1 };
-                self.with_solver(|solver| decide(solver, rule, instance, self.time_limit.saturating_mul(patience)))
-            };
-            let outcomes: io::Result<Vec<_>> = instances.par_iter().map(decide).collect();
+            let outcomes = self.with_solver(|solver| self.decide_all(solver, rule, &instances));
             let outcomes =
                 outcomes.map_err(|error| Diagnostic::error(format!("z3 failed on `{}`: {error}", rule.name)))?;
 
@@ -127,6 +127,21 @@ impl Prover {
         }
         verdict.proved.retain(|width| !verdict.timed_out.contains(width));
         Ok(verdict)
+    }
+
+    /// Stops at the first counterexample.
+    fn decide_all(&self, solver: &mut Solver, rule: &Rule, instances: &[Instance]) -> io::Result<Vec<Outcome>> {
+        let mut outcomes = Vec::new();
+        for instance in instances {
+            let limit = match outcomes.last() {
+                Some(Outcome::Refuted(_)) => break,
+                _ if instance.widest() <= instances[0].widest() => self.time_limit.saturating_mul(PATIENCE),
+                _ if outcomes.contains(&Outcome::TimedOut) => self.time_limit / HASTE,
+                _ => self.time_limit,
+            };
+            outcomes.push(decide(solver, rule, instance, limit)?);
+        }
+        Ok(outcomes)
     }
 
     fn with_solver<T>(&self, work: impl FnOnce(&mut Solver) -> io::Result<T>) -> io::Result<T> {
