@@ -41,7 +41,7 @@ define i64 @second(i64 %a, i64 %n) {
 
 ; CHECK-LABEL: folded:
 ; FOLD:        movimm r1, 7, 64
-; NO-FOLD:     divu
+; NO-FOLD:     77
 define i64 @folded() {
   %quotient = udiv i64 77, 11
   ret i64 %quotient

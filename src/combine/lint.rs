@@ -182,7 +182,7 @@ fn is_well_typed(op: Op, ty: Type, input: Type) -> bool {
 
 /// The kinds of numbers that guards ask for: small ones, single bits and runs of bits, and their neighbours.
 fn draw_constant(ty: Type, random: &mut Rng) -> i64 {
-    let [shift, length] = [(); 2].map(|()| random.u32(0..ty.bits()));
+    let [shift, length] = [(); 2].map(|()| random.u32(0..ty.bits().min(64)));
     let value = match random.u8(0..8) {
         0 | 1 => return shift.into(),
         2 => random.i64(0..9),

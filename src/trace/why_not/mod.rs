@@ -69,7 +69,7 @@ pub(super) fn write(
     match findings.len() {
         0 => writeln!(out, ", and no near miss is known.")?,
         1 => writeln!(out, ". The nearest miss:")?,
-        ..=MOST_SHOWN => writeln!(out, ". The nearest misses:")?,
+        2..=MOST_SHOWN => writeln!(out, ". The nearest misses:")?,
         count => writeln!(out, ". The nearest {MOST_SHOWN} of {count} misses (-filter-print-funcs narrows them):")?,
     }
     for (entry, Finding { origin, message, notes, .. }) in findings.into_iter().take(MOST_SHOWN) {
