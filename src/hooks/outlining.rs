@@ -1,6 +1,6 @@
 //! What the machine outliner asks of a target.
 
-use crate::mc::{PhysReg, SymbolId};
+use crate::mc::{PhysReg, RegSet, SymbolId};
 use crate::mir::Inst;
 
 /// How a repeated sequence ends, which decides how its one remaining copy is entered and left.
@@ -28,6 +28,11 @@ pub(crate) trait Outlining {
     /// `None` if sequences with this ending cannot be outlined.
     fn linkage(&self, _ending: Ending) -> Option<Linkage> {
         None
+    }
+
+    /// The registers that leaving overwrites, which such a sequence must not use.
+    fn scratch(&self, _ending: Ending) -> RegSet {
+        RegSet::EMPTY
     }
 
     /// The instruction that stands for an outlined sequence.

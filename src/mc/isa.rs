@@ -69,6 +69,11 @@ pub(crate) trait Isa: Sync {
         None
     }
 
+    /// Whether data under this relocation operator makes its symbol a thread-local one.
+    fn is_thread_local(&self, _modifier: Modifier) -> bool {
+        false
+    }
+
     /// What follows `elf32-` or `elf64-` at the top of a listing.
     fn format_name(&self) -> &'static str {
         "unknown"

@@ -180,6 +180,7 @@ impl Text {
                 let (length, size, touched) = (agreed + 1, size + letter.size, touched | letter.touched);
                 if let Some(linkage) = target.linkage(letter.ending)
                     && (letter.ending == Ending::Return || !touched.contains(linkage.link))
+                    && (touched & target.scratch(letter.ending)).is_empty()
                 {
                     let (gain, price) = (size.saturating_sub(linkage.entry_size), size + linkage.exit_size);
                     let repeat = Repeat { starts: starts.clone(), length, ending: letter.ending, gain, price };

@@ -93,7 +93,7 @@ macro_rules! on_targets {
 }
 
 // As `bench/toolchain.py` names them.
-on_targets!(rv32, rv64, rv32i, rv32b, rv64b, aarch64);
+on_targets!(rv32, rv64, rv32i, rv32b, rv64b, thumb1, aarch64);
 
 /// clang's default code for Linux, vectors included, as a shared library and a position-independent executable.
 #[test]
@@ -127,4 +127,16 @@ fn losses_accounts_for_what_compare_measures() {
     for expected in [format!("bytes, {} of llc", ratio("size=")), format!("executed, {} of llc", ratio("executed="))] {
         assert!(report.contains(&expected), "no `{expected}` in:\n{report}");
     }
+}
+
+#[test]
+fn thumb1_split_arguments_long_tables_and_high_registers() {
+    let program = [repository("tests/programs/thumb1.c")];
+    rig::run_programs("thumb1", "--levels O0,Oz,O2", &program);
+    rig::run_programs("thumb1", "--levels O2 --filetype asm --assembler gnu --linker gnu", &program);
+}
+
+#[test]
+fn thumb1_position_independent_code() {
+    rig::run_programs("thumb1", "--levels O2 --flags=-relocation-model=pic", &pitfalls());
 }

@@ -291,6 +291,12 @@ impl Gatherer<'_, '_> {
             }
             Item::Data { value, .. } | Item::Leb128 { value, .. } | Item::Advance { to: value, .. } => {
                 self.adopt_all(value);
+                value.for_each_reference(&mut |reference| match reference.anchor {
+                    Anchor::Symbol(symbol) if machine.isa.is_thread_local(reference.modifier) => {
+                        self.symbol(symbol).kind = Some(SymbolKind::ThreadLocal);
+                    }
+                    _ => {}
+                });
             }
             &mut Item::Align { bytes, .. } => {
                 let contents = self.contents();

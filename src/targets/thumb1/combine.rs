@@ -31,7 +31,6 @@ impl Combining for Thumb1 {
     fn is_cheap_immediate(&self, op: Op, _width: u32, value: i64) -> bool {
         match op {
             Op::Add | Op::Sub => (-255..=255).contains(&value),
-            Op::Load | Op::Store => (0..=124).contains(&value),
             _ => (0..=255).contains(&value),
         }
     }

@@ -100,6 +100,11 @@ impl Condition {
     }
 
     fn against_constant(emitter: &mut Emitter, cond: Cond, node: NodeId, value: i32) -> Self {
+        let dag = emitter.dag;
+        if value == 0 && dag[node].op == Op::SignExtendInReg && dag.has_one_use(node) {
+            let inputs = [emitter.read(dag.operand(node, 0)), Operand::Imm(32 - dag[node].int())];
+            return Self::against_zero(cond, emitter.compute(LSLS_IMM, &inputs));
+        }
         let left = emitter.read(node);
         let ways = || [Some((cond, value)), neighbour(cond, value)].into_iter().flatten();
         if let Some((cond, byte)) = ways().find(|way| (0..=255).contains(&way.1)) {

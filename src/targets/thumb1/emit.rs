@@ -8,7 +8,7 @@ use super::layout::{Branch, Form, Kind, Layout};
 use super::pools::Pool;
 use super::pseudos::*;
 use crate::hooks::{Emission, SharedStep, Stream, TableFormat};
-use crate::mc::{self, Expr, Label, Modifier, Operator, Reference};
+use crate::mc::{self, Encoded, Expr, Label, Modifier, Operator, Reference};
 use crate::mir::{BlockId, Function, Inst, Operand, Reg, generic};
 use crate::support::diagnostic::Result;
 
@@ -49,7 +49,9 @@ impl Emission for Thumb1 {
         let Inst { opcode, ref operands, .. } = insts[0];
         match opcode {
             generic::COPY => stream.inst(MOV, operands),
-            BR_INDIRECT => stream.inst(MOV, &[Operand::def(PC), operands[0]]),
+            BR_INDIRECT | JUMP_AWAY => stream.inst(MOV, &[Operand::def(PC), operands[0]]),
+            // Its usual spelling, `trap`, is unknown to GNU's assembler.
+            UDF => stream.out.raw_inst(Encoded { bits: 0xdefe, size: 2 }, ".inst.n\t0xdefe"),
             RET => stream.inst(BX, &[Operand::read(LR)]),
             POP_RET => stream.inst(POP, &operands[..1]),
             BL_RET => stream.inst(BL, &operands[..1]),

@@ -99,7 +99,7 @@ impl Frames for Thumb1 {
             saved.insert(TEMPORARY);
         }
         // Saving `lr` too lets the `pop` return.
-        if !saved.is_empty() || layout::may_jump_far(function, self) {
+        if !saved.is_empty() || !frame.never_returns && layout::may_jump_far(function, self) {
             saved.insert(LR);
         }
         if locals == 0 && (saved.len() + homed.len()) % 2 == 1 {

@@ -4,7 +4,7 @@
 //! the pools are placed afresh in each round, so the rounds end.
 
 use super::conditions::opposite;
-use super::isa::op::B_COND;
+use super::isa::op::{B_COND, PUSH};
 use super::pools::Pools;
 use super::pseudos::{BR_TABLE, LITERAL, RELATIVE, immediate};
 use crate::hooks::Costs;
@@ -139,6 +139,12 @@ impl<'a> Layout<'a> {
                 break;
             }
         }
+        let overwrites_lr = |line: usize| layout.branch(line).is_some_and(|branch| branch.form == Form::Call);
+        let saves_lr = || function.blocks[function.entry()].insts.iter().any(|inst| inst.opcode == PUSH);
+        assert!(
+            function.frame.never_returns || saves_lr() || !(0..layout.lines.len()).any(overwrites_lr),
+            "a function that needs a far jump has not saved lr"
+        );
         layout
     }
 

@@ -15,12 +15,23 @@ pub(super) fn load(emitter: &mut Emitter, node: NodeId, memory: Memory) {
         // Only the forms with an index extend the sign.
         (Operand::Imm(_), true) => {
             let unsigned = emitter.compute([LDRB_IMM, LDRH_IMM][size], &address);
-            emitter.define([SXTB, SXTH][size], &[unsigned]);
+            if is_only_compared_with_zero(emitter, node) {
+                // A shift keeps the sign as well, and stands in for the comparison.
+                emitter.define(LSLS_IMM, &[unsigned, Operand::Imm((32 - memory.bits()).into())]);
+            } else {
+                emitter.define([SXTB, SXTH][size], &[unsigned]);
+            }
         }
         (_, false) => emitter.define([LDRB, LDRH, LDR][size], &address),
         (_, true) => emitter.define([LDRSB, LDRSH][size], &address),
     }
     barrier_if(emitter, memory.ordering.acquires());
+}
+
+fn is_only_compared_with_zero(emitter: &Emitter, node: NodeId) -> bool {
+    let dag = emitter.dag;
+    let is_test = |user: NodeId| dag[user].op == Op::SetCc && dag.signed_value(dag.operand(user, 1)) == Some(0);
+    dag.has_one_use(node) && dag.users(node).all(is_test)
 }
 
 pub(super) fn store(emitter: &mut Emitter, node: NodeId, memory: Memory) {

@@ -18,6 +18,9 @@ use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{Function, Goal, Inst, Notes, Operand, Reg, generic};
 use crate::passes::liveness::Convention;
 
+#[cfg(test)]
+mod tests;
+
 /// How many instructions ahead a renaming or a matching addition may lie.
 const WINDOW: usize = 24;
 
@@ -216,7 +219,7 @@ impl Merger<'_> {
     fn rename(&mut self, at: usize, run: &[Word], list: RegSet) -> bool {
         let ordinary = (at..self.insts.len()).take(WINDOW).take_while(|&position| !is_boundary(&self.insts[position]));
         let last = ordinary.skip(run.len() - 1).find(|&position| (self.live[position + 1] & list).is_empty());
-        let Some(last) = last.filter(|_| !list.contains(run[0].base)) else { return false };
+        let Some(last) = last else { return false };
         let renamed =
             |reg: PhysReg| run.iter().zip(list.iter()).find(|pair| pair.0.value == reg).map_or(reg, |it| it.1);
         for position in at..=last {

@@ -45,6 +45,8 @@ instructions! {
     BR_INDIRECT  "br.indirect {rm}, {table}"         V6M  BRANCH | BARRIER;
     RET          "ret"                               V6M  RETURN | BARRIER;
     POP_RET      "pop.ret {popped}"                  V6M  RETURN | BARRIER | LOADS;
+    /// Ends outlined code with a call that returns to its user.
+    JUMP_AWAY    "jump.away {rm}"                    V6M  RETURN | BARRIER;
     /// A `bl` to outlined code that returns for its user.
     BL_RET       "bl.ret {far}"                      V6M  RETURN | BARRIER;
 }

@@ -71,8 +71,13 @@ fn expand(function: &mut Function, start: BlockId, run: &[Inst]) -> BlockId {
     };
 
     // One side's moves can run before the branch if they disturb neither it nor the other side.
+    let has_flags = select.effects.contains(Effects::READS_FLAGS);
     let can_lead = |first: &Moves, other: &Moves| {
-        changes(first).all(|(to, _)| !is_tested(select, to) && other.iter().all(|it| it.1.reg() != Some(to.into())))
+        changes(first).all(|(to, from)| {
+            !is_tested(select, to)
+                && (from.reg().is_some() || !has_flags)
+                && other.iter().all(|it| it.1.reg() != Some(to.into()))
+        })
     };
     let sides = [(cond, &if_true, &if_false), (opposite(cond), &if_false, &if_true)];
     let leading = sides.into_iter().filter(|side| can_lead(side.1, side.2)).min_by_key(|side| changes(side.1).count());
@@ -89,7 +94,7 @@ fn expand(function: &mut Function, start: BlockId, run: &[Inst]) -> BlockId {
 
     let mut branch = inst(BR_IF, &[Operand::Block(taken), Operand::Imm(cond)]);
     branch.operands.extend_from_slice(&select.operands[CONDITION + 1..]);
-    branch.effects |= select.effects & Effects::READS_FLAGS;
+    branch.effects.set(Effects::READS_FLAGS, has_flags);
     let block = &mut function.blocks[start];
     block.insts.extend(leading.into_iter().flat_map(|_| code(when_taken)));
     block.insts.extend([branch, Inst::jump(next)].map(|inst| Inst { origin: select.origin, ..inst }));

@@ -34,10 +34,13 @@ aliases! {
     "wfe"                            V6M  =   HINT       "2";
     "wfi"                            V6M  =   HINT       "3";
     "sev"                            V6M  =   HINT       "4";
-    "trap"                           V6M  =>  UDF        "254";
+    "trap"                           V6M  =   UDF        "254";
+    "__brkdiv0"                      V6M  =   UDF        "249";
     "bkpt"                           V6M  =>  BKPT       "0";
     "swi #{imm8}"                    V6M  =>  SVC        "imm8";
     "bal {jump}"                     V6M  =>  B          "jump";
+    "ssbb"                           V6M  =   DSB        "0";
+    "pssbb"                          V6M  =   DSB        "4";
     "dsb {domain}"                   V6M  =   DSB        "domain";
     "dmb {domain}"                   V6M  =   DMB        "domain";
     "isb sy"                         V6M  =   ISB        "15";

@@ -13,8 +13,8 @@ use object::elf::RelocationType;
 pub(super) use operands::{LOW, OPERANDS};
 
 use crate::mc::{
-    Attribute, Builder, Dialect, Elf, Feature, Features, Forms, Inst, Isa, Line, Operand, Parsed, Parser, PhysReg,
-    Printer, Table,
+    Attribute, Builder, Dialect, Elf, Feature, Features, Forms, Inst, Isa, Line, Modifier, Operand, Parsed, Parser,
+    PhysReg, Printer, Table,
 };
 
 /// What every processor has.
@@ -47,6 +47,12 @@ static DIALECT: Dialect = Dialect {
 /// The size of an instruction, from the upper byte of its first halfword.
 fn instruction_size(upper_byte: u8) -> usize {
     if upper_byte >= 0xe8 { 4 } else { 2 }
+}
+
+/// What an `adr` or a load of a literal at `address` refers to.
+fn word_address(inst: &Inst, address: u64) -> Option<u64> {
+    let (op::LDR_PC | op::ADR, &[_, Operand::Imm(distance)]) = (inst.opcode, &inst.operands[..]) else { return None };
+    Some((distance - operands::from_aligned_pc(0, address as i64)) as u64)
 }
 
 pub(crate) struct InstructionSet;
@@ -111,6 +117,10 @@ impl Isa for InstructionSet {
         directives::parse(name, parser)
     }
 
+    fn is_thread_local(&self, modifier: Modifier) -> bool {
+        matches!(modifier, elf::TPOFF | elf::GOTTPOFF | elf::TLSGD)
+    }
+
     fn format_name(&self) -> &'static str {
         "littlearm"
     }
@@ -120,24 +130,26 @@ impl Isa for InstructionSet {
     }
 
     fn destination(&self, inst: &Inst, address: u64, _: Features, _: &mut Vec<(PhysReg, u64)>) -> Option<u64> {
-        let (op::LDR_PC | op::ADR, &[_, Operand::Imm(distance)]) = (inst.opcode, &inst.operands[..]) else {
-            return None;
-        };
-        Some((distance - operands::from_aligned_pc(0, address as i64)) as u64)
+        match inst.operands[..] {
+            // llvm-objdump names this place, which is not the one addressed. `list` adds the right one.
+            [_, Operand::Imm(distance)] if inst.opcode == op::ADR => Some(address + 4 + distance as u64 / 4),
+            _ => word_address(inst, address),
+        }
     }
 
     fn list(&self, line: &Line, printer: &mut Printer) {
-        match (line.decoded, &line.target) {
-            (Ok((inst, text)), Some((address, name))) if inst.opcode == op::LDR_PC => {
-                line.print_margin(2, printer);
-                printer.text(text).pad_to(48).comment(format_args!("{address:#x}"));
-                name.iter().for_each(|name| _ = printer.display(format_args!(" <{name}>")));
-            }
-            (Ok((inst, _)), _) if inst.opcode == op::UDF && inst.operands[0] == Operand::Imm(0xfe) => {
-                line.print_margin(2, printer);
-                printer.text("trap");
-            }
-            _ => line.print(2, printer),
+        let Ok((inst, text)) = line.decoded else { return line.print(2, printer) };
+        if inst.opcode == op::LDR_PC {
+            line.print_margin(2, printer);
+            printer.text(text);
+        } else {
+            line.print(2, printer);
+        }
+        if let Some(address) = word_address(inst, line.address) {
+            printer.pad_to(56).comment(format_args!("{address:#x}"));
+        }
+        if let (op::LDR_PC, Some((_, Some(name)))) = (inst.opcode, &line.target) {
+            printer.display(format_args!(" <{name}>"));
         }
     }
 
@@ -149,7 +161,7 @@ impl Isa for InstructionSet {
 #[cfg(all(test, feature = "oracles"))]
 #[test]
 fn encodings_agree_with_llvm() {
-    // LLVM also decodes some instructions of other profiles, and has its own names for two uses of `udf`.
+    // LLVM also decodes some instructions of other profiles.
     let is_excused = |text: &str| ["cps", "setend"].iter().any(|foreign| text.starts_with(foreign));
     crate::mc::round_trip::check_against_llvm(
         crate::targets::machine("thumbv6m").unwrap(),

@@ -91,7 +91,7 @@ instructions! {
     SVC        "svc #{imm8}"                    "11011111 imm8"           V6M  ORDERED;
     MSR        "msr {special}, {sn}"            "10001000 special[7:0] 111100111000 sn"   V6M  ORDERED | SETS_FLAGS;
     MRS        "mrs {sd}, {special}"            "1000 sd special[7:0] 1111001111101111"   V6M  ORDERED | READS_FLAGS;
-    DSB        "dsb #{imm4}"                    "100011110100 imm4 1111001110111111"      V6M  ORDERED;
-    DMB        "dmb #{imm4}"                    "100011110101 imm4 1111001110111111"      V6M  ORDERED;
-    ISB        "isb #{imm4}"                    "100011110110 imm4 1111001110111111"      V6M  ORDERED;
+    DSB        "dsb #{option}"                  "100011110100 option 1111001110111111"    V6M  ORDERED;
+    DMB        "dmb #{option}"                  "100011110101 option 1111001110111111"    V6M  ORDERED;
+    ISB        "isb #{option}"                  "100011110110 option 1111001110111111"    V6M  ORDERED;
 }

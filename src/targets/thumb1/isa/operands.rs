@@ -36,6 +36,7 @@ pub(crate) static OPERANDS: &[Kind] = &[
     Kind::imm("imm4", unsigned(4)),
     Kind::imm("imm5", unsigned(5)),
     Kind::imm("imm8", unsigned(8)),
+    Kind::imm("option", unsigned(4).in_hexadecimal(true)),
     Kind::imm("half", unsigned(6).multiple_of(2)),
     Kind::imm("word", unsigned(7).multiple_of(4)),
     Kind::imm("frame", unsigned(9).multiple_of(4)),
