@@ -53,7 +53,8 @@ pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     let narrowed = memory.part(start / 8, bits / 8).extending(extension == Extension::Sign && bits < ty.bits());
     let is_inside = start.is_multiple_of(8) && bits >= 8 && bits.is_power_of_two() && start + bits <= memory.bits();
     let is_as_aligned = narrowed.is_aligned() || !memory.is_aligned();
-    if !is_whole && !(is_inside && is_as_aligned && memory.is_plain()) || ty.is_wide() {
+    let may_narrow = is_inside && is_as_aligned && memory.is_plain();
+    if !(is_whole || may_narrow) || ty.is_wide() {
         return None;
     }
     dag.position_at(load);

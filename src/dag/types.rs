@@ -17,7 +17,6 @@ pub(crate) enum Type {
 
 impl Type {
     pub(crate) const I1: Self = Self::Int(1);
-    pub(crate) const I8: Self = Self::Int(8);
     pub(crate) const I32: Self = Self::Int(32);
     pub(crate) const I64: Self = Self::Int(64);
 

@@ -111,7 +111,7 @@ impl<'a> Sections<'a> {
         let mut section = Section::named(format!("{name}.{}", self.symbols.name(symbol)));
         section.group = global.and_then(|global| self.group(global));
         if is_retained {
-            section.flags = section.flags | SHF_GNU_RETAIN;
+            section.flags |= SHF_GNU_RETAIN;
         }
         section
     }

@@ -4,16 +4,6 @@ use bitflags::bitflags;
 
 use super::Type;
 
-/// Conventions that differ from these are refused when read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum CallingConvention {
-    /// The target's own, also when written `ccc` or `arm_aapcscc`.
-    #[default]
-    C,
-    Fast,
-    Cold,
-}
-
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct ParamFlags: u8 {

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::{BlockId, CallingConvention, FunctionFlags, Intrinsic, List, Operand, ParamAttributes};
+use super::{BlockId, FunctionFlags, Intrinsic, List, Operand, ParamAttributes};
 use crate::support::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -52,7 +52,6 @@ pub(crate) enum Inst {
         base: Operand,
         offset: i64,
         indices: List<GepIndex>,
-        flags: Flags,
     },
     Load {
         address: Operand,
@@ -165,7 +164,6 @@ bitflags! {
         const DISJOINT = 1 << 3;
         const NNEG = 1 << 4;
         const SAME_SIGN = 1 << 5;
-        const INBOUNDS = 1 << 6;
     }
 }
 
@@ -335,7 +333,6 @@ pub(crate) struct Call {
     /// For a variadic callee, how many of the arguments are named.
     pub(crate) fixed_arguments: Option<u32>,
     pub(crate) result: ParamAttributes,
-    pub(crate) convention: CallingConvention,
     pub(crate) flags: FunctionFlags,
     pub(crate) tail: TailCall,
 }
@@ -362,7 +359,6 @@ pub(crate) struct InlineAsm {
     /// With the string's escapes decoded; `$0` and `$$` remain.
     pub(crate) template: String,
     pub(crate) constraints: String,
-    pub(crate) side_effects: bool,
     /// Of the template in the source.
     pub(crate) span: Span,
 }

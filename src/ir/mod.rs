@@ -19,10 +19,10 @@ mod types;
 mod verify;
 
 pub(crate) use attributes::{
-    CallingConvention, FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags,
+    FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags,
 };
 pub(crate) use body::{Block, BlockId, Body, List, Value, ValueId};
-pub(crate) use constant::{Constant, ConstantId, Operand};
+pub(crate) use constant::{Constant, Operand};
 pub(crate) use data::{Address, Datum};
 pub(crate) use inst::{
     Access, Argument, AtomicOp, BinaryOp, Call, Callee, Case, CastOp, Flags, FloatPredicate, GepIndex, Incoming,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::intrinsic::IntrinsicRow;
 use super::parse::Names;
 use super::pool::Pool;
-use super::{CallingConvention, Constant, FunctionAttributes, Operand, ParamAttributes, Type, Types};
+use super::{Constant, FunctionAttributes, Operand, ParamAttributes, Type, Types};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::{IndexVec, index_type};
 
@@ -87,7 +87,6 @@ pub(crate) struct Variable {
 
 #[derive(Debug)]
 pub(crate) struct Function<'s> {
-    pub(crate) convention: CallingConvention,
     pub(crate) result: Param,
     pub(crate) params: Box<[Param]>,
     pub(crate) variadic: bool,

@@ -146,7 +146,7 @@ impl Builder<'_, '_> {
             let is_variadic = call.fixed_arguments.is_some_and(|fixed| position >= fixed);
             let scalars = self.abi_scalars(self.type_of(argument.value), argument.attributes, is_variadic)?;
             for (node, scalar) in self.gather(argument.value)?.into_iter().zip(scalars) {
-                let (node, extension) = self.to_pass(node, scalar.ty, argument.attributes);
+                let (node, extension) = self.ready_to_pass(node, scalar.ty, argument.attributes);
                 arguments.push(Outgoing { node, scalar, extension });
             }
         }
@@ -155,7 +155,7 @@ impl Builder<'_, '_> {
     }
 
     /// A scalar as it is kept, ready to be extended to a register in the way that is returned with it.
-    pub(super) fn to_pass(&mut self, node: NodeId, ty: Type, attributes: ParamAttributes) -> (NodeId, Extension) {
+    pub(super) fn ready_to_pass(&mut self, node: NodeId, ty: Type, attributes: ParamAttributes) -> (NodeId, Extension) {
         match extension_of(attributes.flags) {
             Extension::Sign if ty == Type::I1 => (self.dag.resize(Extension::Any, ty, node), Extension::Sign),
             _ if ty == Type::I1 => (node, Extension::Zero),

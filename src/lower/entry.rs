@@ -135,7 +135,7 @@ impl Builder<'_, '_> {
         for (((piece, registers), node), carried) in
             self.place_result(ty).into_iter().flatten().zip(nodes).zip(self.carried(ty))
         {
-            let (node, extension) = self.to_pass(node, carried.whole(), attributes);
+            let (node, extension) = self.ready_to_pass(node, carried.whole(), attributes);
             operands.extend(self.split(node, extension, piece, registers.len() as u32));
             site.arguments.extend(registers.into_iter().map(Location::Register));
         }

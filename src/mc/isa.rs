@@ -2,7 +2,7 @@
 
 use object::elf::{self, RelocationType};
 
-use super::{Builder, Features, Forms, Inst, Line, Modifier, Opcode, Operand, Parsed, Parser, PhysReg, Printer, Table};
+use super::{Builder, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
 pub(crate) trait Isa: Sync {
@@ -203,11 +203,5 @@ impl Machine {
 
     pub(super) fn address_mask(self) -> u64 {
         if self.is_64() { u64::MAX } else { u32::MAX.into() }
-    }
-
-    /// The bytes that an instruction takes once compressed. A branch counts as near.
-    pub(crate) fn size_of(self, opcode: Opcode, operands: &[Operand]) -> usize {
-        let pair = self.isa.compresses(self.features).then(|| self.isa.forms().pair(opcode, operands, self.features));
-        self.isa.table()[pair.flatten().map_or(opcode, |pair| pair.short())].size()
     }
 }

@@ -59,7 +59,10 @@ impl Worker<'_> {
         let optimizes = context.goal != Goal::CompileTime;
         let mut combine = |worker: &mut Self, dag: &mut Dag, phase| match optimizes {
             true => worker.time("combine", |worker| combiner.run(dag, context, phase, &mut worker.trace)),
-            false => Ok(dag.remove_unused()),
+            false => {
+ dag.remove_unused();
+ Ok(())
+ }
         };
 
         self.trace.stage(Stage::Initial, dag);

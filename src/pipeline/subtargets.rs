@@ -93,7 +93,7 @@ impl Subtargets {
         for item in options
             .mattr
             .iter()
-            .flat_map(|list| Features::NONE.apply(list, known))
+            .flat_map(|list| Features::default().apply(list, known))
             .filter(|item| !item.starts_with('-'))
         {
             let hint = suggestion(item.trim_start_matches('+'), known.iter().map(|feature| feature.name));

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::ir::{
-    CallingConvention, FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags, Type,
+    FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags, Type,
 };
 use crate::support::diagnostic::{Problem, Result, Span};
 
@@ -114,23 +114,21 @@ impl<'s> Reader<'_, 's> {
         Ok(())
     }
 
-    pub(super) fn convention(&self, list: Attributes) -> Result<CallingConvention> {
-        let mut convention = CallingConvention::C;
+    /// `fastcc` and `coldcc` promise no ABI, so the target's own convention serves for them too.
+    pub(super) fn check_convention(&self, list: Attributes) -> Result<()> {
         for attribute in self.list(list) {
             let &Attribute::Word(span) = attribute else { continue };
             let word = self.split_word(span).0;
             let families = ["cc", "amdgpu_", "aarch64_", "riscv_", "spir_", "ptx_", "intel_ocl"];
             match word {
-                "ccc" | "arm_aapcscc" => {}
-                "fastcc" => convention = CallingConvention::Fast,
-                "coldcc" => convention = CallingConvention::Cold,
+                "ccc" | "arm_aapcscc" | "fastcc" | "coldcc" => {}
                 _ if word.ends_with("cc") || families.iter().any(|family| word.starts_with(family)) => {
                     return Err(Problem::error(span, format!("the calling convention `{word}` is not supported")));
                 }
                 _ => {}
             }
         }
-        Ok(convention)
+        Ok(())
     }
 
     pub(super) fn function_attributes(&self, list: Attributes) -> Result<FunctionAttributes<'s>> {

@@ -15,7 +15,7 @@ use crate::support::wide::Wide;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum CalleeExpr {
     Address(Literal),
-    Asm { words: Span, template: Span, constraints: Span },
+    Asm { template: Span, constraints: Span },
 }
 
 impl<'m, 's> Reader<'m, 's> {
@@ -58,11 +58,10 @@ impl<'m, 's> Reader<'m, 's> {
                 return self.intrinsic(row.ok_or_else(unknown)?, span, written.ty, start);
             }
             CalleeExpr::Address(address) => (Callee::Address(self.typed(Type::Ptr, address)?.operand), address.span),
-            CalleeExpr::Asm { words, template, constraints } => {
+            CalleeExpr::Asm { template, constraints } => {
                 let asm = InlineAsm {
                     template: unquote(self.text(template)).into(),
                     constraints: unquote(self.text(constraints)).into(),
-                    side_effects: self.text(words).contains("sideeffect"),
                     span: template,
                 };
                 (Callee::Asm(Box::new(asm)), template)
@@ -83,12 +82,12 @@ impl<'m, 's> Reader<'m, 's> {
             return Err(Problem::error(span, format!("this call has {count} arguments, but its type has {params}")));
         }
         let [head, rest] = lists;
+        self.check_convention(head)?;
         let mut call = Call {
             callee: target,
             arguments: List::new(start, self.body.arguments.len()),
             fixed_arguments: signature.filter(|signature| signature.variadic).map(|signature| signature.params),
             result: self.param_attributes(head, Type::Void)?,
-            convention: self.convention(head)?,
             flags: self.function_attributes(rest)?.flags,
             tail,
         };

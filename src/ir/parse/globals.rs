@@ -169,8 +169,8 @@ impl<'s> Reader<'_, 's> {
             self.require_sized(written.span, written.ty.object())?;
             param(written.span, written.ty, written.attributes, written.name.map_or(Span::default(), |name| name.span))
         });
+        self.check_convention(head)?;
         let function = Function {
-            convention: self.convention(head)?,
             result: param(name.span, result, head, Span::default())?,
             params: params.collect::<Result<_>>()?,
             variadic,

@@ -156,7 +156,7 @@ pub(super) fn keyword(word: &[u8]) -> Token {
         b"disjoint" => T::Flag(Flags::DISJOINT),
         b"nneg" => T::Flag(Flags::NNEG),
         b"samesign" => T::Flag(Flags::SAME_SIGN),
-        b"inbounds" => T::Flag(Flags::INBOUNDS),
+        b"inbounds" => T::Flag(Flags::empty()),
         // Promises that we make no use of. An access is atomic when it has an ordering.
         b"noundef"
         | b"nonnull"

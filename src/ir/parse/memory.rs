@@ -4,7 +4,7 @@ use super::Reader;
 use super::attributes::align_log2;
 use super::constants::{Literal, Typed};
 use super::types::TypeExpr;
-use crate::ir::{Access, AtomicOp, Flags, GepIndex, Inst, List, Operand, Ordering, Shape, Type};
+use crate::ir::{Access, AtomicOp, GepIndex, Inst, List, Operand, Ordering, Shape, Type};
 use crate::support::bits::sign_extend;
 use crate::support::diagnostic::{Problem, Result, Span};
 
@@ -172,14 +172,14 @@ impl Reader<'_, '_> {
     }
 
     /// `getelementptr i32* %p, ...`.
-    pub(super) fn old_gep(&mut self, flags: Flags, pointer: TypeExpr, base: Literal, start: usize) -> Result<()> {
+    pub(super) fn old_gep(&mut self, pointer: TypeExpr, base: Literal, start: usize) -> Result<()> {
         let (ty, base) = self.typed_pointer(pointer, base)?;
         self.operands.insert(start, base);
-        self.gep(flags, ty.into(), start)
+        self.gep(ty.into(), start)
     }
 
     /// The base and the indices are on the operand stack from `start` up.
-    pub(super) fn gep(&mut self, flags: Flags, source: TypeExpr, start: usize) -> Result<()> {
+    pub(super) fn gep(&mut self, source: TypeExpr, start: usize) -> Result<()> {
         let (types, base, first_index) = (&self.module.types, self.operands[start], self.body.gep_indices.len());
         self.require(base, base.ty.scalar() == Type::Ptr, "a pointer")?;
         let (mut ty, mut lanes, mut offset) = (source.object(), base.ty.lanes(), 0u64);
@@ -219,7 +219,6 @@ impl Reader<'_, '_> {
             base: base.operand,
             offset: sign_extend(offset, types.layout.pointer_bits),
             indices: List::new(first_index, self.body.gep_indices.len()),
-            flags: flags & Flags::INBOUNDS,
         };
         self.push(inst, Type::Ptr.with_lanes(lanes));
         Ok(())

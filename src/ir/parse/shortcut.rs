@@ -102,12 +102,12 @@ impl Line<'_, '_, '_> {
                 self.reader.alloca(start, ty, None, suffix).ok()
             }
             Token::Keyword(Keyword::GetElementPtr) => {
-                let (flags, ty) = (self.flags(), self.ty()?);
+                let (_, ty) = (self.flags(), self.ty()?);
                 while self.reader.operands.is_empty() || self.end().is_none() {
                     let operand = self.comma()?.typed()?;
                     self.reader.operands.push(operand);
                 }
-                self.reader.gep(flags, ty, 0).ok()
+                self.reader.gep(ty, 0).ok()
             }
             Token::Binary(op) => {
                 let (flags, lhs, rhs, ()) = (self.flags(), self.typed()?, self.comma()?.value()?, self.end()?);
@@ -234,8 +234,8 @@ impl Line<'_, '_, '_> {
     #[inline]
     fn flags(&mut self) -> Flags {
         let flag = |is_there: bool, flag| if is_there { flag } else { Flags::empty() };
-        flag(self.eat(b"inbounds "), Flags::INBOUNDS)
-            | flag(self.eat(b"nuw "), Flags::NUW)
+        self.eat(b"inbounds ");
+        flag(self.eat(b"nuw "), Flags::NUW)
             | flag(self.eat(b"nsw "), Flags::NSW)
             | flag(self.eat(b"nneg "), Flags::NNEG)
             | flag(self.eat(b"exact "), Flags::EXACT)
