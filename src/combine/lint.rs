@@ -17,6 +17,8 @@ use crate::support::source::Source;
 use crate::trace::{self, Plan, Record, Stage, Trace};
 
 const DRAWS: usize = 2000;
+/// Where examples are rare, the first may be a corner case, so a loss makes the search go on for longer.
+const DRAWS_AFTER_A_LOSS: usize = 100_000;
 /// A form is lost once so many of its examples are.
 const ENOUGH_EXAMPLES: usize = 24;
 
@@ -48,7 +50,10 @@ struct Linter<'a> {
 impl Linter<'_> {
     fn judge(&mut self, rule: &Rule, form: &Form) -> Verdict {
         let (mut random, mut losses) = (Rng::with_seed(1), Vec::new());
-        for _ in 0..if rule.unmet.is_none() { DRAWS } else { 0 } {
+        for draw in 0..DRAWS_AFTER_A_LOSS {
+            if rule.unmet.is_some() || draw == DRAWS && losses.is_empty() {
+                break;
+            }
             self.context.goal = if random.bool() { Goal::Speed } else { Goal::MinSize };
             if self.draw_example(form, &mut random).is_none() || !self.matches(form) {
                 continue;
@@ -132,7 +137,15 @@ impl Linter<'_> {
             Test::Any => self.dag.node(Op::CopyFromReg, ty, &[], Detail::Reg(VReg(u32::from(slot) + 1))),
             Test::Same(earlier) => made.iter().find(|(other, _)| *other == earlier)?.1,
             Test::Literal(value) => self.dag.constant(ty, value),
-            Test::Constant => self.dag.constant(ty, draw_constant(ty, random)),
+            Test::Constant => {
+                let earlier: Vec<_> = made.iter().filter_map(|&(_, node)| self.dag.signed_value(node)).collect();
+                let value = match random.choice(earlier).filter(|_| random.bool()) {
+                    Some(it) => [it, !it, it.trailing_zeros().into(), it.trailing_ones().into()][random.usize(0..4)],
+                    None => draw_constant(ty, random),
+                };
+                // With a zero, most operations are not what the pattern is for.
+                self.dag.constant(ty, Some(value).filter(|&value| value != 0)?)
+            }
             Test::Op(op) => {
                 let slots = (0..).map_while(|position| form.operand(slot, position));
                 let operands: Vec<_> =
