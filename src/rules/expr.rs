@@ -146,7 +146,6 @@ pub(crate) struct Question<'a> {
     pub(crate) arguments: &'a [i64],
     pub(crate) dag: &'a Dag,
     pub(crate) node: NodeId,
-    pub(crate) goal: Goal,
 }
 
 pub(crate) trait Advisor {
@@ -173,7 +172,7 @@ impl Expr {
             Self::Goal(goal) => (matcher.goal >= goal).into(),
             Self::Ask(name, ref arguments) => {
                 let arguments: smallvec::SmallVec<[_; 4]> = arguments.iter().map(|it| evaluate(it) as i64).collect();
-                let question = Question { name, arguments: &arguments, dag, node: found.node(0), goal: matcher.goal };
+                let question = Question { name, arguments: &arguments, dag, node: found.node(0) };
                 matcher.advisor.answer(&question).into()
             }
             Self::Fits(field, ref value) => field.0.fits(evaluate(value) as i64, matcher.rules.features).into(),

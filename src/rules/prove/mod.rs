@@ -133,9 +133,12 @@ impl Prover {
     fn decide_all(&self, solver: &mut Solver, rule: &Rule, instances: &[Instance]) -> io::Result<Vec<Outcome>> {
         let mut outcomes = Vec::new();
         for instance in instances {
+            let is_first_chance = outcomes.iter().all(|outcome| *outcome == Outcome::Vacuous);
             let limit = match outcomes.last() {
                 Some(Outcome::Refuted(_)) => break,
-                _ if instance.widest() <= instances[0].widest() => self.time_limit.saturating_mul(PATIENCE),
+                _ if is_first_chance || instance.widest() <= instances[0].widest() => {
+                    self.time_limit.saturating_mul(PATIENCE)
+                }
                 _ if outcomes.contains(&Outcome::TimedOut) => self.time_limit / HASTE,
                 _ => self.time_limit,
             };
