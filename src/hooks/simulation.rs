@@ -14,9 +14,11 @@ pub(crate) struct Invocation<'a> {
     pub(crate) max_steps: u64,
 }
 
+/// Loads the module's ELF object, runs its constructors and makes the call. What the program prints is added to
+/// `output`, even if it then goes wrong.
+type Run = fn(object: &[u8], &Invocation, output: &mut Vec<u8>) -> Result<Outcome, Diagnostic>;
+
 pub(crate) struct Simulator {
     pub(crate) backend: &'static Backend,
-    /// Loads the module's ELF object, runs its constructors and makes the call. What the program prints is added to
-    /// the last argument, even if it then goes wrong.
-    pub(crate) run: fn(&[u8], &Invocation, &mut Vec<u8>) -> Result<Outcome, Diagnostic>,
+    pub(crate) run: Run,
 }
