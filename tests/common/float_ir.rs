@@ -39,7 +39,8 @@ const OPERATIONS: &[&str] = &[
     "%x = call i64 @llvm.fptoui.sat(T %a)  %r = uitofp i64 %x to T",
     "%x = call i7 @llvm.fptoui.sat(T %a)  %r = uitofp i7 %x to T",
     "%x = call i128 @llvm.fptosi.sat(T %a)  %r = sitofp i128 %x to T",
-    "%x = call i200 @llvm.fptosi.sat(T %a)  %r = sitofp i200 %x to T",
+    "%x = fptosi T %a to i200  %y = sitofp i200 %x to T  %size = call T @llvm.fabs(T %a)  %limit = uitofp i128 -1 to T
+     %fits = fcmp olt T %size, %limit  %r = select i1 %fits, T %y, T %a",
     "%x = fcmp ule T %a, %b  %r = uitofp i1 %x to T",
     "%x = fcmp one T %a, %b  %r = sitofp i1 %x to T",
     "%x = call i1 @llvm.is.fpclass(T %a, i32 341)  %r = uitofp i1 %x to T",
