@@ -112,3 +112,8 @@ define i64 @argument_is_not_extended(i32 %a) {
   %r = zext i32 %a to i64
   ret i64 %r
 }
+
+define fp128 @negated_quad(fp128 %a) {
+  %r = fneg fp128 %a
+  ret fp128 %r
+}

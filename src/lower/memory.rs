@@ -29,8 +29,9 @@ impl Builder<'_, '_> {
 
     /// The address of fresh memory in the frame.
     pub(super) fn temporary(&mut self, size: u64, align: u64) -> Result<NodeId> {
-        // Memory of a word or more is copied and cleared faster when it is aligned like one.
-        let natural = u64::from(self.word.bytes()).min(1 << size.max(1).ilog2());
+        // Memory is copied and cleared faster when it is aligned like the widest register that it can fill.
+        let widest = self.context.legality.types.iter().map(|(ty, _)| ty.bytes()).fold(self.word.bytes(), u32::max);
+        let natural = u64::from(widest).min(1 << size.max(1).ilog2());
         let slot = self.new_slot(size.max(1), align.max(natural), SlotKind::Local)?;
         Ok(self.slot_address(slot))
     }

@@ -40,6 +40,12 @@ pub(crate) trait Isa: Sync {
         None
     }
 
+    /// Whether such a relocation names the section of a local symbol and an offset, as other assemblers make it. A linker
+    /// may treat the two differently. The addend must be in the relocation.
+    fn relocates_by_section(&self, _kind: RelocationType) -> bool {
+        false
+    }
+
     /// The size of the shortest instruction, which is also the alignment of code.
     fn code_unit(&self, _features: Features) -> u64 {
         4

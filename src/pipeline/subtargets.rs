@@ -159,7 +159,8 @@ impl Subtargets {
         }
 
         let settings = Settings {
-            features: machine.features | base.features,
+            // Of what the triple turns on, only an optional extension can be turned off.
+            features: machine.features | (base.features - base.isa.listed_features()),
             unknown_features: &unknown,
             abi: options
                 .target_abi

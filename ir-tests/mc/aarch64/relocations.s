@@ -16,3 +16,13 @@ next:
     blr x1
 // CHECK: 14: R_AARCH64_CALL26 callee
     bl callee
+// A local symbol goes by its section, unless it needs an entry in the global offset table.
+// CHECK: 18: R_AARCH64_ADR_PREL_PG_HI21 .data+0x4
+// CHECK: 1c: R_AARCH64_ADR_GOT_PAGE own
+    adrp x0, own
+    adrp x0, :got:own
+
+    .data
+    .word 0
+own:
+    .word 1

@@ -18,6 +18,8 @@ pub(super) struct Relocation {
     pub(super) offset: u64,
     pub(super) kind: RelocationType,
     pub(super) target: Option<Anchor>,
+    /// The section whose start stands in for the target.
+    pub(super) section: Option<u32>,
     pub(super) addend: i64,
 }
 
@@ -96,7 +98,15 @@ impl SectionWriter<'_> {
     }
 
     fn relocate(&mut self, skip: usize, kind: RelocationType, target: Option<Anchor>, addend: i64) {
-        self.relocations.push(Relocation { offset: self.address() as u64 + skip as u64, kind, target, addend });
+        let (object, offset) = (self.object, self.address() as u64 + skip as u64);
+        let is_rebased = |_: &Anchor| object.machine.isa.relocates_by_section(kind);
+        self.relocations.push(match target.filter(is_rebased).and_then(|it| object.plain_local_place(it, addend)) {
+            Some(place) => {
+                let addend = addend.wrapping_add(object.address(place));
+                Relocation { offset, kind, target: None, section: Some(place.section), addend }
+            }
+            None => Relocation { offset, kind, target, section: None, addend },
+        });
     }
 
     fn fill(&mut self, size: usize, byte: u8) {

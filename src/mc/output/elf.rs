@@ -140,8 +140,9 @@ impl File {
             ..encoder.relocation_section_header(is_rela)
         };
         self.append(&[if is_rela { ".rela" } else { ".rel" }, name].concat(), header, |out| {
-            for &Relocation { offset, kind, target, addend } in all {
-                let r_sym = target.map_or(0, |anchor| table.index(anchor));
+            for &Relocation { offset, kind, target, section, addend } in all {
+                let r_sym =
+                    section.map(|it| table.sections[it as usize]).or(target.map(|it| table.index(it))).unwrap_or(0);
                 encoder.relocation(out, is_rela, &Rel { r_offset: offset, r_sym, r_type: kind, r_addend: addend });
             }
         })

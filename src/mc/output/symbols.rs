@@ -1,7 +1,7 @@
 //! An object's symbol table.
 //!
-//! Relocations name the symbol or label itself, never its section plus an offset: that stays right when the linker
-//! shortens code or merges strings. A label or `.L` name that no relocation needs is left out.
+//! Unless the instruction set asks for a section plus an offset, relocations name the symbol or label itself: that stays
+//! right when the linker shortens code. A label or `.L` name that no relocation needs is left out.
 
 use indexmap::IndexMap;
 use object::elf::*;
@@ -51,6 +51,8 @@ pub(super) struct SymbolTable {
     /// Without the null symbol.
     pub(super) entries: Vec<Sym>,
     pub(super) first_global: u32,
+    /// The symbol of each section that a relocation counts from.
+    pub(super) sections: Vec<u32>,
     symbols: IndexVec<SymbolId, u32>,
     labels: IndexVec<Label, u32>,
 }
@@ -67,6 +69,7 @@ impl SymbolTable {
         let mut table = Self {
             entries: Vec::new(),
             first_global: 0,
+            sections: vec![0; object.sections.len()],
             symbols: IndexVec::filled(0, object.symbols.len()),
             labels: IndexVec::filled(0, object.labels.len()),
         };
@@ -85,6 +88,13 @@ impl SymbolTable {
             let names = [strings.add("$d"), strings.add(code)];
             let mappings = object.sections.values().flat_map(|contents| &contents.mappings);
             table.entries.extend(mappings.map(|&(place, is_code)| at(place, names[usize::from(is_code)])));
+        }
+
+        for section in relocations.iter().flatten().filter_map(|relocation| relocation.section) {
+            if table.sections[section as usize] == 0 {
+                let entry = Sym { section: Some(first_section + section), st_info: STB_LOCAL | STT_SECTION, ..BLANK };
+                table.sections[section as usize] = table.push(entry);
+            }
         }
 
         let label_name = strings.add(LABEL_NAME);
@@ -141,6 +151,15 @@ impl SymbolTable {
 }
 
 impl Object<'_> {
+    /// Where `anchor` is, if a linker needs to know nothing else about it when `addend` is added.
+    pub(super) fn plain_local_place(&self, anchor: Anchor, addend: i64) -> Option<Place> {
+        let place = self.place(anchor).filter(|_| self.binding(anchor) == Binding::Local)?;
+        let section = &self.sections[place.section as usize].section;
+        let is_indirect =
+            matches!(anchor, Anchor::Symbol(id) if self.symbols[id].kind == Some(SymbolKind::IndirectFunction));
+        (!is_indirect && !section.has(SHF_TLS) && (addend == 0 || !section.has(SHF_MERGE))).then_some(place)
+    }
+
     /// A symbol's entry, without its name. A local alias of an undefined symbol has none.
     fn entry(&self, id: SymbolId, name: &str, first_section: u32) -> Result<Option<Sym>, String> {
         let (symbol, binding) = (&self.symbols[id], self.binding(id.into()));

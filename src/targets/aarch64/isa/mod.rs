@@ -100,6 +100,10 @@ impl Isa for InstructionSet {
         ]
     }
 
+    fn relocates_by_section(&self, kind: RelocationType) -> bool {
+        !matches!(kind, R_AARCH64_ADR_GOT_PAGE | R_AARCH64_LD64_GOT_LO12_NC)
+    }
+
     fn pad(&self, padding: &mut [u8]) {
         padding.as_rchunks_mut().1.fill(0xd503_201f_u32.to_le_bytes());
     }
@@ -134,8 +138,15 @@ mod tests {
     #[test]
     fn encodings_agree_with_llvm() {
         let machine = crate::targets::machine("aarch64").unwrap();
-        // LLVM has names for more hints and system registers, and more vector instructions.
-        let is_excused = |text: &str| text.starts_with("hint") || text.contains("_C");
+        // LLVM has names for more hints and system registers, and decodes an access that overwrites its own base.
+        let is_excused = |text: &str| {
+            let numbers: Vec<_> =
+                text.split([' ', ',', '[', ']']).filter_map(|word| word.strip_prefix(['w', 'x'])).collect();
+            let writes_back = text.ends_with('!') || text.contains("], #");
+            text.starts_with("hint")
+                || text.contains("_C")
+                || writes_back && matches!(numbers[..], [value, base] if value == base)
+        };
         crate::mc::round_trip::check_against_llvm(machine, "-triple=aarch64", is_excused);
     }
 }
