@@ -114,6 +114,13 @@ define i64 @argument_is_not_extended(i32 %a) {
 }
 
 define fp128 @negated_quad(fp128 %a) {
+; CHECK-LABEL: negated_quad:
+; CHECK-NEXT:    fmov x8, d0
+; CHECK-NEXT:    fmov x9, v0.d[1]
+; CHECK-NEXT:    eor x9, x9, #0x8000000000000000
+; CHECK-NEXT:    fmov d0, x8
+; CHECK-NEXT:    fmov v0.d[1], x9
+; CHECK-NEXT:    ret
   %r = fneg fp128 %a
   ret fp128 %r
 }

@@ -57,7 +57,7 @@ define void @large() {
 ; CHECK-NEXT:    sub sp, sp, #17, lsl #12
 ; CHECK-NEXT:    sub sp, sp, #384
 ; CHECK-NEXT:    str x30, [sp]
-; CHECK-NEXT:    add x0, sp, #8
+; CHECK-NEXT:    add x0, sp, #16
 ; CHECK-NEXT:    bl use
 ; CHECK-NEXT:    ldr x30, [sp]
 ; CHECK-NEXT:    add sp, sp, #17, lsl #12
