@@ -18,9 +18,7 @@ mod pool;
 mod types;
 mod verify;
 
-pub(crate) use attributes::{
-    FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags,
-};
+pub(crate) use attributes::{FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags};
 pub(crate) use body::{Block, BlockId, Body, List, Value, ValueId};
 pub(crate) use constant::{Constant, Operand};
 pub(crate) use data::{Address, Datum};

@@ -60,9 +60,9 @@ impl Worker<'_> {
         let mut combine = |worker: &mut Self, dag: &mut Dag, phase| match optimizes {
             true => worker.time("combine", |worker| combiner.run(dag, context, phase, &mut worker.trace)),
             false => {
- dag.remove_unused();
- Ok(())
- }
+                dag.remove_unused();
+                Ok(())
+            }
         };
 
         self.trace.stage(Stage::Initial, dag);

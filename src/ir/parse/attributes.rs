@@ -1,9 +1,7 @@
 //! Lists of attributes, and what they mean on a parameter and on a function. Unknown words are ignored.
 
 use super::Reader;
-use crate::ir::{
-    FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags, Type,
-};
+use crate::ir::{FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags, Type};
 use crate::support::diagnostic::{Problem, Result, Span};
 
 const MAX_ALIGN: u64 = 1 << 32;

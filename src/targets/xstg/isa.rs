@@ -75,6 +75,8 @@ instructions! {
     ROL      "rol {rd}, {ra}, {rb}, {width}"                 "00011100 width rd ra rb 0*86"         I  PURE;
     BCLR     "bclr {rd}, {ra}, {rb}, {width}"                "00011101 width rd ra rb 0*86"         I  PURE;
     BITOP1   "bitop1 {rd}, {ra}, {rb}, {logic}, {width}"     "00011110 width rd ra rb logic 0*84"   I  COMMUTES;
+    FSHL     "fshl {rd}, {ra}, {rb}, {rc}, {width}"          "00100000 width rd ra rb rc 0*77"      I  PURE;
+    FSHR     "fshr {rd}, {ra}, {rb}, {rc}, {width}"          "00100001 width rd ra rb rc 0*77"      I  PURE;
 
     ADDI     "addI {rd}, {ra}, {imm}, {width}"               "00110000 width rd ra 0*31 imm"        I  PURE;
     SHLI     "shlI {rd}, {ra}, {imm}, {width}"               "00111001 width rd ra 0*31 imm"        I  PURE;

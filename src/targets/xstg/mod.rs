@@ -26,7 +26,7 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if let Some(abi) = settings.abi {
         return Err(format!("the ABI `{abi}` is not supported; this target has only its default one"));
     }
-    let operations = OpSet::of(&[Mul, MulHighUnsigned, MulHighSigned, UDiv, SDiv, URem, SRem, Rotl]);
+    let operations = OpSet::of(&[Mul, MulHighUnsigned, MulHighSigned, UDiv, SDiv, URem, SRem, Rotl, Fshl, Fshr]);
     let legality = Legality {
         word: Type::I64,
         types: vec![(Type::I32, operations), (Type::I64, operations)],

@@ -52,7 +52,7 @@ impl Processor<'_> {
         let (mask, amount) = (low_mask(width), b % u64::from(width));
         let compute = |op, b: u64| {
             let operation = Operation { op, width, input_width: width, attribute: c as i64 };
-            operation.evaluate(&[a & mask, b & mask]).ok_or(BAD_DIVISION)
+            operation.evaluate(&[a & mask, b & mask, c & mask]).ok_or(BAD_DIVISION)
         };
         let result = match opcode {
             MOV | MOVIMM => a & mask,
@@ -72,6 +72,8 @@ impl Processor<'_> {
             SHR | SHRI => compute(Op::Srl, amount)?,
             SAR | SARI => compute(Op::Sra, amount)?,
             ROL | ROLI => compute(Op::Rotl, amount)?,
+            FSHL => compute(Op::Fshl, b)?,
+            FSHR => compute(Op::Fshr, b)?,
             BCLR => compute(Op::And, !(1 << amount))?,
             BITOP1 | BITOP1I => compute([Op::And, Op::Or, Op::Xor][c as usize], b)?,
             LOADU => self.load(a.wrapping_add(b), width)?,
