@@ -180,3 +180,11 @@ define i32 @atomic_by_library(ptr %p) {
   %r = load atomic i32, ptr %p acquire, align 4
   ret i32 %r
 }
+
+define i32 @aligned_vector(i32 %x, <2 x i32> %v) {
+; CHECK-LABEL: aligned_vector:
+; CHECK-NEXT:    mov r0, r2
+; CHECK-NEXT:    bx lr
+  %r = extractelement <2 x i32> %v, i32 0
+  ret i32 %r
+}

@@ -15,6 +15,8 @@ pub(crate) struct Scalar {
     pub(crate) by_value: Option<(u32, u32)>,
     /// It says where to store the result.
     pub(crate) is_result_pointer: bool,
+    /// If it is the first scalar of a vector, the alignment of that.
+    pub(crate) vector_align: Option<u32>,
     /// Set if the argument is an array of scalars of this one type, which a convention may keep together.
     pub(crate) element: Option<Element>,
 }

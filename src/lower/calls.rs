@@ -108,7 +108,8 @@ impl Builder<'_, '_> {
         let describe = |(index, carried): (usize, &Carried)| {
             let align = || attributes.stack_align().unwrap_or(types.align(ty)) as u32;
             let element = is_array.then(|| Element { index, count: all.len(), align: align() });
-            Scalar { ty: carried.ty, is_variadic, by_value, is_result_pointer, element }
+            let vector_align = (index == 0 && matches!(ty, ir::Type::Vector(..))).then(|| types.align(ty) as u32);
+            Scalar { ty: carried.ty, is_variadic, by_value, is_result_pointer, vector_align, element }
         };
         Ok(all.iter().enumerate().map(describe).collect())
     }
@@ -129,7 +130,14 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn result_pointer(&self) -> Scalar {
-        Scalar { ty: self.word, is_variadic: false, by_value: None, is_result_pointer: true, element: None }
+        Scalar {
+            ty: self.word,
+            is_variadic: false,
+            by_value: None,
+            is_result_pointer: true,
+            vector_align: None,
+            element: None,
+        }
     }
 
     pub(super) fn call(&mut self, ty: ir::Type, call: &Call) -> Result<Nodes> {

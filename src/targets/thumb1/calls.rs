@@ -26,7 +26,7 @@ impl Calls for Thumb1 {
     fn pass_argument(&self, taken: &mut Taken, scalar: &Scalar) -> Passing {
         let (size, align) = scalar.by_value.unwrap_or((scalar.ty.bits().div_ceil(8), scalar.ty.bits().div_ceil(8)));
         let words = size.div_ceil(4);
-        if align > 4 {
+        if scalar.vector_align.unwrap_or(align) > 4 {
             taken.integers = taken.integers.next_multiple_of(2);
             taken.stack = taken.stack.next_multiple_of(8);
         }

@@ -91,7 +91,9 @@ fn assembly_size(function: &Function, inst: &Inst) -> i64 {
         .collect::<Vec<_>>()[..]
     {
         [] => 0,
-        [".space" | ".zero" | ".skip", count, ..] => count.parse::<u32>().map_or(4, |count| i64::from(count) + 1 & !1),
+        [".space" | ".zero" | ".skip", count, ..] => {
+            count.parse::<u32>().map_or(4, |count| (i64::from(count) + 1) & !1)
+        }
         [directive, ref values @ ..] if directive.starts_with('.') => 4 * values.len().max(1) as i64,
         _ => 4,
     };

@@ -23,7 +23,7 @@ pub(super) fn access(convention: Convention, inst: &Inst) -> Access {
 
 pub(super) struct Liveness {
     pub(super) convention: Convention,
-    reserved: RegSet,
+    pub(super) reserved: RegSet,
     at_start: IndexVec<BlockId, RegSet>,
 }
 

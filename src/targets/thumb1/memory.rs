@@ -88,7 +88,7 @@ fn address(emitter: &mut Emitter, address: NodeId, memory: Memory) -> [Operand; 
             emitter.target.load_address(emitter, near, base, (offset - low(offset)) as i32);
             (Operand::read(near), low(offset))
         }
-        _ if offset < 0 && offset >= -255 => (emitter.read(address), 0),
+        _ if (-255..0).contains(&offset) => (emitter.read(address), 0),
         _ => return [emitter.read(base), emitter.constant(Type::I32, offset)],
     };
     [base, Operand::Imm(offset)]

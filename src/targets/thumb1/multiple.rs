@@ -79,7 +79,7 @@ pub(super) fn merge_accesses(function: &mut Function, target: &dyn Target) {
             live: liveness.within(function, id),
             insts: std::mem::take(&mut function.blocks[id].insts),
             convention: liveness.convention,
-            bases: (LOW - target.reserved(&function.frame)) | RegSet::single(SP),
+            bases: (LOW - liveness.reserved) | RegSet::single(SP),
             ahead: [0; 8],
             out: Vec::new(),
             notes: &mut function.notes,
@@ -160,7 +160,8 @@ impl Merger<'_> {
         } else {
             self.check_base(at, run, list).map(|()| base)?
         };
-        if !run.is_sorted_by(|first, next| first.value < next.value) && !(is_load && self.rename(at, run, list)) {
+        let ascends = run.is_sorted_by(|first, next| first.value < next.value) || is_load && self.rename(at, run, list);
+        if !ascends {
             return Err("the registers do not ascend with the addresses");
         }
 
