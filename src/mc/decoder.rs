@@ -56,8 +56,8 @@ impl Decoder {
                 Some(Ok(_)) if !features.contains(row.needs) => Miss::Features,
                 Some(Ok((operands, size))) => return Ok((Inst { opcode, operands }, size)),
             };
-            // A row that was read whole is nearer than one that ran out of bytes.
-            let closeness = (shape.mask & present).count_ones() + if matches!(miss, Miss::Truncated) { 0 } else { 128 };
+            // Of rows that match as many bits, one that was read whole is nearer than one that ran out of bytes.
+            let closeness = 2 * (shape.mask & present).count_ones() + u32::from(!matches!(miss, Miss::Truncated));
             if nearest.is_none_or(|nearest| closeness > nearest.0) {
                 nearest = Some((closeness, row, miss));
             }

@@ -62,7 +62,7 @@ impl Row {
         for (index, ((kind, slices), &operand)) in shape.operands.iter().zip(&shape.slices).zip(operands).enumerate() {
             let field = kind.encode(operand, features).ok_or(index)?;
             bits |= scatter(field, slices);
-            if shape.takes_literal && kind.literal_field() == Some(field & 0xffff_ffff) {
+            if shape.takes_literal && kind.is_literal(field) {
                 let wanted = (field >> 32, matches!(operand, Operand::Ref(_)).then_some(operand));
                 if *literal.get_or_insert(wanted) != wanted {
                     return Err(index);
@@ -84,7 +84,7 @@ impl Row {
         let mut operands = SmallVec::new();
         for (index, (kind, slices)) in shape.operands.iter().zip(&shape.slices).enumerate() {
             let mut field = gather(code.bits, slices);
-            if shape.takes_literal && kind.literal_field() == Some(field) {
+            if shape.takes_literal && kind.is_literal(field) {
                 size = shape.size + 4;
                 if code.size < size {
                     return Err(Undecodable::MissingLiteral);
@@ -100,7 +100,8 @@ impl Row {
     pub(super) fn patch(&self, index: usize, value: i64, features: Features) -> Option<u128> {
         let shape = self.shape();
         if shape.operands[index].literal_field().is_some() {
-            return Some(u128::from(value as u32) << (8 * shape.size));
+            let fits = i32::try_from(value).is_ok() || u32::try_from(value).is_ok();
+            return fits.then_some(u128::from(value as u32) << (8 * shape.size));
         }
         Some(scatter(shape.operands[index].encode(Operand::Imm(value), features)?, &shape.slices[index]))
     }
@@ -112,6 +113,14 @@ impl Row {
             Some(_) => u128::from(u32::MAX) << (8 * shape.size),
             None => scatter(u64::MAX, &shape.slices[index]),
         }
+    }
+
+    /// `bits`, with the operand at `index` in the trailing literal if it can be there.
+    #[cfg(test)]
+    pub(super) fn with_literal(&self, bits: u128, index: usize) -> u128 {
+        let (kind, slices) = (self.operands()[index], &self.shape().slices[index]);
+        let Some(field) = kind.literal_field() else { return bits };
+        bits & !scatter(crate::support::bits::low_mask(kind.stored_bits().end), slices) | scatter(field, slices)
     }
 
     /// Where the relocation of the operand at `index` points, in bytes from the instruction.

@@ -183,6 +183,11 @@ impl OperandKind {
         }
     }
 
+    /// Whether `field` says so. Bits past the codec's width, such as a sign, have no say.
+    pub(super) fn is_literal(&self, field: u64) -> bool {
+        self.literal_field().is_some_and(|literal| field & low_mask(self.stored_bits().end) == literal)
+    }
+
     /// The bits of its field that a bare name stands for in an encoding.
     pub(super) fn stored_bits(&self) -> std::ops::Range<u32> {
         match self.class {

@@ -4,6 +4,8 @@ use super::{Decoder, Encoded, Format, Machine, Printer, Style, assemble};
 use crate::support::source::Source;
 
 const SAMPLES_PER_ROW: usize = 60;
+/// A very long table gets fewer for each row.
+const SAMPLES_PER_TABLE: usize = 25_000;
 
 /// Bytes to decode, each meant as one instruction.
 fn samples(machine: Machine) -> Vec<Vec<u8>> {
@@ -13,6 +15,7 @@ fn samples(machine: Machine) -> Vec<Vec<u8>> {
     let mut samples: Vec<_> = all_short.map(|bits| bits.to_le_bytes().to_vec()).collect();
 
     let (decoder, mut random) = (Decoder::new(machine), fastrand::Rng::with_seed(1));
+    let per_row = SAMPLES_PER_ROW.min(SAMPLES_PER_TABLE / wide.len().max(1));
     for row in wide {
         let shape = row.shape();
         let attempts = std::iter::repeat_with(|| {
@@ -20,14 +23,16 @@ fn samples(machine: Machine) -> Vec<Vec<u8>> {
             let noise = (0..shape.operands.len()).fold(random.u128(..), |bits, index| match random.u8(..8) {
                 0 => bits & !row.patched_bits(index),
                 1 => bits | row.patched_bits(index),
+                2 => row.with_literal(bits, index),
                 _ => bits,
             });
             let mut bytes = Vec::new();
             Encoded { bits: noise & !shape.mask | shape.fixed, size: 16 }.write(&mut bytes);
-            decoder.decode(&bytes).ok().map(|(_, size)| bytes[..size].to_vec())
+            let (inst, size) = decoder.decode(&bytes).ok()?;
+            machine.isa.check(&inst, machine.features).is_ok().then(|| bytes[..size].to_vec())
         });
         let count = samples.len();
-        let wanted = if shape.operands.is_empty() { 1 } else { SAMPLES_PER_ROW };
+        let wanted = if shape.operands.is_empty() { 1 } else { per_row };
         samples.extend(attempts.take(100 * SAMPLES_PER_ROW).flatten().take(wanted));
         assert!(samples.len() > count, "{} never decodes", row.name);
     }

@@ -1,6 +1,7 @@
 //! The targets. Nothing outside this folder names one.
 
 mod aarch64;
+mod gfx11;
 mod riscv;
 mod thumb1;
 mod xstg;
@@ -15,6 +16,7 @@ pub(crate) static INSTRUCTION_SETS: &[&dyn Isa] = &[
     &thumb1::isa::InstructionSet,
     &aarch64::isa::InstructionSet,
     &xstg::isa::InstructionSet,
+    &gfx11::InstructionSet,
 ];
 
 fn architectures() -> impl Iterator<Item = (&'static str, Machine)> {
