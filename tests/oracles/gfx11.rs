@@ -4,7 +4,7 @@ use crate::common::{Sandbox, repository};
 
 /// The lines of a listing that hold instructions.
 fn instructions(listing: &str) -> Vec<&str> {
-    listing.lines().filter_map(|line| Some(line.strip_prefix('\t')?.split(" <").next()?)).collect()
+    listing.lines().filter_map(|line| line.strip_prefix('\t')?.split(" <").next()).collect()
 }
 
 #[test]

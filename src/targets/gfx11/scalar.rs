@@ -58,7 +58,8 @@ const SOPK: &[(&str, &str, &str)] = &[
     (" {sgpr.d}, {imm16}", "sgpr.d imm16", "
         0 movk_i32  2 cmovk_i32 cmpk_eq_i32 cmpk_lg_i32 cmpk_gt_i32 cmpk_ge_i32 cmpk_lt_i32 cmpk_le_i32
         15 addk_i32 mulk_i32"),
-    (" {sgpr.d}, {uimm16}", "sgpr.d uimm16", "9 cmpk_eq_u32 cmpk_lg_u32 cmpk_gt_u32 cmpk_ge_u32 cmpk_lt_u32 cmpk_le_u32"),
+    (" {sgpr.d}, {uimm16}", "sgpr.d uimm16",
+        "9 cmpk_eq_u32 cmpk_lg_u32 cmpk_gt_u32 cmpk_ge_u32 cmpk_lt_u32 cmpk_le_u32"),
     (" {sgpr.d}, {hwreg}",    "sgpr.d hwreg",    "17 getreg_b32"),
     (" {hwreg}, {sgpr.0}",    "sgpr.0 hwreg",    "18 setreg_b32"),
     (" {hwreg}, {imm32}",     "0*7 hwreg",       "19 setreg_imm32_b32"),
@@ -70,7 +71,8 @@ const SOPK: &[(&str, &str, &str)] = &[
 const SOPP: &[(&str, &str, &str)] = &[
     ("", "0*16", "10 wait_idle  31 code_end  49 endpgm_saved endpgm_ordered_ps_done  52 wakeup  58 ttracedata
         60 icache_inv barrier"),
-    (" {count}", "count", "0 nop setkill sethalt sleep  16 trap  18 denorm_mode  53 setprio  56 incperflevel decperflevel"),
+    (" {count}", "count",
+        "0 nop setkill sethalt sleep  16 trap  18 denorm_mode  53 setprio  56 incperflevel decperflevel"),
     (" {imm16}", "imm16", "4 set_inst_prefetch_distance clause  11 wait_event  17 round_mode  59 ttracedata_imm"),
     (" {target}", "target", "
         32 branch cbranch_scc0 cbranch_scc1 cbranch_vccz cbranch_vccnz cbranch_execz cbranch_execnz

@@ -33,7 +33,8 @@ const OPERATIONS: &[(&str, &[&str], Has, &str)] = &[
     ("vgpr", &["int"], DPP, "385 mov_b32  439 not_b32 bfrev_b32 clz_i32_u32 ctz_i32_b32 cls_i32  450 movreld_b32"),
     ("vgpr", &["vgpr"], DPP, "451 movrels_b32 movrelsd_b32  456 movrelsd_2_b32"),
     ("vgpr", &["int"], SCALED, "
-        389 cvt_f32_i32 cvt_f32_u32  398 cvt_off_f32_i4  401 cvt_f32_ubyte0 cvt_f32_ubyte1 cvt_f32_ubyte2 cvt_f32_ubyte3"),
+        389 cvt_f32_i32 cvt_f32_u32  398 cvt_off_f32_i4
+        401 cvt_f32_ubyte0 cvt_f32_ubyte1 cvt_f32_ubyte2 cvt_f32_ubyte3"),
     ("vgpr", &["float"], SCALED, "
         391 cvt_u32_f32 cvt_i32_f32  416 fract_f32 trunc_f32 ceil_f32 rndne_f32 floor_f32 exp_f32  423 log_f32
         426 rcp_f32 rcp_iflag_f32  430 rsq_f32  435 sqrt_f32  437 sin_f32 cos_f32  448 frexp_mant_f32"),
@@ -58,13 +59,15 @@ const OPERATIONS: &[(&str, &[&str], Has, &str)] = &[
         528 bfe_u32 bfe_i32 bfi_b32  533 lerp_u8  538 min3_i32 min3_u32  541 max3_i32 max3_u32  544 med3_i32 med3_u32
         576 xor3_b32  580 perm_b32 xad_u32 lshl_add_u32 add_lshl_u32  597 add3_u32 lshl_or_b32 and_or_b32 or3_b32
         610 maxmin_u32 minmax_u32 maxmin_i32 minmax_i32"),
-    ("vgpr", &["int", "int", "int"], CLAMPED, "522 mad_i32_i24 mad_u32_u24  546 sad_u8 sad_hi_u8  549 sad_u32  569 msad_u8"),
+    ("vgpr", &["int", "int", "int"], CLAMPED,
+        "522 mad_i32_i24 mad_u32_u24  546 sad_u8 sad_hi_u8  549 sad_u32  569 msad_u8"),
     ("vgpr", &["int", "int", "half"], CLAMPED, "534 alignbit_b32 alignbyte_b32"),
     ("vgpr", &["float", "int", "int"], CLAMPED, "550 cvt_pk_u8_f32"),
     ("vgpr", &["float", "float", "float"], SCALED, "
         524 cubeid_f32 cubesc_f32 cubetc_f32 cubema_f32  531 fma_f32  536 mullit_f32 min3_f32  540 max3_f32
         543 med3_f32  606 maxmin_f32 minmax_f32"),
-    ("vgpr", &["float", "float", "float"], SCALED.difference(DPP), "521 fma_dx9_zero_f32  551 div_fixup_f32  567 div_fmas_f32"),
+    ("vgpr", &["float", "float", "float"], SCALED.difference(DPP),
+        "521 fma_dx9_zero_f32  551 div_fixup_f32  567 div_fmas_f32"),
     ("vgpr", &["negatable"; 3], CARRYING.union(Has::OMOD).difference(DPP), "764 div_scale_f32"),
 
     ("sgpr", &["vgpr", "lane"], NOTHING, "864 readlane_b32"),
