@@ -77,7 +77,7 @@ impl Tool for Prove {
 fn rule_sets(sources: &[Arc<Source>]) -> Result<Vec<RuleSet>, Diagnostic> {
     let targets = targets::every_target();
     if sources.is_empty() {
-        return targets.iter().map(|target| combine::load_rules(&**target, &[])).collect();
+        return targets.iter().map(|target| combine::load_rules(&**target, &[], true)).collect();
     }
     // A file may name features and instructions that only one target has.
     let sets = targets.iter().map(|target| RuleSet::load(sources, &hooks::dialect(&**target)));

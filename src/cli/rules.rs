@@ -91,7 +91,11 @@ impl Rules {
                 let richest = Some(base | isa.listed_features()).filter(|&all| self.mattr.is_empty() && all != base);
                 for features in [features].into_iter().chain(richest) {
                     let target = backend.with_features(features).map_err(Diagnostic::error)?;
-                    variants.push(Variant { backend, rules: combine::load_rules(&*target, &user_files)?, target });
+                    variants.push(Variant {
+                        backend,
+                        rules: combine::load_rules(&*target, &user_files, true)?,
+                        target,
+                    });
                 }
             }
         }

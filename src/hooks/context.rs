@@ -33,6 +33,7 @@ impl Context<'_> {
 /// The names that rules may use on `target`.
 pub(crate) fn dialect(target: &dyn Target) -> Dialect {
     Dialect {
+        keeps_unmet: true,
         table: target.instructions(),
         features: target.features(),
         word: target.legality().word,

@@ -14,6 +14,8 @@ use crate::support::source::Source;
 
 /// The names that a target adds to the language.
 pub(crate) struct Dialect {
+    /// Whether a rule that needs other features gets its forms, which only reports about it read.
+    pub(crate) keeps_unmet: bool,
     pub(crate) table: &'static Table,
     pub(crate) features: Features,
     pub(crate) word: Type,

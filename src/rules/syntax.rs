@@ -80,7 +80,7 @@ pub(super) struct CaseText<'a> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<RuleText<'_>>> {
-    let mut tokens = Vec::with_capacity(text.len() / 4);
+    let mut tokens = Vec::with_capacity(text.len() / 2);
     for (token, range) in Token::lexer(text).spanned() {
         let span = Span::new(range.start, range.end);
         let token = token.map_err(|()| Problem::error(span, "this character has no meaning in a rule"))?;

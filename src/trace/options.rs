@@ -38,7 +38,7 @@ pub(crate) struct Options {
     pub(super) explain: bool,
     /// Say where a rule or an instruction was nearly used, and what stopped it
     #[arg(long, value_name = "RULE|MNEMONIC")]
-    pub(super) why_not: Option<String>,
+    pub(crate) why_not: Option<String>,
     /// Comment each instruction with its pattern and its line of IR
     #[arg(long)]
     pub(super) annotate: bool,

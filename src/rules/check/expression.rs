@@ -25,9 +25,12 @@ impl<'a> Checker<'a> {
             (TermForm::Call, [operand]) if text == "-" => Some(-self.literal(operand)?),
             (TermForm::Atom, _) if text.starts_with(|first: char| first.is_ascii_digit()) => {
                 let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
-                u64::from_str_radix(&digits.replace('_', ""), radix).ok().map(i128::from)
+                let number = |digits: &str| u64::from_str_radix(digits, radix).ok();
+                number(digits).or_else(|| number(&digits.replace('_', ""))).map(i128::from)
             }
-            (TermForm::Atom, _) => Cond::ALL.iter().position(|cond| cond.name() == text).map(|code| code as i128),
+            (TermForm::Atom, _) if text.len() > 1 => {
+                Cond::ALL.iter().position(|cond| cond.name() == text).map(|code| code as i128)
+            }
             _ => None,
         }
     }

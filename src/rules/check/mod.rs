@@ -43,9 +43,9 @@ pub(super) fn rule(text: &RuleText, source: &Arc<Source>, dialect: &Dialect) -> 
     }
 
     let mut forms = Vec::with_capacity(text.rows.len() * text.cases.len());
-    for case in &text.cases {
+    for case in text.cases.iter().filter(|_| unmet.is_none() || dialect.keeps_unmet) {
         for row in &text.rows {
-            let (names, steps, guards) = (Vec::with_capacity(8), Vec::with_capacity(8), Vec::new());
+            let (names, steps, guards) = (Vec::with_capacity(8), Vec::with_capacity(8), Vec::with_capacity(4));
             let checker = Checker { dialect, parameters: &text.parameters, row, is_selection, names, steps, guards };
             let form = checker.form(case)?;
             if !is_selection && !form.is_in_order && form.feeds_itself() {
