@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::{Errors, Tool, files, report};
 use crate::mc::{self, Format, Machine, Style};
-use crate::support::diagnostic::{Diagnostic, Severity, suggestion};
+use crate::support::diagnostic::Diagnostic;
 use crate::targets;
 
 /// Assemble text, or disassemble a list of bytes (like llvm-mc)
@@ -73,17 +73,11 @@ pub(super) struct Processor {
 }
 
 impl Processor {
-    /// Applies `-mcpu`, `extra` and then `-mattr`. As in LLVM, an unknown feature is only a warning.
+    /// Applies `-mcpu`, `extra` and then `-mattr`.
     pub(super) fn configure(&self, machine: Machine, extra: &[&str]) -> Result<Machine, Diagnostic> {
-        let mut machine = machine.with_cpu(&self.mcpu)?;
-        let known = machine.isa.table().features;
-        for list in extra.iter().copied().chain(self.mattr.iter().map(String::as_str)) {
-            for item in machine.features.apply(list, known) {
-                let nearest = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|feature| feature.name));
-                let message = format!("`{item}` is no feature of this target, and is ignored{nearest}");
-                report(&Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) });
-            }
-        }
+        let lists: Vec<_> = extra.iter().map(|list| list.to_string()).chain(self.mattr.clone()).collect();
+        let (machine, ignored) = machine.configured(&self.mcpu, &lists)?;
+        ignored.iter().for_each(report);
         Ok(machine)
     }
 

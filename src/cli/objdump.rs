@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::mc::Processor;
 use super::{Errors, Tool, files, report};
-use crate::mc::{ElfFile, Machine, Request, list};
+use crate::mc::{ElfFile, Request, list};
 use crate::support::diagnostic::{Diagnostic, Severity};
 use crate::targets;
 
@@ -63,21 +63,11 @@ pub(super) struct Objdump {
 }
 
 impl Objdump {
-    fn machine_for(&self, file: &ElfFile, name: &str) -> Result<Machine, Diagnostic> {
-        let unknown =
-            || Diagnostic::error(format!("`{name}` is for ELF machine {}, which is not supported", file.machine.0));
-        let mut machine = match &self.triple {
-            Some(triple) => targets::machine(triple)?,
-            None => targets::machine_of_file(file).ok_or_else(unknown)?,
-        };
-        machine.features = machine.features | machine.isa.listed_features();
-        self.processor.configure(machine, &[])
-    }
-
     fn list(&self, path: &Path, request: &Request) -> Result<(), Diagnostic> {
         let (name, bytes) = (files::input_name(path), files::read_bytes(path)?);
-        let file = ElfFile::parse(&bytes).map_err(|why| Diagnostic::error(format!("cannot list `{name}`: {why}")))?;
-        files::print(list(&name, &file, self.machine_for(&file, &name)?, request))?;
+        let file = ElfFile::named(&name, &bytes)?;
+        let machine = targets::machine_to_list(&name, &file, self.triple.as_deref())?;
+        files::print(list(&name, &file, self.processor.configure(machine, &[])?, request))?;
 
         let symbols = request.only_symbols.iter().filter(|symbol| !file.defines(symbol)).map(|it| ("symbol", it));
         let sections =

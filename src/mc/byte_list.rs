@@ -1,9 +1,11 @@
-//! Disassembles a text that lists bytes, such as `0x13 0x05 0x10 0x00`.
+//! Disassembles bytes, or a text that lists them, such as `0x13 0x05 0x10 0x00`.
 
 use super::asm::Product;
 use super::{Builder, Decoder, Format, Machine, Module, Symbols};
-use crate::support::diagnostic::{Diagnostic, Problem, Span};
+use crate::support::diagnostic::{Diagnostic, Problem, Severity, Span};
 use crate::support::source::Source;
+
+const INVALID: &str = "invalid instruction encoding";
 
 /// Bytes that are no instruction get a warning. No instruction reaches across a `[` or a `]`.
 pub(crate) fn disassemble(source: &Source, machine: Machine, format: Format) -> Result<Product, Vec<Diagnostic>> {
@@ -13,21 +15,41 @@ pub(crate) fn disassemble(source: &Source, machine: Machine, format: Format) -> 
     let (mut out, decoder, mut warnings) = (Builder::new(&module, None), Decoder::new(machine), Vec::new());
     for group in groups(&source.text).map_err(|problem| locate(vec![problem]))? {
         let (bytes, spans): (Vec<_>, Vec<_>) = group.into_iter().unzip();
-        let mut at = 0;
-        while at < bytes.len() {
-            at += match decoder.decode(&bytes[at..]) {
-                Ok((inst, size)) => {
-                    out.exact_inst(inst.opcode, &inst.operands);
-                    size
-                }
-                Err(reason) => {
-                    warnings.push(Problem::warning(spans[at], "invalid instruction encoding").note(reason));
-                    machine.isa.undecodable_size(&bytes[at..])
-                }
-            };
+        for (at, reason) in decode(&bytes, &decoder, machine, &mut out) {
+            warnings.push(Problem::warning(spans[at], INVALID).note(reason));
         }
     }
     Ok((module.finish(vec![out.finish()]).map_err(locate)?, locate(warnings)))
+}
+
+/// As [`disassemble`], for the bytes themselves.
+pub(crate) fn disassemble_bytes(bytes: &[u8], machine: Machine, format: Format) -> Result<Product, Diagnostic> {
+    let symbols = Symbols::default();
+    let module = Module::new(machine, &symbols, format)?;
+    let mut out = Builder::new(&module, None);
+    let warnings = decode(bytes, &Decoder::new(machine), machine, &mut out).into_iter().map(|(at, reason)| {
+        let message = format!("{INVALID} at offset {at:#x}: {reason}");
+        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) }
+    });
+    Ok((module.finish(vec![out.finish()]).expect("decoded instructions refer to no symbol"), warnings.collect()))
+}
+
+/// Adds each instruction to `out`. Returns the offsets at which there is none, with the reasons.
+fn decode(bytes: &[u8], decoder: &Decoder, machine: Machine, out: &mut Builder) -> Vec<(usize, String)> {
+    let (mut at, mut invalid) = (0, Vec::new());
+    while at < bytes.len() {
+        at += match decoder.decode(&bytes[at..]) {
+            Ok((inst, size)) => {
+                out.exact_inst(inst.opcode, &inst.operands);
+                size
+            }
+            Err(reason) => {
+                invalid.push((at, reason));
+                machine.isa.undecodable_size(&bytes[at..])
+            }
+        };
+    }
+    invalid
 }
 
 fn groups(text: &str) -> Result<Vec<Vec<(u8, Span)>>, Problem> {

@@ -3,7 +3,7 @@
 use object::elf::{self, RelocationType};
 
 use super::{Builder, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table};
-use crate::support::diagnostic::{Diagnostic, suggestion};
+use crate::support::diagnostic::{Diagnostic, Severity, suggestion};
 
 pub(crate) trait Isa: Sync {
     fn table(&self) -> &'static Table;
@@ -201,6 +201,23 @@ impl Machine {
             return Err(error.help(format!("this target has {}", names.join(", "))));
         }
         Ok(self)
+    }
+
+    /// Applies a processor, then lists of features. As in LLVM, an unknown feature is only a warning.
+    pub(crate) fn configured(self, cpu: &str, lists: &[String]) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
+        let (mut machine, known) = (self.with_cpu(cpu)?, self.isa.table().features);
+        let ignored = lists.iter().flat_map(|list| machine.features.apply(list, known)).map(|item| {
+            let nearest = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|feature| feature.name));
+            let message = format!("`{item}` is no feature of this target, and is ignored{nearest}");
+            Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) }
+        });
+        let ignored = ignored.collect();
+        Ok((machine, ignored))
+    }
+
+    /// With every extension that a listing decodes.
+    pub(crate) fn with_listed_features(self) -> Self {
+        Self { features: self.features | self.isa.listed_features(), ..self }
     }
 
     pub(crate) fn is_64(self) -> bool {

@@ -24,7 +24,7 @@ mod symbol;
 mod table;
 
 pub(crate) use asm::{Mistake, Parsed, Parser, assemble};
-pub(crate) use byte_list::disassemble;
+pub(crate) use byte_list::{disassemble, disassemble_bytes};
 pub(crate) use decoder::Decoder;
 pub(crate) use effects::Effects;
 pub(crate) use encoding::Encoded;

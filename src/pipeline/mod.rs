@@ -7,7 +7,7 @@ mod timing;
 mod worker;
 
 pub(crate) use module::{Compiled, compile};
-pub(crate) use options::{FileType, Options};
+pub(crate) use options::{FileType, MOST_THREADS, Options, RelocationModel};
 use worker::{Scratch, Worker};
 
 use crate::dag::Dag;

@@ -1,10 +1,14 @@
 //! How a module is to be compiled. The fields are the flags of `seldag llc`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use clap::ValueEnum;
+use clap::{Args, FromArgMatches, ValueEnum};
 
+use crate::support::source::Source;
 use crate::trace;
+
+pub(crate) const MOST_THREADS: u16 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum FileType {
@@ -22,7 +26,7 @@ pub(crate) enum RelocationModel {
     Pic,
 }
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Args)]
 pub(crate) struct Options {
     /// The target triple [default: the module's]
     #[arg(long, value_name = "TRIPLE")]
@@ -66,8 +70,11 @@ pub(crate) struct Options {
     /// Combines and selection patterns to try before the built-in ones; may be repeated
     #[arg(long, value_name = "FILE")]
     pub(crate) rules: Vec<PathBuf>,
+    /// More rules, which the library was given as text.
+    #[arg(skip)]
+    pub(crate) rule_texts: Vec<Arc<Source>>,
     /// How many functions to compile at once; the output is the same for any number [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=i64::from(MOST_THREADS)))]
     pub(crate) threads: Option<u16>,
 
     /// Check the machine code after every pass, and the allocation of registers
@@ -81,4 +88,12 @@ pub(crate) struct Options {
     pub(crate) time_passes: bool,
     #[command(flatten)]
     pub(crate) trace: trace::Options,
+}
+
+impl Default for Options {
+    /// Those of a command line with no flags.
+    fn default() -> Self {
+        let matches = Self::augment_args(clap::Command::new("")).try_get_matches_from([""]);
+        matches.and_then(|matches| Self::from_arg_matches(&matches)).expect("no flag is required")
+    }
 }

@@ -87,7 +87,7 @@ impl Subtargets {
             machine: architecture.machine,
             is_position_independent,
             warnings: Vec::new(),
-            user_rules: combine::read_rules(&options.rules)?,
+            user_rules: [combine::read_rules(&options.rules)?, options.rule_texts.clone()].concat(),
         };
         let known = architecture.machine.isa.table().features;
         for item in options

@@ -9,7 +9,7 @@ use std::fmt;
 pub(crate) const INTERNAL_FAULT: &str = "internal fault in seldag";
 
 /// Whether a [`Diagnostic`] stops the work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Severity {
     /// No output was produced.
@@ -20,33 +20,61 @@ pub enum Severity {
 
 /// A place in an input file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Location {
-    /// The file's name, as it was given.
-    pub file: String,
-    /// The line, counted from 1.
-    pub line: usize,
-    /// The column in characters, counted from 1.
-    pub column: usize,
+    pub(crate) file: String,
+    pub(crate) line: usize,
+    pub(crate) column: usize,
     /// The line's text above a row of carets.
     pub(crate) excerpt: String,
 }
 
-/// An error or a warning. It displays as `file:line:column: error: message`, then the line itself.
+impl Location {
+    /// The file's name, as it was given.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+}
+
+/// An error or a warning. It displays as `file:line:column: error: message`, then the line itself and the notes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Diagnostic {
-    /// Whether the work stopped.
-    pub severity: Severity,
-    /// What happened, in one line.
-    pub message: String,
-    /// Where, unless the cause is an option or the system.
-    pub location: Option<Box<Location>>,
-    /// Further lines, each starting with `note:` or `help:`.
-    pub notes: Vec<String>,
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    pub(crate) location: Option<Box<Location>>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Diagnostic {
+    /// Whether the work stopped.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What happened, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Where, unless the cause is an option or the system.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_deref()
+    }
+
+    /// Further remarks, each starting with `note:` or `help:`.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().map(String::as_str)
+    }
+
     /// An error that has no place in a file.
     pub(crate) fn error(message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, message: message.into(), location: None, notes: Vec::new() }

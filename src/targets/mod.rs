@@ -26,10 +26,14 @@ fn architectures() -> impl Iterator<Item = (&'static str, Machine)> {
     INSTRUCTION_SETS.iter().flat_map(named)
 }
 
-/// The instruction set of a file, without optional features.
-pub(crate) fn machine_of_file(file: &ElfFile) -> Option<Machine> {
-    let mut machines = architectures().map(|entry| entry.1).filter(|machine| machine.is_64() == file.is_64);
-    machines.find(|machine| machine.isa.elf().is_some_and(|elf| elf.machine == file.machine))
+/// What the code of a file called `name` is decoded as: `triple` or the file's own architecture, with every extension.
+pub(crate) fn machine_to_list(name: &str, file: &ElfFile, triple: Option<&str>) -> Result<Machine, Diagnostic> {
+    let is_own =
+        |own: &Machine| own.is_64() == file.is_64 && own.isa.elf().is_some_and(|elf| elf.machine == file.machine);
+    let unknown =
+        || Diagnostic::error(format!("`{name}` is for ELF machine {}, which is not supported", file.machine.0));
+    let own = || architectures().map(|entry| entry.1).find(is_own).ok_or_else(unknown);
+    triple.map_or_else(own, machine).map(Machine::with_listed_features)
 }
 
 /// The instruction sets that have a code generator.
@@ -69,8 +73,7 @@ mod tests {
     #[test]
     fn every_instruction_set_reads_what_it_prints() {
         let mut seen = Vec::new();
-        for (_, mut machine) in super::architectures() {
-            machine.features = machine.features | machine.isa.listed_features();
+        for machine in super::architectures().map(|entry| entry.1.with_listed_features()) {
             let identity = (std::ptr::from_ref(machine.isa.table()), machine.features);
             if !seen.contains(&identity) {
                 crate::mc::round_trip::check_alone(machine);

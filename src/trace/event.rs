@@ -131,8 +131,7 @@ pub(crate) struct Rewrite {
     pub(super) after: Node,
     /// The other nodes that it made.
     pub(super) made: Vec<Node>,
-    /// `(xor (shl 1, t6), -1) => (rotl -2, t6)`
-    pub(crate) summary: String,
+    pub(crate) summary: Summary,
     /// For the page: the nodes that are new or different since the last event, and those that are gone.
     pub(super) changes: Option<(Vec<Node>, Vec<NodeId>)>,
 }
@@ -140,6 +139,16 @@ pub(crate) struct Rewrite {
 impl Rewrite {
     pub(crate) fn line(&self) -> usize {
         self.before.line
+    }
+}
+
+/// The terms before and after a rewrite. Displays as `(xor (shl 1, t6), -1) => (rotl -2, t6)`.
+#[derive(Debug)]
+pub(crate) struct Summary(pub(super) [String; 2]);
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join(" => "))
     }
 }
 

@@ -37,7 +37,7 @@ pub(super) fn object(entry: Entry) -> Value {
             "before": node(&rewrite.before),
             "after": node(&rewrite.after),
             "made": nodes(&rewrite.made),
-            "summary": rewrite.summary,
+            "summary": rewrite.summary.to_string(),
         }),
         Event::Declined { rule: cited, node: root, guard } => {
             json!({ "event": "declined", "rule": rule(cited), "node": node(root), "guard": guard })

@@ -5,6 +5,7 @@
 
 mod annotate;
 mod changes;
+mod decisions;
 mod dot;
 mod event;
 mod json;
@@ -16,6 +17,8 @@ mod terms;
 mod text;
 mod why_not;
 
+pub(crate) use decisions::decisions;
+pub use decisions::{TraceEvent, TraceStage};
 pub(crate) use event::{Kind, Record, Stage, combines, counts, patterns, rewrite_count};
 pub(crate) use options::Options;
 pub(crate) use plan::Plan;

@@ -35,7 +35,7 @@ pub(super) enum Format {
 pub(crate) struct Options {
     /// Print the rewrites and the patterns chosen, with their lines of IR
     #[arg(long)]
-    pub(super) explain: bool,
+    pub(crate) explain: bool,
     /// Say where a rule or an instruction was nearly used, and what stopped it
     #[arg(long, value_name = "RULE|MNEMONIC")]
     pub(crate) why_not: Option<String>,

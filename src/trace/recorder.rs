@@ -2,7 +2,7 @@
 
 use super::annotate::{self, Makers};
 use super::changes::Shadow;
-use super::event::{Citation, Event, Finding, Kind, Node, Record, Rewrite, Selection, Stage};
+use super::event::{Citation, Event, Finding, Kind, Node, Record, Rewrite, Selection, Stage, Summary};
 use super::options::Topic;
 use super::plan::{Interest, Plan};
 use super::terms;
@@ -239,7 +239,7 @@ impl<'a> Trace<'a> {
             before: self.node(dag, before),
             after: self.node(dag, after),
             made: (first_new..dag.len()).map(NodeId::new).filter(is_listed).map(|id| self.node(dag, id)).collect(),
-            summary: format!("{was} => {is}"),
+            summary: Summary([was, is]),
             changes,
         };
         self.watcher.iter_mut().for_each(|watcher| watcher.rewrote(dag, &rewrite));

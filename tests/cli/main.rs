@@ -8,6 +8,7 @@ mod command_line;
 mod documents;
 mod filecheck;
 mod layers;
+mod library;
 mod llc;
 mod run;
 mod simulator;

@@ -8,6 +8,7 @@ pub(crate) use code::Line;
 pub(crate) use file::ElfFile;
 
 use super::{Machine, Style};
+use crate::support::diagnostic::Diagnostic;
 
 /// What to list.
 pub(crate) struct Request {
@@ -24,6 +25,32 @@ pub(crate) struct Request {
     pub(crate) leading_addresses: bool,
     pub(crate) skips_zeros: bool,
     pub(crate) style: Style,
+}
+
+impl Request {
+    /// What `-dr` lists.
+    pub(crate) fn code(style: Style) -> Self {
+        Self {
+            section_headers: false,
+            symbols: false,
+            relocations: true,
+            contents: false,
+            code: true,
+            only_sections: Vec::new(),
+            only_symbols: Vec::new(),
+            raw_bytes: true,
+            leading_addresses: true,
+            skips_zeros: true,
+            style,
+        }
+    }
+}
+
+impl<'a> ElfFile<'a> {
+    /// Parses a file that is to be listed.
+    pub(crate) fn named(name: &str, bytes: &'a [u8]) -> Result<Self, Diagnostic> {
+        Self::parse(bytes).map_err(|why| Diagnostic::error(format!("cannot list `{name}`: {why}")))
+    }
 }
 
 struct Listing<'a> {
