@@ -7,7 +7,7 @@ use super::constants;
 use super::frame::{SLOT_REACH, on_stack, split_offset};
 use super::isa::op::*;
 use super::isa::reg::{R0, R1, SP};
-use super::liveness::Liveness;
+use super::liveness::{Liveness, blocks_that_pass_flags};
 use super::pseudos::*;
 use super::registers::LOW;
 use crate::hooks::Target;
@@ -38,13 +38,14 @@ pub(super) fn expand_pseudos(function: &mut Function, target: &dyn Target) {
     }
     let liveness = has_far_stores.then(|| Liveness::new(function, target));
 
+    let passing_flags = blocks_that_pass_flags(function);
     // Each block is written backwards into the buffer that the one before it gave up.
     let mut out = Vec::new();
     for index in 0..function.layout.len() {
         let id = function.layout[index];
         let live = liveness.as_ref().map(|liveness| liveness.within(function, id)).unwrap_or_default();
         let insts = &mut function.blocks[id].insts;
-        expander.flags_are_live = false;
+        expander.flags_are_live = passing_flags.contains(&id);
         for (at, inst) in insts.drain(..).enumerate().rev() {
             let (effects, origin) = (inst.effects, inst.origin);
             if expander.expand(&inst, || LOW - live[at]) {
