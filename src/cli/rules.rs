@@ -79,7 +79,7 @@ impl Rules {
                 Some(machine) => {
                     Vec::from_iter((machine.isa.llvm_name() == isa.llvm_name()).then_some(machine.features))
                 }
-                None => isa.architectures().iter().map(|&(_, features)| features).collect(),
+                None => isa.description().architectures.iter().map(|&(_, features)| features).collect(),
             };
             bases.dedup();
             for base in bases {

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Cond, Extension, Known, Op, Type};
+use crate::ir::AtomicOp;
 use crate::mc::{PhysReg, SymbolId};
 use crate::mir::{BlockId, JumpTableId, SlotId, VReg};
 use crate::support::bits::common_alignment;
@@ -34,7 +35,8 @@ pub(crate) enum Detail {
     /// A constant's value, sign-extended; a condition; a number of bits; or the number of a piece or result.
     Int(i64),
     Memory(Memory),
-    Rmw(Memory, RmwOp),
+    /// Never an operation on floats.
+    Rmw(Memory, AtomicOp),
     Fence(Ordering),
     Symbol(Address),
     Slot(SlotId),
@@ -94,21 +96,6 @@ impl Ordering {
     pub(crate) fn releases(self) -> bool {
         matches!(self, Self::Release | Self::AcquireRelease | Self::Sequential)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum RmwOp {
-    Exchange,
-    Add,
-    Sub,
-    And,
-    Nand,
-    Or,
-    Xor,
-    Max,
-    Min,
-    UMax,
-    UMin,
 }
 
 /// An access to memory. One that is narrower than its value extends what it loads or truncates what it stores.

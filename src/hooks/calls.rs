@@ -98,9 +98,6 @@ pub(crate) trait Calls {
 
     fn pass_argument(&self, taken: &mut Taken, scalar: &Scalar) -> Passing;
 
-    /// The alignment of the stack pointer at a call.
-    fn stack_alignment(&self) -> u32;
-
     /// How a handler for this kind of interrupt differs from a function. `None` if there is no such kind.
     fn handler(&self, _kind: &str) -> Option<Handler> {
         None

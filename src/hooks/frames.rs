@@ -41,6 +41,7 @@ pub(crate) struct FrameLayout {
 pub(crate) trait Frames {
     fn stack_pointer(&self) -> PhysReg;
 
+    /// The alignment of the stack pointer at a call.
     fn stack_align(&self) -> u32;
 
     /// `written` is the callee-saved registers that are overwritten, by a call too, on some path that returns.

@@ -36,6 +36,14 @@ pub(crate) struct Settings<'a> {
     pub(crate) is_position_independent: bool,
 }
 
+impl Settings<'_> {
+    /// Refuses the unknown features that start with one of `prefixes`: to ignore one would break what the program relies on.
+    pub(crate) fn refuse_features(&self, prefixes: &[&str]) -> Result<(), String> {
+        let binding = self.unknown_features.iter().find(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)));
+        binding.map_or(Ok(()), |name| Err(format!("the feature `{name}` is not supported")))
+    }
+}
+
 pub(crate) struct Backend {
     pub(crate) isa: &'static dyn Isa,
     /// The data layout of a module that states none.

@@ -247,7 +247,7 @@ pub(crate) enum FloatPredicate {
     True,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum AtomicOp {
     Xchg,
     Add,
@@ -264,6 +264,12 @@ pub(crate) enum AtomicOp {
     FSub,
     FMax,
     FMin,
+}
+
+impl AtomicOp {
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self, Self::FAdd | Self::FSub | Self::FMax | Self::FMin)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::{Builder, Nodes, Routine};
-use crate::dag::{Cond, Detail, Extension, Memory, NodeId, Op, Ordering, RmwOp, Type};
+use crate::dag::{Cond, Detail, Extension, Memory, NodeId, Op, Ordering, Type};
 use crate::ir::{self, Access, AtomicOp, Operand};
 use crate::support::diagnostic::Result;
 
@@ -104,25 +104,23 @@ impl Builder<'_, '_> {
         let ty = self.type_of(value);
         let memory = self.atomic_access(ty, access, access.ordering.map_or(Ordering::Sequential, ordering))?;
         let (address, bits) = (self.value(address)?, self.bits_of(value)?);
-        let (native, name) = match op {
-            AtomicOp::Xchg => (Some(RmwOp::Exchange), Some("exchange")),
-            AtomicOp::Add => (Some(RmwOp::Add), Some("fetch_add")),
-            AtomicOp::Sub => (Some(RmwOp::Sub), Some("fetch_sub")),
-            AtomicOp::And => (Some(RmwOp::And), Some("fetch_and")),
-            AtomicOp::Nand => (Some(RmwOp::Nand), Some("fetch_nand")),
-            AtomicOp::Or => (Some(RmwOp::Or), Some("fetch_or")),
-            AtomicOp::Xor => (Some(RmwOp::Xor), Some("fetch_xor")),
-            AtomicOp::Max => (Some(RmwOp::Max), None),
-            AtomicOp::Min => (Some(RmwOp::Min), None),
-            AtomicOp::UMax => (Some(RmwOp::UMax), None),
-            AtomicOp::UMin => (Some(RmwOp::UMin), None),
-            AtomicOp::FAdd | AtomicOp::FSub | AtomicOp::FMax | AtomicOp::FMin => (None, None),
+        let name = match op {
+            AtomicOp::Xchg => Some("exchange"),
+            AtomicOp::Add => Some("fetch_add"),
+            AtomicOp::Sub => Some("fetch_sub"),
+            AtomicOp::And => Some("fetch_and"),
+            AtomicOp::Nand => Some("fetch_nand"),
+            AtomicOp::Or => Some("fetch_or"),
+            AtomicOp::Xor => Some("fetch_xor"),
+            _ => None,
         };
         let integer = ir::Type::Int(memory.bits());
-        let old = match (native.filter(|_| self.is_native(memory)), name) {
-            (Some(op), _) => self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, op), address, &[bits]),
-            (_, Some(name)) => self.call_atomic(name, memory, &[address, bits], integer)?,
-            _ => {
+        let old = match name {
+            _ if self.is_native(memory) && !op.is_float() => {
+                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, op), address, &[bits])
+            }
+            Some(name) => self.call_atomic(name, memory, &[address, bits], integer)?,
+            None => {
                 let routine = Routine::atomic_update(op, &self.module.types.display(ty).to_string(), memory.bits());
                 self.call_routine(routine, &[(address, ir::Type::Ptr), (bits, integer)], integer)?
             }

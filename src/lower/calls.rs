@@ -281,7 +281,7 @@ impl Builder<'_, '_> {
     fn copy_for_callee(&mut self, argument: &Outgoing) -> Result<NodeId> {
         let Some((size, align)) = argument.scalar.by_value else {
             let ty = self.dag[argument.node].ty;
-            let align = u64::from(ty.bytes().next_power_of_two().min(self.context.target.stack_alignment()));
+            let align = u64::from(ty.bytes().next_power_of_two().min(self.context.target.stack_align()));
             let copy = self.temporary(ty.bytes().next_multiple_of(self.word.bytes()).into(), align)?;
             self.store_scalar(ty, argument.node, copy, align, false);
             return Ok(copy);

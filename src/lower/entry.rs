@@ -110,7 +110,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn incoming_address(&mut self, offset: i32, size: u32) -> Result<NodeId> {
-        let align = common_alignment(self.context.target.stack_alignment().into(), offset.unsigned_abs().into());
+        let align = common_alignment(self.context.target.stack_align().into(), offset.unsigned_abs().into());
         let slot = self.new_slot(size.into(), align, SlotKind::Incoming(offset))?;
         Ok(self.slot_address(slot))
     }

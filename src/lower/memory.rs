@@ -50,7 +50,7 @@ impl Builder<'_, '_> {
         }
 
         self.function.frame.is_dynamic = true;
-        let stack_align = u64::from(self.context.target.stack_alignment());
+        let stack_align = u64::from(self.context.target.stack_align());
         let slack = align.saturating_sub(stack_align);
         let count = self.value(count)?;
         let count = self.dag.resize(Extension::Zero, self.word, count);

@@ -186,7 +186,7 @@ fn takes(kind: &OperandKind, operand: Operand, features: Features) -> bool {
 
 /// The aliases and pairs of an instruction set.
 pub(crate) struct Forms {
-    table: &'static Table,
+    pub(super) table: &'static Table,
     aliases: &'static [Form],
     pairs: &'static [Form],
     by_opcode: OnceLock<Vec<Related>>,

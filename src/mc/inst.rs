@@ -51,6 +51,14 @@ pub(crate) enum Operand {
     Ref(Reference),
 }
 
+impl Operand {
+    /// A reference, under another relocation operator.
+    pub(crate) fn under(self, modifier: Modifier) -> Self {
+        let Self::Ref(reference) = self else { unreachable!("{self:?} is not an address") };
+        Self::Ref(Reference { modifier, ..reference })
+    }
+}
+
 impl From<PhysReg> for Operand {
     fn from(reg: PhysReg) -> Self {
         Self::Reg(reg)

@@ -5,21 +5,26 @@ use object::elf::{self, RelocationType};
 use super::{Builder, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table};
 use crate::support::diagnostic::{Diagnostic, Severity, suggestion};
 
-pub(crate) trait Isa: Sync {
-    fn table(&self) -> &'static Table;
-    fn forms(&self) -> &'static Forms;
-    fn dialect(&self) -> &'static Dialect;
-    /// `None` for an instruction set that has only text.
-    fn elf(&self) -> Option<&'static Elf>;
+/// The facts about an instruction set that need no code.
+pub(crate) struct Description {
     /// What LLVM calls its back end, in lower case, as in a test's `REQUIRES: NAME-registered-target`.
-    fn llvm_name(&self) -> &'static str;
+    pub(crate) llvm_name: &'static str,
     /// The first words of its triples, each with the features that it sets.
-    fn architectures(&self) -> &'static [(&'static str, Features)];
-
+    pub(crate) architectures: &'static [(&'static str, Features)],
     /// The names that `-mcpu` takes besides `generic`, each with a list such as `+m,+c`.
-    fn cpus(&self) -> &'static [(&'static str, &'static str)] {
-        &[]
-    }
+    pub(crate) cpus: &'static [(&'static str, &'static str)],
+    pub(crate) dialect: Dialect,
+    /// `None` for an instruction set that has only text.
+    pub(crate) elf: Option<&'static Elf>,
+    /// What follows `elf32-` or `elf64-` at the top of a listing.
+    pub(crate) format_name: &'static str,
+}
+
+pub(crate) trait Isa: Sync {
+    fn description(&self) -> &'static Description;
+
+    /// Its table, aliases and pairs. They are apart from the description so that they can be made on first use.
+    fn forms(&self) -> &'static Forms;
 
     /// Writes what every compiled file starts with, such as its build attributes.
     fn preamble(&self, _out: &mut Builder) {}
@@ -80,11 +85,6 @@ pub(crate) trait Isa: Sync {
         false
     }
 
-    /// What follows `elf32-` or `elf64-` at the top of a listing.
-    fn format_name(&self) -> &'static str {
-        "unknown"
-    }
-
     /// The features with which a file is listed, unless `-mattr` takes them away.
     fn listed_features(&self) -> Features {
         Features::NONE
@@ -115,6 +115,27 @@ pub(crate) trait Isa: Sync {
     /// What a listing calls a relocation. The `object` crate has a table for each machine, such as `NAMES_R_ARM`.
     fn relocation_name(&self, _kind: RelocationType) -> Option<&'static str> {
         None
+    }
+}
+
+impl dyn Isa + '_ {
+    #[inline]
+    pub(crate) fn table(&self) -> &'static Table {
+        self.forms().table
+    }
+
+    #[inline]
+    pub(crate) fn dialect(&self) -> &'static Dialect {
+        &self.description().dialect
+    }
+
+    #[inline]
+    pub(crate) fn elf(&self) -> Option<&'static Elf> {
+        self.description().elf
+    }
+
+    pub(crate) fn llvm_name(&self) -> &'static str {
+        self.description().llvm_name
     }
 }
 
@@ -192,7 +213,7 @@ pub(crate) struct Machine {
 
 impl Machine {
     pub(crate) fn with_cpu(mut self, cpu: &str) -> Result<Self, Diagnostic> {
-        let cpus = self.isa.cpus();
+        let cpus = self.isa.description().cpus;
         if let Some((_, features)) = cpus.iter().find(|known| known.0 == cpu) {
             self.features.apply(features, self.isa.table().features);
         } else if !matches!(cpu, "" | "generic") {

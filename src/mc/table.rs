@@ -17,15 +17,7 @@ impl Opcode {
 }
 
 /// Declares an array of [`Row`]s and an [`Opcode`] constant for each. The header names the array and the lists of
-/// operand kinds; needed features are joined by `+`, and effects by `|`. A code generator's own rows have no encoding:
-///
-/// ```text
-/// instructions! {
-///     pseudo PSEUDOS using isa::OPERANDS, MORE_OPERANDS;
-///     RET  "ret"  I  RETURN | BARRIER;
-/// }
-/// static TABLE: Table = isa::TABLE.with_pseudos(&PSEUDOS);
-/// ```
+/// operand kinds; needed features are joined by `+`, and effects by `|`. After `pseudo`, the rows have no encoding.
 macro_rules! instructions {
     (pseudo $rows:ident using $($kinds:path),+;
      $($(#[$doc:meta])* $name:ident $syntax:literal $need:ident $(+ $needs:ident)* $($effects:ident)|+;)*) => {

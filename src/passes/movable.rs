@@ -77,10 +77,10 @@ pub(super) fn fingerprint(inst: &Inst, operands: &[Operand]) -> u64 {
 }
 
 /// Takes `inst` out of its block, leaving a gap for [`close_gaps`].
-pub(super) fn take(inst: &mut Inst) -> Inst {
+pub(crate) fn take(inst: &mut Inst) -> Inst {
     std::mem::replace(inst, Inst::new(generic::IMPLICIT_DEF, Effects::PURE, &[]))
 }
 
-pub(super) fn close_gaps(insts: &mut Vec<Inst>) {
+pub(crate) fn close_gaps(insts: &mut Vec<Inst>) {
     insts.retain(|inst| inst.opcode != generic::IMPLICIT_DEF || !inst.operands.is_empty());
 }

@@ -1,6 +1,7 @@
 //! The targets. Nothing outside this folder names one.
 
 mod aarch64;
+mod common;
 mod gfx11;
 mod riscv;
 mod thumb1;
@@ -21,7 +22,7 @@ pub(crate) static INSTRUCTION_SETS: &[&dyn Isa] = &[
 
 fn architectures() -> impl Iterator<Item = (&'static str, Machine)> {
     let named = |&isa: &&'static dyn Isa| {
-        isa.architectures().iter().map(move |&(name, features)| (name, Machine { isa, features }))
+        isa.description().architectures.iter().map(move |&(name, features)| (name, Machine { isa, features }))
     };
     INSTRUCTION_SETS.iter().flat_map(named)
 }
@@ -51,7 +52,7 @@ pub(crate) static SIMULATORS: &[&Simulator] = &[&xstg::simulator::SIMULATOR];
 pub(crate) fn every_target() -> Vec<Box<dyn Target>> {
     let variants = |backend: &&Backend| {
         let mut targets: Vec<_> =
-            backend.isa.architectures().iter().filter_map(|it| backend.with_features(it.1).ok()).collect();
+            backend.isa.description().architectures.iter().filter_map(|it| backend.with_features(it.1).ok()).collect();
         targets.dedup_by_key(|target| target.legality().word);
         targets
     };

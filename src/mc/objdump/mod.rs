@@ -72,7 +72,12 @@ use put_line;
 /// The listing of a file called `name`.
 pub(crate) fn list(name: &str, file: &ElfFile, machine: Machine, request: &Request) -> String {
     let mut listing = Listing { file, machine, request, out: String::new() };
-    put_line!(listing, "\n{name}:\tfile format elf{}-{}", if file.is_64 { 64 } else { 32 }, machine.isa.format_name());
+    put_line!(
+        listing,
+        "\n{name}:\tfile format elf{}-{}",
+        if file.is_64 { 64 } else { 32 },
+        machine.isa.description().format_name
+    );
     if request.section_headers {
         listing.section_headers();
     }

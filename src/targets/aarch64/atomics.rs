@@ -1,20 +1,21 @@
 //! Atomic operations. Those that need a loop of exclusive accesses stay whole until emission, which keeps spills out of
 //! the loop, where they could make it fail for ever.
 
-use super::conditions::Code;
 use super::isa::op::*;
 use super::isa::reg::ZR;
 use super::isa::sized;
 use super::pseudos::{ATOMIC, CMPXCHG, SCRATCH, SECOND_SCRATCH};
-use crate::dag::{Detail, NodeId, Ordering, RmwOp};
+use crate::dag::{Detail, NodeId, Ordering};
 use crate::hooks::{Emitter, Stream};
+use crate::ir::AtomicOp;
 use crate::mc::{self, Builder};
 use crate::mir::{Inst, Operand, Role};
+use crate::targets::common::arm_conditions::Code;
 
 /// Numbers the operations for `ATOMIC`.
-const OPERATIONS: [RmwOp; 11] = {
-    use RmwOp::*;
-    [Exchange, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin]
+const OPERATIONS: [AtomicOp; 11] = {
+    use AtomicOp::*;
+    [Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin]
 };
 
 pub(super) fn fence(emitter: &mut Emitter, ordering: Ordering) {
@@ -69,25 +70,26 @@ fn compare(out: &mut Builder, log: i64, is_signed: bool, mut old: mc::Operand, v
 }
 
 /// Returns the register with what is to be stored.
-fn compute(out: &mut Builder, op: RmwOp, log: i64, old: mc::Operand, value: mc::Operand) -> mc::Operand {
+fn compute(out: &mut Builder, op: AtomicOp, log: i64, old: mc::Operand, value: mc::Operand) -> mc::Operand {
     let (new, at_width) = (SCRATCH.into(), |opcode| sized(opcode, 8 << log));
     let (opcode, last) = match op {
-        RmwOp::Exchange => return value,
-        RmwOp::Add => (ADDW_S, 0),
-        RmwOp::Sub => (SUBW_S, 0),
-        RmwOp::And | RmwOp::Nand => (ANDW_S, 0),
-        RmwOp::Or => (ORRW_S, 0),
-        RmwOp::Xor => (EORW_S, 0),
-        RmwOp::Max => (CSELW, Code::GT.0),
-        RmwOp::Min => (CSELW, Code::LT.0),
-        RmwOp::UMax => (CSELW, Code::HI.0),
-        RmwOp::UMin => (CSELW, Code::LO.0),
+        AtomicOp::Xchg => return value,
+        AtomicOp::Add => (ADDW_S, 0),
+        AtomicOp::Sub => (SUBW_S, 0),
+        AtomicOp::And | AtomicOp::Nand => (ANDW_S, 0),
+        AtomicOp::Or => (ORRW_S, 0),
+        AtomicOp::Xor => (EORW_S, 0),
+        AtomicOp::Max => (CSELW, Code::GT.0),
+        AtomicOp::Min => (CSELW, Code::LT.0),
+        AtomicOp::UMax => (CSELW, Code::HI.0),
+        AtomicOp::UMin => (CSELW, Code::LO.0),
+        _ => unreachable!("{op:?} is lowered to a loop"),
     };
     if opcode == CSELW {
-        compare(out, log, matches!(op, RmwOp::Max | RmwOp::Min), old, value);
+        compare(out, log, matches!(op, AtomicOp::Max | AtomicOp::Min), old, value);
     }
     out.inst(at_width(opcode), &[new, old, value, last.into()]);
-    if op == RmwOp::Nand {
+    if op == AtomicOp::Nand {
         out.inst(at_width(ORNW_S), &[new, ZR.into(), new, 0.into()]);
     }
     new
@@ -105,7 +107,7 @@ pub(super) fn emit(inst: &Inst, stream: &mut Stream) {
         mc::Operand::Imm(operation) => compute(out, OPERATIONS[operation as usize], log, old, value),
         _ => {
             compare(out, log, false, old, value);
-            out.inst(B_COND, &[Code::NE.0.into(), done.into()]);
+            out.inst(B_COND, &[Code::NE.into(), done.into()]);
             last
         }
     };

@@ -72,8 +72,4 @@ impl Calls for AArch64 {
         };
         Passing::Pieces(piece, (0..count as usize).map(place).collect())
     }
-
-    fn stack_alignment(&self) -> u32 {
-        16
-    }
 }

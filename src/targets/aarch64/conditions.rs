@@ -11,50 +11,14 @@ use crate::dag::{Cond, Dag, NodeId, Op, Type};
 use crate::hooks::Emitter;
 use crate::mc::Opcode;
 use crate::mir::{BlockId, Operand};
+use crate::targets::common::arm_conditions::Code;
 
 /// The most comparisons that are chained with `ccmp`.
 const LONGEST_CHAIN: u32 = 6;
 
-/// A condition on the flags. Opposites differ in their lowest bit.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Code(pub(super) i64);
-
-impl Code {
-    const EQ: Self = Self(0);
-    pub(super) const NE: Self = Self(1);
-    pub(super) const LO: Self = Self(3);
-    const MI: Self = Self(4);
-    const VC: Self = Self(7);
-    pub(super) const HI: Self = Self(8);
-    const GE: Self = Self(10);
-    pub(super) const LT: Self = Self(11);
-    pub(super) const GT: Self = Self(12);
-
-    pub(super) fn inverse(self) -> Self {
-        Self(self.0 ^ 1)
-    }
-
-    fn of(cond: Cond) -> Self {
-        match cond {
-            Cond::Eq => Self::EQ,
-            Cond::Lt => Self::LT,
-            Cond::Gt => Self::GT,
-            Cond::Ult => Self::LO,
-            Cond::Ugt => Self::HI,
-            _ => Self::of(cond.inverse()).inverse(),
-        }
-    }
-
-    /// Flags, as `ccmp` takes them, under which it holds.
-    fn witness(self) -> Operand {
-        Operand::Imm([4, 0, 2, 0, 8, 0, 1, 0, 2, 0, 0, 8, 0, 4][self.0 as usize])
-    }
-}
-
-impl From<Code> for Operand {
-    fn from(code: Code) -> Self {
-        Self::Imm(code.0)
-    }
+/// Flags, as `ccmp` takes them, under which `code` holds.
+fn witness(code: Code) -> Operand {
+    Operand::Imm([4, 0, 2, 0, 8, 0, 1, 0, 2, 0, 0, 8, 0, 4][code.0 as usize])
 }
 
 /// A comparison that only one node wants.
@@ -113,7 +77,7 @@ fn test_within(emitter: &mut Emitter, node: NodeId, links: u32) -> Code {
                 Some(value @ -31..0) => (CCMNW_I, Operand::Imm(-value)),
                 _ => (CCMPW, emitter.read(right)),
             };
-            let inputs = [emitter.read(left), second, known.witness(), undecided.into()];
+            let inputs = [emitter.read(left), second, witness(known), undecided.into()];
             emitter.build(sized(opcode, dag[left].ty.bits()), None, &inputs);
             code
         }
@@ -203,7 +167,7 @@ fn compare_floats(emitter: &mut Emitter, node: NodeId) -> Code {
             emitter.build(
                 sized(FCCMPS, bits),
                 None,
-                &[QUIET, left, right, Code::VC.inverse().witness(), Code::NE.into()],
+                &[QUIET, left, right, witness(Code::VC.inverse()), Code::NE.into()],
             );
         }
     }

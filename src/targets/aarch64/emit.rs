@@ -7,7 +7,7 @@ use super::isa::reg::{LR, SP, SPELLINGS, ZR, is_float, x};
 use super::pseudos::*;
 use super::{AArch64, atomics, constants, tables};
 use crate::hooks::{Emission, Stream, TableFormat};
-use crate::mc::{self, Builder, Label, Modifier, Opcode, Reference};
+use crate::mc::{self, Builder, Label, Opcode};
 use crate::mir::{Function, Inst, Operand, Reg, generic};
 
 const ZERO: mc::Operand = mc::Operand::Imm(0);
@@ -21,11 +21,6 @@ fn copy(out: &mut Builder, to: mc::Operand, from: mc::Operand) {
     }
 }
 
-fn under(modifier: Modifier, address: mc::Operand) -> mc::Operand {
-    let mc::Operand::Ref(reference) = address else { unreachable!("{address:?} is not an address") };
-    Reference { modifier, ..reference }.into()
-}
-
 fn add_thread_pointer(out: &mut Builder, to: mc::Operand) {
     out.inst(MRS, &[SCRATCH.into(), THREAD_POINTER.into()]);
     out.inst(ADDX_S, &[to, SCRATCH.into(), to, ZERO]);
@@ -35,21 +30,21 @@ fn load_address(out: &mut Builder, opcode: Opcode, to: mc::Operand, address: mc:
     match opcode {
         LA => {
             out.inst(ADRP, &[to, address]);
-            out.inst(ADDX_I, &[to, to, under(LO12, address), ZERO]);
+            out.inst(ADDX_I, &[to, to, address.under(LO12), ZERO]);
         }
         LA_GOT => {
-            out.inst(ADRP, &[to, under(GOT, address)]);
-            out.inst(LDRX, &[to, to, under(GOT_LO12, address)]);
+            out.inst(ADRP, &[to, address.under(GOT)]);
+            out.inst(LDRX, &[to, to, address.under(GOT_LO12)]);
         }
         LA_TLS_IE => {
-            out.inst(ADRP, &[to, under(GOTTPREL, address)]);
-            out.inst(LDRX, &[to, to, under(GOTTPREL_LO12, address)]);
+            out.inst(ADRP, &[to, address.under(GOTTPREL)]);
+            out.inst(LDRX, &[to, to, address.under(GOTTPREL_LO12)]);
             add_thread_pointer(out, to);
         }
         _ => {
             out.inst(MRS, &[to, THREAD_POINTER.into()]);
-            out.inst(ADDX_I, &[to, to, under(TPREL_HI12, address), 12.into()]);
-            out.inst(ADDX_I, &[to, to, under(TPREL_LO12_NC, address), ZERO]);
+            out.inst(ADDX_I, &[to, to, address.under(TPREL_HI12), 12.into()]);
+            out.inst(ADDX_I, &[to, to, address.under(TPREL_LO12_NC), ZERO]);
         }
     }
 }
@@ -57,9 +52,9 @@ fn load_address(out: &mut Builder, opcode: Opcode, to: mc::Operand, address: mc:
 /// A linker recognizes exactly this sequence, and may replace it by a faster one.
 fn call_descriptor(out: &mut Builder, variable: mc::Operand) {
     let [descriptor, resolver] = [x(0), x(1)].map(mc::Operand::from);
-    out.inst(ADRP, &[descriptor, under(TLSDESC, variable)]);
-    out.inst(LDRX, &[resolver, descriptor, under(TLSDESC_LO12, variable)]);
-    out.inst(ADDX_I, &[descriptor, descriptor, under(TLSDESC_LO12, variable), ZERO]);
+    out.inst(ADRP, &[descriptor, variable.under(TLSDESC)]);
+    out.inst(LDRX, &[resolver, descriptor, variable.under(TLSDESC_LO12)]);
+    out.inst(ADDX_I, &[descriptor, descriptor, variable.under(TLSDESC_LO12), ZERO]);
     out.inst(TLS_MARK, &[variable]);
     out.inst(BLR, &[resolver]);
     add_thread_pointer(out, descriptor);

@@ -5,7 +5,7 @@ use super::isa::reg::ZR;
 use super::pseudos::{MOV, TABLE};
 use crate::mc::OperandClass;
 use crate::mir::{Function, Inst, Operand, Reg, VReg, generic};
-use crate::support::index::IndexVec;
+use crate::targets::common::flow::{count_entries, spread};
 
 /// The result and the input of a `mov` of 32 bits.
 fn as_extension(inst: &Inst) -> Option<(Reg, VReg)> {
@@ -29,8 +29,7 @@ pub(super) fn drop_needless_extensions(function: &mut Function) {
     if !function.blocks.iter().flat_map(|block| &block.insts).any(|inst| as_extension(inst).is_some()) {
         return;
     }
-    let mut entries = IndexVec::filled(0, function.blocks.len());
-    function.blocks.iter().flat_map(|block| &block.successors).for_each(|edge| entries[edge.to] += 1);
+    let entries = count_entries(function);
     // Copies and phis are taken to be extended until one of their inputs turns out not to be.
     let (mut dirty, mut flows) = (Vec::new(), Vec::new());
     for (id, block) in function.blocks.entries() {
@@ -57,14 +56,7 @@ pub(super) fn drop_needless_extensions(function: &mut Function) {
             }
         }
     }
-    flows.sort_unstable();
-    let mut is_dirty = IndexVec::filled(false, function.classes.len());
-    while let Some(reg) = dirty.pop() {
-        if !std::mem::replace(&mut is_dirty[reg], true) {
-            let first = flows.partition_point(|flow| flow.0 < reg);
-            dirty.extend(flows[first..].iter().take_while(|flow| flow.0 == reg).map(|flow| flow.1));
-        }
-    }
+    let is_dirty = spread(function, dirty, &flows);
     for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
         if let Some((to, from)) = as_extension(inst).filter(|&(_, from)| !is_dirty[from]) {
             *inst = Inst { origin: inst.origin, ..Inst::copy(to, from) };

@@ -2,10 +2,12 @@
 
 use super::isa::op::*;
 use super::isa::reg::ZR;
-use super::pairing::{close_gaps, take, writes};
+use super::pairing::writes;
 use crate::mc::{Effects, Opcode};
 use crate::mir::{Function, Inst, Operand};
+use crate::passes::{close_gaps, take};
 use crate::support::index::IndexVec;
+use crate::targets::common::flow::count_entries;
 
 /// How many instructions apart a comparison and a subtraction may be.
 const WINDOW: usize = 12;
@@ -49,9 +51,7 @@ pub(super) fn merge_subtractions(function: &mut Function) {
 
 /// Once blocks are placed, drops a comparison that is still in the flags, from its own block or its only predecessor.
 pub(super) fn drop_repeated_comparisons(function: &mut Function) {
-    let mut entries = IndexVec::filled(0u32, function.blocks.len());
-    entries[function.entry()] = 1;
-    function.blocks.iter().flat_map(|block| &block.successors).for_each(|edge| entries[edge.to] += 1);
+    let entries = count_entries(function);
     let mut inherited = IndexVec::filled(None::<Inst>, function.blocks.len());
     for &id in &function.layout {
         let (block, mut held) = (&mut function.blocks[id], inherited[id].take());

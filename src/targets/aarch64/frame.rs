@@ -13,24 +13,17 @@ use super::pseudos::{MOV, SCRATCH, inst};
 use super::transfer::{self, Transfer};
 use crate::hooks::{FrameLayout, Frames, SaveArea};
 use crate::mc::{Opcode, PhysReg, RegSet};
-use crate::mir::{Frame, Function, Inst, Operand, Reg, SlotKind};
+use crate::mir::{Frame, Function, Inst, Operand, Reg};
+use crate::targets::common::frames;
 
 const STACK_ALIGN: u32 = 16;
 const BASE_POINTER: PhysReg = x(19);
 /// With more bytes of outgoing arguments below them, the saved registers could be out of the reach of `stp`.
 const MOST_OUTGOING: u32 = 256;
 
-fn is_realigned(frame: &Frame) -> bool {
-    frame.slots.iter().any(|slot| slot.kind == SlotKind::Local && slot.align > STACK_ALIGN)
-}
-
 /// The registers that a function with this frame sets aside to reach it.
 pub(super) fn frame_registers(frame: &Frame) -> RegSet {
-    match (frame.is_dynamic, is_realigned(frame)) {
-        (true, true) => RegSet::of(&[FP, BASE_POINTER]),
-        (false, false) if !frame.keeps_frame_pointer => RegSet::EMPTY,
-        _ => RegSet::single(FP),
-    }
+    frames::pointers(frame, STACK_ALIGN, FP, BASE_POINTER)
 }
 
 /// Sets `to` to `from + amount`.
@@ -112,7 +105,7 @@ impl Frames for AArch64 {
         let (frame, pointers) = (&function.frame, frame_registers(&function.frame));
         let saved = if pointers.is_empty() { written } else { written | pointers | RegSet::single(LR) };
         let (bytes, outgoing) = (8 * saved.len() as u32, frame.outgoing_size);
-        let is_fixed = !frame.is_dynamic && !is_realigned(frame);
+        let is_fixed = !frame.is_dynamic && !frames::is_realigned(frame, STACK_ALIGN);
         let (size, size_below) = match homed_sizes(frame.homed_registers).1 {
             0 if is_fixed && bytes > 0 && outgoing <= MOST_OUTGOING => {
                 (0, outgoing.next_multiple_of(8) - outgoing + bytes)

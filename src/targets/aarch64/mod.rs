@@ -56,7 +56,7 @@ fn data_layout(_: Features) -> &'static str {
 }
 
 fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
-    let Settings { features, abi, code_model, unknown_features, .. } = *settings;
+    let Settings { features, abi, code_model, .. } = *settings;
     if let Some(abi) = abi.filter(|abi| !matches!(*abi, "" | "aapcs" | "aapcs-soft")) {
         return Err(format!("the ABI `{abi}` is not supported; only `aapcs` is"));
     }
@@ -66,11 +66,6 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if features.contains(FLOAT) && !features.contains(NEON) {
         return Err("floating point without `neon` is not supported; turn `fp-armv8` off as well".into());
     }
-    // Ignoring one of these would break what the program relies on.
-    let is_binding =
-        |name: &&&str| ["reserve-", "call-saved-", "tpidr", "execute-only"].iter().any(|it| name.starts_with(it));
-    if let Some(name) = unknown_features.iter().find(is_binding) {
-        return Err(format!("the feature `{name}` is not supported"));
-    }
+    settings.refuse_features(&["reserve-", "call-saved-", "tpidr", "execute-only"])?;
     Ok(Box::new(AArch64 { features, legality: combine::legality(features) }))
 }

@@ -7,7 +7,8 @@ use super::isa::op::{ADDX_I, SUBX_I};
 use super::isa::reg::{SP, ZR};
 use super::transfer::{self, Transfer};
 use crate::mc::Effects;
-use crate::mir::{Function, Inst, Operand, Reg, SlotKind, generic};
+use crate::mir::{Function, Inst, Operand, Reg, SlotKind};
+use crate::passes::{close_gaps, take};
 
 /// How many instructions apart two may be.
 const WINDOW: usize = 16;
@@ -20,15 +21,6 @@ pub(super) fn writes(inst: &Inst, reg: Reg) -> bool {
 
 fn touches(inst: &Inst, reg: Reg) -> bool {
     inst.regs().any(|(other, _)| other == reg)
-}
-
-/// Takes an instruction out of its block, leaving a gap.
-pub(super) fn take(inst: &mut Inst) -> Inst {
-    std::mem::replace(inst, Inst::new(generic::IMPLICIT_DEF, Effects::PURE, &[]))
-}
-
-pub(super) fn close_gaps(insts: &mut Vec<Inst>) {
-    insts.retain(|inst| inst.opcode != generic::IMPLICIT_DEF || !inst.operands.is_empty());
 }
 
 pub(super) fn pair_transfers(function: &mut Function) {

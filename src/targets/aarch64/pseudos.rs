@@ -4,30 +4,20 @@
 use super::isa::feature::{BASE, FLOAT};
 use super::isa::reg::x;
 use super::isa::{self, COMMON};
-use crate::mc::{Immediate, Opcode, OperandKind as Kind, PhysReg, Table, instructions};
-use crate::mir::{Inst, Operand};
+use crate::mc::{Immediate, OperandKind as Kind, PhysReg};
+use crate::targets::common::pseudos::pseudo_instructions;
 
 pub(super) const SCRATCH: PhysReg = x(16);
 pub(super) const SECOND_SCRATCH: PhysReg = x(17);
 
-/// The machine's rows and the ones below.
-pub(super) static TABLE: Table = isa::TABLE.with_pseudos(&PSEUDOS);
-
-pub(super) fn inst(opcode: Opcode, operands: &[Operand]) -> Inst {
-    Inst::new(opcode, TABLE[opcode].effects, operands)
-}
-
 static MORE_OPERANDS: &[Kind] = &[
-    Kind::imm("value", Immediate::signed(64)),
-    Kind::imm("symbol", Immediate::signed(64)),
-    Kind::imm("table", Immediate::signed(64)),
     Kind::imm("count", Immediate::unsigned(32)),
     Kind::imm("log", Immediate::unsigned(2)),
     Kind::imm("operation", Immediate::unsigned(4)),
 ];
 
-instructions! {
-    pseudo PSEUDOS using COMMON, MORE_OPERANDS;
+pseudo_instructions! {
+    extending isa::TABLE, using COMMON, MORE_OPERANDS;
 
     /// Any constant. That of an i32 is zero-extended.
     MOV        "mov {xd}, {value}"         BASE   PURE;

@@ -7,12 +7,13 @@ use super::pseudos::*;
 use super::{AArch64, addresses, arithmetic, atomics, conditions, constants, extensions, flags, pairing, registers};
 use crate::dag::{Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
-use crate::mc::{Effects, Features, Modifier, PhysReg, Table};
+use crate::mc::{Features, Modifier, PhysReg, Table};
 use crate::mir::{Function, Inst, Operand, RegClass, SlotId, VReg};
+use crate::targets::common::select::{CallRows, stack_operation};
 
-/// It takes no argument, and no epilogue touches it.
-const TAIL_CALLEE: PhysReg = x(9);
 const ZERO: Operand = Operand::Imm(0);
+
+const CALLS: CallRows = CallRows { direct: BL, indirect: BLR, tail: TAIL, indirect_tail: TAILR, tail_callee: x(9) };
 
 impl Selection for AArch64 {
     fn instructions(&self) -> &'static Table {
@@ -108,15 +109,8 @@ impl Selection for AArch64 {
                 let address = emitter.read(dag.operand(node, 0));
                 emitter.build(BRIND, None, &[address, Operand::JumpTable(table, Modifier::NONE)]);
             }
-            (Op::StackSave, _) => emitter.copy_from(SP),
-            (Op::FrameAddress, _) => emitter.copy_from(FP),
             (Op::ThreadPointer, _) => emitter.define(MRS, &[Operand::Imm(THREAD_POINTER)]),
-            (Op::StackRestore, _) => emitter.copy_to(SP),
-            (Op::DynamicArea, Detail::Slot(slot)) => {
-                emitter.define(ADDX_I, &[Operand::Slot(slot), ZERO, ZERO]);
-                emitter.insts.last_mut()?.effects |= Effects::ORDERED;
-            }
-            _ => return None,
+            _ => stack_operation(emitter, SP, FP)?,
         }
         Some(dag[node].op.name())
     }
@@ -130,21 +124,12 @@ impl Selection for AArch64 {
     }
 
     fn call(&self, emitter: &mut Emitter, callee: NodeId, is_tail: bool) -> Inst {
-        let node = &emitter.dag[callee];
-        let direct = match node.address() {
-            Some(_) if node.op == Op::GlobalAddress => Some(if is_tail { TAIL } else { BL }),
-            Some(address) if address.reach == Reach::Dynamic => Some(CALL_TLS),
-            _ => None,
-        };
-        if let Some(opcode) = direct {
-            return emitter.inst(opcode, &[emitter.symbol(callee, 0, Modifier::NONE)]);
+        match emitter.dag[callee].address() {
+            Some(address) if address.reach == Reach::Dynamic => {
+                emitter.inst(CALL_TLS, &[emitter.symbol(callee, 0, Modifier::NONE)])
+            }
+            _ => CALLS.call(emitter, callee, is_tail),
         }
-        let address = emitter.vreg(callee);
-        if !is_tail {
-            return emitter.inst(BLR, &[Operand::read(address)]);
-        }
-        emitter.emit(Inst::copy(TAIL_CALLEE, address));
-        emitter.inst(TAILR, &[Operand::read(TAIL_CALLEE)])
     }
 
     fn ret(&self, emitter: &mut Emitter) -> Inst {

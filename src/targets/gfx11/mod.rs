@@ -15,7 +15,9 @@ use std::sync::LazyLock;
 
 use object::elf::RelocationType;
 
-use crate::mc::{Dialect, Effects, Elf, Features, Forms, Inst, Isa, Line, Operand, PhysReg, Printer, Row, Table};
+use crate::mc::{
+    Description, Dialect, Effects, Features, Forms, Inst, Isa, Line, Operand, PhysReg, Printer, Row, Table,
+};
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut rows = Rows(Vec::new());
@@ -26,13 +28,20 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 });
 static FORMS: LazyLock<Forms> = LazyLock::new(|| Forms::new(&TABLE, &[], &[]));
 
-static DIALECT: Dialect = Dialect {
-    comment: ";",
-    mnemonic_gap: ' ',
-    distance_prefix: "",
-    type_prefix: '@',
-    data: [".byte", ".short", ".long", ".quad"],
-    modifiers: elf::SPELLINGS,
+static DESCRIPTION: Description = Description {
+    llvm_name: "amdgpu",
+    architectures: &[("amdgcn", Features::NONE)],
+    cpus: &[("gfx1100", "")],
+    dialect: Dialect {
+        comment: ";",
+        mnemonic_gap: ' ',
+        distance_prefix: "",
+        type_prefix: '@',
+        data: [".byte", ".short", ".long", ".quad"],
+        modifiers: elf::SPELLINGS,
+    },
+    elf: Some(&elf::ELF),
+    format_name: "amdgpu",
 };
 
 const S_NOP: u32 = 0xbf80_0000;
@@ -67,32 +76,12 @@ fn operations(list: &str) -> impl Iterator<Item = (u32, &str)> {
 pub(crate) struct InstructionSet;
 
 impl Isa for InstructionSet {
-    fn table(&self) -> &'static Table {
-        &TABLE
+    fn description(&self) -> &'static Description {
+        &DESCRIPTION
     }
 
     fn forms(&self) -> &'static Forms {
         &FORMS
-    }
-
-    fn dialect(&self) -> &'static Dialect {
-        &DIALECT
-    }
-
-    fn elf(&self) -> Option<&'static Elf> {
-        Some(&elf::ELF)
-    }
-
-    fn llvm_name(&self) -> &'static str {
-        "amdgpu"
-    }
-
-    fn architectures(&self) -> &'static [(&'static str, Features)] {
-        &[("amdgcn", Features::NONE)]
-    }
-
-    fn cpus(&self) -> &'static [(&'static str, &'static str)] {
-        &[("gfx1100", "")]
     }
 
     fn pad(&self, padding: &mut [u8]) {
@@ -101,10 +90,6 @@ impl Isa for InstructionSet {
 
     fn check(&self, inst: &Inst, _: Features) -> Result<(), String> {
         vector::check_scalar_reads(&TABLE[inst.opcode], &inst.operands)
-    }
-
-    fn format_name(&self) -> &'static str {
-        "amdgpu"
     }
 
     fn destination(&self, inst: &Inst, address: u64, _: Features, _: &mut Vec<(PhysReg, u64)>) -> Option<u64> {

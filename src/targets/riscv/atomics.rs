@@ -3,8 +3,9 @@
 use super::isa::op::*;
 use super::isa::reg::ZERO;
 use super::pseudos::*;
-use crate::dag::{Detail, NodeId, Op, Ordering, RmwOp, Type};
+use crate::dag::{Detail, NodeId, Op, Ordering, Type};
 use crate::hooks::Emitter;
+use crate::ir::AtomicOp;
 use crate::mc::Opcode;
 use crate::mir::{Operand, Role, VReg};
 use crate::support::bits::low_mask;
@@ -55,19 +56,20 @@ pub(super) fn update(emitter: &mut Emitter, node: NodeId, xlen: u32) {
         None => {
             return looping(emitter, sized([CMPXCHG_W, CMPXCHG_D]), result, &[order, address, values[0], values[1]]);
         }
-        Some(RmwOp::Nand) => return looping(emitter, sized([NAND_W, NAND_D]), result, &[order, address, values[0]]),
-        Some(RmwOp::Exchange) => [AMOSWAP_W, AMOSWAP_D],
-        Some(RmwOp::Add | RmwOp::Sub) => [AMOADD_W, AMOADD_D],
-        Some(RmwOp::And) => [AMOAND_W, AMOAND_D],
-        Some(RmwOp::Or) => [AMOOR_W, AMOOR_D],
-        Some(RmwOp::Xor) => [AMOXOR_W, AMOXOR_D],
-        Some(RmwOp::Max) => [AMOMAX_W, AMOMAX_D],
-        Some(RmwOp::Min) => [AMOMIN_W, AMOMIN_D],
-        Some(RmwOp::UMax) => [AMOMAXU_W, AMOMAXU_D],
-        Some(RmwOp::UMin) => [AMOMINU_W, AMOMINU_D],
+        Some(AtomicOp::Nand) => return looping(emitter, sized([NAND_W, NAND_D]), result, &[order, address, values[0]]),
+        Some(AtomicOp::Xchg) => [AMOSWAP_W, AMOSWAP_D],
+        Some(AtomicOp::Add | AtomicOp::Sub) => [AMOADD_W, AMOADD_D],
+        Some(AtomicOp::And) => [AMOAND_W, AMOAND_D],
+        Some(AtomicOp::Or) => [AMOOR_W, AMOOR_D],
+        Some(AtomicOp::Xor) => [AMOXOR_W, AMOXOR_D],
+        Some(AtomicOp::Max) => [AMOMAX_W, AMOMAX_D],
+        Some(AtomicOp::Min) => [AMOMIN_W, AMOMIN_D],
+        Some(AtomicOp::UMax) => [AMOMAXU_W, AMOMAXU_D],
+        Some(AtomicOp::UMin) => [AMOMINU_W, AMOMINU_D],
+        Some(op) => unreachable!("{op:?} is lowered to a loop"),
     };
     let value =
-        if op == Some(RmwOp::Sub) { emitter.compute(SUB, &[Operand::read(ZERO), values[0]]) } else { values[0] };
+        if op == Some(AtomicOp::Sub) { emitter.compute(SUB, &[Operand::read(ZERO), values[0]]) } else { values[0] };
     emitter.build(sized(opcodes), result, &[order, value, address]);
 }
 
@@ -103,7 +105,7 @@ impl Field {
         emitter.compute(self.left, &[low, self.shift])
     }
 
-    fn update(&self, emitter: &mut Emitter, op: Option<RmwOp>, order: Operand, values: &[Operand], result: VReg) {
+    fn update(&self, emitter: &mut Emitter, op: Option<AtomicOp>, order: Operand, values: &[Operand], result: VReg) {
         let (old, mask) = (emitter.temporary(Type::I32), emitter.compute(self.left, &[self.ones, self.shift]));
         let value = self.place(emitter, values[0]);
         let masked = |emitter: &mut Emitter, opcode, values: &[Operand]| {
@@ -114,28 +116,29 @@ impl Field {
                 let new = self.place(emitter, values[1]);
                 masked(emitter, MASKED_CMPXCHG, &[value, new]);
             }
-            Some(RmwOp::Exchange) => masked(emitter, MASKED_SWAP, &[value]),
-            Some(RmwOp::Add) => masked(emitter, MASKED_ADD, &[value]),
-            Some(RmwOp::Sub) => masked(emitter, MASKED_SUB, &[value]),
-            Some(RmwOp::Nand) => masked(emitter, MASKED_NAND, &[value]),
-            Some(RmwOp::Or) => emitter.build(AMOOR_W, old, &[order, value, self.word]),
-            Some(RmwOp::Xor) => emitter.build(AMOXOR_W, old, &[order, value, self.word]),
-            Some(RmwOp::And) => {
+            Some(AtomicOp::Xchg) => masked(emitter, MASKED_SWAP, &[value]),
+            Some(AtomicOp::Add) => masked(emitter, MASKED_ADD, &[value]),
+            Some(AtomicOp::Sub) => masked(emitter, MASKED_SUB, &[value]),
+            Some(AtomicOp::Nand) => masked(emitter, MASKED_NAND, &[value]),
+            Some(AtomicOp::Or) => emitter.build(AMOOR_W, old, &[order, value, self.word]),
+            Some(AtomicOp::Xor) => emitter.build(AMOXOR_W, old, &[order, value, self.word]),
+            Some(AtomicOp::And) => {
                 let others = emitter.compute(XORI, &[mask, Operand::Imm(-1)]);
                 let value = emitter.compute(OR, &[value, others]);
                 emitter.build(AMOAND_W, old, &[order, value, self.word]);
             }
-            Some(op @ (RmwOp::Max | RmwOp::Min | RmwOp::UMax | RmwOp::UMin)) => {
-                let sign =
-                    emitter.constant(Type::I32, i64::from(matches!(op, RmwOp::Max | RmwOp::Min)) << (self.bits - 1));
+            Some(op @ (AtomicOp::Max | AtomicOp::Min | AtomicOp::UMax | AtomicOp::UMin)) => {
+                let sign = emitter
+                    .constant(Type::I32, i64::from(matches!(op, AtomicOp::Max | AtomicOp::Min)) << (self.bits - 1));
                 let sign = emitter.compute(self.left, &[sign, self.shift]);
                 let flipped = emitter.compute(XOR, &[value, sign]);
                 masked(
                     emitter,
-                    if matches!(op, RmwOp::Max | RmwOp::UMax) { MASKED_MAX } else { MASKED_MIN },
+                    if matches!(op, AtomicOp::Max | AtomicOp::UMax) { MASKED_MAX } else { MASKED_MIN },
                     &[flipped, sign],
                 );
             }
+            Some(op) => unreachable!("{op:?} is lowered to a loop"),
         }
         emitter.build(self.right, result, &[Operand::read(old), self.shift]);
     }

@@ -45,8 +45,4 @@ impl Calls for RiscV {
         };
         Some(Handler { own_return: Some(own_return) })
     }
-
-    fn stack_alignment(&self) -> u32 {
-        16
-    }
 }

@@ -8,7 +8,7 @@ use super::isa::relative;
 use super::pseudos::*;
 use super::{RiscV, atomic_loops, selects};
 use crate::hooks::{Branches, Emission, Stream, TableFormat};
-use crate::mc::{self, Builder, Label, Modifier, Opcode, Reference};
+use crate::mc::{self, Builder, Label, Opcode};
 use crate::mir::{Function, Inst, Operand, Reg, generic};
 
 const NOTHING: mc::Operand = mc::Operand::Imm(0);
@@ -19,11 +19,6 @@ pub(super) fn copy(out: &mut Builder, to: mc::Operand, from: mc::Operand) {
         mc::Operand::Reg(_) => out.inst(ADDI, &[to, from, NOTHING]),
         _ => out.inst(ADDI, &[to, ZERO.into(), from]),
     }
-}
-
-fn under(modifier: Modifier, address: mc::Operand) -> mc::Operand {
-    let mc::Operand::Ref(reference) = address else { unreachable!("{address:?} is not an address") };
-    Reference { modifier, ..reference }.into()
 }
 
 impl RiscV {
@@ -60,20 +55,20 @@ impl RiscV {
         let load = if self.xlen == 64 { LD } else { LW };
         match opcode {
             LA => {
-                out.inst(LUI, &[to, under(HI, address)]);
-                out.inst(ADDI, &[to, to, under(LO, address)]);
+                out.inst(LUI, &[to, address.under(HI)]);
+                out.inst(ADDI, &[to, to, address.under(LO)]);
             }
-            LLA => relative(out, ADDI, [to, to], under(PCREL_HI, address)),
-            LGA => relative(out, load, [to, to], under(GOT_PCREL_HI, address)),
-            LA_TLS_GD => relative(out, ADDI, [to, to], under(TLS_GD_PCREL_HI, address)),
+            LLA => relative(out, ADDI, [to, to], address.under(PCREL_HI)),
+            LGA => relative(out, load, [to, to], address.under(GOT_PCREL_HI)),
+            LA_TLS_GD => relative(out, ADDI, [to, to], address.under(TLS_GD_PCREL_HI)),
             LA_TLS_IE => {
-                relative(out, load, [to, to], under(TLS_IE_PCREL_HI, address));
+                relative(out, load, [to, to], address.under(TLS_IE_PCREL_HI));
                 out.inst(ADD, &[to, to, TP.into()]);
             }
             _ => {
-                out.inst(LUI, &[to, under(TPREL_HI, address)]);
-                out.inst(ADD_TPREL, &[to, to, TP.into(), under(TPREL_ADD, address)]);
-                out.inst(ADDI, &[to, to, under(TPREL_LO, address)]);
+                out.inst(LUI, &[to, address.under(TPREL_HI)]);
+                out.inst(ADD_TPREL, &[to, to, TP.into(), address.under(TPREL_ADD)]);
+                out.inst(ADDI, &[to, to, address.under(TPREL_LO)]);
             }
         }
     }

@@ -10,8 +10,9 @@ use super::isa::reg::{RA, S0, S1, SP};
 use super::pseudos::{LI, SCRATCH, inst};
 use crate::hooks::{FrameLayout, Frames, SaveArea};
 use crate::mc::{Effects, Opcode, PhysReg, RegSet};
-use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, SlotKind, generic};
+use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, generic};
 use crate::support::bits::{fits_signed, sign_extend};
+use crate::targets::common::frames;
 
 const STACK_ALIGN: u32 = 16;
 const FRAME_POINTER: PhysReg = S0;
@@ -19,12 +20,7 @@ const BASE_POINTER: PhysReg = S1;
 
 /// The registers that a function with this frame sets aside to reach it.
 pub(super) fn frame_registers(frame: &Frame) -> RegSet {
-    let is_realigned = frame.slots.iter().any(|slot| slot.kind == SlotKind::Local && slot.align > STACK_ALIGN);
-    match (frame.is_dynamic, is_realigned) {
-        (true, true) => RegSet::of(&[FRAME_POINTER, BASE_POINTER]),
-        (false, false) if !frame.keeps_frame_pointer => RegSet::EMPTY,
-        _ => RegSet::single(FRAME_POINTER),
-    }
+    frames::pointers(frame, STACK_ALIGN, FRAME_POINTER, BASE_POINTER)
 }
 
 fn with_immediate(opcode: Opcode, to: PhysReg, from: PhysReg, value: i64) -> Inst {

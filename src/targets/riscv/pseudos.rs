@@ -4,22 +4,12 @@
 use super::isa::feature::{A, I, RV64};
 use super::isa::{self, ANY, OPERANDS};
 use crate::mc::Access::Read;
-use crate::mc::{Immediate, Opcode, OperandKind as Kind, PhysReg, Table, instructions};
-use crate::mir::{Inst, Operand};
+use crate::mc::{Immediate, OperandKind as Kind, PhysReg};
+use crate::targets::common::pseudos::pseudo_instructions;
 
 pub(super) const SCRATCH: PhysReg = isa::reg::T6;
 
-/// The machine's rows and the ones below.
-pub(crate) static TABLE: Table = isa::TABLE.with_pseudos(&PSEUDOS);
-
-pub(super) fn inst(opcode: Opcode, operands: &[Operand]) -> Inst {
-    Inst::new(opcode, TABLE[opcode].effects, operands)
-}
-
 static MORE_OPERANDS: &[Kind] = &[
-    Kind::imm("value", Immediate::signed(64)),
-    Kind::imm("symbol", Immediate::signed(64)),
-    Kind::imm("table", Immediate::signed(64)),
     Kind::imm("cond", Immediate::unsigned(16)),
     Kind::reg("x", Read, &ANY),
     Kind::reg("y", Read, &ANY),
@@ -27,8 +17,8 @@ static MORE_OPERANDS: &[Kind] = &[
     Kind::reg("mask", Read, &ANY),
 ];
 
-instructions! {
-    pseudo PSEUDOS using OPERANDS, MORE_OPERANDS;
+pseudo_instructions! {
+    extending isa::TABLE, using OPERANDS, MORE_OPERANDS;
 
     /// Any constant. On RV32 only its low 32 bits count.
     LI         "li {rd}, {value}"          I  PURE;

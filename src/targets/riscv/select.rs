@@ -8,12 +8,15 @@ use super::pseudos::*;
 use super::{RiscV, atomics, words};
 use crate::dag::{Cond, Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
-use crate::mc::{Effects, Features, Modifier, Opcode, PhysReg, Table};
+use crate::mc::{Features, Modifier, Opcode, PhysReg, Table};
 use crate::mir::{Function, Goal, Inst, Operand, Reg, Role, SlotId, VReg};
 use crate::support::bits::{fits_signed, sign_extend};
+use crate::targets::common::select::{CallRows, stack_operation};
 
 /// From this many entries on, halving a jump table pays for the longer code that reads it.
 const NEAR_TABLE_ENTRIES: usize = 7;
+
+const CALLS: CallRows = CallRows { direct: CALL, indirect: CALLR, tail: TAIL, indirect_tail: TAILR, tail_callee: T1 };
 
 impl Selection for RiscV {
     fn instructions(&self) -> &'static Table {
@@ -85,15 +88,8 @@ impl Selection for RiscV {
                 let address = Operand::read(emitter.vreg(dag.operand(node, 0)));
                 emitter.build(BRIND, None, &[address, Operand::JumpTable(table, Modifier::NONE)]);
             }
-            (Op::StackSave, _) => emitter.copy_from(SP),
-            (Op::FrameAddress, _) => emitter.copy_from(S0),
             (Op::ThreadPointer, _) => emitter.copy_from(TP),
-            (Op::StackRestore, _) => emitter.copy_to(SP),
-            (Op::DynamicArea, Detail::Slot(slot)) => {
-                emitter.define(ADDI, &[Operand::Slot(slot), Operand::Imm(0)]);
-                emitter.insts.last_mut()?.effects |= Effects::ORDERED;
-            }
-            _ => return None,
+            _ => stack_operation(emitter, SP, S0)?,
         }
         Some(dag[node].op.name())
     }
@@ -103,15 +99,7 @@ impl Selection for RiscV {
     }
 
     fn call(&self, emitter: &mut Emitter, callee: NodeId, is_tail: bool) -> Inst {
-        if emitter.dag[callee].op == Op::GlobalAddress {
-            return emitter.inst(if is_tail { TAIL } else { CALL }, &[emitter.symbol(callee, 0, Modifier::NONE)]);
-        }
-        let address = emitter.vreg(callee);
-        if !is_tail {
-            return emitter.inst(CALLR, &[Operand::read(address)]);
-        }
-        emitter.emit(Inst::copy(T1, address));
-        emitter.inst(TAILR, &[Operand::read(T1)])
+        CALLS.call(emitter, callee, is_tail)
     }
 
     fn ret(&self, emitter: &mut Emitter) -> Inst {

@@ -5,8 +5,8 @@ use super::isa::reg::ZERO;
 use super::pseudos::{LI, SELECT};
 use crate::mir::{Function, Inst, Operand, Reg, VReg, generic};
 use crate::support::bits::fits_signed;
-use crate::support::graph::Groups;
-use crate::support::index::{Idx, IndexVec};
+use crate::support::index::IndexVec;
+use crate::targets::common::flow::spread;
 
 pub(super) fn drop_needless_extensions(function: &mut Function) {
     if insts(function).any(is_extension) {
@@ -62,18 +62,6 @@ fn make_copy(inst: &mut Inst) {
     inst.operands.pop();
 }
 
-/// Marks the registers in `pending`, and all those that `edges` lead to from them.
-fn spread(count: usize, mut pending: Vec<VReg>, edges: &[(VReg, VReg)]) -> IndexVec<VReg, bool> {
-    let edges = Groups::new(count, edges.iter().map(|&(from, to)| (from.index(), to)));
-    let mut is_marked = IndexVec::filled(false, count);
-    while let Some(reg) = pending.pop() {
-        if !std::mem::replace(&mut is_marked[reg], true) {
-            pending.extend(edges.get(reg.index()));
-        }
-    }
-    is_marked
-}
-
 /// The registers that may hold something else than a sign-extended word.
 fn arbitrary_values(function: &Function) -> IndexVec<VReg, bool> {
     let (mut seeds, mut edges) =
@@ -106,7 +94,7 @@ fn arbitrary_values(function: &Function) -> IndexVec<VReg, bool> {
             }
         }
     }
-    spread(function.classes.len(), seeds, &edges)
+    spread(function, seeds, &edges)
 }
 
 /// The registers whose upper half may matter.
@@ -139,5 +127,5 @@ fn values_read_whole(function: &Function) -> IndexVec<VReg, bool> {
             }
         }
     }
-    spread(function.classes.len(), seeds, &edges)
+    spread(function, seeds, &edges)
 }

@@ -1,7 +1,7 @@
 //! The base AAPCS, and the helpers of Arm's run-time ABI.
 
 use super::Thumb1;
-use super::frame::STACK_ALIGN;
+
 use super::isa::reg::*;
 use crate::dag::Type;
 use crate::hooks::{Calls, Handler, Passing, Scalar, Taken};
@@ -43,10 +43,6 @@ impl Calls for Thumb1 {
     /// The processor itself saves what a function may overwrite, and aligns the stack.
     fn handler(&self, _kind: &str) -> Option<Handler> {
         Some(Handler { own_return: None })
-    }
-
-    fn stack_alignment(&self) -> u32 {
-        STACK_ALIGN
     }
 
     /// A `b` reaches only 2 KiB, and `pop` cannot restore `lr`.

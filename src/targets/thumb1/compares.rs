@@ -1,6 +1,5 @@
 //! Removes the comparisons whose flags another instruction sets anyway.
 
-use super::conditions::{EQ, GE, LT, MI, NE, PL};
 use super::isa::op::*;
 use super::liveness::{FLAGS, access};
 use super::pseudos::{immediate, inst, register};
@@ -9,7 +8,8 @@ use crate::hooks::Target;
 use crate::mc::{Effects, RegSet};
 use crate::mir::{Function, Goal, Inst, Operand, generic};
 use crate::passes::liveness::{Access, Convention};
-use crate::support::index::IndexVec;
+use crate::targets::common::arm_conditions::Code;
+use crate::targets::common::flow::count_entries;
 
 /// How far back the instruction that can stand in for a comparison is looked for.
 const WINDOW: usize = 6;
@@ -35,7 +35,7 @@ pub(super) fn fold_compares(function: &mut Function, target: &dyn Target) {
 /// Returns the origin of the comparison, if it has gone.
 fn fold(insts: &mut Vec<Inst>, convention: Convention) -> Option<u32> {
     let at = final_comparison(insts)?;
-    let (compare, cond) = (&insts[at], immediate(&insts[at + 1], 0));
+    let (compare, cond) = (&insts[at], Code(immediate(&insts[at + 1], 0)));
     let (compared, origin) = (access(convention, compare).read, compare.origin);
     // What the instructions between the candidate and the comparison touch.
     let mut between = Access::default();
@@ -49,7 +49,7 @@ fn fold(insts: &mut Vec<Inst>, convention: Convention) -> Option<u32> {
             if between.read.contains(FLAGS) || !stays && !is_independent {
                 return None;
             }
-            insts[at + 1].operands[0] = Operand::Imm(cond);
+            insts[at + 1].operands[0] = cond.into();
             insts[if stays { position } else { at }] = setter;
             insts.remove(if stays { at } else { position });
             return Some(origin);
@@ -64,7 +64,7 @@ fn fold(insts: &mut Vec<Inst>, convention: Convention) -> Option<u32> {
 }
 
 /// `candidate` as an instruction that sets the flags for `compare`, and the condition to test after it.
-fn stand_in(candidate: &Inst, compare: &Inst, cond: i64) -> Option<(Inst, i64)> {
+fn stand_in(candidate: &Inst, compare: &Inst, cond: Code) -> Option<(Inst, Code)> {
     let (inputs, tested) = (&compare.operands[..], compare.operands[0].reg());
     let is_subtraction = matches!(candidate.opcode, SUBS | SUBS_IMM3) && candidate.operands[1..] == *inputs;
     if is_subtraction && inputs.iter().all(|input| input.reg() != candidate.operands[0].reg()) {
@@ -72,9 +72,9 @@ fn stand_in(candidate: &Inst, compare: &Inst, cond: i64) -> Option<(Inst, i64)> 
     }
     // Other instructions tell only whether their result is zero or negative.
     let cond = match (inputs[1], cond) {
-        (Operand::Imm(0), EQ | NE) => cond,
-        (Operand::Imm(0), LT) => MI,
-        (Operand::Imm(0), GE) => PL,
+        (Operand::Imm(0), Code::EQ | Code::NE) => cond,
+        (Operand::Imm(0), Code::LT) => Code::MI,
+        (Operand::Imm(0), Code::GE) => Code::PL,
         _ => return None,
     };
     let holds = |position: usize| candidate.operands.get(position).is_some_and(|operand| operand.reg() == tested);
@@ -92,9 +92,7 @@ pub(super) fn share_compares(function: &mut Function, _: &dyn Target) {
     if function.goal == Goal::CompileTime || function.layout.len() == 1 {
         return;
     }
-    let mut entries = IndexVec::filled(0u32, function.blocks.len());
-    entries[function.entry()] = 1;
-    function.blocks.iter().flat_map(|block| &block.successors).for_each(|edge| entries[edge.to] += 1);
+    let entries = count_entries(function);
     let mut repeating = Vec::new();
     for block in function.blocks.iter() {
         let Some(compare) = final_comparison(&block.insts).map(|at| &block.insts[at]) else { continue };

@@ -9,36 +9,10 @@ use crate::dag::{Cond, NodeId, Op, Type};
 use crate::hooks::Emitter;
 use crate::mc::{Effects, Opcode};
 use crate::mir::{BlockId, Operand, Role};
-
-// The condition field of a branch.
-pub(super) const EQ: i64 = 0;
-pub(super) const NE: i64 = 1;
-pub(super) const MI: i64 = 4;
-pub(super) const PL: i64 = 5;
-pub(super) const GE: i64 = 10;
-pub(super) const LT: i64 = 11;
+use crate::targets::common::arm_conditions::Code;
 
 /// The test of a condition whose flags earlier instructions have set.
 pub(super) const ALREADY_SET: i64 = -1;
-
-pub(super) fn opposite(code: i64) -> i64 {
-    code ^ 1
-}
-
-fn code(cond: Cond) -> i64 {
-    match cond {
-        Cond::Eq => EQ,
-        Cond::Ne => NE,
-        Cond::Uge => 2,
-        Cond::Ult => 3,
-        Cond::Ugt => 8,
-        Cond::Ule => 9,
-        Cond::Ge => GE,
-        Cond::Lt => LT,
-        Cond::Gt => 12,
-        Cond::Le => 13,
-    }
-}
 
 /// An instruction that only sets the flags, and what they must say.
 struct Condition {
@@ -129,7 +103,7 @@ impl Condition {
     fn emit(self, emitter: &mut Emitter, opcode: Opcode, first: &[Operand]) {
         let (test, inputs) = self.test.map_or((ALREADY_SET, [Operand::Imm(0); 2]), |it| (it.0.0.into(), it.1));
         let mut inst = emitter.inst(opcode, first);
-        inst.operands.extend([code(self.cond), test].map(Operand::Imm).into_iter().chain(inputs));
+        inst.operands.extend([Code::of(self.cond).0, test].map(Operand::Imm).into_iter().chain(inputs));
         inst.effects.set(Effects::READS_FLAGS, self.test.is_none());
         emitter.emit(inst);
     }

@@ -1,11 +1,11 @@
 //! How much code a machine instruction becomes, and how a branch is inverted.
 
-use super::conditions::opposite;
 use super::isa::op::*;
 use super::pseudos::*;
 use super::{Thumb1, constants};
 use crate::hooks::{Branches, Cost, Costs};
 use crate::mir::{Inst, Operand, Reg, generic};
+use crate::targets::common::arm_conditions::Code;
 
 impl Costs for Thumb1 {
     /// A literal counts without its word in the pool, which its other uses share.
@@ -34,7 +34,7 @@ impl Branches for Thumb1 {
     fn invert(&self, branch: &mut Inst) -> bool {
         let is_conditional = branch.opcode == BR_IF;
         if is_conditional {
-            branch.operands[1] = Operand::Imm(opposite(immediate(branch, 1)));
+            branch.operands[1] = Code(immediate(branch, 1)).inverse().into();
         }
         is_conditional
     }

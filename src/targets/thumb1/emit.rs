@@ -1,7 +1,6 @@
 //! Emits a function with its literal pools and jump tables among its code.
 
 use super::Thumb1;
-use super::conditions::opposite;
 use super::isa::op::*;
 use super::isa::reg::{LR, PC};
 use super::layout::{Branch, Form, Kind, Layout};
@@ -135,7 +134,7 @@ impl Labels {
         if let (Some(cond), Form::Short) = (branch.cond, branch.form) {
             return out.inst(B_COND, &[cond.into(), target.into()]);
         }
-        let skip = branch.cond.map(|cond| (opposite(cond), out.temporary("skip")));
+        let skip = branch.cond.map(|cond| (cond.inverse(), out.temporary("skip")));
         skip.into_iter().for_each(|(cond, label)| out.inst(B_COND, &[cond.into(), label.into()]));
         if branch.is_shared {
             self.jumps.push((line, out.here("jump")));

@@ -11,8 +11,9 @@ use super::{Thumb1, layout};
 use crate::hooks::{FrameLayout, Frames, SaveArea};
 use crate::mc::{Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, SlotKind};
+use crate::targets::common::frames;
 
-pub(super) const STACK_ALIGN: u32 = 8;
+const STACK_ALIGN: u32 = 8;
 const FRAME_POINTER: PhysReg = R7;
 /// Offsets are never negative, so a frame that moves its stack pointer reaches its slots from below.
 const BASE_POINTER: PhysReg = R6;
@@ -23,15 +24,11 @@ const MOST_IN_STEPS: i64 = 3 * STEP;
 /// The farthest that one instruction reaches from the stack pointer.
 pub(super) const SLOT_REACH: i64 = 1020;
 
-fn is_realigned(frame: &Frame) -> bool {
-    frame.slots.iter().any(|slot| slot.kind == SlotKind::Local && slot.align > STACK_ALIGN)
-}
-
 /// The registers that a function with this frame sets aside to reach it.
 pub(super) fn frame_registers(frame: &Frame) -> RegSet {
     match frame.is_dynamic {
         true => RegSet::of(&[FRAME_POINTER, BASE_POINTER]),
-        false if frame.keeps_frame_pointer || is_realigned(frame) => RegSet::single(FRAME_POINTER),
+        false if frame.keeps_frame_pointer || frames::is_realigned(frame, STACK_ALIGN) => RegSet::single(FRAME_POINTER),
         false => RegSet::EMPTY,
     }
 }
@@ -94,7 +91,8 @@ impl Frames for Thumb1 {
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
         let (frame, pointers) = (&function.frame, frame_registers(&function.frame));
         let (homed, locals, mut saved) = (frame.homed_registers, most_local_bytes(frame), written | pointers);
-        let is_unusual = frame.is_dynamic || is_realigned(frame) || !(homed | written & HIGH_SAVED).is_empty();
+        let is_unusual =
+            frame.is_dynamic || frames::is_realigned(frame, STACK_ALIGN) || !(homed | written & HIGH_SAVED).is_empty();
         if is_unusual || locals + i64::from(STACK_ALIGN) > MOST_IN_STEPS {
             saved.insert(TEMPORARY);
         }

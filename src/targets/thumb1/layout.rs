@@ -3,13 +3,13 @@
 //! Offsets are upper bounds, since they count every alignment as the most that it can be. Forms only ever grow, and
 //! the pools are placed afresh in each round, so the rounds end.
 
-use super::conditions::opposite;
 use super::isa::op::{B_COND, PUSH};
 use super::pools::Pools;
 use super::pseudos::{BR_TABLE, LITERAL, RELATIVE, immediate};
 use crate::hooks::Costs;
 use crate::mir::{BlockId, Function, Goal, Inst, Operand, generic};
 use crate::support::index::IndexVec;
+use crate::targets::common::arm_conditions::Code;
 
 /// After this many rounds, and again after twice as many, only half of each reach is trusted. That ends a cascade in
 /// which each round pushes just one more branch out of range.
@@ -46,7 +46,7 @@ pub(super) enum Form {
 
 #[derive(Clone, Copy)]
 pub(super) struct Branch {
-    pub(super) cond: Option<i64>,
+    pub(super) cond: Option<Code>,
     pub(super) to: BlockId,
     pub(super) form: Form,
     /// The earlier line whose jump it goes by, because that is nearer than the block.
@@ -57,7 +57,7 @@ pub(super) struct Branch {
 }
 
 impl Branch {
-    fn new(cond: Option<i64>, target: Operand) -> Self {
+    fn new(cond: Option<Code>, target: Operand) -> Self {
         let Operand::Block(to) = target else { unreachable!("{target:?} is not a block") };
         let form = if cond.is_some() { Form::Short } else { Form::Jump };
         Self { cond, to, form, via: None, is_shared: false, has_swapped: false }
@@ -202,7 +202,7 @@ impl<'a> Layout<'a> {
         // A conditional branch can trade targets with the jump that follows it.
         if let Branch { cond: Some(cond), form: Form::Short, via: None, has_swapped: false, .. } = branch
             && let Some(next @ Branch { cond: None, via: None, is_shared: false, .. }) = self.branch(line + 1)
-            && let swapped = (Branch { cond: Some(opposite(cond)), to: next.to, has_swapped: true, ..branch })
+            && let swapped = (Branch { cond: Some(cond.inverse()), to: next.to, has_swapped: true, ..branch })
             && self.reaches(line, swapped, caution)
         {
             self.set_branch(line, swapped);
@@ -235,7 +235,7 @@ fn line<'a>(function: &'a Function, inst: &'a Inst, costs: &dyn Costs) -> (Kind<
     let size = || costs.cost(inst).bytes.into();
     match (inst.opcode, &inst.operands[..]) {
         (generic::JUMP, &[to]) => (Kind::Branch(inst, Branch::new(None, to)), 2),
-        (B_COND, &[Operand::Imm(cond), to]) => (Kind::Branch(inst, Branch::new(Some(cond), to)), 2),
+        (B_COND, &[Operand::Imm(cond), to]) => (Kind::Branch(inst, Branch::new(Some(Code(cond)), to)), 2),
         (BR_TABLE, &[_, Operand::JumpTable(table, _), ..]) => {
             let blocks = &function.jump_tables[table].blocks;
             (Kind::Table(inst, blocks, 1), table_size(blocks.len(), 1))

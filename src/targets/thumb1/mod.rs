@@ -1,7 +1,8 @@
 //! Thumb1: ARMv6-M, the instruction set of the Cortex-M0.
 //!
 //! Nearly every instruction sets the flags, so a comparison stays fused with its branch, and a constant stays a
-//! pseudo-instruction, until the blocks are in their final order. Only carry chains keep the flags live before that.
+//! pseudo-instruction, until the blocks are in their final order. Only carry chains keep the flags live before that,
+//! and tail merging may leave them live from one block to the next.
 
 mod calls;
 mod combine;
@@ -58,10 +59,6 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if let Some(abi) = settings.abi.filter(|abi| !matches!(*abi, "aapcs" | "aapcs-linux")) {
         return Err(format!("the ABI `{abi}` is not supported; only `aapcs` is"));
     }
-    // Ignoring one of these would give code that breaks the promise it makes.
-    let is_binding = |name: &&&str| matches!(**name, "execute-only" | "long-calls" | "reserve-r7");
-    if let Some(name) = settings.unknown_features.iter().find(is_binding) {
-        return Err(format!("the feature `{name}` is not supported"));
-    }
+    settings.refuse_features(&["execute-only", "long-calls", "reserve-r7"])?;
     Ok(Box::new(Thumb1 { features, legality: combine::legality(features), is_position_independent }))
 }

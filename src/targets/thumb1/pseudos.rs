@@ -3,22 +3,18 @@
 use super::isa::op::{ADDS_IMM3, ADDS_IMM8, LDM, POP, PUSH, STM, SUBS_IMM3, SUBS_IMM8};
 use super::isa::reg::{LR, PC, SP};
 use super::isa::{self, BASE as V6M, OPERANDS, list_number};
-use crate::mc::{Immediate, Opcode, OperandKind as Kind, PhysReg, RegSet, Table, instructions};
+use crate::mc::{Immediate, Opcode, OperandKind as Kind, PhysReg, RegSet};
 use crate::mir::{Inst, Operand, Reg, Role};
-
-/// The machine's rows and the ones below.
-pub(super) static TABLE: Table = isa::TABLE.with_pseudos(&PSEUDOS);
+use crate::targets::common::pseudos::pseudo_instructions;
 
 static MORE_OPERANDS: &[Kind] = &[
-    Kind::imm("value", Immediate::signed(64)),
-    Kind::imm("table", Immediate::signed(64)),
     Kind::imm("test", Immediate::signed(17)),
     Kind::reg("x", crate::mc::Access::Read, &isa::LOW),
     Kind::reg("y", crate::mc::Access::Read, &isa::LOW),
 ];
 
-instructions! {
-    pseudo PSEUDOS using OPERANDS, MORE_OPERANDS;
+pseudo_instructions! {
+    extending isa::TABLE, using OPERANDS, MORE_OPERANDS;
 
     // These are expanded once the flags are known to be live or dead.
     /// Any constant.
@@ -49,10 +45,6 @@ instructions! {
     JUMP_AWAY    "jump.away {rm}"                    V6M  RETURN | BARRIER;
     /// A `bl` to outlined code that returns for its user.
     BL_RET       "bl.ret {far}"                      V6M  RETURN | BARRIER;
-}
-
-pub(super) fn inst(opcode: Opcode, operands: &[Operand]) -> Inst {
-    Inst::new(opcode, TABLE[opcode].effects, operands)
 }
 
 pub(super) fn with_immediate(opcode: Opcode, to: PhysReg, from: PhysReg, value: i64) -> Inst {

@@ -7,8 +7,9 @@ use super::pseudos::*;
 use super::{Thumb1, conditions, memory};
 use crate::dag::{Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
-use crate::mc::{Effects, Features, Modifier, Table};
+use crate::mc::{Features, Modifier, Table};
 use crate::mir::{Inst, Operand, SlotId, VReg};
+use crate::targets::common::select::stack_operation;
 
 impl Selection for Thumb1 {
     fn instructions(&self) -> &'static Table {
@@ -78,14 +79,7 @@ impl Selection for Thumb1 {
                 let inputs = [emitter.read(dag.operand(node, 0)), Operand::JumpTable(table, Modifier::NONE)];
                 emitter.build(if op == Op::BrTable { BR_TABLE } else { BR_INDIRECT }, None, &inputs);
             }
-            (Op::StackSave, _) => emitter.copy_from(SP),
-            (Op::FrameAddress, _) => emitter.copy_from(R7),
-            (Op::StackRestore, _) => emitter.copy_to(SP),
-            (Op::DynamicArea, Detail::Slot(slot)) => {
-                emitter.define(ADDRESS, &[Operand::Slot(slot), Operand::Imm(0)]);
-                emitter.insts.last_mut()?.effects |= Effects::ORDERED;
-            }
-            _ => return None,
+            _ => stack_operation(emitter, SP, R7)?,
         }
         Some(dag[node].op.name())
     }

@@ -6,6 +6,7 @@ use super::isa::{ADDI, BITOP1I, LINK, LOADU, STORE, r};
 use crate::hooks::{Calls, Class, FrameLayout, Frames, Passing, Registers, SaveArea, Scalar, Taken};
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::{Frame, Function, Inst, Operand, RegClass, SlotId};
+use crate::targets::common::frames;
 
 pub(super) const ARGUMENTS: &[PhysReg] = &registers::<8>(0);
 pub(super) const RESULTS: &[PhysReg] = &registers::<4>(1);
@@ -48,10 +49,6 @@ impl Calls for Xstg {
             None => Passing::Pieces(self.legality.word, (0..scalar.ty.bits().div_ceil(64)).map(|_| next()).collect()),
         }
     }
-
-    fn stack_alignment(&self) -> u32 {
-        STACK_ALIGN
-    }
 }
 
 impl Registers for Xstg {
@@ -92,8 +89,7 @@ impl Frames for Xstg {
     /// Registers are plentiful, so a frame that needs either pointer gets both.
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
         let frame = &function.frame;
-        let has_pointers =
-            frame.is_dynamic || frame.keeps_frame_pointer || frame.slots.iter().any(|slot| slot.align > STACK_ALIGN);
+        let has_pointers = frame.is_dynamic || frame.keeps_frame_pointer || frames::is_realigned(frame, STACK_ALIGN);
         let saved = if has_pointers { written | RegSet::of(&[FRAME_POINTER, BASE_POINTER]) } else { written };
         SaveArea {
             saved,

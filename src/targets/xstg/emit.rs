@@ -3,22 +3,17 @@
 use super::Xstg;
 use super::isa::{self, I, INSTRUCTION_SIZE, JABS, JREL, LINK, MOV, OPERANDS};
 use crate::hooks::{Branches, Cost, Costs, Emission, Stream, TableFormat};
-use crate::mc::{Label, Opcode, Table, instructions};
+use crate::mc::Label;
 use crate::mir::{Function, Inst, Operand, Reg, generic};
+use crate::targets::common::pseudos::pseudo_instructions;
 
-instructions! {
-    pseudo PSEUDOS using OPERANDS;
+pseudo_instructions! {
+    extending isa::TABLE, using OPERANDS;
 
     // Jumps that leave the function, which the passes must tell from those that stay in it.
     RET      "ret"           I  RETURN | BARRIER;
     TAIL     "tail {label}"  I  RETURN | BARRIER;
     TAILABS  "tailabs {ra}"  I  RETURN | BARRIER;
-}
-
-pub(super) static TABLE: Table = isa::TABLE.with_pseudos(&PSEUDOS);
-
-pub(super) fn inst(opcode: Opcode, operands: &[Operand]) -> Inst {
-    Inst::new(opcode, TABLE[opcode].effects, operands)
 }
 
 impl Costs for Xstg {

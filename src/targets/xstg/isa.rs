@@ -5,8 +5,8 @@ use object::elf::{self, RelocationType};
 use crate::dag::Cond;
 use crate::mc::Access::{Read, Write};
 use crate::mc::{
-    Dialect, Elf, Feature, Features, Fixup, Forms, Immediate, Isa, Modifier, OperandKind as Kind, PhysReg, RegNames,
-    RegView, Table, instructions,
+    Description, Dialect, Elf, Feature, Features, Fixup, Forms, Immediate, Isa, Modifier, OperandKind as Kind, PhysReg,
+    RegNames, RegView, Table, instructions,
 };
 
 /// The base set, which is always there.
@@ -105,6 +105,22 @@ pub(super) const INSTRUCTION_SIZE: u64 = 16;
 pub(super) static TABLE: Table = Table::new(&ROWS, &[&NAMES], &[Feature::new("eager-rotl", EAGER_ROTL)]);
 static FORMS: Forms = Forms::new(&TABLE, &[], &[]);
 
+static DESCRIPTION: Description = Description {
+    llvm_name: "xstg",
+    architectures: &[("xstg", I)],
+    cpus: &[],
+    dialect: Dialect {
+        comment: "#",
+        mnemonic_gap: ' ',
+        distance_prefix: "",
+        type_prefix: '@',
+        data: [".byte", ".short", ".long", ".quad"],
+        modifiers: &[],
+    },
+    elf: Some(&ELF),
+    format_name: "xstg",
+};
+
 static ELF: Elf = Elf {
     // No number is registered for it; this one spells "XS".
     machine: elf::Machine(0x5853),
@@ -122,39 +138,12 @@ static ELF: Elf = Elf {
 pub(in crate::targets) struct InstructionSet;
 
 impl Isa for InstructionSet {
-    fn table(&self) -> &'static Table {
-        &TABLE
+    fn description(&self) -> &'static Description {
+        &DESCRIPTION
     }
 
     fn forms(&self) -> &'static Forms {
         &FORMS
-    }
-
-    fn dialect(&self) -> &'static Dialect {
-        &Dialect {
-            comment: "#",
-            mnemonic_gap: ' ',
-            distance_prefix: "",
-            type_prefix: '@',
-            data: [".byte", ".short", ".long", ".quad"],
-            modifiers: &[],
-        }
-    }
-
-    fn elf(&self) -> Option<&'static Elf> {
-        Some(&ELF)
-    }
-
-    fn llvm_name(&self) -> &'static str {
-        "xstg"
-    }
-
-    fn architectures(&self) -> &'static [(&'static str, Features)] {
-        &[("xstg", I)]
-    }
-
-    fn format_name(&self) -> &'static str {
-        "xstg"
     }
 
     fn code_unit(&self, _: Features) -> u64 {

@@ -6,11 +6,15 @@ use super::emit::{RET, TABLE, TAIL, TAILABS};
 use super::isa::{ADDI, CALL, CALLABS, FENCE, JABS, LOADS, LOADU, MOVIMM, SHLI, STORE};
 use crate::dag::{Detail, NodeId, Op, Type};
 use crate::hooks::{Emitter, Selection};
-use crate::mc::{Effects, Features, Modifier, Table};
+use crate::mc::{Features, Modifier, Table};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Inst, SlotId, VReg};
+use crate::targets::common::select::{CallRows, stack_operation};
 
 const WORD: Operand = Imm(64);
+
+const CALLS: CallRows =
+    CallRows { direct: CALL, indirect: CALLABS, tail: TAIL, indirect_tail: TAILABS, tail_callee: TAIL_ADDRESS };
 
 impl Selection for Xstg {
     fn instructions(&self) -> &'static Table {
@@ -56,16 +60,9 @@ impl Selection for Xstg {
                 }
                 emitter.build(JABS, None, &[to, table]);
             }
-            (Op::DynamicArea, Detail::Slot(slot)) => {
-                emitter.define(ADDI, &[Operand::Slot(slot), Imm(0), WORD]);
-                emitter.insts.last_mut()?.effects |= Effects::ORDERED;
-            }
-            (Op::StackSave, _) => emitter.copy_from(STACK_POINTER),
-            (Op::StackRestore, _) => emitter.copy_to(STACK_POINTER),
-            (Op::FrameAddress, _) => emitter.copy_from(FRAME_POINTER),
             (Op::ThreadPointer, _) => emitter.define(MOVIMM, &[Imm(0), WORD]),
             (Op::Fence, _) => emitter.build(FENCE, None, &[]),
-            _ => return None,
+            _ => stack_operation(emitter, STACK_POINTER, FRAME_POINTER)?,
         }
         Some(dag[node].op.name())
     }
@@ -75,15 +72,7 @@ impl Selection for Xstg {
     }
 
     fn call(&self, emitter: &mut Emitter, callee: NodeId, is_tail: bool) -> Inst {
-        if emitter.dag[callee].op == Op::GlobalAddress {
-            return emitter.inst(if is_tail { TAIL } else { CALL }, &[emitter.symbol(callee, 0, Modifier::NONE)]);
-        }
-        let address = emitter.vreg(callee);
-        if !is_tail {
-            return emitter.inst(CALLABS, &[Operand::read(address)]);
-        }
-        emitter.emit(Inst::copy(TAIL_ADDRESS, address));
-        emitter.inst(TAILABS, &[Operand::read(TAIL_ADDRESS)])
+        CALLS.call(emitter, callee, is_tail)
     }
 
     fn ret(&self, emitter: &mut Emitter) -> Inst {

@@ -21,18 +21,38 @@ use object::elf::*;
 pub(crate) use operands::COMMON;
 pub(crate) use system::THREAD_POINTER;
 
-use crate::mc::{Dialect, Elf, Features, Forms, Inst, Isa, Modifier, Parsed, Parser, Table};
+use crate::mc::{Description, Dialect, Elf, Features, Forms, Inst, Isa, Modifier, Parsed, Parser, Table};
 
 pub(crate) static TABLE: Table = Table::new(&op::ROWS, &reg::SPELLINGS, feature::FEATURES);
 static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &[]);
 
-static DIALECT: Dialect = Dialect {
-    comment: "//",
-    mnemonic_gap: '\t',
-    distance_prefix: "#",
-    type_prefix: '@',
-    data: [".byte", ".hword", ".word", ".xword"],
-    modifiers: fixup::SPELLINGS,
+static DESCRIPTION: Description = Description {
+    llvm_name: "aarch64",
+    architectures: &[("aarch64", FLOAT.union(NEON)), ("arm64", FLOAT.union(NEON))],
+    cpus: &[
+        ("cortex-a35", ""),
+        ("cortex-a53", ""),
+        ("cortex-a57", ""),
+        ("cortex-a72", ""),
+        ("cortex-a73", ""),
+        ("cortex-a55", "+v8.2a"),
+        ("cortex-a76", "+v8.2a"),
+        ("cortex-a78", "+v8.2a"),
+        ("neoverse-n1", "+v8.2a"),
+        ("neoverse-n2", "+v8.2a"),
+        ("neoverse-v1", "+v8.2a"),
+        ("neoverse-v2", "+v8.2a"),
+    ],
+    dialect: Dialect {
+        comment: "//",
+        mnemonic_gap: '\t',
+        distance_prefix: "#",
+        type_prefix: '@',
+        data: [".byte", ".hword", ".word", ".xword"],
+        modifiers: fixup::SPELLINGS,
+    },
+    elf: Some(&ELF),
+    format_name: "littleaarch64",
 };
 
 static ELF: Elf = Elf {
@@ -59,45 +79,12 @@ static ELF: Elf = Elf {
 pub(crate) struct InstructionSet;
 
 impl Isa for InstructionSet {
-    fn table(&self) -> &'static Table {
-        &TABLE
+    fn description(&self) -> &'static Description {
+        &DESCRIPTION
     }
 
     fn forms(&self) -> &'static Forms {
         &FORMS
-    }
-
-    fn dialect(&self) -> &'static Dialect {
-        &DIALECT
-    }
-
-    fn elf(&self) -> Option<&'static Elf> {
-        Some(&ELF)
-    }
-
-    fn llvm_name(&self) -> &'static str {
-        "aarch64"
-    }
-
-    fn architectures(&self) -> &'static [(&'static str, Features)] {
-        &const { [("aarch64", FLOAT.union(NEON)), ("arm64", FLOAT.union(NEON))] }
-    }
-
-    fn cpus(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("cortex-a35", ""),
-            ("cortex-a53", ""),
-            ("cortex-a57", ""),
-            ("cortex-a72", ""),
-            ("cortex-a73", ""),
-            ("cortex-a55", "+v8.2a"),
-            ("cortex-a76", "+v8.2a"),
-            ("cortex-a78", "+v8.2a"),
-            ("neoverse-n1", "+v8.2a"),
-            ("neoverse-n2", "+v8.2a"),
-            ("neoverse-v1", "+v8.2a"),
-            ("neoverse-v2", "+v8.2a"),
-        ]
     }
 
     fn relocates_by_section(&self, kind: RelocationType) -> bool {
@@ -118,10 +105,6 @@ impl Isa for InstructionSet {
 
     fn directive(&self, name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         parse::directive(name, parser)
-    }
-
-    fn format_name(&self) -> &'static str {
-        "littleaarch64"
     }
 
     fn listed_features(&self) -> Features {

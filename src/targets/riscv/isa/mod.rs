@@ -22,20 +22,38 @@ pub(crate) use operands::{ANY, OPERANDS};
 pub(crate) use sequences::relative;
 
 use crate::mc::{
-    Attribute, Builder, Dialect, Elf, Features, Forms, Inst, Isa, Opcode, Operand, Parsed, Parser, PhysReg, Reach,
-    Table,
+    Attribute, Builder, Description, Dialect, Features, Forms, Inst, Isa, Opcode, Operand, Parsed, Parser, PhysReg,
+    Reach, Table,
 };
 
 pub(crate) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES], feature::FEATURES);
 static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &pairs::PAIRS);
 
-static DIALECT: Dialect = Dialect {
-    comment: "#",
-    mnemonic_gap: '\t',
-    distance_prefix: "",
-    type_prefix: '@',
-    data: [".byte", ".half", ".word", ".quad"],
-    modifiers: modifier::SPELLINGS,
+static DESCRIPTION: Description = Description {
+    llvm_name: "riscv",
+    architectures: &[("riscv32", RV32), ("riscv64", RV64)],
+    cpus: &[
+        ("generic-rv32", ""),
+        ("generic-rv64", ""),
+        ("rocket-rv32", "+zicsr,+zifencei"),
+        ("rocket-rv64", "+zicsr,+zifencei"),
+        ("sifive-e20", "+m,+c,+zicsr,+zifencei"),
+        ("sifive-e21", "+m,+a,+c,+zicsr,+zifencei"),
+        ("sifive-e31", "+m,+a,+c,+zicsr,+zifencei"),
+        ("sifive-s21", "+m,+a,+c,+zicsr,+zifencei"),
+        ("sifive-s51", "+m,+a,+c,+zicsr,+zifencei"),
+        ("rp2350-hazard3", "+m,+a,+c,+zicsr,+zifencei,+zba,+zbb,+zbs"),
+    ],
+    dialect: Dialect {
+        comment: "#",
+        mnemonic_gap: '\t',
+        distance_prefix: "",
+        type_prefix: '@',
+        data: [".byte", ".half", ".word", ".quad"],
+        modifiers: modifier::SPELLINGS,
+    },
+    elf: Some(&elf::ELF),
+    format_name: "littleriscv",
 };
 
 pub(crate) struct InstructionSet;
@@ -47,43 +65,12 @@ pub(crate) fn opposite(branch: Opcode) -> Option<Opcode> {
 }
 
 impl Isa for InstructionSet {
-    fn table(&self) -> &'static Table {
-        &TABLE
+    fn description(&self) -> &'static Description {
+        &DESCRIPTION
     }
 
     fn forms(&self) -> &'static Forms {
         &FORMS
-    }
-
-    fn dialect(&self) -> &'static Dialect {
-        &DIALECT
-    }
-
-    fn elf(&self) -> Option<&'static Elf> {
-        Some(&elf::ELF)
-    }
-
-    fn llvm_name(&self) -> &'static str {
-        "riscv"
-    }
-
-    fn architectures(&self) -> &'static [(&'static str, Features)] {
-        &[("riscv32", RV32), ("riscv64", RV64)]
-    }
-
-    fn cpus(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("generic-rv32", ""),
-            ("generic-rv64", ""),
-            ("rocket-rv32", "+zicsr,+zifencei"),
-            ("rocket-rv64", "+zicsr,+zifencei"),
-            ("sifive-e20", "+m,+c,+zicsr,+zifencei"),
-            ("sifive-e21", "+m,+a,+c,+zicsr,+zifencei"),
-            ("sifive-e31", "+m,+a,+c,+zicsr,+zifencei"),
-            ("sifive-s21", "+m,+a,+c,+zicsr,+zifencei"),
-            ("sifive-s51", "+m,+a,+c,+zicsr,+zifencei"),
-            ("rp2350-hazard3", "+m,+a,+c,+zicsr,+zifencei,+zba,+zbb,+zbs"),
-        ]
     }
 
     fn preamble(&self, out: &mut Builder) {
@@ -132,10 +119,6 @@ impl Isa for InstructionSet {
 
     fn directive(&self, name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         directives::parse(name, parser)
-    }
-
-    fn format_name(&self) -> &'static str {
-        "littleriscv"
     }
 
     fn relocation_name(&self, kind: RelocationType) -> Option<&'static str> {

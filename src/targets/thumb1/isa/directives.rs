@@ -3,7 +3,7 @@
 use super::elf::CPU_NAME_TAG;
 use super::op::LDR_PC;
 use super::operands::LOW;
-use super::{CPUS, instruction_size};
+use super::{DESCRIPTION, instruction_size};
 use crate::mc::{Attribute, Encoded, Mistake, Parsed, Parser, SymbolKind};
 
 #[rustfmt::skip]
@@ -20,7 +20,7 @@ pub(super) fn parse(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         ".code" => one_of(parser, name, &["16"]),
         ".arch" => one_of(parser, name, &["armv6-m", "armv6s-m", "armv6m", "armv6sm"]),
         ".fpu" => one_of(parser, name, &["softvfp", "none"]),
-        ".cpu" => one_of(parser, name, &CPUS.map(|cpu| cpu.0)),
+        ".cpu" => one_of(parser, name, &Vec::from_iter(DESCRIPTION.cpus.iter().map(|cpu| cpu.0))),
         ".thumb" | ".force_thumb" => parser.end().and_then(|()| parser.pass_through(name)),
         ".arm" => Err(parser.blame_statement("ARMv6-M has only Thumb instructions")),
         ".thumb_func" => parser.end().map(|()| parser.give_next_label(SymbolKind::Function)),

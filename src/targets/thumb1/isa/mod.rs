@@ -13,8 +13,8 @@ use object::elf::RelocationType;
 pub(super) use operands::{LOW, OPERANDS};
 
 use crate::mc::{
-    Attribute, Builder, Dialect, Elf, Feature, Features, Forms, Inst, Isa, Line, Modifier, Operand, Parsed, Parser,
-    PhysReg, Printer, Table,
+    Attribute, Builder, Description, Dialect, Feature, Features, Forms, Inst, Isa, Line, Modifier, Operand, Parsed,
+    Parser, PhysReg, Printer, Table,
 };
 
 /// What every processor has.
@@ -30,18 +30,23 @@ const FEATURES: &[Feature] = &[
     Feature::new("atomics-32", ATOMICS_32),
 ];
 
-const CPUS: [(&str, &str); 4] = [("cortex-m0", ""), ("cortex-m0plus", ""), ("cortex-m1", ""), ("sc000", "")];
-
 pub(super) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES], FEATURES);
 static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &[]);
 
-static DIALECT: Dialect = Dialect {
-    comment: "@",
-    mnemonic_gap: '\t',
-    distance_prefix: "#",
-    type_prefix: '%',
-    data: [".byte", ".short", ".long", ".quad"],
-    modifiers: elf::SPELLINGS,
+static DESCRIPTION: Description = Description {
+    llvm_name: "arm",
+    architectures: &[("thumbv6m", BASE), ("armv6m", BASE)],
+    cpus: &[("cortex-m0", ""), ("cortex-m0plus", ""), ("cortex-m1", ""), ("sc000", "")],
+    dialect: Dialect {
+        comment: "@",
+        mnemonic_gap: '\t',
+        distance_prefix: "#",
+        type_prefix: '%',
+        data: [".byte", ".short", ".long", ".quad"],
+        modifiers: elf::SPELLINGS,
+    },
+    elf: Some(&elf::ELF),
+    format_name: "littlearm",
 };
 
 /// The size of an instruction, from the upper byte of its first halfword.
@@ -58,32 +63,12 @@ fn word_address(inst: &Inst, address: u64) -> Option<u64> {
 pub(crate) struct InstructionSet;
 
 impl Isa for InstructionSet {
-    fn table(&self) -> &'static Table {
-        &TABLE
+    fn description(&self) -> &'static Description {
+        &DESCRIPTION
     }
 
     fn forms(&self) -> &'static Forms {
         &FORMS
-    }
-
-    fn dialect(&self) -> &'static Dialect {
-        &DIALECT
-    }
-
-    fn elf(&self) -> Option<&'static Elf> {
-        Some(&elf::ELF)
-    }
-
-    fn llvm_name(&self) -> &'static str {
-        "arm"
-    }
-
-    fn architectures(&self) -> &'static [(&'static str, Features)] {
-        &[("thumbv6m", BASE), ("armv6m", BASE)]
-    }
-
-    fn cpus(&self) -> &'static [(&'static str, &'static str)] {
-        &CPUS
     }
 
     fn preamble(&self, out: &mut Builder) {
@@ -119,10 +104,6 @@ impl Isa for InstructionSet {
 
     fn is_thread_local(&self, modifier: Modifier) -> bool {
         matches!(modifier, elf::TPOFF | elf::GOTTPOFF | elf::TLSGD)
-    }
-
-    fn format_name(&self) -> &'static str {
-        "littlearm"
     }
 
     fn undecodable_size(&self, bytes: &[u8]) -> usize {
