@@ -7,6 +7,7 @@ mod assembler;
 mod execution;
 mod filecheck;
 mod firmware;
+mod gate;
 mod gfx11;
 mod interpreter;
 mod prove;
