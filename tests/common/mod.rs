@@ -1,6 +1,8 @@
 //! Runs `seldag` and other programs for the end-to-end tests.
 
 pub mod float_ir;
+#[cfg(unix)]
+pub mod manual;
 pub mod random_ir;
 
 use std::ffi::OsStr;

@@ -2,7 +2,7 @@
 
 use crate::common::{Outcome, SELDAG, Sandbox, repository};
 
-const CASE: &str = "littlefs rv32 Oz";
+const CASE: &str = "blake3 rv32 Oz";
 
 #[test]
 fn the_gate_stops_worse_code() {
