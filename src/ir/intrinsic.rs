@@ -77,6 +77,12 @@ pub(crate) enum Intrinsic {
     Math(MathFunction),
     /// `(base, exponent)` with an integer exponent.
     Powi,
+    /// A struct of the fraction and the whole part.
+    Modf,
+    /// A struct of a fraction from 0.5 up to 1, and a power of two. A zero, an infinity or a NaN stays, with 0.
+    Frexp,
+    /// A struct of the sine and the cosine.
+    SinCos,
 
     /// `(vector)`, or `(start, vector)` for `FAdd` and `FMul`, which go through the lanes in order.
     Reduce(Reduction),
@@ -150,7 +156,8 @@ impl MathFunction {
 ///
 /// - `I`, `F`, `P`, `T`: the call's main type, which is made of integers, floats, pointers or anything; `W` is an `I`
 ///   of whole pairs of bytes;
-/// - `J`, `B`: integers or `i1`s, with as many lanes as the main type; `e`: one of its lanes; `O`: a struct of it and a `B`;
+/// - `J`, `B`: integers or `i1`s, with as many lanes as the main type; `e`: one of its lanes;
+/// - `O`, `D`, `E`: a struct of the main type and a `B`, the main type again, or a `J`;
 /// - `v`: void; `p`: a pointer; `i`: an integer; `b`: a byte; `k`: a constant integer;
 /// - `*`: any further arguments, which are dropped.
 #[derive(Debug)]
@@ -261,6 +268,9 @@ static TABLE: &[IntrinsicRow] = table! {
     "fptoui.sat"                      "J:F"    FpToUiSat;
     "is.fpclass"                      "B:Fk"   IsFpClass;
     "powi"                            "F:Fi"   Powi;
+    "modf"                            "D:F"    Modf;
+    "frexp"                           "E:F"    Frexp;
+    "sincos"                          "D:F"    SinCos;
     "sin"                             "F:F"    Math(MathFunction::Sin);
     "cos"                             "F:F"    Math(MathFunction::Cos);
     "tan"                             "F:F"    Math(MathFunction::Tan);
@@ -342,8 +352,14 @@ impl IntrinsicRow {
             (b'J', Type::Int(_)) => ty.lanes() == main.lanes(),
             (b'B', _) => ty == flag,
             (b'e', _) => main.lanes().is_some() && ty == main.scalar(),
-            (b'O', Type::Aggregate(id)) => {
-                matches!(&types[id].shape, Shape::Struct { fields, .. } if **fields == [main, flag])
+            (b'O' | b'D' | b'E', Type::Aggregate(id)) => {
+                let is_second = |ty: Type| match letter {
+                    b'O' => ty == flag,
+                    b'D' => ty == main,
+                    _ => matches!(ty.scalar(), Type::Int(_)) && ty.lanes() == main.lanes(),
+                };
+                let Shape::Struct { fields, .. } = &types[id].shape else { return false };
+                matches!(**fields, [first, second] if first == main && is_second(second))
             }
             (b'v', Type::Void) => true,
             (b'p', Type::Ptr) | (b'i' | b'k', Type::Int(_)) | (b'b', Type::Int(8)) => ty.is_scalar(),

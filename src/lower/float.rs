@@ -81,6 +81,29 @@ impl Builder<'_, '_> {
         if result.is_some() { Ok(answer) } else { self.convert_float(answer, self.dag[operands[0]].ty) }
     }
 
+    /// Calls a C function that stores its second result through a pointer: an `int`, which becomes an `integer`, or
+    /// else a float like the first.
+    pub(super) fn call_with_second_result(
+        &mut self,
+        stem: &str,
+        value: NodeId,
+        integer: Option<Type>,
+    ) -> Result<(NodeId, NodeId)> {
+        let (ty, value) = (self.dag[value].ty, self.at_least_single(value)?);
+        let (float, _, suffix) = format(self.dag[value].ty);
+        let stored = if integer.is_some() { Type::I32 } else { self.dag[value].ty };
+        let size = stored.bytes().into();
+        let address = self.temporary(size, size)?;
+        let first =
+            self.call_library(&format!("{stem}{suffix}"), &[(value, float), (address, ir::Type::Ptr)], float)?;
+        let second = self.load_scalar(stored, address, size, false);
+        let second = match integer {
+            Some(integer) => self.dag.resize(Extension::Sign, integer, second),
+            None => self.convert_float(second, ty)?,
+        };
+        Ok((self.convert_float(first, ty)?, second))
+    }
+
     /// An operation whose operands and result have one format.
     pub(super) fn float(&mut self, op: Op, operands: &[NodeId]) -> Result<NodeId> {
         let ty = self.dag[operands[0]].ty;

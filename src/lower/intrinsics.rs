@@ -66,6 +66,7 @@ impl Builder<'_, '_> {
             SAddOverflow | UAddOverflow => self.with_overflow(Op::Add, intrinsic == SAddOverflow, arguments),
             SSubOverflow | USubOverflow => self.with_overflow(Op::Sub, intrinsic == SSubOverflow, arguments),
             SMulOverflow | UMulOverflow => self.with_overflow(Op::Mul, intrinsic == SMulOverflow, arguments),
+            Modf | Frexp | SinCos => self.with_two_results(intrinsic, operand(0), ty),
             FrameAddress | ReturnAddress if operand(0).unsigned() != Some(0) => {
                 Ok(smallvec![self.dag.constant(self.word, 0)])
             }
@@ -149,6 +150,20 @@ impl Builder<'_, '_> {
             lanes.map(|pair| <(_, _)>::from(self.checked(op, is_signed, pair.into()))).unzip();
         results.extend(flags);
         Ok(results)
+    }
+
+    /// All the lanes of the first member, then all those of the second.
+    fn with_two_results(&mut self, intrinsic: Intrinsic, value: Operand, ty: ir::Type) -> Result<Nodes> {
+        let second_type = self.node_type(self.module.types.member(ty, 1).0.scalar());
+        let lanes = self.lanes(value)?;
+        let on_lane = |lane| match intrinsic {
+            Intrinsic::Modf => self.call_with_second_result("modf", lane, None),
+            Intrinsic::Frexp => self.call_with_second_result("frexp", lane, Some(second_type)),
+            _ => Ok((self.call_math("sin", &[lane])?, self.call_math("cos", &[lane])?)),
+        };
+        let (mut firsts, seconds): (Nodes, Nodes) = lanes.into_iter().map(on_lane).collect::<Result<_>>()?;
+        firsts.extend(seconds);
+        Ok(firsts)
     }
 
     fn reduce(&mut self, reduction: Reduction, arguments: &[Argument]) -> Result<NodeId> {

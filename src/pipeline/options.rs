@@ -44,7 +44,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NAME")]
     pub(crate) target_abi: Option<String>,
     /// 0 compiles fastest; 1, 2 and 3 optimize alike
-    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = level)]
     pub(crate) level: u8,
     /// What to write
     #[arg(long, value_name = "TYPE", default_value = "asm")]
@@ -88,6 +88,13 @@ pub(crate) struct Options {
     pub(crate) time_passes: bool,
     #[command(flatten)]
     pub(crate) trace: trace::Options,
+}
+
+fn level(text: &str) -> Result<u8, &'static str> {
+    match text {
+        "s" | "z" => Err("give that level to clang, which marks each function `optsize` or `minsize`"),
+        _ => text.parse().ok().filter(|level| *level <= 3).ok_or("a level is 0, 1, 2 or 3"),
+    }
 }
 
 impl Default for Options {

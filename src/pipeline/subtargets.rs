@@ -42,6 +42,12 @@ impl Architecture {
         let own = outline.triple.as_ref().map(|(triple, span)| (targets::machine(triple), *span));
         let machine = match (options.march.as_ref().or(options.mtriple.as_ref()), &own) {
             (Some(flag), _) => targets::machine(flag)?,
+            (_, Some((Ok(_), span))) if outline.triple.as_ref().is_some_and(|(triple, _)| !is_elf(triple)) => {
+                let problem = Problem::error(*span, "this system has its own object format and calling convention");
+                return Err(
+                    source.locate(problem.help("seldag writes ELF; compile the source for Linux or bare metal"))
+                );
+            }
             (_, Some((Ok(machine), _))) => *machine,
             (_, Some((Err(error), span))) => {
                 return Err(Diagnostic { location: Some(Box::new(source.location(*span))), ..error.clone() });
@@ -59,6 +65,10 @@ impl Architecture {
         let is_same = |own: &Machine| own.isa.llvm_name() == name && own.features == machine.features;
         Ok(Self { backend, machine, is_foreign: own.is_some_and(|(own, _)| !own.as_ref().is_ok_and(is_same)) })
     }
+}
+
+fn is_elf(triple: &str) -> bool {
+    !triple.split('-').any(|word| ["apple", "macho", "windows", "uefi"].contains(&word))
 }
 
 pub(super) struct Subtargets {

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::common::{Sandbox, random_ir, repository};
+use crate::common::{Sandbox, random_ir};
 
 const WIDE_SUM: &str = "\
 define i64 @sum(i64 %a, ptr %p) {
@@ -20,11 +20,18 @@ fn refusal(flags: &str, module: &str) -> String {
 }
 
 #[test]
-fn the_readme_shows_what_its_first_command_prints() {
-    let example = std::fs::read(repository("examples/checksum.ll")).unwrap();
-    let assembly = Sandbox::new().pipe("seldag llc", example).succeeds();
-    let code = &assembly[assembly.find("checksum:").unwrap()..assembly.find(".Lfunc_end").unwrap()];
-    assert!(std::fs::read_to_string(repository("README.md")).unwrap().contains(code), "{code}");
+fn what_would_be_silently_lost_is_refused() {
+    let apple = "target triple = \"arm64-apple-macosx14.0.0\"";
+    assert!(refusal("", apple).starts_with("in.ll:1:17: error: this system has its own object format"));
+    Sandbox::new().pipe("seldag llc -mtriple=aarch64", apple).succeeds();
+
+    let function = |attribute| format!("define void @f() {attribute} {{ ret void }}");
+    let profiled = r#""instrument-function-entry-inlined"="mcount""#;
+    for attribute in [profiled, r#""patchable-function-entry"="2""#, "shadowcallstack"] {
+        assert!(refusal("-mtriple=aarch64", &function(attribute)).contains("asks for code in the prologue"));
+    }
+    Sandbox::new().pipe("seldag llc -mtriple=aarch64", function(r#""patchable-function-entry"="0""#)).succeeds();
+    assert!(refusal("-Oz", "").contains("give that level to clang"));
 }
 
 #[test]

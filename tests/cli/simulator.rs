@@ -45,6 +45,26 @@ fn floats_agree_with_the_interpreter() {
 }
 
 #[test]
+fn intrinsics_with_two_results_work_lane_by_lane() {
+    let program = "define i32 @main() {
+      %both = call { <2 x double>, <2 x double> } @llvm.sincos(<2 x double> <double 0.0, double 1.0>)
+      %cosines = extractvalue { <2 x double>, <2 x double> } %both, 1
+      %parts = call { <2 x double>, <2 x i16> } @llvm.frexp(<2 x double> %cosines)
+      %fractions = extractvalue { <2 x double>, <2 x i16> } %parts, 0
+      %powers = extractvalue { <2 x double>, <2 x i16> } %parts, 1
+      %scaled = fmul <2 x double> %fractions, <double 100.0, double 100.0>
+      %whole = fptosi <2 x double> %scaled to <2 x i16>
+      %sums = add <2 x i16> %whole, %powers
+      %sum = call i16 @llvm.vector.reduce.add(<2 x i16> %sums)
+      %status = zext i16 %sum to i32
+      ret i32 %status
+    }";
+    // cos 0 is 0.5 * 2^1, and cos 1 is 0.54 * 2^0.
+    simulate("", program).expect_status(50 + 1 + 54);
+    Sandbox::new().pipe("seldag run", program).expect_status(50 + 1 + 54);
+}
+
+#[test]
 fn the_status_comes_from_main_or_exit() {
     simulate("", "define i32 @main(i32 %argc, ptr %argv) { ret i32 298 }").expect_status(42);
     simulate("", "declare void @exit(i32) define void @main() { call void @exit(i32 3) unreachable }").expect_status(3);

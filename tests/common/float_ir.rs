@@ -59,6 +59,11 @@ const OPERATIONS: &[&str] = &[
     "%r = call T @llvm.fma(T %a, T %b, T %a)",
     "%r = call T @llvm.powi(T %a, i32 -5)",
     "%r = call T @llvm.ldexp(T %a, i32 -70)",
+    "%x = call { T, T } @llvm.modf(T %a)  %r = extractvalue { T, T } %x, 0",
+    "%x = call { T, T } @llvm.modf(T %a)  %r = extractvalue { T, T } %x, 1",
+    "%x = call { T, i32 } @llvm.frexp(T %a)  %r = extractvalue { T, i32 } %x, 0",
+    "%x = call { T, i32 } @llvm.frexp(T %a)  %y = extractvalue { T, i32 } %x, 1  %power = sitofp i32 %y to T
+     %finite = call i1 @llvm.is.fpclass(T %a, i32 504)  %r = select i1 %finite, T %power, T %a",
 ];
 
 /// Prints a line for each input, or for each pair of them, with all NaNs alike.

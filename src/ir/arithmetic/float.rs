@@ -157,6 +157,16 @@ pub(in crate::ir) fn square_root(pattern: &Wide) -> Wide {
     from_scaled(&(root * 2 + inexact), (exponent - shift) / 2 - 1, pattern.bits())
 }
 
+/// The fraction and the exponent that `frexp` gives.
+pub(in crate::ir) fn normalize(pattern: &Wide) -> (Wide, i32) {
+    match to_scaled(pattern) {
+        Some((mantissa, exponent)) if mantissa.sign() != Sign::NoSign => {
+            (from_scaled(&mantissa, -113, pattern.bits()), exponent + 113)
+        }
+        _ => (pattern.clone(), 0),
+    }
+}
+
 /// `pattern * 2^exponent`.
 pub(in crate::ir) fn scale(pattern: &Wide, exponent: i32) -> Wide {
     with_format!(pattern.bits(), F => encode(decode::<F>(pattern).scalbn(exponent)))

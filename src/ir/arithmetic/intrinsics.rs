@@ -1,5 +1,7 @@
 //! The intrinsics that compute one lane from the same lane of their arguments.
 
+use std::cmp::Ordering;
+
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use rustc_apfloat::Round;
@@ -67,6 +69,23 @@ pub(in crate::ir) fn unary(intrinsic: Intrinsic, a: &Wide, bits: u32) -> Option<
     })
 }
 
+/// Both members of the result. `bits` is the width of the second.
+pub(in crate::ir) fn two_results(intrinsic: Intrinsic, a: &Wide, bits: u32) -> [Wide; 2] {
+    match intrinsic {
+        Intrinsic::SinCos => [MathFunction::Sin, MathFunction::Cos].map(|function| host_math(function, a, a)),
+        Intrinsic::Frexp => {
+            let (fraction, exponent) = float::normalize(a);
+            [fraction, Wide::from_signed(bits, exponent)]
+        }
+        Intrinsic::Modf => {
+            let (whole, sign) = (float::round(a, Round::TowardZero), Wide::signed_min(bits));
+            let is_whole = float::compare(a, &whole).is_some_and(Ordering::is_eq);
+            [if is_whole { a.and(&sign) } else { float::binary(BinaryOp::FSub, a, &whole) }, whole]
+        }
+        _ => unreachable!("{intrinsic:?} does not give two results"),
+    }
+}
+
 pub(in crate::ir) fn binary(intrinsic: Intrinsic, a: &Wide, b: &Wide, bits: u32) -> Option<Wide> {
     use Intrinsic::*;
     let unless_flagged = |is_edge: bool, result| (!is_edge || b.is_zero()).then_some(result);
@@ -128,8 +147,11 @@ fn integer_power(base: &Wide, exponent: &BigInt) -> Wide {
 
 /// Whether `intrinsic` can be computed on floats of `bits` bits. The host has nothing wider than a double.
 pub(in crate::ir) fn is_computed(intrinsic: Intrinsic, bits: u32) -> bool {
-    bits <= 64
-        || !matches!(intrinsic, Intrinsic::Math(function) if function != MathFunction::Ldexp && !rounds(function))
+    match intrinsic {
+        Intrinsic::Math(function) if function == MathFunction::Ldexp || rounds(function) => true,
+        Intrinsic::Math(_) | Intrinsic::SinCos => bits <= 64,
+        _ => true,
+    }
 }
 
 fn rounds(function: MathFunction) -> bool {

@@ -36,6 +36,14 @@ impl Routine {
         ALL.get(name)
     }
 
+    /// The results of `modf` or `frexp`, if `name` is a form of one. `argument` is told the float's width.
+    pub(crate) fn with_second_result(name: &str, argument: impl FnOnce(u32) -> Wide) -> Option<[Wide; 2]> {
+        let stems = [("modf", Intrinsic::Modf), ("frexp", Intrinsic::Frexp)];
+        let (suffix, intrinsic) = stems.into_iter().find_map(|(stem, it)| Some((name.strip_prefix(stem)?, it)))?;
+        let (_, bits) = [("f", 32), ("", 64), ("l", 128)].into_iter().find(|form| form.0 == suffix)?;
+        Some(intrinsics::two_results(intrinsic, &argument(bits), if intrinsic == Intrinsic::Frexp { 32 } else { bits }))
+    }
+
     /// A shift or a conversion that is out of range gives zero, since code may compute one and then discard it.
     pub(crate) fn call(&self, arguments: &[Wide]) -> Result<Wide, &'static str> {
         use BinaryOp::{SDiv, SRem, UDiv, URem};

@@ -2,7 +2,7 @@
 
 use super::value::{Pointer, Value};
 use super::{Machine, Step};
-use crate::ir::arithmetic::intrinsics::{binary, is_computed, reduce, ternary, unary, wrapping_operation};
+use crate::ir::arithmetic::intrinsics::{binary, is_computed, reduce, ternary, two_results, unary, wrapping_operation};
 use crate::ir::arithmetic::{self, number, truth, unbounded};
 use crate::ir::{Argument, Flags, Intrinsic, Operand, Type};
 use crate::support::wide::Wide;
@@ -54,6 +54,17 @@ impl Machine<'_, '_> {
             }
             (Math(function), &[value, ..]) if !is_computed(intrinsic, types.bits(self.type_of(value).scalar())) => {
                 Err(format!("the interpreter has no `{}` for fp128", function.name()).into())
+            }
+            (SinCos, &[a]) if !is_computed(intrinsic, types.bits(self.type_of(a).scalar())) => {
+                Err("the interpreter has no `sincos` for fp128".into())
+            }
+            (Modf | Frexp | SinCos, &[a]) => {
+                let bits = types.bits(types.member(ty, 1).0.scalar());
+                let member = |index: usize| {
+                    let result = |[a]: &[Wide; 1]| two_results(intrinsic, a, bits).into_iter().nth(index);
+                    self.map_lanes(types.member(ty, index as _).0, [a], result)
+                };
+                return Ok(Value::Members([member(0)?, member(1)?].into()));
             }
             (_, &[a]) => return self.map_lanes(ty, [a], |[a]| unary(intrinsic, a, bits)),
             (_, &[a, b]) => return self.map_lanes(ty, [a, b], |[a, b]| binary(intrinsic, a, b, bits)),

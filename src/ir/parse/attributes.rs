@@ -5,6 +5,14 @@ use crate::ir::{FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes
 use crate::support::diagnostic::{Problem, Result, Span};
 
 const MAX_ALIGN: u64 = 1 << 32;
+/// Keys that are not to be ignored, since the program would silently lack what it asked for.
+const INSTRUMENTATION: [&str; 5] = [
+    "instrument-function-entry-inlined",
+    "instrument-function-exit-inlined",
+    "patchable-function-entry",
+    "patchable-function-prefix",
+    "split-stack",
+];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Attribute {
@@ -139,6 +147,7 @@ impl<'s> Reader<'_, 's> {
                 }
                 Attribute::Word(span) => match self.split_word(span) {
                     ("alignstack", bytes) => result.stack_align = Some(1 << word_alignment(span, bytes)?),
+                    ("shadowcallstack" | "safestack", _) => return Err(self.instrumentation(span)),
                     (word, _) => result.flags |= function_flag(word),
                 },
                 Attribute::Pair(key, value) => {
@@ -157,6 +166,8 @@ impl<'s> Reader<'_, 's> {
                         ("no-jump-tables", "true") => result.flags |= FunctionFlags::NO_JUMP_TABLES,
                         ("disable-tail-calls", "true") => result.flags |= FunctionFlags::NO_TAIL_CALLS,
                         ("nooutline", _) => result.flags |= FunctionFlags::NO_OUTLINE,
+                        ("patchable-function-entry" | "patchable-function-prefix", "0") => {}
+                        (name, _) if INSTRUMENTATION.contains(&name) => return Err(self.instrumentation(key)),
                         _ => {}
                     }
                 }
@@ -164,6 +175,11 @@ impl<'s> Reader<'_, 's> {
             }
         }
         Ok(result)
+    }
+
+    fn instrumentation(&self, span: Span) -> Problem {
+        let name = self.text(span).trim_matches('"');
+        Problem::error(span, format!("`{name}` asks for code in the prologue or epilogue, and is not supported"))
     }
 }
 

@@ -19,6 +19,11 @@ impl Processor<'_> {
             let mut arguments = arguments.into_iter();
             let operands: Vec<_> = routine.params.iter().map(|&bits| join(&mut arguments, bits)).collect();
             routine.call(&operands)?
+        } else if let Some([first, second]) =
+            Routine::with_second_result(name, |bits| join(&mut arguments.iter().copied(), bits))
+        {
+            self.write(arguments[first.bits().div_ceil(64) as usize], &second.to_le_bytes())?;
+            first
         } else if let Some(old) = self.atomic(name, &arguments)? {
             old
         } else {
