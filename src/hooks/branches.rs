@@ -28,7 +28,8 @@ pub(crate) trait Branches {
         self.longest_instruction()
     }
 
-    /// What replaces a `JUMP` that does not reach.
+    /// What replaces a `JUMP` that does not reach. It may define one reserved register, which other code must use only
+    /// from one instruction to the next.
     fn far_jump(&self, to: BlockId) -> Inst {
         Inst::jump(to)
     }

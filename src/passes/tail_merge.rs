@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::movable::fingerprint;
-use crate::hooks::Costs;
+use crate::hooks::Target;
 use crate::mir::{Block, BlockId, Cfg, Edge, Function, Goal, Inst, generic};
 use crate::support::index::IndexVec;
 
@@ -16,7 +16,7 @@ const BYTES_PER_JUMP: f32 = 16.0;
 
 struct Merger<'a> {
     function: &'a mut Function,
-    target: &'a dyn Costs,
+    target: &'a dyn Target,
     /// Known only when tuning for speed.
     frequency: Option<IndexVec<BlockId, f32>>,
     /// Blocks that agree in their last so many instructions.
@@ -25,7 +25,7 @@ struct Merger<'a> {
 }
 
 /// Returns whether anything was merged.
-pub(super) fn merge_tails(function: &mut Function, target: &dyn Costs) -> bool {
+pub(super) fn merge_tails(function: &mut Function, target: &dyn Target) -> bool {
     if function.layout.len() < 3 {
         return false;
     }
@@ -100,6 +100,10 @@ impl Merger<'_> {
     fn choose(&self, group: &[BlockId], length: usize) -> (Vec<BlockId>, Vec<BlockId>) {
         let size = |block: BlockId| self.function.blocks[block].insts.len();
         let splits_branches = |&id: &BlockId| size(id) - length > self.function.blocks[id].first_terminator();
+        // The jump to the tail may become a far one, which overwrites a register that must then hold nothing.
+        let scratch = self.target.far_jump(group[0]).defs().next();
+        let fills_scratch =
+            |id| scratch.is_some() && self.before(id, length).is_some_and(|it| it.defs().next() == scratch);
         let insts = &self.function.blocks[group[0]].insts;
         let tail = &insts[insts.len() - length..];
         let bytes = |inst: &Inst| self.target.cost(inst).bytes as i32;
@@ -116,7 +120,7 @@ impl Merger<'_> {
         let has_whole = group.iter().any(|&id| size(id) == length);
         let hottest = group.iter().copied().max_by(|&first, &second| frequency(first).total_cmp(&frequency(second)));
         group.iter().partition(|&&id| {
-            if splits_branches(&id) || saved <= 0 {
+            if splits_branches(&id) || saved <= 0 || fills_scratch(id) {
                 return false;
             }
             let is_free = size(id) == length || !has_whole && Some(id) == hottest;

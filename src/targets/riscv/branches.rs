@@ -31,7 +31,7 @@ impl Branches for RiscV {
 
     fn max_size(&self, inst: &Inst) -> u32 {
         let is_widened = inst.effects.contains(Effects::BRANCH) && inst.opcode != generic::JUMP;
-        if is_widened { 8 } else { 4 * self.cost(inst).instructions }
+        4 * self.cost(inst).instructions.max(2 * u32::from(is_widened))
     }
 
     fn far_jump(&self, to: BlockId) -> Inst {
