@@ -161,8 +161,10 @@ pub(super) fn merge_loads(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     let run = Run::of(places.iter().map(|place| place.1), context.legality)?;
     let lowest = joined.bytes[if run.is_reversed { places.len() - 1 } else { 0 }];
     let memory = dag[lowest.node].memory().part(lowest.index, run.ty.bytes());
-    if places.iter().any(|place| place.0 != base) || !is_single(memory, context.legality) {
+    if places.iter().any(|place| place.0 != base) {
         return None;
+    } else if !is_single(memory, context.legality) {
+        return dag.refuse("the merged load would be misaligned");
     }
 
     // Nothing may write to memory between the first of the loads and the last.
@@ -171,7 +173,9 @@ pub(super) fn merge_loads(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
         let loads = chain.take(LOAD_REACH).take_while(|&effect| is_plain_load(effect));
         joined.bytes.iter().all(|byte| loads.clone().any(|load| load == byte.node))
     };
-    let last = joined.bytes.iter().rev().map(|byte| byte.node).find(follows_the_rest)?;
+    let Some(last) = joined.bytes.iter().rev().map(|byte| byte.node).find(follows_the_rest) else {
+        return dag.refuse("the loads are far apart, or something between them may write to memory");
+    };
     dag.position_at(last);
     let address = dag.with_constant(Op::Add, base, run.lowest);
     let load = dag.load(run.ty, address, memory);

@@ -19,11 +19,14 @@ pub(super) fn narrow_division(dag: &mut Dag, context: &Context, node: NodeId) ->
     let may_overflow = extension == Extension::Sign && dag[divisor].known.zeros == 0;
     let fits = |operand: NodeId, bits| dag[operand].known.is_extended(extension, bits);
     let is_narrow = fits(dividend, word.bits() - u32::from(may_overflow)) && fits(divisor, word.bits());
-    (ty.bits() > word.bits() && !ty.is_wide() && is_narrow).then(|| {
-        let [dividend, divisor] = [dividend, divisor].map(|operand| dag.resize(Extension::Any, word, operand));
-        let result = dag.binary(op, dividend, divisor);
-        dag.resize(extension, ty, result)
-    })
+    if ty.bits() <= word.bits() || ty.is_wide() {
+        return None;
+    } else if !is_narrow {
+        return dag.refuse("the operands are not known to fit one word");
+    }
+    let [dividend, divisor] = [dividend, divisor].map(|operand| dag.resize(Extension::Any, word, operand));
+    let result = dag.binary(op, dividend, divisor);
+    Some(dag.resize(extension, ty, result))
 }
 
 pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
@@ -31,9 +34,10 @@ pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId)
     let (dividend, constant) = dag.operation_with_constant(op, node).filter(|_| !ty.is_wide())?;
     let (known, extension) = (dag[dividend].known, extension_of(op));
     let divisor = if extension == Extension::Sign { constant.unsigned_abs() } else { constant as u64 & ty.mask() };
-    // A division, or a call to one, is always shorter.
-    if divisor == 0 || divisor.is_power_of_two() || context.goal == Goal::MinSize {
+    if divisor == 0 || divisor.is_power_of_two() {
         return None;
+    } else if context.goal == Goal::MinSize {
+        return dag.refuse("the function is `minsize`, and a division is shorter");
     }
     let is_signed = extension == Extension::Sign && !known.is_non_negative();
     let limit = if is_signed { 1 << (ty.bits() - known.sign_bits()) } else { u128::from(known.possible()) + 1 };
@@ -45,7 +49,7 @@ pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId)
         let work = if count == 1 { register } else { Type::I64 };
         let plan = Plan { context, work, is_signed, reciprocal: Reciprocal::new(divisor, limit) };
         if !plan.is_worthwhile() {
-            return None;
+            return dag.refuse("this target would need too many instructions for the product");
         }
         let dividend = dag.resize(if is_signed { Extension::Sign } else { Extension::Zero }, work, dividend);
         plan.quotient(dag, dividend)

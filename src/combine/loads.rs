@@ -24,7 +24,7 @@ pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     let is_shift = |node: NodeId| matches!(dag[node].op, Op::Srl | Op::Sra);
     let shift = [node, input].into_iter().find(|&node| is_shift(node));
     let load = shift.map_or(input, |shift| dag.operand(shift, 0));
-    if dag[load].op != Op::Load || !dag.has_one_use(load) || !dag.has_one_use(input) || dag[load].ty.is_wide() {
+    if dag[load].op != Op::Load || dag[load].ty.is_wide() {
         return None;
     }
     let memory = dag[load].memory();
@@ -53,9 +53,14 @@ pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     let narrowed = memory.part(start / 8, bits / 8).extending(extension == Extension::Sign && bits < ty.bits());
     let is_inside = start.is_multiple_of(8) && bits >= 8 && bits.is_power_of_two() && start + bits <= memory.bits();
     let is_as_aligned = narrowed.is_aligned() || !memory.is_aligned();
-    let may_narrow = is_inside && is_as_aligned && memory.is_plain();
-    if !(is_whole || may_narrow) || ty.is_wide() {
+    if !(is_whole || is_inside) || ty.is_wide() {
         return None;
+    } else if !dag.has_one_use(load) || !dag.has_one_use(input) {
+        return dag.refuse("the loaded value has other uses");
+    } else if !is_whole && !memory.is_plain() {
+        return dag.refuse("the load is volatile or atomic");
+    } else if !is_whole && !is_as_aligned {
+        return dag.refuse("the narrower load would be misaligned");
     }
     dag.position_at(load);
     let address = dag.offset(dag.operand(load, 0), start / 8);

@@ -166,7 +166,7 @@ fn apply_native(
     context: &Context,
     phase: Phases,
     node: NodeId,
-    trace: &Trace,
+    trace: &mut Trace,
 ) -> Option<Rewrite<'static>> {
     let mut left = NATIVES_BY_ROOT[dag[node].op as usize];
     while let Some(native) = NATIVES.get(left.trailing_zeros() as usize) {
@@ -175,7 +175,11 @@ fn apply_native(
             && trace.allows(native.name)
             && let Some(replacement) = (native.run)(dag, context, node).filter(|&it| it != node)
         {
+            dag.refusal = None;
             return Some(Rewrite::native(native.name, dag, node, replacement));
+        }
+        if let Some(reason) = dag.refusal.take() {
+            trace.refused(native.name, dag[node].origin, reason);
         }
     }
     None

@@ -56,13 +56,19 @@ pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId) -> Op
         let memory = low.memory.part(0, 2 * u32::from(bytes));
         if (earlier.base, earlier.memory.bytes, dag[earlier.node].op) == (later.base, bytes, Op::Store)
             && low.end() == high.offset
-            && is_single(memory, context.legality)
-            && passed.iter().all(|access| access.is_apart_from(earlier, dag))
-            && let Some(value) = join(dag, context, [low, high].map(|it| dag.operand(it.node, 0)), bytes.into())
         {
-            let merged = dag.store(value, dag.operand(low.node, 1), memory);
-            dag.remove(earlier.node);
-            return Some(merged);
+            if !is_single(memory, context.legality) {
+                dag.refuse("the merged store would be misaligned");
+            } else if !passed.iter().all(|access| access.is_apart_from(earlier, dag)) {
+                dag.refuse("an access between the two stores may touch the first one's bytes");
+            } else if let Some(value) = join(dag, context, [low, high].map(|it| dag.operand(it.node, 0)), bytes.into())
+            {
+                let merged = dag.store(value, dag.operand(low.node, 1), memory);
+                dag.remove(earlier.node);
+                return Some(merged);
+            } else {
+                dag.refuse("the two values are neither cheap constants nor neighbouring pieces of one value");
+            }
         }
         passed.push(earlier);
     }

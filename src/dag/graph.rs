@@ -54,6 +54,8 @@ pub(crate) struct Dag {
     cursor: NodeId,
     pub(crate) calls: IndexVec<CallId, CallSite>,
     pub(crate) asms: IndexVec<AsmId, Asm>,
+    /// What a combine has just given to [`Dag::refuse`].
+    pub(crate) refusal: Option<&'static str>,
 }
 
 impl std::ops::Index<NodeId> for Dag {
@@ -66,6 +68,12 @@ impl std::ops::Index<NodeId> for Dag {
 }
 
 impl Dag {
+    /// Says, for `-why-not`, why a combine in Rust leaves a node that it nearly applies to. `reason` is a clause.
+    pub(crate) fn refuse(&mut self, reason: &'static str) -> Option<NodeId> {
+        self.refusal = Some(reason);
+        None
+    }
+
     /// Empties the arena for the next block, keeping its memory.
     pub(crate) fn reset(&mut self) {
         self.slots.clear();

@@ -125,6 +125,14 @@ impl<'a> Trace<'a> {
         }
     }
 
+    /// The combine in Rust called `name` has nearly applied to a node.
+    #[inline]
+    pub(crate) fn refused(&mut self, name: &str, origin: u32, reason: &str) {
+        if let Some(watcher) = &mut self.watcher {
+            watcher.refused(name, origin, reason);
+        }
+    }
+
     /// `before` has just been replaced by `after`.
     #[inline]
     pub(crate) fn rewrote(&mut self, dag: &Dag, kind: Kind, name: &str, [before, after]: [NodeId; 2]) {

@@ -87,6 +87,13 @@ impl<'a> Watcher<'a> {
         near.for_each(|node| self.examine(dag, node));
     }
 
+    pub(in crate::trace) fn refused(&mut self, name: &str, origin: u32, reason: &str) {
+        if name == self.subject.name {
+            let message = format!("{} has the right shape, but {reason}", Citation::built_in(name));
+            self.find(Finding::new(origin, Nearness::Obstructed, message));
+        }
+    }
+
     pub(in crate::trace) fn selected(&mut self, chosen: &Citation, emitter: &Emitter, start: usize) {
         let is_made = emitter.insts[start..].iter().any(|inst| self.subject.opcodes.contains(&inst.opcode));
         let is_pattern = |node| self.matches.get(node).is_some_and(|(rule, _)| rule.phases == Phases::SELECTION);
