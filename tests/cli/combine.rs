@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::common::{Sandbox, repository};
+use crate::common::{Sandbox, pitfalls};
 
 const DOUBLE: &str = "define i32 @double(i32 %x) {\n  %twice = shl i32 %x, 1\n  ret i32 %twice\n}\n";
 const TARGETS: [&str; 5] = ["riscv32 -mattr=+m,+zbb", "riscv64 -mattr=+m", "thumbv6m-none-eabi", "aarch64", "xstg"];
@@ -64,8 +64,8 @@ fn proofs_say_what_they_need() {
 
 #[test]
 fn the_pitfalls_rewrites_are_verified() {
-    for file in repository("tests/pitfalls").read_dir().unwrap() {
-        verify_everywhere(&std::fs::read_to_string(file.unwrap().path()).unwrap());
+    for file in pitfalls() {
+        verify_everywhere(&std::fs::read_to_string(file).unwrap());
     }
 }
 

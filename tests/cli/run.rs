@@ -1,6 +1,6 @@
 //! `seldag run` in the interpreter.
 
-use crate::common::{Outcome, Sandbox, random_ir, repository};
+use crate::common::{Outcome, Sandbox, pitfalls, random_ir, repository};
 
 fn run_file(path: &std::path::Path) -> Outcome {
     Sandbox::new().pipe("seldag run", std::fs::read(path).unwrap())
@@ -8,10 +8,7 @@ fn run_file(path: &std::path::Path) -> Outcome {
 
 #[test]
 fn programs_that_check_themselves_pass() {
-    let pitfalls: Vec<_> =
-        repository("tests/pitfalls").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!pitfalls.is_empty());
-    for path in pitfalls.iter().chain([&repository("tests/ir/old.ll")]) {
+    for path in pitfalls().iter().chain([&repository("tests/ir/old.ll")]) {
         run_file(path).succeeds();
     }
     assert_eq!(run_file(&repository("tests/ir/features.ll")).succeeds(), "ok\n");

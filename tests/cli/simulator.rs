@@ -1,6 +1,6 @@
 //! `seldag run -march=xstg`: compiled code does what the interpreter does.
 
-use crate::common::{Outcome, Sandbox, float_ir, random_ir, repository};
+use crate::common::{Outcome, Sandbox, float_ir, pitfalls, random_ir, repository};
 
 const LEVELS: [&str; 2] = ["-O0", "-O2"];
 
@@ -14,8 +14,7 @@ fn interpret(flags: &str, program: &str) -> String {
 
 #[test]
 fn programs_that_check_themselves_pass() {
-    let pitfalls = repository("tests/pitfalls").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    for path in pitfalls.chain(["tests/ir/old.ll", "tests/ir/features.ll"].map(repository)) {
+    for path in pitfalls().into_iter().chain(["tests/ir/old.ll", "tests/ir/features.ll"].map(repository)) {
         for flags in ["-O0", "-O2", "-O2 -mattr=+eager-rotl -filetype=obj"] {
             let outcome = simulate(flags, std::fs::read(&path).unwrap());
             assert_eq!(outcome.status, Some(0), "{} {flags}\n{}", path.display(), outcome.stderr);

@@ -17,6 +17,13 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Programs that each check for a kind of miscompile. `main` returns 0 or the number of the failing check.
+pub fn pitfalls() -> Vec<PathBuf> {
+    let paths: Vec<_> = repository("tests/pitfalls").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!paths.is_empty());
+    paths
+}
+
 /// A temporary folder in which programs run, so that tests name their files by relative paths.
 pub struct Sandbox(tempfile::TempDir);
 

@@ -2,14 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::common::{Sandbox, random_ir, repository};
+use crate::common::{Sandbox, pitfalls, random_ir, repository};
 use crate::rig;
-
-/// Programs that each check for a kind of miscompile. `main` returns 0 or the number of the failing check.
-fn pitfalls() -> Vec<PathBuf> {
-    let paths = repository("tests/pitfalls").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "ll")).collect()
-}
 
 /// Stands in for `putchar`, and exits with 1 at the first character that is not the next of `@expected`.
 const CHECK: &str = "
@@ -139,4 +133,13 @@ fn thumb1_split_arguments_long_tables_and_high_registers() {
 #[test]
 fn thumb1_position_independent_code() {
     rig::run_programs("thumb1", "--levels O2 --flags=-relocation-model=pic", &pitfalls());
+}
+
+#[test]
+fn thread_locals_of_every_model() {
+    let program = [repository("tests/programs/thread-locals.c")];
+    for linker in ["llvm", "gnu"] {
+        let flags = format!("--levels O0,O2 --linker {linker} --flags=-relocation-model=pic");
+        rig::run_programs("rv32,rv64,thumb1", &flags, &program);
+    }
 }
