@@ -1,7 +1,7 @@
 //! The subcommands' input and output, where `-` names the standard stream.
 
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::support::diagnostic::Diagnostic;
 use crate::support::files;
@@ -14,15 +14,6 @@ pub(super) fn is_standard_stream(path: &Path) -> bool {
 /// What diagnostics call the input at `path`.
 pub(super) fn input_name(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
-}
-
-/// Where the output for the IR at `input` goes unless it is named.
-pub(super) fn beside(input: &Path, extension: &str) -> PathBuf {
-    match input.extension() {
-        _ if is_standard_stream(input) => input.into(),
-        Some(own) if own == "ll" => input.with_extension(extension),
-        _ => input.with_added_extension(extension),
-    }
 }
 
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {

@@ -3,6 +3,7 @@
 //! A subcommand is a `clap::Parser` that implements [`Tool`]. Only the chosen one's parser is built.
 
 mod bisect;
+mod compilation;
 mod completions;
 mod filecheck;
 mod files;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::mc::Processor;
 use super::{Errors, Tool, files, report};
 use crate::mc::{ElfFile, Request, list};
-use crate::support::diagnostic::{Diagnostic, Severity};
+use crate::support::diagnostic::Diagnostic;
 use crate::targets;
 
 /// List the code, symbols, relocations or contents of ELF files (like llvm-objdump)
@@ -73,10 +73,7 @@ impl Objdump {
         let sections =
             request.only_sections.iter().filter(|section| !file.has_section(section)).map(|it| ("section", it));
         for (what, missing) in symbols.chain(sections) {
-            report(&Diagnostic {
-                severity: Severity::Warning,
-                ..Diagnostic::error(format!("`{name}` has no {what} `{missing}`"))
-            });
+            report(&Diagnostic::warning(format!("`{name}` has no {what} `{missing}`")));
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::asm::Product;
 use super::{Builder, Decoder, Format, Machine, Module, Symbols};
-use crate::support::diagnostic::{Diagnostic, Problem, Severity, Span};
+use crate::support::diagnostic::{Diagnostic, Problem, Span};
 use crate::support::source::Source;
 
 const INVALID: &str = "invalid instruction encoding";
@@ -29,7 +29,7 @@ pub(crate) fn disassemble_bytes(bytes: &[u8], machine: Machine, format: Format) 
     let mut out = Builder::new(&module, None);
     let warnings = decode(bytes, &Decoder::new(machine), machine, &mut out).into_iter().map(|(at, reason)| {
         let message = format!("{INVALID} at offset {at:#x}: {reason}");
-        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) }
+        Diagnostic::warning(message)
     });
     Ok((module.finish(vec![out.finish()]).expect("decoded instructions refer to no symbol"), warnings.collect()))
 }

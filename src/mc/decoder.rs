@@ -64,7 +64,7 @@ impl Decoder {
         }
 
         let (_, row, miss) = nearest.ok_or("no instruction has this encoding")?;
-        let name = row.syntax.split([' ', '{']).next().unwrap_or_default();
+        let name = row.mnemonic();
         Err(match miss {
             Miss::Truncated => format!("the instruction needs {} bytes, but only {} remain", row.size(), bytes.len()),
             Miss::Operands(Undecodable::MissingLiteral) => {

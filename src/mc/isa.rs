@@ -3,7 +3,7 @@
 use object::elf::{self, RelocationType};
 
 use super::{Builder, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table};
-use crate::support::diagnostic::{Diagnostic, Severity, suggestion};
+use crate::support::diagnostic::{Diagnostic, suggestion};
 
 /// The facts about an instruction set that need no code.
 pub(crate) struct Description {
@@ -230,7 +230,7 @@ impl Machine {
         let ignored = lists.iter().flat_map(|list| machine.features.apply(list, known)).map(|item| {
             let nearest = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|feature| feature.name));
             let message = format!("`{item}` is no feature of this target, and is ignored{nearest}");
-            Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) }
+            Diagnostic::warning(message)
         });
         let ignored = ignored.collect();
         Ok((machine, ignored))

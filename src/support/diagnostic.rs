@@ -80,6 +80,10 @@ impl Diagnostic {
         Self { severity: Severity::Error, message: message.into(), location: None, notes: Vec::new() }
     }
 
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
     pub(crate) fn help(mut self, text: impl fmt::Display) -> Self {
         self.notes.push(format!("help: {text}"));
         self
@@ -140,7 +144,7 @@ impl Problem {
     }
 
     pub(crate) fn warning(span: Span, message: impl Into<String>) -> Self {
-        Self(Box::new((span, Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) })))
+        Self(Box::new((span, Diagnostic::warning(message))))
     }
 
     /// Puts the blame on a place in another file. The span then only says what was being compiled.

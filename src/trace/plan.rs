@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::event::{Event, Record, counts, entries};
 use super::options::{Format, Topic};
 use super::{Options, dot, json, page, text, why_not};
-use crate::support::diagnostic::{Diagnostic, Severity, suggestion};
+use crate::support::diagnostic::{Diagnostic, suggestion};
 use crate::support::source::Source;
 
 bitflags::bitflags! {
@@ -69,7 +69,7 @@ impl<'a> Plan<'a> {
         let named = confined.chain(self.options.filter_print_funcs.iter().map(String::as_str));
         let unknown = named.filter(|name| !functions.clone().any(|function| function == *name)).map(|name| {
             let message = format!("no function `{name}` is defined here{}", suggestion(name, functions.clone()));
-            Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) }
+            Diagnostic::warning(message)
         });
         Ok(unknown.collect())
     }

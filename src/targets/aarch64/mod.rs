@@ -10,6 +10,7 @@ mod calls;
 mod combine;
 mod conditions;
 mod constants;
+mod costs;
 mod emit;
 mod extensions;
 mod flags;

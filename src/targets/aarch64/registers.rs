@@ -1,14 +1,14 @@
-//! The registers that the allocator may use, and what instructions cost.
+//! The registers that the allocator may use.
 
+use super::AArch64;
 use super::frame::frame_registers;
 use super::isa::feature::RESERVE_X18;
 use super::isa::op::*;
 use super::isa::reg::{LR, SP, ZR, v, x};
 use super::pseudos::*;
-use super::{AArch64, constants};
-use crate::hooks::{Class, Cost, Costs, Registers};
+use crate::hooks::{Class, Registers};
 use crate::mc::{PhysReg, RegSet};
-use crate::mir::{Frame, Inst, Operand, RegClass, SlotId, generic};
+use crate::mir::{Frame, Inst, Operand, RegClass, SlotId};
 
 pub(super) const INTEGER: RegClass = RegClass(0);
 pub(super) const FLOAT: RegClass = RegClass(1);
@@ -65,27 +65,5 @@ impl Registers for AArch64 {
     /// Registers are saved two at a time.
     fn save_cost(&self) -> f32 {
         1.0
-    }
-}
-
-impl Costs for AArch64 {
-    fn cost(&self, inst: &Inst) -> Cost {
-        let instructions = match (inst.opcode, &inst.operands[..]) {
-            (generic::IMPLICIT_DEF | generic::UNREACHABLE | generic::ENTRY, _) => 0,
-            (MOV, &[_, Operand::Imm(value)]) => constants::length(value),
-            (MOVS, &[_, Operand::Imm(bits)]) => constants::float_length(bits, 32),
-            (MOVD, &[_, Operand::Imm(bits)]) => constants::float_length(bits, 64),
-            (LA | LA_GOT | MOV_IF, _) => 2,
-            (LA_TLS_LE, _) => 3,
-            (LA_TLS_IE | BR_TABLE, _) => 4,
-            (CMPXCHG, _) => 5,
-            (CALL_TLS | ATOMIC, _) => 6,
-            _ => 1,
-        };
-        Cost { instructions, bytes: 4 * instructions }
-    }
-
-    fn constant_registers(&self) -> RegSet {
-        RegSet::single(ZR)
     }
 }

@@ -2,13 +2,12 @@
 
 use super::isa::feature::C;
 use super::isa::op::*;
-use super::isa::reg::{A5, S0, SP, ZERO};
+use super::isa::reg::ZERO;
 use super::pseudos::*;
-use super::{RiscV, constants};
+use super::{RiscV, constants, short_forms};
 use crate::hooks::{Cost, Costs};
 use crate::mc::RegSet;
-use crate::mir::{Inst, Operand, Reg, generic};
-use crate::support::bits::{fits_signed, sign_extend};
+use crate::mir::{Inst, Operand, generic};
 
 impl Costs for RiscV {
     fn cost(&self, inst: &Inst) -> Cost {
@@ -29,50 +28,12 @@ impl Costs for RiscV {
             (MASKED_CMPXCHG | MASKED_SWAP | MASKED_ADD | MASKED_SUB | MASKED_NAND | MASKED_MIN | MASKED_MAX, _) => {
                 (9, 0)
             }
-            _ => (1, u32::from(has_short_form(inst))),
+            _ => (1, u32::from(short_forms::is_short(inst))),
         };
         Cost { instructions, bytes: 4 * instructions - if self.features.contains(C) { 2 * short } else { 0 } }
     }
 
     fn constant_registers(&self) -> RegSet {
         RegSet::single(ZERO)
-    }
-}
-
-fn has_short_form(inst: &Inst) -> bool {
-    let is = |operand: Operand, reg| operand.reg() == Some(Reg::Physical(reg));
-    let is_stack = |operand| is(operand, SP) || matches!(operand, Operand::Slot(_));
-    let is_popular = |operand: Operand| match operand.reg() {
-        Some(Reg::Physical(reg)) => (S0..=A5).contains(&reg),
-        other => other.is_some(),
-    };
-    let is_same = |to: Operand, from: Operand| match (to.reg(), from.reg()) {
-        (Some(Reg::Virtual(_)), Some(Reg::Virtual(_))) => true,
-        (to, from) => to == from,
-    };
-    match (inst.opcode, &inst.operands[..]) {
-        (LW | SW | LD | SD, &[value, base, Operand::Imm(offset)]) => {
-            let size = if matches!(inst.opcode, LW | SW) { 4 } else { 8 };
-            let slots = if is_stack(base) { 64 } else { 32 * i64::from(is_popular(value) && is_popular(base)) };
-            offset % size == 0 && (0..slots).contains(&(offset / size))
-        }
-        (ADDI, &[to, from, Operand::Imm(value)]) if is_stack(from) => {
-            value == 0
-                || if is(to, SP) { fits_signed(value, 10) } else { is_popular(to) && value % 4 == 0 && value < 1024 }
-        }
-        (ADDI | ADDIW, &[to, from, Operand::Imm(value)]) => {
-            fits_signed(value, 6) && (is_same(to, from) || is(from, ZERO) || value == 0 && inst.opcode == ADDI)
-        }
-        (LUI, &[_, Operand::Imm(upper)]) => fits_signed(sign_extend(upper as u64, 20), 6),
-        (SLLI, &[to, from, _]) => is_same(to, from),
-        (SRLI | SRAI, &[to, from, _]) => is_same(to, from) && is_popular(to),
-        (ANDI, &[to, from, Operand::Imm(mask)]) => is_same(to, from) && is_popular(to) && fits_signed(mask, 6),
-        (ADD, &[to, first, second]) => is_same(to, first) || is_same(to, second),
-        (SUB | SUBW, &[to, first, second]) => is_same(to, first) && is_popular(to) && is_popular(second),
-        (AND | OR | XOR | ADDW, &[to, first, second]) => {
-            (is_same(to, first) || is_same(to, second)) && is_popular(first) && is_popular(second)
-        }
-        (BEQ | BNE, &[first, second, _]) => is_popular(first) && is(second, ZERO),
-        _ => false,
     }
 }

@@ -15,6 +15,7 @@ mod pseudos;
 mod registers;
 mod select;
 mod selects;
+mod short_forms;
 mod words;
 
 use isa::feature::{RV32, RV64};

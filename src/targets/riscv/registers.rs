@@ -1,15 +1,14 @@
-//! The registers that the allocator may use, and those that compressed instructions want.
+//! The registers that the allocator may use.
 
-use super::RiscV;
 use super::frame::frame_registers;
 use super::isa::feature::C;
 use super::isa::op::*;
 use super::isa::reg::*;
 use super::pseudos::{SCRATCH, inst};
+use super::{RiscV, short_forms};
 use crate::hooks::{Class, Registers, ShortForm};
 use crate::mc::{PhysReg, RegSet};
-use crate::mir::{Frame, Inst, Operand, Reg, RegClass, SlotId};
-use crate::support::bits::fits_signed;
+use crate::mir::{Frame, Inst, Operand, RegClass, SlotId};
 
 /// `t0` comes late because a jump through it is predicted as a return.
 const ORDER: &[PhysReg] =
@@ -45,25 +44,10 @@ impl Registers for RiscV {
     }
 
     fn compact(&self) -> RegSet {
-        const { RegSet::of(&[S0, S1, A0, A1, A2, A3, A4, A5]) }
+        short_forms::COMPACT
     }
 
     fn short_form(&self, inst: &Inst) -> ShortForm {
-        if !self.features.contains(C) {
-            return ShortForm::default();
-        }
-        let (compact, same_as_result) = match (inst.opcode, &inst.operands[..]) {
-            (LW | SW, &[_, Operand::Reg(..), Operand::Imm(offset)]) if offset & !0x7c == 0 => (0b11, None),
-            (LD | SD, &[_, Operand::Reg(..), Operand::Imm(offset)]) if offset & !0xf8 == 0 => (0b11, None),
-            (ADDI, &[_, Operand::Slot(_), Operand::Imm(offset)]) if offset & !0x3fc == 0 => (0b1, None),
-            (ADDI | ADDIW, &[_, _, Operand::Imm(value)]) if fits_signed(value, 6) => (0, Some(1)),
-            (ADD | SLLI, _) => (0, Some(1)),
-            (ANDI, &[_, _, Operand::Imm(mask)]) if fits_signed(mask, 6) => (0b11, Some(1)),
-            (SRLI | SRAI, _) => (0b11, Some(1)),
-            (SUB | SUBW | AND | OR | XOR | ADDW, _) => (0b111, Some(1)),
-            (BEQ | BNE, &[_, Operand::Reg(Reg::Physical(ZERO), _), _]) => (0b1, None),
-            _ => (0, None),
-        };
-        ShortForm { compact, same_as_result }
+        self.features.contains(C).then(|| short_forms::needs(inst)).flatten().unwrap_or_default()
     }
 }

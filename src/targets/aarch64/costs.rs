@@ -1,0 +1,30 @@
+//! How much code a machine instruction becomes.
+
+use super::isa::reg::ZR;
+use super::pseudos::*;
+use super::{AArch64, constants};
+use crate::hooks::{Cost, Costs};
+use crate::mc::RegSet;
+use crate::mir::{Inst, Operand, generic};
+
+impl Costs for AArch64 {
+    fn cost(&self, inst: &Inst) -> Cost {
+        let instructions = match (inst.opcode, &inst.operands[..]) {
+            (generic::IMPLICIT_DEF | generic::UNREACHABLE | generic::ENTRY, _) => 0,
+            (MOV, &[_, Operand::Imm(value)]) => constants::length(value),
+            (MOVS, &[_, Operand::Imm(bits)]) => constants::float_length(bits, 32),
+            (MOVD, &[_, Operand::Imm(bits)]) => constants::float_length(bits, 64),
+            (LA | LA_GOT | MOV_IF, _) => 2,
+            (LA_TLS_LE, _) => 3,
+            (LA_TLS_IE | BR_TABLE, _) => 4,
+            (CMPXCHG, _) => 5,
+            (CALL_TLS | ATOMIC, _) => 6,
+            _ => 1,
+        };
+        Cost { instructions, bytes: 4 * instructions }
+    }
+
+    fn constant_registers(&self) -> RegSet {
+        RegSet::single(ZR)
+    }
+}
