@@ -98,12 +98,17 @@ fn search(value: i64, features: Features, has_scratch: bool) -> Steps {
     if features.contains(ZBS) && value.count_ones() == 1 {
         consider(0, &[Step::With(BSETI, zeros as i32)]);
     }
-    if !features.contains(RV64) {
-        if value > 0 && (value + 1).count_ones() == 1 {
-            consider(-1, &[Step::With(SRLI, (value as u32).leading_zeros() as i32)]);
-        }
-        return best;
+    if features.contains(RV64) {
+        propose_for_64_bits(value, may_repeat, &mut consider);
+        propose_with_extensions(value, features, &mut consider);
+    } else if value > 0 && (value + 1).count_ones() == 1 {
+        consider(-1, &[Step::With(SRLI, (value as u32).leading_zeros() as i32)]);
     }
+    best
+}
+
+/// `consider` takes a number to start from, and the steps that turn it into `value`.
+fn propose_for_64_bits(value: i64, may_repeat: bool, consider: &mut impl FnMut(i64, &[Step])) {
     // Shifting right clears the top, and lets the bits that fall off be whatever is cheapest.
     for (source, ending) in [(value, &[][..]), (!value, &[Step::With(XORI, -1)][..])] {
         if source > 0 {
@@ -121,9 +126,12 @@ fn search(value: i64, features: Features, has_scratch: bool) -> Steps {
     if may_repeat && low_word.wrapping_add(low_word << 32) == value {
         consider(low_word, &[Step::Repeat]);
     }
+}
+
+fn propose_with_extensions(value: i64, features: Features, consider: &mut impl FnMut(i64, &[Step])) {
     if features.contains(ZBA) {
         if fits_unsigned(value, 32) {
-            consider(low_word, &[Step::ZeroExtend]);
+            consider(sign_extend(value as u64, 32), &[Step::ZeroExtend]);
         }
         let low = sign_extend(value as u64, 12);
         let rest = value.wrapping_sub(low);
@@ -149,7 +157,6 @@ fn search(value: i64, features: Features, has_scratch: bool) -> Steps {
     {
         consider(value.rotate_left(amount), &[Step::With(RORI, amount as i32)]);
     }
-    best
 }
 
 /// Builds the top 32 bits or fewer with `lui` and `addi`, and shifts the rest in, 12 bits at a time.
