@@ -38,6 +38,7 @@ pub(super) struct Sweep {
 
 impl Sweep {
     /// Returns whether anything changed.
+    #[inline]
     pub(super) fn simplify(
         &mut self,
         dag: &mut Dag,
@@ -81,6 +82,7 @@ impl Sweep {
         Ok(())
     }
 
+    #[inline(never)]
     fn sweep(
         &mut self,
         dag: &mut Dag,

@@ -11,19 +11,20 @@ pub(super) const TURNABLE: OpSet = OpSet::COMMUTATIVE.with(Op::SetCc);
 /// Replaces an operation whose operands are constants, or whose every bit is known.
 pub(super) fn fold_constants(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
     let (op, ty) = (dag[node].op, dag[node].ty);
-    if op.is_chained() {
-        return None;
-    }
-    let value = dag[node].known.value().or_else(|| {
-        let is_constant = |operand| dag[operand].op == Op::Constant && !dag[operand].ty.is_wide();
-        if !dag.operands(node).rev().all(is_constant) || !op.is_arithmetic() || ty.is_wide() {
-            return None;
-        }
-        let operands: SmallVec<[_; 3]> = dag.operands(node).filter_map(|operand| dag.unsigned_value(operand)).collect();
-        // Poison may be any value.
-        Some(Operation::of(dag, node).evaluate(&operands).unwrap_or(0))
-    })?;
+    let value = match dag[node].known.value() {
+        Some(value) => value,
+        None if op.is_arithmetic() && dag[dag.operand(node, 0)].op == Op::Constant => evaluate(dag, node)?,
+        None => return None,
+    };
     Some(dag.constant(ty, value as i64))
+}
+
+#[inline(never)]
+fn evaluate(dag: &Dag, node: NodeId) -> Option<u64> {
+    let value = |operand| dag.unsigned_value(operand).filter(|_| !dag[operand].ty.is_wide() && !dag[node].ty.is_wide());
+    let operands: SmallVec<[_; 3]> = dag.operands(node).map(value).collect::<Option<_>>()?;
+    // Poison may be any value.
+    Some(Operation::of(dag, node).evaluate(&operands).unwrap_or(0))
 }
 
 pub(super) fn constant_to_the_right(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {

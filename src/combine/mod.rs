@@ -38,7 +38,7 @@ macro_rules! natives {
 }
 
 const NATIVES: &[Native] = natives! {
-    fold::fold_constants         in COMBINER at OpSet::ALL;
+    fold::fold_constants         in COMBINER at OpSet::PURE;
     fold::constant_to_the_right  in COMBINER at fold::TURNABLE;
     fold::constant_branch        in COMBINER at OpSet::of(&[Op::BrCond]);
     loads::narrow_load           in COMBINER at loads::NARROWING;
@@ -72,24 +72,29 @@ pub(crate) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> + Clone {
 pub(crate) struct Combiner {
     /// Whether to evaluate both sides of each rewrite.
     pub(crate) verifies: bool,
+    /// When it does, the nodes around the one being visited.
+    surroundings: Vec<NodeId>,
     pending: Vec<NodeId>,
     sweep: demanded::Sweep,
 }
 
 impl Combiner {
     /// Rewrites the nodes that are new or changed, and those that the rules of this phase have not seen.
+    #[inline]
     pub(crate) fn run(&mut self, dag: &mut Dag, context: &Context, phase: Phases, trace: &mut Trace) -> Result<()> {
         let unseen = context.rules.roots_new_in(phase);
         if phase != Phases::INITIAL && dag.ops_seen().meets(unseen) {
             for node in (0..dag.len()).map(NodeId::new) {
-                if dag.is_live(node) && unseen.contains(dag[node].op) {
+                if unseen.contains(dag[node].op) && dag.is_live(node) {
                     dag.touch(node);
                 }
             }
         }
-        let had_work = self.settle(dag, context, phase, trace)?;
-        if had_work && self.sweep.simplify(dag, context, self.verifies, trace)? {
+        if dag.has_touched() {
             self.settle(dag, context, phase, trace)?;
+            if self.sweep.simplify(dag, context, self.verifies, trace)? {
+                self.settle(dag, context, phase, trace)?;
+            }
         }
         Ok(())
     }
@@ -99,47 +104,48 @@ impl Combiner {
         self.sweep.choose_constants(dag, context, self.verifies, trace)
     }
 
-    /// Visits touched nodes, operands first, until there are none. Returns whether there were any.
-    fn settle(&mut self, dag: &mut Dag, context: &Context, phase: Phases, trace: &mut Trace) -> Result<bool> {
+    /// Visits touched nodes, operands first, until there are none.
+    fn settle(&mut self, dag: &mut Dag, context: &Context, phase: Phases, trace: &mut Trace) -> Result<()> {
         // An error in the last function may have left some.
         self.pending.clear();
         dag.take_touched(&mut self.pending);
-        let had_work = !self.pending.is_empty();
         let mut fuel = Fuel::new(dag);
         while let Some(node) = self.pending.pop() {
             dag.settle(node);
-            if let Some(rewrite) = self.visit(dag, context, phase, node, trace)? {
-                fuel.burn(rewrite, context.rules)?;
-            }
+            self.visit(dag, context, phase, node, trace, &mut fuel)?;
             dag.take_touched(&mut self.pending);
         }
-        Ok(had_work)
+        Ok(())
     }
 
+    #[inline(always)]
     fn visit<'a>(
-        &self,
+        &mut self,
         dag: &mut Dag,
         context: &Context<'a>,
         phase: Phases,
         node: NodeId,
         trace: &mut Trace,
-    ) -> Result<Option<Rewrite<'a>>> {
+        fuel: &mut Fuel<'a>,
+    ) -> Result<()> {
         if !dag.is_live(node) {
-            return Ok(None);
+            return Ok(());
         }
         if dag.is_unused(node) {
             dag.remove(node);
-            return Ok(None);
+            return Ok(());
         }
         let has_changed = dag.is_stale(node);
-        if let Some(twin) = dag.refresh(node) {
+        if has_changed && let Some(twin) = dag.refresh(node) {
             dag.replace(node, twin);
-            return Ok(None);
+            return Ok(());
         }
 
         dag.position_at(node);
         trace.visit(dag, node);
-        let before = self.verifies.then(|| verify::surroundings(dag, node));
+        if self.verifies {
+            self.surroundings = verify::surroundings(dag, node);
+        }
         let found = match apply_native(dag, context, phase, node, trace) {
             None => rewrite::apply_rule(dag, context, phase, node, trace)?,
             found => found,
@@ -150,17 +156,18 @@ impl Combiner {
                 // A pattern rooted at a user may reach down to the new operand.
                 dag.touch_users(node);
             }
-            return Ok(None);
+            return Ok(());
         };
-        if let Some(before) = before {
-            verify::check(dag, context.rules, &rewrite, &before, u64::MAX)?;
+        if self.verifies {
+            verify::check(dag, context.rules, &rewrite, &self.surroundings, u64::MAX)?;
         }
         dag.replace(node, rewrite.replacement);
         trace.rewrote(dag, Kind::Combine, rewrite.name, [node, rewrite.replacement]);
-        Ok(Some(rewrite))
+        fuel.burn(rewrite, context.rules)
     }
 }
 
+#[inline(always)]
 fn apply_native(
     dag: &mut Dag,
     context: &Context,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::fuel;
 use crate::dag::{Dag, Detail, Extension, NodeId, Op};
 use crate::hooks::Context;
-use crate::rules::{Match, Matcher, Phases, RuleId, RuleSet, Template};
+use crate::rules::{Form, Match, Matcher, Phases, RuleId, RuleSet, Template};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::trace::Trace;
 
@@ -37,6 +37,7 @@ impl Rewrite<'_> {
 }
 
 /// Applies the first rule that fits `node`.
+#[inline(always)]
 pub(super) fn apply_rule<'a>(
     dag: &mut Dag,
     context: &Context<'a>,
@@ -44,13 +45,23 @@ pub(super) fn apply_rule<'a>(
     node: NodeId,
     trace: &Trace,
 ) -> Result<Option<Rewrite<'a>>> {
-    let (matcher, rules) = (context.matcher(), context.rules);
-    let fitting = matcher.find(dag, node, phase, |rule, form, found| {
+    let rules = context.rules;
+    let fitting = context.matcher().find(dag, node, phase, |rule, form, found| {
         trace.allows(&rules[rule].name) && stays_legal(&form.result, dag, context, phase, found)
     });
-    let Some((rule, form, found)) = fitting else { return Ok(None) };
-    let mut is_nested = false;
-    let replacement = build(&form.result, dag, &matcher, &found, &mut is_nested);
+    let Some((rule, form, found)) = &fitting else { return Ok(None) };
+    apply(dag, context, *rule, form, found)
+}
+
+fn apply<'a>(
+    dag: &mut Dag,
+    context: &Context<'a>,
+    rule: RuleId,
+    form: &Form,
+    found: &Match,
+) -> Result<Option<Rewrite<'a>>> {
+    let (rules, node, mut is_nested) = (context.rules, found.node(0), false);
+    let replacement = build(&form.result, dag, &context.matcher(), found, &mut is_nested);
     let rewrite = Rewrite {
         name: &rules[rule].name,
         rule: Some((rule, form.steps[0].span)),

@@ -5,6 +5,7 @@ use crate::support::bits::{low_mask, sign_extend};
 
 impl Dag {
     /// `value` cut to `ty` or, for a wide type, sign-extended to it.
+    #[inline(never)]
     pub(crate) fn constant(&mut self, ty: Type, value: i64) -> NodeId {
         self.node(Op::Constant, ty, &[], Detail::Int(sign_extend(value as u64, ty.bits().min(64))))
     }
@@ -37,12 +38,14 @@ impl Dag {
         self.convert(op, self[value].ty, value)
     }
 
+    #[inline(never)]
     pub(crate) fn binary(&mut self, op: Op, left: NodeId, right: NodeId) -> NodeId {
         debug_assert_eq!(self[left].ty, self[right].ty, "operands of {}", op.name());
         self.node(op, self[left].ty, &[left, right], Detail::None)
     }
 
     /// `left op constant`, or just `left` where a zero would change nothing.
+    #[inline]
     pub(crate) fn with_constant(&mut self, op: Op, left: NodeId, constant: impl Into<i64>) -> NodeId {
         let constant = constant.into();
         if constant == 0 && matches!(op, Op::Add | Op::Sub | Op::Or | Op::Xor | Op::Shl | Op::Srl | Op::Sra) {
@@ -165,6 +168,7 @@ impl Dag {
     }
 
     /// The operands of `node` if it is `op` with a constant on the right.
+    #[inline]
     pub(crate) fn operation_with_constant(&self, op: Op, node: NodeId) -> Option<(NodeId, i64)> {
         if self[node].op != op || self.operand_count(node) != 2 {
             return None;

@@ -8,6 +8,7 @@ use super::{Dag, NodeId, Op};
 use crate::support::bits::low_mask;
 
 /// The bits of operand `position` of `node` that its `demanded` bits depend on.
+#[inline]
 pub(crate) fn of_operand(dag: &Dag, node: NodeId, position: usize, demanded: u64) -> u64 {
     let (op, ty) = (dag[node].op, dag[node].ty);
     let all = dag[dag.operand(node, position)].ty.mask();

@@ -9,7 +9,8 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
-use super::{Asm, AsmId, CallId, CallSite, Detail, Known, Node, NodeId, Op, OpSet, Type};
+use super::sketch::Mark;
+use super::{Asm, AsmId, CallId, CallSite, Detail, Known, Node, NodeId, Op, OpSet, Sketch, Type};
 use crate::support::index::{Idx, IndexVec};
 
 /// Ends a list of uses or of nodes.
@@ -28,6 +29,9 @@ struct Use {
 
 struct Slot {
     node: Node,
+    mark: Mark,
+    /// Its first two operands, which are asked for most. The entry token stands in for those that it lacks.
+    nearest: [NodeId; 2],
     first_operand: u32,
     operand_count: u32,
     first_use: u32,
@@ -49,6 +53,8 @@ pub(crate) struct Dag {
     touched: Vec<NodeId>,
     doomed: Vec<NodeId>,
     ops_seen: OpSet,
+    /// No operand has been replaced and no effect inserted, so the order of the slots is that of the source.
+    is_as_built: bool,
     origin: u32,
     /// New effects go on the chain just before this node; before the entry token means at the end.
     cursor: NodeId,
@@ -84,6 +90,7 @@ impl Dag {
         self.calls.clear();
         self.asms.clear();
         self.ops_seen = OpSet::EMPTY;
+        self.is_as_built = true;
         self.cursor = ENTRY;
         self.allocate(Op::EntryToken, Type::Chain, &[], Detail::None, [0, 0]);
     }
@@ -123,10 +130,25 @@ impl Dag {
         self.ops_seen
     }
 
+    /// Whether every node comes after its operands and the effects before it, and in the order of the source.
+    pub(super) fn is_as_built(&self) -> bool {
+        self.is_as_built
+    }
+
+    #[inline]
+    pub(crate) fn sketch(&self, node: NodeId) -> Sketch {
+        let root = &self.slots[node];
+        let (left, right) = (&self.slots[root.nearest[0]], &self.slots[root.nearest[1]]);
+        let below = |slot: &Slot, position: usize| self.slots[slot.nearest[position]].mark;
+        let marks = [root.mark, left.mark, right.mark, below(left, 0), below(left, 1), below(right, 0)];
+        Sketch::new(marks, root.node.ty, root.nearest[0] == root.nearest[1])
+    }
+
     #[inline]
     pub(crate) fn operand(&self, node: NodeId, position: usize) -> NodeId {
         debug_assert!(position < self.operand_count(node));
-        self.uses[self.slots[node].first_operand as usize + position].value
+        let slot = &self.slots[node];
+        slot.nearest.get(position).copied().unwrap_or_else(|| self.uses[slot.first_operand as usize + position].value)
     }
 
     pub(crate) fn operand_count(&self, node: NodeId) -> usize {
@@ -175,17 +197,34 @@ impl Dag {
     }
 
     /// The node for an operation: a new one if it is chained, or else one that is alike if there is any.
+    #[inline]
     pub(crate) fn node(&mut self, op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> NodeId {
         if op.is_chained() {
-            let (previous, next) = (self.previous_effect(self.cursor), self.cursor);
-            let node = self.allocate(op, ty, operands, detail, [previous.0, next.0]);
-            self.slots[previous].links[1] = node.0;
-            self.slots[next].links[0] = node.0;
-            return node;
+            return self.chained(op, ty, operands, detail);
         }
+        // The commonest counts of operands get code with no loops.
         let hash = hash_of(op, ty, operands, detail);
-        self.find(hash, op, ty, operands, detail).unwrap_or_else(|| {
-            let node = self.allocate(op, ty, operands, detail, [hash, END]);
+        match *operands {
+            [] => self.pure(hash, op, ty, [], detail),
+            [left, right] => self.pure(hash, op, ty, [left, right], detail),
+            _ => self.pure(hash, op, ty, operands, detail),
+        }
+    }
+
+    #[inline(never)]
+    fn chained(&mut self, op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> NodeId {
+        let (previous, next) = (self.previous_effect(self.cursor), self.cursor);
+        let node = self.allocate(op, ty, operands, detail, [previous.0, next.0]);
+        self.slots[previous].links[1] = node.0;
+        self.slots[next].links[0] = node.0;
+        self.is_as_built &= next == ENTRY;
+        node
+    }
+
+    #[inline(never)]
+    fn pure(&mut self, hash: u32, op: Op, ty: Type, operands: impl AsRef<[NodeId]>, detail: Detail) -> NodeId {
+        self.find(hash, op, ty, operands.as_ref(), detail).unwrap_or_else(|| {
+            let node = self.allocate(op, ty, operands.as_ref(), detail, [hash, END]);
             self.enter(node);
             node
         })
@@ -254,12 +293,9 @@ impl Dag {
         !self.slots[node].is_hashed && !self[node].op.is_chained()
     }
 
-    /// Brings a node up to date with its operands. Returns an older node that has become alike, if there is one.
+    /// Brings a stale node up to date with its operands. Returns an older node that has become alike, if there is one.
     pub(crate) fn refresh(&mut self, node: NodeId) -> Option<NodeId> {
         let Node { op, ty, detail, .. } = self[node];
-        if !self.is_stale(node) {
-            return None;
-        }
         self.recompute_known(node);
         let operands = self.operand_list(node);
         let hash = hash_of(op, ty, &operands, detail);
@@ -273,7 +309,8 @@ impl Dag {
 
     pub(crate) fn recompute_known(&mut self, node: NodeId) {
         if self.is_live(node) && (self[node].op.is_arithmetic() || self[node].op == Op::BuildPair) {
-            self.slots[node].node.known = Known::of_node(self, node);
+            let Node { op, ty, detail, .. } = self[node];
+            self.slots[node].node.known = Known::of_node(self, op, ty, &self.operand_list(node), detail);
         }
     }
 
@@ -292,47 +329,61 @@ impl Dag {
         }
     }
 
+    pub(crate) fn has_touched(&self) -> bool {
+        !self.touched.is_empty()
+    }
+
     /// Moves the touched nodes onto `stack`, so that the oldest is on top. Each counts as touched until settled.
+    #[inline]
     pub(crate) fn take_touched(&mut self, stack: &mut Vec<NodeId>) {
-        stack.extend(self.touched.drain(..).rev());
+        while let Some(node) = self.touched.pop() {
+            stack.push(node);
+        }
     }
 
     pub(crate) fn settle(&mut self, node: NodeId) {
         self.slots[node].is_touched = false;
     }
 
+    #[inline(always)]
     fn allocate(&mut self, op: Op, ty: Type, operands: &[NodeId], detail: Detail, links: [u32; 2]) -> NodeId {
-        let node = self.slots.push(Slot {
-            node: Node { op, ty, detail, known: Known::nothing(ty.bits()), origin: self.origin },
-            first_operand: self.uses.len() as u32,
+        let (node, first_operand) = (NodeId::new(self.slots.len()), self.uses.len() as u32);
+        let known = Known::of_node(self, op, ty, operands, detail);
+        for (position, &value) in (first_operand..).zip(operands) {
+            let next = self.add_use(position, value);
+            self.uses.push(Use { value, user: node, previous: END, next });
+        }
+        let is_touched = !operands.is_empty() || !op.is_leaf() && op != Op::EntryToken;
+        if is_touched {
+            self.touched.push(node);
+        }
+        self.ops_seen = self.ops_seen.with(op);
+        self.slots.push(Slot {
+            node: Node { op, ty, detail, known, origin: self.origin },
+            mark: Mark::of(op, ty, detail),
+            nearest: [0, 1].map(|position| operands.get(position).copied().unwrap_or(ENTRY)),
+            first_operand,
             operand_count: operands.len() as u32,
             first_use: END,
             use_count: 0,
             links,
             is_live: true,
             is_hashed: false,
-            is_touched: false,
-        });
-        for &value in operands {
-            self.uses.push(Use { value, user: node, previous: END, next: END });
-            self.attach(self.uses.len() as u32 - 1, value);
-        }
-        self.slots[node].node.known = Known::of_node(self, node);
-        self.ops_seen = self.ops_seen.with(op);
-        self.touch(node);
-        node
+            is_touched,
+        })
     }
 
-    fn attach(&mut self, position: u32, value: NodeId) {
+    /// Makes the use at `position` the first of `value`, and returns the one that is to follow it.
+    #[inline(always)]
+    fn add_use(&mut self, position: u32, value: NodeId) -> u32 {
         let slot = &mut self.slots[value];
         debug_assert!(slot.is_live, "{value} was removed");
         let next = std::mem::replace(&mut slot.first_use, position);
         slot.use_count += 1;
-        let this = &mut self.uses[position as usize];
-        (this.value, this.previous, this.next) = (value, END, next);
         if let Some(next) = self.uses.get_mut(next as usize) {
             next.previous = position;
         }
+        next
     }
 
     fn detach(&mut self, position: u32) -> NodeId {
@@ -352,7 +403,13 @@ impl Dag {
         let user = self.uses[position as usize].user;
         self.withdraw(user);
         self.detach(position);
-        self.attach(position, value);
+        let next = self.add_use(position, value);
+        self.uses[position as usize] = Use { value, user, previous: END, next };
+        let slot = &mut self.slots[user];
+        if let Some(nearest) = slot.nearest.get_mut((position - slot.first_operand) as usize) {
+            *nearest = value;
+        }
+        self.is_as_built = false;
         self.touch(user);
     }
 
@@ -373,6 +430,7 @@ impl Dag {
         hash as usize & (self.buckets.len() - 1)
     }
 
+    #[inline(always)]
     fn find(&self, hash: u32, op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> Option<NodeId> {
         let mut candidate = self.buckets[self.bucket(hash)];
         while let Some(Slot { node, links, .. }) = self.slots.get(candidate as usize) {
@@ -388,20 +446,30 @@ impl Dag {
     }
 
     /// Puts a node whose hash is up to date in the table.
+    #[inline(always)]
     fn enter(&mut self, node: NodeId) {
-        self.slots[node].is_hashed = true;
-        let mut entering = node.index()..node.index() + 1;
         if self.slots.len() > self.buckets.len() {
-            self.buckets.clear();
-            self.buckets.resize(4 * self.slots.len().next_power_of_two(), END);
-            entering = 0..self.slots.len();
+            self.grow_table();
         }
-        for node in entering.map(NodeId::new) {
+        self.add_to_bucket(node);
+    }
+
+    #[cold]
+    fn grow_table(&mut self) {
+        self.buckets.clear();
+        self.buckets.resize(4 * self.slots.len().next_power_of_two(), END);
+        for node in self.slots.ids() {
             if self.slots[node].is_hashed {
-                let bucket = self.bucket(self.slots[node].links[0]);
-                self.slots[node].links[1] = std::mem::replace(&mut self.buckets[bucket], node.0);
+                self.add_to_bucket(node);
             }
         }
+    }
+
+    #[inline(always)]
+    fn add_to_bucket(&mut self, node: NodeId) {
+        let bucket = self.bucket(self.slots[node].links[0]);
+        let slot = &mut self.slots[node];
+        (slot.is_hashed, slot.links[1]) = (true, std::mem::replace(&mut self.buckets[bucket], node.0));
     }
 
     fn withdraw(&mut self, node: NodeId) {
@@ -422,6 +490,7 @@ impl Dag {
     }
 }
 
+#[inline(always)]
 fn hash_of(op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> u32 {
     let mut hasher = rustc_hash::FxHasher::default();
     hasher.write_u32(ty.bits() << 8 | op as u32);

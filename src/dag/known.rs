@@ -30,16 +30,26 @@ impl Known {
         Self { zeros, ones, width: width as u16, sign_bits: run(zeros).max(run(ones)).max(1) as u16 }
     }
 
+    #[inline]
     pub(crate) fn constant(width: u32, value: u64) -> Self {
-        Self::from_bits(width, !value, value)
+        if !(1..=64).contains(&width) {
+            return Self::nothing(width);
+        }
+        let (mask, signed) = (u64::MAX >> (64 - width), sign_extend(value, width));
+        let sign_bits = (signed ^ signed >> 63).leading_zeros() - (64 - width);
+        Self { zeros: !value & mask, ones: value & mask, width: width as u16, sign_bits: sign_bits as u16 }
     }
 
     /// A value of `bits` bits that was extended to `width`.
+    #[inline]
     pub(crate) fn extended(width: u32, extension: Extension, bits: u32) -> Self {
         match extension {
-            Extension::Zero => Self::from_bits(width, !low_mask(bits), 0),
-            Extension::Sign if width <= 64 => Self::nothing(width).with_sign_bits((width + 1).saturating_sub(bits)),
-            _ => Self::nothing(width),
+            _ if bits >= width || width > 64 => Self::nothing(width),
+            Extension::Zero => {
+                Self { zeros: low_mask(width) & !low_mask(bits), ..Self::nothing(width).with_sign_bits(width - bits) }
+            }
+            Extension::Sign => Self::nothing(width).with_sign_bits(width + 1 - bits),
+            Extension::Any => Self::nothing(width),
         }
     }
 
@@ -114,29 +124,28 @@ impl Known {
         }
     }
 
-    #[inline]
-    pub(super) fn of_node(dag: &Dag, id: NodeId) -> Self {
-        let node = &dag[id];
-        let Type::Int(..=64) = node.ty else { return Self::nothing(node.ty.bits()) };
-        let width = node.ty.bits();
-        match (node.op, node.detail) {
+    #[inline(always)]
+    pub(super) fn of_node(dag: &Dag, op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> Self {
+        let Type::Int(..=64) = ty else { return Self::nothing(ty.bits()) };
+        let width = ty.bits();
+        let input = |position| operands.get(position).map_or(Self::default(), |&operand| dag[operand].known);
+        match (op, detail) {
             (Op::Constant, Detail::Int(value)) => Self::constant(width, value as u64),
             (Op::Load, Detail::Memory(memory)) => Self::extended(width, memory.extension(), memory.bits()),
             (Op::GlobalAddress, Detail::Symbol(address)) => Self::aligned(width, 1 << address.align_log2),
+            _ if operands.is_empty() => Self::nothing(width),
             (Op::FSetCc | Op::SetCcParts, _) => Self::at_most(width, 1),
-            (Op::BuildPair, _) => dag.operands(id).rev().fold(Self::nothing(width), |high, piece| {
-                let low = dag[piece].known;
+            (Op::BuildPair, _) => (0..operands.len()).rev().map(input).fold(Self::nothing(width), |high, low| {
                 Self::from_bits(width, high.zeros << low.width | low.zeros, high.ones << low.width | low.ones)
             }),
-            (op, _) if op.is_arithmetic() => {
-                let mut inputs = [Self::default(); 3];
-                inputs.iter_mut().zip(dag.operands(id)).for_each(|(input, operand)| *input = dag[operand].known);
-                match inputs[0].width() {
-                    65.. if op == Op::SetCc => Self::at_most(width, 1),
-                    65.. => Self::nothing(width),
-                    input_width => Self::after(Operation { op, width, input_width, attribute: node.int() }, inputs),
+            _ if op.is_arithmetic() => match input(0).width() {
+                65.. if op == Op::SetCc => Self::at_most(width, 1),
+                65.. => Self::nothing(width),
+                input_width => {
+                    let operation = Operation { op, width, input_width, attribute: detail.int() };
+                    Self::after(operation, [input(0), input(1), input(2)])
                 }
-            }
+            },
             _ => Self::nothing(width),
         }
     }
@@ -158,6 +167,8 @@ impl Known {
             Op::Or => bits(a.zeros & b.zeros, a.ones | b.ones).with_sign_bits(common_sign_bits),
             Op::Xor => bits(a.zeros & b.zeros | a.ones & b.ones, a.zeros & b.ones | a.ones & b.zeros)
                 .with_sign_bits(common_sign_bits),
+            // Nothing is known of most addresses.
+            Op::Add if a == Self::nothing(width) => a,
             Op::Add => a.plus(b, false).with_sign_bits(common_sign_bits - 1),
             Op::Sub if a.possible() == 0 && b.possible() == 1 => Self::nothing(width).with_sign_bits(width),
             Op::Sub => a.plus(bits(b.ones, b.zeros), true).with_sign_bits(common_sign_bits - 1),

@@ -9,6 +9,7 @@ mod node;
 mod op;
 mod order;
 mod print;
+mod sketch;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -19,4 +20,5 @@ pub(crate) use node::*;
 pub(crate) use op::{Op, OpSet, Shape};
 pub(crate) use order::Order;
 pub(crate) use print::Printer;
+pub(crate) use sketch::{Sketch, Stencil};
 pub(crate) use types::{Cond, Extension, Type};

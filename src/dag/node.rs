@@ -47,6 +47,12 @@ pub(crate) enum Detail {
     Asm(AsmId),
 }
 
+impl Detail {
+    pub(super) fn int(self) -> i64 {
+        if let Self::Int(value) = self { value } else { 0 }
+    }
+}
+
 /// A symbol, and how code may reach it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Address {
@@ -198,10 +204,7 @@ pub(crate) enum AsmOperand {
 impl Node {
     /// The number in its details: see [`Detail::Int`].
     pub(crate) fn int(&self) -> i64 {
-        match self.detail {
-            Detail::Int(value) => value,
-            _ => 0,
-        }
+        self.detail.int()
     }
 
     pub(crate) fn cond(&self) -> Cond {

@@ -204,7 +204,7 @@ pub(crate) struct OpSet(u128);
 
 impl OpSet {
     pub(crate) const EMPTY: Self = Self(0);
-    pub(crate) const ALL: Self = Self(u128::MAX);
+    pub(crate) const PURE: Self = Self((1 << Op::EntryToken as u8) - 1);
     pub(crate) const COMMUTATIVE: Self = {
         use Op::*;
         Self::of(&[Add, Mul, MulHighUnsigned, MulHighSigned, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul])

@@ -42,8 +42,13 @@ impl Order {
         &self.nodes
     }
 
-    /// The topological order that is nearest to the order of the source.
+    /// The topological order that is nearest to the order of the source. It may hold nodes that nothing needs.
     pub(crate) fn as_in_source(&mut self, dag: &Dag) -> &[NodeId] {
+        if dag.is_as_built() {
+            self.nodes.clear();
+            self.nodes.extend(dag.live_nodes().skip(1).filter(|&node| !dag[node].op.is_leaf()));
+            return &self.nodes;
+        }
         self.topological(dag);
         let mut next_effect = UNSEEN;
         for &node in self.nodes.iter().rev() {

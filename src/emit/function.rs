@@ -55,6 +55,10 @@ impl Unit<'_> {
         let id = (symbol.index() < self.module.globals.len()).then_some(GlobalId(symbol.0));
         let global = id.map(|id| &self.module.globals[id]);
         let mut out = self.output.chunk(number);
+        out.expect(
+            function.layout.iter().map(|&block| function.blocks[block].insts.len()).sum(),
+            function.blocks.len(),
+        );
         function.blocks.ids().for_each(|block| _ = out.label("BB", block.0));
         function.jump_tables.ids().for_each(|table| _ = ["JTI", "JTB"].map(|stem| out.label(stem, table.0)));
         out.set_origin(global.map_or(0, |global| global.span.start));

@@ -21,6 +21,13 @@ pub(crate) struct Scalar {
     pub(crate) element: Option<Element>,
 }
 
+impl Scalar {
+    /// A named argument that is just a value of type `ty`.
+    pub(crate) fn plain(ty: Type) -> Self {
+        Self { ty, is_variadic: false, by_value: None, is_result_pointer: false, vector_align: None, element: None }
+    }
+}
+
 /// A scalar's place in an array.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Element {

@@ -1,10 +1,11 @@
 //! What emission asks of a target, and the stream that its instructions go to.
 
-use smallvec::SmallVec;
-
 use crate::mc::{self, Anchor, Builder, Expr, Label, Opcode, Reference};
 use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, Reg, generic};
 use crate::support::diagnostic::Result;
+
+/// No row that a code generator uses has more.
+const MOST_OPERANDS: usize = 6;
 
 /// The chunk of one function. Its first labels are those of the blocks, and then two for each jump table.
 pub(crate) struct Stream<'a, 'm> {
@@ -45,8 +46,9 @@ impl Stream<'_, '_> {
     /// Emits a row of the machine's own table with these operands.
     #[inline]
     pub(crate) fn inst(&mut self, opcode: Opcode, operands: &[Operand]) {
-        let operands: SmallVec<[mc::Operand; 4]> = operands.iter().map(|&operand| self.operand(operand)).collect();
-        self.out.inst(opcode, &operands);
+        let mut converted = [mc::Operand::Imm(0); MOST_OPERANDS];
+        converted.iter_mut().zip(operands).for_each(|(to, &from)| *to = self.operand(from));
+        self.out.inst(opcode, &converted[..operands.len()]);
     }
 }
 

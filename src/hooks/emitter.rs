@@ -5,7 +5,7 @@
 
 use super::Selection;
 use crate::dag::{Dag, Detail, NodeId, Op, Type};
-use crate::mc::{Access, Effects, Modifier, Opcode, PhysReg};
+use crate::mc::{Access, Effects, Modifier, Opcode, PhysReg, Table};
 use crate::mir::{Function, Inst, Operand, Reg, Role, VReg, generic};
 use crate::support::index::IndexVec;
 
@@ -13,6 +13,7 @@ pub(crate) struct Emitter<'a> {
     pub(crate) dag: &'a Dag,
     pub(crate) function: &'a mut Function,
     pub(crate) target: &'a dyn Selection,
+    pub(crate) table: &'static Table,
     /// The register of each node that is needed.
     pub(crate) regs: &'a mut IndexVec<NodeId, Option<VReg>>,
     pub(crate) insts: &'a mut Vec<Inst>,
@@ -96,6 +97,7 @@ impl Emitter<'_> {
         Operand::Symbol { symbol: address.symbol, offset, modifier }
     }
 
+    #[inline]
     pub(crate) fn emit(&mut self, mut inst: Inst) {
         let node = &self.dag[self.node];
         inst.origin = node.origin;
@@ -122,15 +124,19 @@ impl Emitter<'_> {
 
     /// An instruction with exactly these operands.
     pub(crate) fn inst(&self, opcode: Opcode, operands: &[Operand]) -> Inst {
-        Inst::new(opcode, self.target.instructions()[opcode].effects, operands)
+        Inst::new(opcode, self.table[opcode].effects, operands)
     }
 
     /// Emits an instruction, given what its row reads. Its first written operand is `result`, and any other a
     /// temporary.
     pub(crate) fn build(&mut self, opcode: Opcode, result: impl Into<Option<VReg>>, inputs: &[Operand]) {
-        let row = &self.target.instructions()[opcode];
+        self.build_row(opcode, result.into(), inputs);
+    }
+
+    fn build_row(&mut self, opcode: Opcode, mut result: Option<VReg>, inputs: &[Operand]) {
+        let row = &self.table[opcode];
         let mut inst = Inst::new(opcode, row.effects, &[]);
-        let (mut result, mut inputs, mut tied) = (result.into(), inputs.iter().copied(), None);
+        let (mut inputs, mut tied) = (inputs.iter().copied(), None);
         for kind in row.operands() {
             let access = kind.access().unwrap_or(Access::Read);
             if access != Access::Write {
@@ -151,7 +157,7 @@ impl Emitter<'_> {
             }
             inst.operands.push(Operand::def(result.take().unwrap_or_else(|| self.temporary(Type::I32))));
         }
-        inst.operands.extend(tied.into_iter().chain(inputs));
+        tied.into_iter().chain(inputs).for_each(|implicit| inst.operands.push(implicit));
         self.emit(inst);
     }
 

@@ -10,6 +10,7 @@ use std::ops::{Index, IndexMut};
 
 use super::{Argument, Case, GepIndex, Incoming, Inst, LabelId, Module, Operand, Type};
 use crate::support::diagnostic::Span;
+use crate::support::graph::Graph;
 use crate::support::index::{IndexVec, index_type};
 
 index_type! {
@@ -34,6 +35,8 @@ pub(crate) struct Body {
     pub(super) numbers: Vec<u32>,
     /// The `Unreachable`s that were written `resume`.
     pub(super) resumes: Vec<ValueId>,
+    /// The verifier leaves it.
+    pub(super) graph: Option<Graph<BlockId>>,
 }
 
 #[derive(Debug)]
@@ -202,13 +205,22 @@ macro_rules! visit_operands {
 pub(super) use visit_operands;
 
 impl Body {
+    pub(crate) fn graph(&self) -> &Graph<BlockId> {
+        self.graph.as_ref().expect("the body has been verified")
+    }
+
+    /// How many entries its phis have in all.
+    pub(crate) fn incoming_count(&self) -> usize {
+        self.incoming.len()
+    }
+
     #[inline]
     pub(crate) fn type_of(&self, module: &Module<'_>, operand: Operand) -> Type {
         if let Operand::Local(value) = operand { self[value].ty } else { module.type_of(operand) }
     }
 
     /// Visits the operands in source order, the incoming values of a phi included and the cases of a switch not.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_operand(&self, inst: &Inst, mut visit: impl FnMut(Operand)) {
         let mut visit = |operand: &Operand| visit(*operand);
         visit_operands!(self, inst, visit);

@@ -36,8 +36,8 @@ pub(crate) enum Operand {
 pub(crate) enum Constant {
     /// An integer of more than 64 bits, or the bit pattern of an fp128.
     Wide(Wide),
-    /// An array of `i8` written as a string.
-    Bytes(Box<[u8]>),
+    /// An array of integers of `unit` bytes each, the lowest byte first.
+    Numbers { bytes: Box<[u8]>, unit: usize },
     /// The fields of a struct, the elements of an array or the lanes of a vector.
     Members(Box<[Operand]>),
     /// An expression over addresses. It is a `Binary`, `Cast`, `ICmp` or `Select`, or a `Gep` with no indices, and
@@ -120,7 +120,13 @@ impl Module<'_> {
             Operand::Undef(ty) => Some(Operand::Undef(member_type(ty))),
             Operand::Poison(ty) => Some(Operand::Poison(member_type(ty))),
             Operand::Constant(id) => match self.constant(id) {
-                Constant::Bytes(bytes) => Some(Operand::int(8, bytes[index as usize].into())),
+                &Constant::Numbers { ref bytes, unit } => {
+                    let highest_first = bytes[index as usize * unit..][..unit].iter().rev();
+                    Some(Operand::int(
+                        8 * unit as u32,
+                        highest_first.fold(0, |high, &byte| high << 8 | u64::from(byte)),
+                    ))
+                }
                 Constant::Members(members) => Some(members[index as usize]),
                 Constant::Wide(_) | Constant::Expression(_) => None,
             },

@@ -107,7 +107,14 @@ impl Flattener<'_, '_> {
             Operand::Int { value, .. } | Operand::Float(_, value) => self.number(&value.to_le_bytes()[..size as usize]),
             Operand::Constant(id) => match module.constant(id) {
                 Constant::Wide(pattern) => self.number(&pattern.to_le_bytes()),
-                Constant::Bytes(bytes) => self.append(bytes, 1),
+                &Constant::Numbers { ref bytes, unit } => {
+                    let stride = module.types.size(Type::Int(8 * unit as u32));
+                    let run = if stride == unit as u64 { bytes.len().max(1) } else { unit };
+                    for (numbers, index) in bytes.chunks(run).zip(0..) {
+                        self.pad_to(offset + index * stride);
+                        self.append(numbers, unit as u8);
+                    }
+                }
                 Constant::Members(lanes)
                     if ty.lanes().is_some() && !module.types.bits(ty.scalar()).is_multiple_of(8) =>
                 {

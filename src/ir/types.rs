@@ -184,12 +184,15 @@ impl Types {
     }
 
     /// The width of a scalar or of a whole vector, whose lanes are packed with no padding; 0 for any other type.
+    #[inline]
     pub(crate) fn bits(&self, ty: Type) -> u32 {
         match ty {
             Type::Int(bits) => bits,
             Type::Ptr => self.layout.pointer_bits,
             Type::Float(float) => float.bits(),
-            Type::Vector(_, lanes) => self.bits(ty.scalar()) * u32::from(lanes),
+            Type::Vector(Lane::Int(bits), lanes) => u32::from(bits) * u32::from(lanes),
+            Type::Vector(Lane::Ptr, lanes) => self.layout.pointer_bits * u32::from(lanes),
+            Type::Vector(Lane::Float(float), lanes) => float.bits() * u32::from(lanes),
             Type::Void | Type::Aggregate(_) => 0,
         }
     }
@@ -206,7 +209,10 @@ impl Types {
     pub(crate) fn size(&self, ty: Type) -> u64 {
         match ty {
             Type::Aggregate(id) => self[id].size,
-            _ => self.store_size(ty).next_multiple_of(self.align(ty)),
+            _ => {
+                let slack = self.align(ty) - 1;
+                (self.store_size(ty) + slack) & !slack
+            }
         }
     }
 

@@ -25,6 +25,7 @@ pub(super) fn verify(module: &Module<'_>, body: &mut Body) -> Result<()> {
             check_phi(module, body, id, &body[list], predecessors.get(block.index()))?;
         }
     }
+    body.graph = Some(Graph::new(body.blocks.len(), ENTRY, |block| body.successors(block)));
     check_uses(module, body)
 }
 
@@ -76,11 +77,11 @@ fn same(module: &Module<'_>, a: Operand, b: Operand) -> bool {
 }
 
 fn check_uses(module: &Module<'_>, body: &Body) -> Result<()> {
-    let graph = Graph::new(body.blocks.len(), ENTRY, |block| body.successors(block));
-    let dominators = Dominators::new(&graph);
+    let graph = body.graph();
+    let dominators = Dominators::new(graph);
     let mut homes = IndexVec::<ValueId, BlockId>::filled(ENTRY, body.values.len());
     for (id, block) in body.blocks.entries() {
-        block.values().for_each(|value| homes[value] = id);
+        (*homes)[block.first.index()..=block.terminator.index()].fill(id);
     }
     if let Some(&resume) = body.resumes.iter().find(|&&resume| graph.is_reachable(homes[resume])) {
         return Err(needs_exceptions(Span::at(body[resume].offset), "resume"));

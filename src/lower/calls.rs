@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::plan::extension_of;
 use super::transfers::End;
-use super::{Builder, Nodes};
+use super::{Builder, Nodes, one};
 use crate::dag::{CallSite, Detail, Extension, Location, Memory, NodeId, Op, Reach, Type};
 use crate::hooks::{Context, Element, Passing, Scalar, Taken};
 use crate::ir::{
@@ -24,7 +24,7 @@ struct Outgoing {
 }
 
 /// The registers of one scalar of a result, and their type.
-pub(super) type ResultPlace = (Type, SmallVec<[PhysReg; 2]>);
+pub(super) type ResultPlace = (Type, &'static [PhysReg]);
 
 /// What travels as one scalar: a scalar, or some lanes of a vector.
 #[derive(Clone, Copy)]
@@ -44,12 +44,20 @@ impl Carried {
 }
 
 impl Builder<'_, '_> {
+    #[inline]
     pub(super) fn carried(&self, ty: ir::Type) -> SmallVec<[Carried; 2]> {
-        let (types, lane) = (&self.module.types, self.node_type(ty));
+        let lane = self.node_type(ty);
         match ty {
             ir::Type::Void => SmallVec::new(),
-            ir::Type::Float(_) => smallvec![Carried { ty: Type::Float(lane.bits() as u16), lane, lanes: 1 }],
-            _ if ty.is_scalar() => smallvec![Carried { ty: lane, lane, lanes: 1 }],
+            ir::Type::Float(_) => one(Carried { ty: Type::Float(lane.bits() as u16), lane, lanes: 1 }),
+            ir::Type::Int(_) | ir::Type::Ptr => one(Carried { ty: lane, lane, lanes: 1 }),
+            ir::Type::Vector(..) | ir::Type::Aggregate(_) => self.carried_members(ty),
+        }
+    }
+
+    fn carried_members(&self, ty: ir::Type) -> SmallVec<[Carried; 2]> {
+        let (types, lane) = (&self.module.types, self.node_type(ty));
+        match ty {
             ir::Type::Vector(_, lanes)
                 if !self.context.target.float_registers().is_empty()
                     && matches!(lane.bits(), 8 | 16 | 32 | 64)
@@ -79,16 +87,27 @@ impl Builder<'_, '_> {
     }
 
     /// The reverse of [`Self::gather`], for one of its nodes.
+    #[inline]
     pub(super) fn scatter(&mut self, whole: NodeId, carried: Carried) -> Nodes {
-        if carried.lanes == 1 {
-            smallvec![whole]
-        } else {
-            self.split(whole, Extension::Any, carried.lane, carried.lanes)
-        }
+        if carried.lanes == 1 { one(whole) } else { self.split(whole, Extension::Any, carried.lane, carried.lanes) }
     }
 
     /// How the calling convention sees each scalar of a parameter or an argument.
+    #[inline]
     pub(super) fn abi_scalars(
+        &self,
+        ty: ir::Type,
+        attributes: ParamAttributes,
+        is_variadic: bool,
+    ) -> Result<SmallVec<[Scalar; 2]>> {
+        let special = ParamFlags::NEST | ParamFlags::BY_VALUE | ParamFlags::STRUCT_RETURN;
+        if ty.is_scalar() && !attributes.flags.intersects(special) {
+            return Ok(one(Scalar { is_variadic, ..Scalar::plain(self.carried(ty)[0].ty) }));
+        }
+        self.special_scalars(ty, attributes, is_variadic)
+    }
+
+    fn special_scalars(
         &self,
         ty: ir::Type,
         attributes: ParamAttributes,
@@ -118,26 +137,21 @@ impl Builder<'_, '_> {
     pub(super) fn place_result(&self, ty: ir::Type) -> Option<SmallVec<[ResultPlace; 2]>> {
         let Context { target, legality, .. } = self.context;
         let (mut integers, mut floats) = (target.result_registers(), target.float_registers());
-        let place = |Carried { ty, .. }| {
-            if ty.is_float() && legality.is_legal(ty) {
-                return Some((ty, floats.split_off(..1)?.into()));
-            }
-            let (piece, count) = legality.registers_for(ty.as_int());
-            let piece = if legality.prefers_sign_extension { self.word } else { piece };
-            Some((piece, integers.split_off(..count as usize)?.into()))
-        };
-        self.carried(ty).into_iter().map(place).collect()
+        let mut places = SmallVec::new();
+        for &Carried { ty, .. } in &self.carried(ty) {
+            places.push(if ty.is_float() && legality.is_legal(ty) {
+                (ty, floats.split_off(..1)?)
+            } else {
+                let (piece, count) = legality.registers_for(ty.as_int());
+                let piece = if legality.prefers_sign_extension { self.word } else { piece };
+                (piece, integers.split_off(..count as usize)?)
+            });
+        }
+        Some(places)
     }
 
     pub(super) fn result_pointer(&self) -> Scalar {
-        Scalar {
-            ty: self.word,
-            is_variadic: false,
-            by_value: None,
-            is_result_pointer: true,
-            vector_align: None,
-            element: None,
-        }
+        Scalar { is_result_pointer: true, ..Scalar::plain(self.word) }
     }
 
     pub(super) fn call(&mut self, ty: ir::Type, call: &Call) -> Result<Nodes> {
@@ -153,7 +167,7 @@ impl Builder<'_, '_> {
         for (position, argument) in (0..).zip(&self.body[call.arguments]) {
             let is_variadic = call.fixed_arguments.is_some_and(|fixed| position >= fixed);
             let scalars = self.abi_scalars(self.type_of(argument.value), argument.attributes, is_variadic)?;
-            for (node, scalar) in self.gather(argument.value)?.into_iter().zip(scalars) {
+            for (&node, &scalar) in self.gather(argument.value)?.iter().zip(&scalars) {
                 let (node, extension) = self.ready_to_pass(node, scalar.ty, argument.attributes);
                 arguments.push(Outgoing { node, scalar, extension });
             }
@@ -222,8 +236,11 @@ impl Builder<'_, '_> {
         for argument in hidden.iter().chain(arguments) {
             match self.context.target.pass_argument(&mut taken, &argument.scalar) {
                 Passing::Pieces(piece, locations) => {
-                    operands.extend(self.split(argument.node, argument.extension, piece, locations.len() as u32));
-                    site.arguments.extend(locations);
+                    let pieces = self.split(argument.node, argument.extension, piece, locations.len() as u32);
+                    for (&piece, &location) in pieces.iter().zip(&locations) {
+                        operands.push(piece);
+                        site.arguments.push(location);
+                    }
                 }
                 Passing::Reference(location) => {
                     operands.push(self.copy_for_callee(argument)?);
@@ -235,7 +252,8 @@ impl Builder<'_, '_> {
                 }
             }
         }
-        site.results = places.iter().flatten().flat_map(|(_, registers)| registers.iter().copied()).collect();
+        let places = places.as_deref().unwrap_or_default();
+        places.iter().flat_map(|&(_, registers)| registers).for_each(|&register| site.results.push(register));
         let site = self.dag.calls.push(site);
         let call = self.dag.effect(op, &operands, Detail::Call(site));
 
@@ -244,11 +262,11 @@ impl Builder<'_, '_> {
             self.load_members(ty, hidden.node, types.align(ty), false, &mut results);
         }
         let mut numbers = 0..;
-        for ((piece, registers), carried) in places.into_iter().flatten().zip(self.carried(ty)) {
-            let pieces: Nodes =
-                numbers.by_ref().take(registers.len()).map(|index| self.dag.result(piece, call, index)).collect();
+        for (&(piece, registers), &carried) in places.iter().zip(&self.carried(ty)) {
+            let mut pieces = Nodes::new();
+            numbers.by_ref().take(registers.len()).for_each(|index| pieces.push(self.dag.result(piece, call, index)));
             let whole = self.join(&pieces, extension, carried.whole());
-            results.extend(self.scatter(whole, carried));
+            self.scatter(whole, carried).iter().for_each(|&node| results.push(node));
         }
         Ok(results)
     }

@@ -1,8 +1,6 @@
 //! Constant operands and the addresses of symbols.
 
-use smallvec::smallvec;
-
-use super::{Builder, Nodes};
+use super::{Builder, Nodes, one};
 use crate::dag::{Address, Detail, NodeId, Op, Reach};
 use crate::emit::{global_symbol, label_symbol};
 use crate::ir::{self, Constant, GlobalId, GlobalKind, Linkage, Operand, TlsModel};
@@ -18,7 +16,7 @@ impl Builder<'_, '_> {
             Operand::Int { value, .. } => self.dag.constant(node_type, value as i64),
             Operand::Global(global, offset) => {
                 let address = self.global_address(global)?;
-                self.dag.offset(address, offset)
+                if offset == 0 { address } else { self.dag.offset(address, offset) }
             }
             Operand::BlockAddress(label) => self.symbol_address(label_symbol(self.module, label), Reach::Direct),
             Operand::Constant(id) if let Constant::Expression(inst) = self.module.constant(id) => {
@@ -38,7 +36,7 @@ impl Builder<'_, '_> {
                 self.dag.bitcast(node_type, bits)
             }
         };
-        Ok(smallvec![node])
+        Ok(one(node))
     }
 
     fn members(&mut self, operand: Operand, ty: ir::Type) -> Result<Nodes> {

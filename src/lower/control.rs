@@ -3,7 +3,7 @@
 use super::Builder;
 use super::plan::connective;
 use crate::dag::{Detail, NodeId, Op};
-use crate::ir::{self, FunctionFlags, Inst, IntPredicate, Operand};
+use crate::ir::{self, Inst, IntPredicate, Operand};
 use crate::mir::{BlockId, Edge, JumpTable};
 use crate::support::diagnostic::Result;
 use crate::support::index::Idx;
@@ -24,7 +24,7 @@ impl Builder<'_, '_> {
             Inst::Jump(to) => return self.jump(BlockId(to.0)),
             Inst::Branch { condition, targets, weights } => {
                 let known = weights.map(|[taken, other]| (taken as f32 + 0.01) / (taken as f32 + other as f32 + 0.02));
-                let chance = known.or(match targets.map(|target| self.is_cold(target)) {
+                let chance = known.or(match targets.map(|target| self.plan.is_cold[target]) {
                     [true, false] => Some(COLD),
                     [false, true] => Some(1.0 - COLD),
                     _ => None,
@@ -51,9 +51,11 @@ impl Builder<'_, '_> {
             let block = BlockId(block.0);
             let position = first.index() - self.function.blocks[block].phis[0].result.index();
             let inputs = self.phi_input(phi, value)?;
-            self.phi_inputs.extend((position..).zip(inputs).map(|(position, input)| (block, position, input)));
+            (position..).zip(&inputs).for_each(|(position, &input)| self.phi_inputs.push((block, position, input)));
         }
-        self.phi_inputs.sort_by_key(|&(block, ..)| block);
+        if !self.phi_inputs.is_sorted_by_key(|&(block, ..)| block) {
+            self.phi_inputs.sort_by_key(|&(block, ..)| block);
+        }
         Ok(())
     }
 
@@ -121,7 +123,8 @@ impl Builder<'_, '_> {
             self.begin(middle);
             return self.branch_on(second, [taken, otherwise], each);
         }
-        let node = self.widened(condition)?[0];
+        let node = self.kept_scalar(condition)?;
+        let node = self.widen(node);
         self.branch(node, [taken, otherwise], chance.unwrap_or_else(|| self.guess(condition)))
     }
 
@@ -137,14 +140,5 @@ impl Builder<'_, '_> {
             (IntPredicate::Sgt, Some(-1 | 0)) => 1.0 - SPECIAL,
             _ => 0.5,
         }
-    }
-
-    pub(super) fn is_cold(&self, block: ir::BlockId) -> bool {
-        let ir::Block { first, terminator, .. } = self.body[block];
-        let is_cold = |value| match &self.body[ir::ValueId(value)].inst {
-            Inst::Call(call) => call.flags.contains(FunctionFlags::COLD),
-            inst => matches!(inst, Inst::Unreachable),
-        };
-        (first.0..=terminator.0).rev().take(4).any(is_cold)
     }
 }

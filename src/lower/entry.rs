@@ -27,7 +27,9 @@ pub(super) struct Incoming {
 
 impl Builder<'_, '_> {
     pub(super) fn receive_arguments(&mut self) -> Result<()> {
-        self.function.blocks[self.current].insts.push(Inst::new(generic::ENTRY, Effects::ORDERED, &[]));
+        let insts = &mut self.function.blocks[self.current].insts;
+        insts.reserve(self.body[ir::BlockId(0)].terminator.0 as usize + 4);
+        insts.push(Inst::new(generic::ENTRY, Effects::ORDERED, &[]));
         let (target, mut taken) = (self.context.target, Taken::default());
         if self.place_result(self.signature.result.ty).is_none() {
             let passing = target.pass_argument(&mut taken, &self.result_pointer());
@@ -46,7 +48,7 @@ impl Builder<'_, '_> {
                 }
             }
             self.define(value, &nodes);
-            self.export(value);
+            self.export(value)?;
         }
         self.frame.taken = taken;
         Ok(())
@@ -137,7 +139,7 @@ impl Builder<'_, '_> {
         {
             let (node, extension) = self.ready_to_pass(node, carried.whole(), attributes);
             operands.extend(self.split(node, extension, piece, registers.len() as u32));
-            site.arguments.extend(registers.into_iter().map(Location::Register));
+            site.arguments.extend(registers.iter().copied().map(Location::Register));
         }
         let site = self.dag.calls.push(site);
         self.dag.effect(Op::Return, &operands, Detail::Call(site));

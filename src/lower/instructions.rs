@@ -1,9 +1,7 @@
 //! The instructions that compute a value, one lane at a time.
 
-use smallvec::smallvec;
-
 use super::plan::connective;
-use super::{Builder, Nodes, Routine};
+use super::{Builder, Nodes, Routine, one};
 use crate::dag::{Cond, Extension, NodeId, Op};
 use crate::ir::{self, BinaryOp, CastOp, Flags, GepIndex, Inst, IntPredicate, Operand, ValueId};
 use crate::support::diagnostic::{Result, Span};
@@ -16,20 +14,18 @@ impl Builder<'_, '_> {
             Inst::Alloca { size, count, align } => {
                 // A fixed one is lowered at its first use, but its errors belong here.
                 let here = Span::at(self.body[value].offset);
-                smallvec![self.alloca(value, size, count, align).map_err(|problem| problem.moved_to(here))?]
+                one(self.alloca(value, size, count, align).map_err(|problem| problem.moved_to(here))?)
             }
             Inst::Load { address, access, range } => self.load(*ty, address, access, range)?,
-            Inst::Store { value, address, access } => self.store(value, address, access).map(|()| Nodes::new())?,
-            Inst::AtomicRmw { op, address, value, access } => {
-                smallvec![self.read_modify_write(op, address, value, access)?]
-            }
+            Inst::Store { value, address, access } => return self.store(value, address, access),
+            Inst::AtomicRmw { op, address, value, access } => one(self.read_modify_write(op, address, value, access)?),
             Inst::CmpXchg { address, expected, new, access, failure } => {
                 self.compare_and_swap([address, expected, new], access, failure)?
             }
             Inst::Fence { ordering, single_thread } => self.fence(ordering, single_thread),
             Inst::Call(ref call) => self.call(*ty, call)?,
             Inst::Intrinsic { intrinsic, arguments } => self.intrinsic(intrinsic, &self.body[arguments], *ty)?,
-            Inst::VaArg(list) => smallvec![self.next_variadic(list, *ty)?],
+            Inst::VaArg(list) => one(self.next_variadic(list, *ty)?),
             // With both sides 0 or 1 whatever happens, the side that is not chosen can do no harm.
             Inst::Select { .. } if let Some((is_and, [left, right])) = connective(self.body, value) => {
                 self.binary(if is_and { BinaryOp::And } else { BinaryOp::Or }, Flags::empty(), left, right, *ty)?
@@ -41,6 +37,7 @@ impl Builder<'_, '_> {
     }
 
     /// An instruction with no effect, which a constant expression may also be.
+    #[inline(always)]
     pub(super) fn computation(&mut self, inst: &Inst, ty: ir::Type) -> Result<Nodes> {
         match *inst {
             Inst::Binary { op, flags, lhs, rhs } => self.binary(op, flags, lhs, rhs, ty),
@@ -71,7 +68,10 @@ impl Builder<'_, '_> {
             }
             Inst::Gep { base, offset, indices, .. } => {
                 let indices = if indices.is_empty() { &[] } else { &self.body[indices] };
-                self.element_address(base, offset, indices, ty.lanes().unwrap_or(1) as usize)
+                match ty.lanes() {
+                    None => self.element_address(base, offset, indices).map(one),
+                    Some(lanes) => self.element_addresses(base, offset, indices, lanes as usize),
+                }
             }
             _ => self.rearrange(inst, ty),
         }
@@ -89,8 +89,17 @@ impl Builder<'_, '_> {
             for (node, operand) in nodes.iter_mut().zip(operands) {
                 *node = self.value(operand)?;
             }
-            return Ok(smallvec![compute(self, nodes)?]);
+            return Ok(one(compute(self, nodes)?));
         }
+        self.each_vector_lane(operands, &mut compute)
+    }
+
+    #[cold]
+    fn each_vector_lane<const N: usize>(
+        &mut self,
+        operands: [Operand; N],
+        compute: &mut dyn FnMut(&mut Self, [NodeId; N]) -> Result<NodeId>,
+    ) -> Result<Nodes> {
         let lanes = operands.iter().map(|&operand| self.lanes(operand)).collect::<Result<Vec<_>>>()?;
         let at = |lane: usize| std::array::from_fn(|position| lanes[position][lane % lanes[position].len()]);
         (0..lanes[0].len()).map(|lane| compute(self, at(lane))).collect()
@@ -194,21 +203,34 @@ impl Builder<'_, '_> {
         })
     }
 
-    fn element_address(&mut self, base: Operand, offset: i64, indices: &[GepIndex], lanes: usize) -> Result<Nodes> {
+    fn element_address(&mut self, base: Operand, offset: i64, indices: &[GepIndex]) -> Result<NodeId> {
+        let mut address = self.kept_scalar(base)?;
+        for &GepIndex { value, scale } in indices {
+            let index = self.value(value)?;
+            address = self.add_scaled(address, index, scale);
+        }
+        Ok(self.dag.with_constant(Op::Add, address, offset))
+    }
+
+    fn element_addresses(&mut self, base: Operand, offset: i64, indices: &[GepIndex], lanes: usize) -> Result<Nodes> {
         let mut addresses = self.kept(base)?;
         addresses.resize(lanes, addresses[0]);
         for &GepIndex { value, scale } in indices {
             for (address, &index) in addresses.iter_mut().zip(self.lanes(value)?.iter().cycle()) {
-                let index = self.dag.resize(Extension::Sign, self.word, index);
-                let step = match scale.is_power_of_two() && scale <= self.word.mask() {
-                    true => self.dag.with_constant(Op::Shl, index, scale.ilog2()),
-                    false => self.dag.with_constant(Op::Mul, index, scale as i64),
-                };
-                *address = self.dag.binary(Op::Add, *address, step);
+                *address = self.add_scaled(*address, index, scale);
             }
         }
         addresses.iter_mut().for_each(|address| *address = self.dag.with_constant(Op::Add, *address, offset));
         Ok(addresses)
+    }
+
+    fn add_scaled(&mut self, address: NodeId, index: NodeId, scale: u64) -> NodeId {
+        let index = self.dag.resize(Extension::Sign, self.word, index);
+        let step = match scale.is_power_of_two() && scale <= self.word.mask() {
+            true => self.dag.with_constant(Op::Shl, index, scale.ilog2()),
+            false => self.dag.with_constant(Op::Mul, index, scale as i64),
+        };
+        self.dag.binary(Op::Add, address, step)
     }
 }
 

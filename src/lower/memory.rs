@@ -1,8 +1,6 @@
 //! Stack slots, loads and stores.
 
-use smallvec::smallvec;
-
-use super::{Builder, Nodes};
+use super::{Builder, Nodes, one};
 use crate::dag::{Detail, Extension, Known, Memory, NodeId, Op, Type};
 use crate::ir::{self, Access, Operand, ValueId, ValueRange};
 use crate::mir::{Slot, SlotId, SlotKind};
@@ -77,12 +75,16 @@ impl Builder<'_, '_> {
         access: Access,
         range: Option<ValueRange>,
     ) -> Result<Nodes> {
-        let address = self.value(address)?;
+        let address = self.kept_scalar(address)?;
         if let Some(ordering) = access.ordering {
-            return Ok(smallvec![self.atomic_load(ty, address, access, ordering)?]);
+            return Ok(one(self.atomic_load(ty, address, access, ordering)?));
         }
         let mut nodes = Nodes::new();
-        self.load_members(ty, address, access.align(), access.volatile, &mut nodes);
+        if ty.is_scalar() {
+            nodes = one(self.load_scalar(self.node_type(ty), address, access.align(), access.volatile));
+        } else {
+            self.load_members(ty, address, access.align(), access.volatile, &mut nodes);
+        }
         if let (Some(ValueRange { low, end }), ir::Type::Int(bits)) = (range, ty)
             && low < end
             && bits.is_multiple_of(8)
@@ -93,9 +95,13 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn store(&mut self, value: Operand, address: Operand, access: Access) -> Result<()> {
-        let (ty, nodes, address) = (self.type_of(value), self.kept(value)?, self.value(address)?);
+        let (ty, nodes, address) = (self.type_of(value), self.kept(value)?, self.kept_scalar(address)?);
         match access.ordering {
             Some(ordering) => self.atomic_store(ty, &nodes, address, access, ordering),
+            None if ty.is_scalar() => {
+                self.store_scalar(self.node_type(ty), nodes[0], address, access.align(), access.volatile);
+                Ok(())
+            }
             None => self.store_members(ty, &mut &nodes[..], address, access.align(), access.volatile),
         }
     }
@@ -127,7 +133,7 @@ impl Builder<'_, '_> {
             nodes.push(self.load_scalar(lane, address, align, volatile));
         } else if let Some(count) = self.packed_lanes(ty) {
             let bits = self.load_scalar(Type::int(count * lane.bits()), address, align, volatile);
-            nodes.extend(if count == 1 { smallvec![bits] } else { self.split(bits, Extension::Any, lane, count) });
+            nodes.extend(if count == 1 { one(bits) } else { self.split(bits, Extension::Any, lane, count) });
         } else {
             for (member, address, align) in self.members_at(ty, address, align) {
                 self.load_members(member, address, align, volatile, nodes);

@@ -39,6 +39,12 @@ use crate::support::index::{Idx, IndexVec};
 /// The scalars of one IR value, in the order of memory.
 type Nodes = SmallVec<[NodeId; 2]>;
 
+/// A list of one item, made with none of the tests that `smallvec!` needs.
+#[inline]
+fn one<T: Copy>(item: T) -> SmallVec<[T; 2]> {
+    SmallVec::from_buf_and_len([item; 2], 1)
+}
+
 /// One function of a module, and how its code will be linked.
 #[derive(Clone, Copy)]
 pub(crate) struct Input<'a> {
@@ -67,8 +73,11 @@ pub(crate) fn lower<'a>(
     let signature = module.globals[id].function().expect("only functions have bodies");
     let mut function = mir::Function { symbol: global_symbol(id), goal: context.goal, ..Default::default() };
     let label = |block: &ir::Block| block.label.map(|label| label_symbol(module, label));
-    function.blocks =
-        body.blocks.iter().map(|block| mir::Block { address: label(block), ..Default::default() }).collect();
+    // Conditions and switches, and later split edges, add blocks.
+    let room = body.blocks.len() * 3 / 2;
+    let mut blocks = Vec::with_capacity(room);
+    blocks.extend(body.blocks.iter().map(|block| mir::Block { address: label(block), ..Default::default() }));
+    (function.blocks, function.classes) = (blocks.into(), Vec::with_capacity(2 * body.values.len()).into());
 
     let plan = Plan::new(module, body, context);
     let mut builder = Builder {
@@ -85,14 +94,14 @@ pub(crate) fn lower<'a>(
         places: IndexVec::filled(values::Place::default(), body.values.len()),
         links: IndexVec::filled(0, body.blocks.len()),
         plan: &plan,
-        nodes: Vec::new(),
-        registers: Vec::new(),
-        facts: IndexVec::default(),
+        nodes: Vec::with_capacity(64),
+        registers: Vec::with_capacity(body.values.len()),
+        facts: Vec::with_capacity(2 * body.values.len()).into(),
         segment: 0,
         source: ir::BlockId(0),
         current: BlockId(0),
         phi_inputs: Vec::new(),
-        owners: Vec::new(),
+        owners: Vec::with_capacity(room),
         has_lost_edges: false,
         frame: entry::Incoming::default(),
         missing: Vec::new(),
@@ -138,7 +147,7 @@ struct Builder<'a, 'p> {
 
 impl Builder<'_, '_> {
     fn lower_function(&mut self) -> Result<()> {
-        let order = self.plan.graph.order();
+        let order = self.body.graph().order();
         order.iter().for_each(|&block| self.declare_phis(block));
         for &block in order {
             self.source = block;
@@ -172,7 +181,7 @@ impl Builder<'_, '_> {
                 _ if self.plan[value].is_deferred => {}
                 _ => {
                     self.instruction(value)?;
-                    self.export(value);
+                    self.export(value)?;
                 }
             }
         }
@@ -193,10 +202,10 @@ impl Builder<'_, '_> {
         let origin = self.dag.origin();
         (self.compile)(self.dag, &mut self.function, self.current, self.body[self.source].name)?;
         self.dag.set_origin(origin);
-        if self.context.goal != Goal::CompileTime {
-            self.facts.grow(None, self.function.classes.len());
+        if self.context.goal != Goal::CompileTime && self.dag.ops_seen().contains(Op::CopyToReg) {
             for effect in self.dag.effects() {
                 if let (Op::CopyToReg, Detail::Reg(reg)) = (self.dag[effect].op, self.dag[effect].detail) {
+                    self.facts.grow(None, self.function.classes.len());
                     self.facts[reg] = Some(self.dag[self.dag.operand(effect, 0)].known);
                 }
             }

@@ -3,20 +3,28 @@
 //! Selection sees one block at a time. So an address or a comparison that its users could fold into themselves is
 //! deferred: it is computed again in each block that uses it, and its operands cross instead.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use crate::dag::{Extension, Op};
 use crate::hooks::Context;
-use crate::ir::{BinaryOp, BlockId, Body, CastOp, Inst, IntPredicate, Module, Operand, ParamFlags, Type, ValueId};
+use crate::ir::{
+    self, BinaryOp, BlockId, Body, CastOp, FunctionFlags, Inst, IntPredicate, Module, Operand, ParamFlags, Type,
+    ValueId,
+};
 use crate::mir::Goal;
-use crate::support::graph::{Graph, Groups};
+use crate::support::graph::Groups;
 use crate::support::index::{Idx, IndexVec};
 
 /// The longest chain of deferred values, and the deepest condition that is split into branches.
 const DEEPEST: u8 = 4;
 
+/// The values that a DAG defines, by their numbers.
+type AtHand = Range<u32>;
+const NOTHING: AtHand = 0..0;
+
 pub(super) struct Plan {
-    pub(super) graph: Graph<BlockId>,
+    /// Whether each block ends the program or calls a cold function.
+    pub(super) is_cold: IndexVec<BlockId, bool>,
     values: IndexVec<ValueId, ValuePlan>,
     /// For each block, what it hands to the phis of its successors: the successor, the phi and the value.
     handovers: Groups<(BlockId, ValueId, Operand)>,
@@ -75,8 +83,8 @@ pub(super) fn connective(body: &Body, value: ValueId) -> Option<(bool, [Operand;
 
 impl Plan {
     pub(super) fn new(module: &Module, body: &Body, context: &Context) -> Self {
-        let graph = Graph::new(body.blocks.len(), BlockId(0), |block| body.successors(block));
-        let mut handovers = Vec::new();
+        let graph = body.graph();
+        let mut handovers = Vec::with_capacity(body.incoming_count());
         for &block in graph.order() {
             for (phi, incoming) in body.phis(block) {
                 let edges = incoming.chunk_by(|one, next| one.block == next.block).map(|edges| edges[0]);
@@ -87,9 +95,18 @@ impl Plan {
         let mut planner =
             Planner { module, body, context, values: IndexVec::filled(Default::default(), body.values.len()) };
 
-        let instructions =
-            || graph.order().iter().flat_map(|&block| body[block].values().map(move |value| (block, value)));
-        instructions().for_each(|(_, value)| planner.count_uses(value));
+        let mut is_cold = IndexVec::filled(false, body.blocks.len());
+        for &block in graph.order() {
+            for value in body[block].values() {
+                planner.count_uses(value);
+                is_cold[block] |= match &body[value].inst {
+                    Inst::Call(call) => {
+                        call.flags.contains(FunctionFlags::COLD) && value.0 + 4 > body[block].terminator.0
+                    }
+                    inst => matches!(inst, Inst::Unreachable),
+                };
+            }
+        }
         for &block in graph.order().iter().filter(|_| context.goal != Goal::CompileTime) {
             if let Inst::Branch { condition, targets, .. } = body[body[block].terminator].inst
                 && targets[0] != targets[1]
@@ -97,26 +114,26 @@ impl Plan {
                 planner.split(block, condition, 0);
             }
         }
-        instructions().for_each(|(block, value)| planner.consider_deferring(block, value));
-        instructions().for_each(|(block, value)| planner.note_operands(block, value));
         for &block in graph.order() {
+            let ir::Block { first, terminator, .. } = body[block];
+            let start = if block.index() == 0 { 0 } else { first.0 + body.phis(block).count() as u32 };
+            let at_hand = start..terminator.0;
+            for value in (start.max(first.0)..terminator.0 + 1).map(ValueId) {
+                planner.consider_deferring(block, value);
+                planner.note_operands(&at_hand, value);
+            }
             // The edges of a switch get blocks of their own.
-            let is_switch = matches!(body[body[block].terminator].inst, Inst::Switch { .. });
+            let at_hand = if matches!(body[terminator].inst, Inst::Switch { .. }) { NOTHING } else { at_hand };
             for &(_, _, value) in handovers.get(block.index()) {
-                planner.note_use(Some(block).filter(|_| !is_switch), value, Extension::Any);
+                planner.note_use(&at_hand, value, Extension::Any);
             }
         }
-        planner.share_extensions(&graph);
-        Self { graph, values: planner.values, handovers }
+        planner.share_extensions();
+        Self { is_cold, values: planner.values, handovers }
     }
 
     pub(super) fn handovers(&self, block: BlockId) -> &[(BlockId, ValueId, Operand)] {
         self.handovers.get(block.index())
-    }
-
-    /// Whether control may come to `block` from one that is lowered later.
-    pub(super) fn is_loop_header(&self, block: BlockId) -> bool {
-        self.graph.predecessors(block).iter().any(|&from| self.graph.position(from) >= self.graph.position(block))
     }
 }
 
@@ -128,6 +145,7 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
+    #[inline(always)]
     fn count_uses(&mut self, user: ValueId) {
         let inst = &self.body[user].inst;
         self.body.for_each_operand(inst, |operand| {
@@ -170,6 +188,7 @@ impl Planner<'_> {
         }
     }
 
+    #[inline(always)]
     fn consider_deferring(&mut self, block: BlockId, value: ValueId) {
         let (plan, ty, word) = (self.values[value], self.body[value].ty, self.context.legality.word.bits());
         let is_folded = plan.uses == plan.foldable_uses && self.context.goal != Goal::CompileTime;
@@ -201,36 +220,35 @@ impl Planner<'_> {
         }
     }
 
-    fn note_operands(&mut self, block: BlockId, user: ValueId) {
+    fn note_operands(&mut self, at_hand: &AtHand, user: ValueId) {
         match self.body[user].inst {
             _ if self.values[user].is_deferred => {}
-            Inst::Phi(_) => {}
             // Its later tests are in blocks of their own.
-            Inst::Switch { value, .. } => self.note_use(None, value, Extension::Zero),
-            _ => self.note_uses_by(Some(block), user),
+            Inst::Switch { value, .. } => self.note_use(&NOTHING, value, Extension::Zero),
+            _ => self.note_uses_by(at_hand, user),
         }
     }
 
-    fn note_uses_by(&mut self, block: Option<BlockId>, user: ValueId) {
+    fn note_uses_by(&mut self, at_hand: &AtHand, user: ValueId) {
         let body = self.body;
         if self.values[user].is_split
             && let Some((_, [first, second])) = connective(body, user)
         {
-            self.note_use(block, first, Extension::Zero);
-            return self.note_use(None, second, Extension::Zero);
+            self.note_use(at_hand, first, Extension::Zero);
+            return self.note_use(&NOTHING, second, Extension::Zero);
         }
         if let Inst::Call(call) = &body[user].inst {
             for argument in body[call.arguments].iter().filter(|argument| !argument.attributes.flags.is_empty()) {
-                self.note_use(block, argument.value, extension_of(argument.attributes.flags));
+                self.note_use(at_hand, argument.value, extension_of(argument.attributes.flags));
             }
         }
         let wish = wish_of(&body[user].inst);
-        body.for_each_operand(&body[user].inst, |operand| self.note_use(block, operand, wish));
+        body.for_each_operand(&body[user].inst, |operand| self.note_use(at_hand, operand, wish));
     }
 
     /// A value that nobody else cares about takes the extension of the phi it feeds, so that a loop extends it once.
-    fn share_extensions(&mut self, graph: &Graph<BlockId>) {
-        let phis = graph.order().iter().flat_map(|&block| self.body.phis(block));
+    fn share_extensions(&mut self) {
+        let phis = self.body.graph().order().iter().flat_map(|&block| self.body.phis(block));
         let is_narrow = |phi: &ValueId| matches!(self.body[*phi].ty, Type::Int(2..32));
         let mut pending: Vec<_> = phis.map(|(phi, _)| phi).filter(is_narrow).collect();
         while let Some(phi) = pending.pop() {
@@ -246,18 +264,14 @@ impl Planner<'_> {
         }
     }
 
-    /// Notes a use in the first DAG of `block` or, given `None`, in a DAG that defines nothing.
-    fn note_use(&mut self, block: Option<BlockId>, operand: Operand, wish: Extension) {
+    /// Notes a use in a DAG that defines the values `at_hand`.
+    #[inline(always)]
+    fn note_use(&mut self, at_hand: &AtHand, operand: Operand, wish: Extension) {
         let Operand::Local(value) = operand else { return };
         if self.values[value].is_deferred {
-            return self.note_uses_by(block, value);
+            return self.note_uses_by(at_hand, value);
         }
-        let is_at_hand = block.is_some_and(|block| match self.body[value].inst {
-            Inst::Argument => block.index() == 0,
-            Inst::Phi(_) => false,
-            _ => self.body[block].contains(value),
-        });
-        if !is_at_hand {
+        if !at_hand.contains(&value.0) {
             let plan = &mut self.values[value];
             plan.is_exported = true;
             if wish != Extension::Any {

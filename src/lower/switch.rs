@@ -76,7 +76,7 @@ impl Builder<'_, '_> {
         let way_to = |block: ir::BlockId| edges.get(&block).map_or(BlockId(block.0), |edge| edge.0);
         let weigh = |block, own: u32| match weight {
             Some(_) => own as f32 + 0.01,
-            None if self.is_cold(block) => 0.001,
+            None if self.plan.is_cold[block] => 0.001,
             None => 1.0,
         };
         let default_weight = weigh(default, weight.unwrap_or(0));

@@ -3,9 +3,9 @@
 //! Most `i1` values are comparisons that feed branches. So that they need no legalization, an `i1` is kept as 0 or
 //! 1 in the target's boolean type, and truncated only for the rare user that wants the bit itself.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::{Builder, Nodes};
+use super::{Builder, Nodes, one};
 use crate::dag::{Detail, Extension, Known, NodeId, Op, Type};
 use crate::ir::{self, Operand, ValueId};
 use crate::mir::{BlockId, Phi, VReg};
@@ -26,11 +26,13 @@ pub(super) struct Place {
 }
 
 impl Builder<'_, '_> {
+    #[inline]
     pub(super) fn type_of(&self, operand: Operand) -> ir::Type {
         self.body.type_of(self.module, operand)
     }
 
     /// The type of the node for a scalar, or for each lane of a vector.
+    #[inline]
     pub(super) fn node_type(&self, ty: ir::Type) -> Type {
         match ty.scalar() {
             ir::Type::Int(bits) => Type::Int(bits as u16),
@@ -46,7 +48,7 @@ impl Builder<'_, '_> {
     pub(super) fn scalars(&self, ty: ir::Type) -> SmallVec<[(ir::Type, u64); 2]> {
         match ty {
             ir::Type::Void => SmallVec::new(),
-            _ if ty.is_scalar() => smallvec![(ty, 0)],
+            _ if ty.is_scalar() => one((ty, 0)),
             _ if self.module.types.scalar_count(ty) == 0 => SmallVec::new(),
             _ => {
                 let members = (0..self.module.types.member_count(ty)).map(|index| self.module.types.member(ty, index));
@@ -56,21 +58,43 @@ impl Builder<'_, '_> {
         }
     }
 
+    #[inline]
     pub(super) fn define(&mut self, value: ValueId, nodes: &[NodeId]) {
         let place = &mut self.places[value];
         (place.segment, place.first_node, place.node_count) =
             (self.segment, self.nodes.len() as u32, nodes.len() as u32);
-        self.nodes.extend_from_slice(nodes);
+        match *nodes {
+            [node] => self.nodes.push(node),
+            _ => self.nodes.extend_from_slice(nodes),
+        }
+    }
+
+    /// The nodes of a value, which are made now if this DAG lacks them.
+    #[inline]
+    fn nodes_of(&mut self, value: ValueId) -> Result<&[NodeId]> {
+        if self.places[value].segment != self.segment {
+            if self.plan[value].is_deferred { self.instruction(value)? } else { self.import(value) }
+        }
+        let Place { first_node, node_count, .. } = self.places[value];
+        Ok(&self.nodes[first_node as usize..][..node_count as usize])
     }
 
     /// The scalars of an operand as they are kept, where an `i1` may be wider.
     pub(super) fn kept(&mut self, operand: Operand) -> Result<Nodes> {
         let Operand::Local(value) = operand else { return self.constant(operand) };
-        if self.places[value].segment != self.segment {
-            if self.plan[value].is_deferred { self.instruction(value)? } else { self.import(value) }
+        Ok(match *self.nodes_of(value)? {
+            [node] => one(node),
+            ref nodes => Nodes::from_slice(nodes),
+        })
+    }
+
+    /// The same for an operand that is one scalar.
+    pub(super) fn kept_scalar(&mut self, operand: Operand) -> Result<NodeId> {
+        match operand {
+            Operand::Local(value) => Ok(self.nodes_of(value)?[0]),
+            Operand::Int { bits: bits @ 2.., value } => Ok(self.dag.constant(Type::Int(bits as u16), value as i64)),
+            _ => Ok(self.constant(operand)?[0]),
         }
-        let Place { first_node, node_count, .. } = self.places[value];
-        Ok(Nodes::from_slice(&self.nodes[first_node as usize..][..node_count as usize]))
     }
 
     /// The lanes of a vector, or a scalar alone, each of exactly its type.
@@ -93,23 +117,20 @@ impl Builder<'_, '_> {
         if self.dag[node].ty == Type::I1 { self.dag.resize(Extension::Zero, self.boolean, node) } else { node }
     }
 
+    /// A scalar of exactly its type.
     #[inline]
     pub(super) fn value(&mut self, operand: Operand) -> Result<NodeId> {
-        match operand {
-            Operand::Local(value)
-                if self.places[value].segment == self.segment && self.body[value].ty != ir::Type::BOOL =>
-            {
-                Ok(self.nodes[self.places[value].first_node as usize])
-            }
-            _ => Ok(self.lanes(operand)?[0]),
-        }
+        let node = self.kept_scalar(operand)?;
+        Ok(if self.type_of(operand) == ir::Type::BOOL { self.dag.resize(Extension::Any, Type::I1, node) } else { node })
     }
 
     /// A scalar as `count` pieces of type `piece`.
+    #[inline]
     pub(super) fn split(&mut self, node: NodeId, extension: Extension, piece: Type, count: u32) -> Nodes {
-        if self.dag[node].ty == piece {
-            return smallvec![node];
-        }
+        if self.dag[node].ty == piece { one(node) } else { self.cut(node, extension, piece, count) }
+    }
+
+    fn cut(&mut self, node: NodeId, extension: Extension, piece: Type, count: u32) -> Nodes {
         let bits = self.dag.bitcast(self.dag[node].ty.as_int(), node);
         let whole = self.dag.resize(extension, Type::int(count * piece.bits()), bits);
         let take = |index| {
@@ -120,11 +141,13 @@ impl Builder<'_, '_> {
     }
 
     /// The reverse of [`Self::split`], for pieces that are known to be extended.
+    #[inline]
     pub(super) fn join(&mut self, pieces: &[NodeId], extension: Extension, ty: Type) -> NodeId {
+        if self.dag[pieces[0]].ty == ty { pieces[0] } else { self.assemble(pieces, extension, ty) }
+    }
+
+    fn assemble(&mut self, pieces: &[NodeId], extension: Extension, ty: Type) -> NodeId {
         let (last, piece) = (pieces[pieces.len() - 1], self.dag[pieces[0]].ty);
-        if piece == ty {
-            return last;
-        }
         let used = ty.bits() - (pieces.len() as u32 - 1) * piece.bits();
         self.dag.assume(last, Known::extended(piece.bits(), extension, used));
         if ty == Type::I1 && extension == Extension::Zero {
@@ -143,7 +166,9 @@ impl Builder<'_, '_> {
 
     pub(super) fn read_register(&mut self, reg: VReg, ty: Type) -> NodeId {
         let node = self.dag.node(Op::CopyFromReg, ty, &[], Detail::Reg(reg));
-        if let Some(&Some(known)) = self.facts.get(reg.index()) {
+        if let Some(&Some(known)) = self.facts.get(reg.index())
+            && known != self.dag[node].known
+        {
             self.dag.assume(node, known);
         }
         node
@@ -167,6 +192,11 @@ impl Builder<'_, '_> {
 
     /// Puts `nodes` in registers in the form that `value` has between blocks.
     fn write_registers(&mut self, value: ValueId, nodes: &[NodeId]) -> Registers {
+        if let [node] = *nodes
+            && self.dag[node].ty == self.word
+        {
+            return one(self.write_register(node));
+        }
         let mut registers = Registers::new();
         for ((scalar, _), &node) in self.scalars(self.body[value].ty).into_iter().zip(nodes) {
             let (piece, count) = self.context.legality.registers_for(self.dag[node].ty);
@@ -180,7 +210,7 @@ impl Builder<'_, '_> {
     fn set_registers(&mut self, value: ValueId, registers: &[VReg]) {
         let place = &mut self.places[value];
         (place.first_register, place.register_count) = (self.registers.len() as u32, registers.len() as u32);
-        self.registers.extend_from_slice(registers);
+        registers.iter().for_each(|&reg| self.registers.push(reg));
     }
 
     pub(super) fn registers_of(&self, value: ValueId) -> &[VReg] {
@@ -190,16 +220,24 @@ impl Builder<'_, '_> {
 
     /// Makes a value that has just been defined available to other blocks, if they need it.
     #[inline]
-    pub(super) fn export(&mut self, value: ValueId) {
+    pub(super) fn export(&mut self, value: ValueId) -> Result<()> {
         if self.plan[value].is_exported {
-            let Place { first_node, node_count, .. } = self.places[value];
-            let nodes = Nodes::from_slice(&self.nodes[first_node as usize..][..node_count as usize]);
+            let nodes = self.kept(Operand::Local(value))?;
             let registers = self.write_registers(value, &nodes);
             self.set_registers(value, &registers);
         }
+        Ok(())
     }
 
     fn import(&mut self, value: ValueId) {
+        let ty = self.body[value].ty;
+        if ty.is_scalar()
+            && let [reg] = *self.registers_of(value)
+        {
+            let piece = self.read_register(reg, self.context.legality.registers_for(self.node_type(ty)).0);
+            let node = self.join(&[piece], self.extension(value, ty), self.node_type(ty));
+            return self.define(value, &[node]);
+        }
         let mut next = self.places[value].first_register as usize;
         let mut nodes = Nodes::new();
         for (scalar, _) in self.scalars(self.body[value].ty) {
@@ -216,9 +254,9 @@ impl Builder<'_, '_> {
     /// Gives `value` registers that nothing writes yet.
     pub(super) fn new_registers(&mut self, value: ValueId) -> Registers {
         let mut registers = Registers::new();
-        for (scalar, _) in self.scalars(self.body[value].ty) {
+        for &(scalar, _) in &self.scalars(self.body[value].ty) {
             let (piece, count) = self.context.legality.registers_for(self.node_type(scalar));
-            registers.extend((0..count).map(|_| self.new_register(piece)));
+            (0..count).for_each(|_| registers.push(self.new_register(piece)));
         }
         self.set_registers(value, &registers);
         registers
@@ -242,7 +280,10 @@ impl Builder<'_, '_> {
             Operand::Local(value)
                 if self.plan[value].is_exported && (is_plain || wanted == self.plan[value].extension()) =>
             {
-                Ok(self.registers_of(value).into())
+                Ok(match *self.registers_of(value) {
+                    [reg] => one(reg),
+                    ref all => all.into(),
+                })
             }
             _ => {
                 let nodes = self.kept(operand)?;
@@ -259,8 +300,10 @@ impl Builder<'_, '_> {
 
     /// Once every edge into `block` has been made, its phis have the bits that all their inputs have.
     pub(super) fn learn_about_phis(&mut self, block: ir::BlockId) {
-        let phis = &self.function.blocks[self.current].phis;
-        if phis.is_empty() || self.plan.is_loop_header(block) {
+        let (phis, graph) = (&self.function.blocks[self.current].phis, self.body.graph());
+        let is_loop_header =
+            || graph.predecessors(block).iter().any(|&from| graph.position(from) >= graph.position(block));
+        if phis.is_empty() || is_loop_header() {
             return;
         }
         self.facts.grow(None, self.function.classes.len());

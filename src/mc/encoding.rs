@@ -42,9 +42,23 @@ pub(super) enum Undecodable {
     MissingLiteral,
 }
 
+/// Adds a field to the two halves of an instruction. Shifts of 64 bits are far quicker than those of 128.
+#[inline(always)]
+fn scatter_into(halves: &mut [u64; 2], field: u64, slices: &[Slice]) {
+    for slice in slices {
+        halves[slice.in_word as usize / 64 % 2] |= (field >> slice.in_field & slice.mask) << (slice.in_word % 64);
+    }
+}
+
+fn whole([low, high]: [u64; 2]) -> u128 {
+    u128::from(high) << 64 | u128::from(low)
+}
+
 #[inline]
 fn scatter(field: u64, slices: &[Slice]) -> u128 {
-    slices.iter().fold(0, |bits, slice| bits | u128::from(field >> slice.in_field & slice.mask) << slice.in_word)
+    let mut halves = [0; 2];
+    scatter_into(&mut halves, field, slices);
+    whole(halves)
 }
 
 fn gather(bits: u128, slices: &[Slice]) -> u64 {
@@ -53,15 +67,14 @@ fn gather(bits: u128, slices: &[Slice]) -> u64 {
 
 impl Row {
     /// Fails with the position of an operand that the row does not take, or that needs a second literal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn encode(&self, operands: &[Operand], features: Features) -> Result<Encoded, usize> {
         let shape = self.shape();
         assert!(operands.len() == shape.operands.len(), "{} is given {operands:?}", self.name);
-        let mut bits = shape.fixed;
-        let mut literal = None;
+        let (mut halves, mut literal) = ([0; 2], None);
         for (index, ((kind, slices), &operand)) in shape.operands.iter().zip(&shape.slices).zip(operands).enumerate() {
             let field = kind.encode(operand, features).ok_or(index)?;
-            bits |= scatter(field, slices);
+            scatter_into(&mut halves, field, slices);
             if shape.takes_literal && kind.is_literal(field) {
                 let wanted = (field >> 32, matches!(operand, Operand::Ref(_)).then_some(operand));
                 if *literal.get_or_insert(wanted) != wanted {
@@ -69,7 +82,7 @@ impl Row {
                 }
             }
         }
-        let encoded = Encoded { bits, size: shape.size };
+        let encoded = Encoded { bits: shape.fixed | whole(halves), size: shape.size };
         Ok(literal.map_or(encoded, |(value, _)| encoded.then(Encoded { bits: value.into(), size: 4 })))
     }
 

@@ -164,7 +164,7 @@ impl Form {
 }
 
 impl Binding {
-    #[inline]
+    #[inline(always)]
     fn fits(&self, long: &[Operand], features: Features) -> bool {
         features.contains(self.needs)
             && self.constraints.iter().all(|&(place, source)| long[place] == source.among(long))
@@ -173,12 +173,14 @@ impl Binding {
 
     #[inline]
     fn own_operands(&self, long: &[Operand]) -> SmallVec<[Operand; 4]> {
-        self.own.iter().map(|&(_, place)| long[place]).collect()
+        let mut own = SmallVec::new();
+        self.own.iter().for_each(|&(_, place)| own.push(long[place]));
+        own
     }
 }
 
 /// A number that only layout will know might not fit a narrower field.
-#[inline]
+#[inline(always)]
 fn takes(kind: &OperandKind, operand: Operand, features: Features) -> bool {
     kind.encode(operand, features).is_some()
         && !matches!(operand, Operand::Ref(reference) if reference.modifier == Modifier::CONSTANT)
@@ -239,7 +241,7 @@ impl Forms {
         pairs.iter().copied().find(|pair| pair.binding(self.table).fits(operands, features))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn compress(&self, opcode: Opcode, operands: &[Operand], features: Features) -> Option<Inst> {
         let pair = self.pair(opcode, operands, features)?;
         Some(Inst { opcode: pair.short(), operands: pair.binding(self.table).own_operands(operands) })

@@ -199,13 +199,19 @@ impl OperandKind {
     }
 
     /// The field for `operand`, if it takes it. That of a reference is zero until its fixup is applied.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn encode(&self, operand: Operand, features: Features) -> Option<u64> {
         match (&self.class, operand) {
             (OperandClass::Reg(_, view), Operand::Reg(reg)) => view.encode(reg),
             (OperandClass::Imm(number) | OperandClass::Target(number), Operand::Imm(value)) => {
                 number.fits(value, features).then_some(value as u64)
             }
+            _ => self.encode_special(operand),
+        }
+    }
+
+    fn encode_special(&self, operand: Operand) -> Option<u64> {
+        match (&self.class, operand) {
             (_, Operand::Ref(reference)) => self.fixup(reference.modifier).map(|_| self.literal_field().unwrap_or(0)),
             (OperandClass::Choice(words), Operand::Imm(value)) => {
                 words.iter().any(|word| word.1 == value).then_some(value as u64)

@@ -148,6 +148,7 @@ impl Row {
             for range in ranges.rsplit('|') {
                 let bits = if range.is_empty() { shape.operands[operand].stored_bits() } else { self.bit_range(range) };
                 let width = bits.end - bits.start;
+                assert!(position % 64 + width <= 64, "a field of {} lies across two words", self.name);
                 shape.slices[operand].push(Slice { in_field: bits.start, in_word: position, mask: low_mask(width) });
                 position += width;
             }

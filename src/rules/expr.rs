@@ -161,7 +161,17 @@ impl Expr {
         }
     }
 
+    /// Most expressions, and most of their arguments, are a number or a matched constant. Those take no call.
+    #[inline(always)]
     pub(crate) fn evaluate(&self, matcher: &Matcher, dag: &Dag, found: &Match) -> i128 {
+        match *self {
+            Self::Int(value) => value,
+            Self::Of(Property::Value, slot) => dag[found.node(slot)].int().into(),
+            _ => self.compute(matcher, dag, found),
+        }
+    }
+
+    fn compute(&self, matcher: &Matcher, dag: &Dag, found: &Match) -> i128 {
         let evaluate = |expr: &Self| expr.evaluate(matcher, dag, found);
         match *self {
             Self::Int(value) => value,

@@ -56,7 +56,7 @@ impl Match {
     }
 
     /// Puts the operand that `step` is about in its slot.
-    #[inline]
+    #[inline(always)]
     fn descend(&mut self, dag: &Dag, slot: Slot, step: &Step) {
         if slot > 0 {
             let position = u32::from(step.position) ^ (self.swaps >> step.parent & 1);
@@ -64,7 +64,7 @@ impl Match {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn passes(&self, dag: &Dag, slot: Slot, step: &Step) -> bool {
         let id = self.node(slot);
         let node = &dag[id];
@@ -81,7 +81,7 @@ impl Match {
 
 impl<'a> Matcher<'a> {
     /// The first rule of `phases` that matches at `root` and that `accept` takes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(
         &self,
         dag: &Dag,
@@ -89,10 +89,9 @@ impl<'a> Matcher<'a> {
         phases: Phases,
         mut accept: impl FnMut(RuleId, &Form, &Match) -> bool,
     ) -> Option<(RuleId, &'a Form, Match)> {
-        let mut found = Match { nodes: [root; MOST_SLOTS], swaps: 0 };
         for candidate in self.rules.candidates(dag, root, phases) {
             let form = &self.rules[candidate.rule].forms[usize::from(candidate.form)];
-            found.swaps = candidate.swaps;
+            let mut found = Match { nodes: [root; MOST_SLOTS], swaps: candidate.swaps };
             if self.attempt(dag, form, &mut found).is_ok() && accept(candidate.rule, form, &found) {
                 return Some((candidate.rule, form, found));
             }

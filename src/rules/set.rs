@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Form, Phases, Rule, RuleId, Slot, Step, Test, TypeRef, check, syntax};
-use crate::dag::{Dag, NodeId, Op, OpSet, Type};
+use crate::dag::{Cond, Dag, NodeId, Op, OpSet, Sketch, Stencil, Type};
 use crate::mc::{Features, Table};
 use crate::support::diagnostic::{Diagnostic, Problem};
 use crate::support::index::IndexVec;
@@ -33,8 +33,7 @@ pub(crate) struct RuleSet {
 
 /// One form with its operands one way round, and enough of its pattern to turn most nodes away at a glance.
 pub(super) struct Candidate {
-    operands: [OpSet; 2],
-    ty: Option<Type>,
+    stencil: Stencil,
     phases: Phases,
     pub(super) rule: RuleId,
     pub(super) form: u16,
@@ -92,35 +91,37 @@ impl RuleSet {
         self.new_roots[phase.bits().ilog2() as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn candidates(&self, dag: &Dag, root: NodeId, phases: Phases) -> impl Iterator<Item = &Candidate> {
-        let mut operands = dag.operands(root).map(|operand| OpSet::of(&[dag[operand].op]));
-        let [first, second] = [(); 2].map(|()| operands.next().unwrap_or(OpSet::ALL));
-        let ty = dag[root].ty;
-        self.index[usize::from(phases == Phases::SELECTION)][dag[root].op as usize].iter().filter(move |it| {
-            it.operands[0].meets(first)
-                && it.operands[1].meets(second)
-                && it.phases.intersects(phases)
-                && it.ty.is_none_or(|wanted| wanted == ty)
-        })
+        let all = &self.index[usize::from(phases == Phases::SELECTION)][dag[root].op as usize];
+        let sketch = if all.is_empty() { Sketch::default() } else { dag.sketch(root) };
+        all.iter().filter(move |it| it.stencil.admits(sketch) && it.phases.intersects(phases))
     }
 }
 
 impl Candidate {
     fn new(id: RuleId, rule: &Rule, number: u16, swaps: u32) -> Self {
-        let form = &rule.forms[usize::from(number)];
-        let operands = [0, 1].map(|position| {
-            match form.operand(0, position ^ (swaps & 1) as u8).map(|slot| form.steps[usize::from(slot)].test) {
-                Some(Test::Op(op)) => OpSet::of(&[op]),
-                Some(Test::Constant | Test::Literal(_)) => OpSet::of(&[Op::Constant]),
-                _ => OpSet::ALL,
+        let (form, mut stencil) = (&rule.forms[usize::from(number)], Stencil::default());
+        let is_swapped = |slot: Slot| swaps >> slot & 1 != 0;
+        let operand = |parent: Slot, position: u8| form.operand(parent, position ^ u8::from(is_swapped(parent)));
+        for (place, path) in Sketch::PATHS.into_iter().enumerate() {
+            let Some(slot) = path.iter().try_fold(0, |parent, &position| operand(parent, position)) else { continue };
+            let step = &form.steps[usize::from(slot)];
+            let cond = step.attribute.and_then(Cond::from_code);
+            match step.test {
+                Test::Op(op) => {
+                    stencil.want_op(place, op, if is_swapped(slot) { cond.map(Cond::swapped) } else { cond })
+                }
+                Test::Constant => stencil.want_op(place, Op::Constant, None),
+                Test::Literal(value) => stencil.want_constant(place, value),
+                Test::Same(1) if path.len() == 1 => stencil.want_twins(),
+                Test::Same(_) | Test::Any => {}
             }
-        });
-        let ty = match form.steps[0].required {
-            Some(TypeRef::Fixed(ty)) => Some(ty),
-            _ => None,
-        };
-        Self { operands, ty, phases: rule.phases, rule: id, form: number, swaps }
+        }
+        if let Some(TypeRef::Fixed(ty)) = form.steps[0].required {
+            stencil.want_type(ty);
+        }
+        Self { stencil, phases: rule.phases, rule: id, form: number, swaps }
     }
 }
 

@@ -38,7 +38,8 @@ impl Selector {
         self.regs.reset(None, dag.len());
         self.insts.clear();
         let (regs, insts) = (&mut self.regs, &mut self.insts);
-        let mut emitter = Emitter { dag, function, target: context.target, regs, insts, node: NodeId(0) };
+        let (target, table) = (context.target, context.target.instructions());
+        let mut emitter = Emitter { dag, function, target, table, regs, insts, node: NodeId(0) };
         for &node in self.order.as_in_source(dag).iter().rev() {
             if emitter.regs[node].is_some() || dag[node].op.is_chained() {
                 let start = emitter.insts.len();
@@ -65,13 +66,13 @@ fn select_node<'a>(emitter: &mut Emitter, context: &Context<'a>, trace: &Trace) 
         return Ok(dag[node].op.name());
     }
     let matcher = context.matcher();
-    let name = match matcher
+    let name = match &matcher
         .find(dag, node, Phases::SELECTION, |rule, _, _| trace.allows_pattern(&context.rules[rule].name))
     {
         Some((rule, form, found)) => {
             let result = emitter.regs[node];
             Expansion { emitter, matcher, found }.root(&form.result, result);
-            &context.rules[rule].name
+            &context.rules[*rule].name
         }
         None => context.target.select(emitter, node).ok_or_else(|| {
             let printer = Printer { dag, symbols: context.symbols };
@@ -125,19 +126,20 @@ fn select_for_any_target(emitter: &mut Emitter) -> bool {
 struct Expansion<'a, 'b> {
     emitter: &'a mut Emitter<'b>,
     matcher: Matcher<'a>,
-    found: Match,
+    found: &'a Match,
 }
 
 impl Expansion<'_, '_> {
     fn root(&mut self, template: &Template, result: Option<VReg>) {
         match (template, result) {
             (Template::Instruction { opcode, operands, .. }, _) => {
-                let table = self.emitter.target.instructions();
+                let table = self.emitter.table;
                 let (inputs, setter) = operands
                     .split_at(operands.len() - usize::from(table[*opcode].effects.contains(Effects::READS_FLAGS)));
-                let inputs: SmallVec<[_; 4]> = inputs.iter().map(|input| self.operand(input)).collect();
+                let mut operands = SmallVec::<[_; 4]>::new();
+                inputs.iter().for_each(|input| operands.push(self.operand(input)));
                 setter.iter().for_each(|setter| self.root(setter, None));
-                self.emitter.build(*opcode, result, &inputs);
+                self.emitter.build(*opcode, result, &operands);
             }
             (Template::Matched(slot), Some(result)) => self.emitter.assign(result, self.found.node(*slot)),
             (_, result) => {
@@ -151,9 +153,9 @@ impl Expansion<'_, '_> {
         let dag = self.emitter.dag;
         match template {
             Template::Matched(slot) => self.emitter.read(self.found.node(*slot)),
-            Template::Immediate(value) => Operand::Imm(value.evaluate(&self.matcher, dag, &self.found) as i64),
+            Template::Immediate(value) => Operand::Imm(value.evaluate(&self.matcher, dag, self.found) as i64),
             Template::Constant(ty, value) => {
-                let value = value.evaluate(&self.matcher, dag, &self.found) as i64;
+                let value = value.evaluate(&self.matcher, dag, self.found) as i64;
                 self.emitter.constant(self.found.ty(dag, *ty), value)
             }
             Template::Register(reg) => Operand::read(*reg),

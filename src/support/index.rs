@@ -81,6 +81,10 @@ impl<I: Idx, T> IndexVec<I, T> {
         I::new(self.items.len() - 1)
     }
 
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.items.reserve(more);
+    }
+
     pub(crate) fn pop(&mut self) -> Option<T> {
         self.items.pop()
     }

@@ -137,6 +137,15 @@ impl<'s> Reader<'_, 's> {
         Ok(())
     }
 
+    /// What the attributes of a call say. Most are one group.
+    pub(super) fn function_flags(&self, list: Attributes) -> Result<FunctionFlags> {
+        Ok(match self.list(list) {
+            [] => FunctionFlags::empty(),
+            [Attribute::Group(id)] => self.module.names.groups.get(id).map(|group| group.flags).unwrap_or_default(),
+            _ => self.function_attributes(list)?.flags,
+        })
+    }
+
     pub(super) fn function_attributes(&self, list: Attributes) -> Result<FunctionAttributes<'s>> {
         let mut result = FunctionAttributes::default();
         for &attribute in self.list(list) {

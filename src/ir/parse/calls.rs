@@ -88,7 +88,7 @@ impl<'m, 's> Reader<'m, 's> {
             arguments: List::new(start, self.body.arguments.len()),
             fixed_arguments: signature.filter(|signature| signature.variadic).map(|signature| signature.params),
             result: self.param_attributes(head, Type::Void)?,
-            flags: self.function_attributes(rest)?.flags,
+            flags: self.function_flags(rest)?,
             tail,
         };
         self.check_attributes(span, ty, call.result)?;

@@ -74,16 +74,18 @@ impl Literal {
 }
 
 impl Reader<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn typed(&mut self, ty: Type, literal: Literal) -> Result<Typed> {
         let operand = match (literal.kind, ty) {
             (LiteralKind::Local(name), _) => return self.local(ty, name),
             (LiteralKind::Int(value), Type::Int(bits @ ..=64)) => Operand::int(bits, value as u64),
+            (LiteralKind::Atom(Atom::Null), Type::Ptr) => Operand::Zero(ty),
             _ => self.constant(ty, literal)?,
         };
         Ok(Typed { operand, ty, span: literal.span })
     }
 
+    #[inline(never)]
     fn constant(&mut self, ty: Type, Literal { kind, span }: Literal) -> Result<Operand> {
         let module = self.module;
         self.require_sized(span, ty)?;
@@ -125,17 +127,17 @@ impl Reader<'_, '_> {
             (Atom::Bytes, Type::Aggregate(id)) => {
                 let bytes = unescape(&text[2..text.len() - 1]);
                 let shape = Shape::Array { element: Type::Int(8), len: bytes.len() as u64 };
-                (module.types[id].shape == shape).then(|| module.add_constant(ty, Constant::Bytes(bytes.into())))?
+                (module.types[id].shape == shape)
+                    .then(|| module.add_constant(ty, Constant::Numbers { bytes: bytes.into(), unit: 1 }))?
             }
             (Atom::Integers, Type::Aggregate(id)) => {
-                let Shape::Array { element: Type::Int(bits), len } = module.types[id].shape else { return None };
-                let (mut members, mut widths_agree) = (Vec::with_capacity(text.len().min(len as usize)), true);
-                integer_list(&text.as_bytes()[1..], |width, value| {
-                    widths_agree &= width == u64::from(bits);
-                    members.push(Operand::int(bits, value));
-                });
-                (widths_agree && members.len() as u64 == len)
-                    .then(|| module.add_constant(ty, Constant::Members(members.into())))?
+                let Shape::Array { element: Type::Int(bits @ (8 | 16 | 32 | 64)), len } = module.types[id].shape else {
+                    return None;
+                };
+                let bytes = integer_list(text.as_bytes(), bits)
+                    .filter(|bytes| bytes.len() as u64 / u64::from(bits / 8) == len)?;
+                let unit = bits as usize / 8;
+                module.add_constant(ty, Constant::Numbers { bytes: bytes.into(), unit })
             }
             _ => return None,
         })

@@ -197,7 +197,7 @@ fn metadata_name(lexer: &mut Cursor<'_>) -> std::result::Result<Token, ()> {
 
 #[inline]
 pub(super) fn decimal(digits: &[u8]) -> u64 {
-    digits.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0'))
+    digits.iter().fold(0, |number: u64, digit| number.wrapping_mul(10).wrapping_add((digit - b'0').into()))
 }
 
 fn integer(lexer: &mut Cursor<'_>) -> Token {
@@ -210,27 +210,34 @@ fn integer(lexer: &mut Cursor<'_>) -> Token {
 
 /// Tables of numbers can be most of a file, so each is one token.
 fn bracket(lexer: &mut Cursor<'_>) -> Token {
-    let Some(length) = integer_list(lexer.remainder(), |_, _| ()) else { return Token::OpenBracket };
-    lexer.bump(length);
+    let rest = lexer.remainder();
+    let [b'i', width @ .., b' '] = &rest[..rest.len().min(skip_while(rest, 1, u8::is_ascii_digit) + 1)] else {
+        return Token::OpenBracket;
+    };
+    let list = &rest[..memchr::memchr2(b']', b'[', rest).unwrap_or(0)];
+    // With no early exit, this tests many bytes at once.
+    let is_plain = list.iter().fold(true, |all, byte| all & matches!(byte, b'0'..=b'9' | b'i' | b' ' | b',' | b'-'));
+    if !is_plain || rest[list.len()] != b']' || !matches!(width, b"8" | b"16" | b"32" | b"64") {
+        return Token::OpenBracket;
+    }
+    lexer.bump(list.len() + 1);
     Token::Atom(Atom::Integers)
 }
 
-/// If `text` starts like `i8 1, i8 -2]`, the length of that. `visit` sees each width and value on the way.
-pub(super) fn integer_list(text: &[u8], mut visit: impl FnMut(u64, u64)) -> Option<usize> {
-    let number = |at: usize| {
-        let end = skip_while(text, at, u8::is_ascii_digit);
-        (1..=19).contains(&(end - at)).then(|| (decimal(&text[at..end]), end))
-    };
-    let mut at = 0;
+/// The bytes of a list such as `[i16 1, i16 -2]`, if it is well formed and every number has this width.
+pub(super) fn integer_list(text: &[u8], bits: u32) -> Option<Vec<u8>> {
+    let (ty, mut bytes) = (format!("i{bits} "), Vec::new());
+    let mut rest = &text[1..];
     loop {
-        let (bits @ 1..=64, end) = text[at..].starts_with(b"i").then(|| number(at + 1))?? else { return None };
-        let is_negative = text[end..].strip_prefix(b" ")?.starts_with(b"-");
-        let (magnitude, end) = number(end + 1 + usize::from(is_negative))?;
-        visit(bits, if is_negative { magnitude.wrapping_neg() } else { magnitude });
-        match text[end..] {
-            [b']', ..] => return Some(end + 1),
-            [b',', b' ', ..] => at = end + 2,
-            _ => return None,
+        rest = rest.trim_ascii_start().strip_prefix(ty.as_bytes())?.trim_ascii_start();
+        let is_negative = rest.strip_prefix(b"-").map(|digits| rest = digits).is_some();
+        let digits = rest.split_off(..skip_while(rest, 0, u8::is_ascii_digit)).filter(|digits| !digits.is_empty())?;
+        let value = if is_negative { decimal(digits).wrapping_neg() } else { decimal(digits) };
+        bytes.extend_from_slice(&value.to_le_bytes());
+        bytes.truncate(bytes.len() - 8 + bits as usize / 8);
+        match rest.trim_ascii_start() {
+            [b',', after @ ..] => rest = after,
+            end => return (end == b"]").then_some(bytes),
         }
     }
 }

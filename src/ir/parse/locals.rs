@@ -44,12 +44,14 @@ pub(super) struct Locals<'s> {
 }
 
 impl Locals<'_> {
-    #[inline]
+    #[inline(always)]
     fn get(&self, name: Name, text: &str) -> Option<Local> {
-        match self.numbered.get(name.number as usize) {
-            Some(&local) => local,
-            None => self.named.get(&*name.key(text)).copied(),
-        }
+        self.numbered.get(name.number as usize).copied().unwrap_or_else(|| self.get_named(name, text))
+    }
+
+    #[inline(never)]
+    fn get_named(&self, name: Name, text: &str) -> Option<Local> {
+        self.named.get(&*name.key(text)).copied()
     }
 }
 
@@ -68,7 +70,10 @@ impl<'m, 's> Reader<'m, 's> {
         self.body.blocks = Vec::with_capacity(estimate / 4 + 1).into();
         self.body.arguments.reserve(estimate / 2);
         self.body.incoming.reserve(estimate / 4);
+        self.body.gep_indices.reserve(estimate / 8);
         self.locals.block_uses.reserve(estimate / 2);
+        self.locals.early_uses.reserve(estimate / 16);
+        self.locals.early_users.reserve(estimate / 16);
         for param in &function.params {
             let (Span { start, end }, text) = (param.name, self.module.text.as_bytes());
             let name = (start < end).then(|| Name::new(text, start as usize, end as usize));
@@ -79,8 +84,21 @@ impl<'m, 's> Reader<'m, 's> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, name: Option<Name>, local: Local) -> Result<()> {
+        let locals = &mut self.locals;
+        if name.is_none_or(|name| name.number == locals.next_number)
+            && let Some(slot) = locals.numbered.get_mut(locals.next_number as usize)
+        {
+            (*slot, locals.next_number) = (Some(local), locals.next_number + 1);
+            return Ok(());
+        }
+        self.define_out_of_turn(name, local)
+    }
+
+    /// Any definition but that of the very next number.
+    #[inline(never)]
+    fn define_out_of_turn(&mut self, name: Option<Name>, local: Local) -> Result<()> {
         let (text, locals) = (self.module.text, &mut self.locals);
         let number = match name {
             None => locals.next_number,
@@ -107,17 +125,22 @@ impl<'m, 's> Reader<'m, 's> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn local(&mut self, ty: Type, name: Name) -> Result<Typed> {
         let id = match self.locals.get(name, self.module.text) {
             Some(Local::Value(id)) if self.body[id].ty == ty => id,
-            None if self.result.is_some() => {
-                self.locals.early_uses.push((name, ty));
-                ValueId(EARLY | (self.locals.early_uses.len() as u32 - 1))
-            }
-            _ => self.resolve_value(name, ty)?,
+            found => self.early_use(found, ty, name)?,
         };
         Ok(Typed { operand: Operand::Local(id), ty, span: name.span })
+    }
+
+    #[inline(never)]
+    fn early_use(&mut self, found: Option<Local>, ty: Type, name: Name) -> Result<ValueId> {
+        if found.is_some() || self.result.is_none() {
+            return self.resolve_value(name, ty);
+        }
+        self.locals.early_uses.push((name, ty));
+        Ok(ValueId(EARLY | (self.locals.early_uses.len() as u32 - 1)))
     }
 
     fn resolve_value(&self, name: Name, ty: Type) -> Result<ValueId> {
@@ -128,6 +151,7 @@ impl<'m, 's> Reader<'m, 's> {
         }
     }
 
+    #[inline]
     fn resolve_block(&self, name: Name) -> Result<BlockId> {
         match self.locals.get(name, self.module.text) {
             Some(Local::Block(id)) => Ok(id),

@@ -48,7 +48,7 @@ impl Reader<'_, '_> {
         Suffix { span, align_log2: None, ordering: Some(ordering), failure, single_thread }
     }
 
-    #[inline]
+    #[inline(always)]
     fn access(&self, volatile: bool, ty: Type, address: Typed, suffix: Suffix) -> Result<Access> {
         self.require_type(address.span, address.ty, Type::Ptr)?;
         self.require_sized(address.span, ty)?;
@@ -176,6 +176,14 @@ impl Reader<'_, '_> {
         let (ty, base) = self.typed_pointer(pointer, base)?;
         self.operands.insert(start, base);
         self.gep(ty.into(), start)
+    }
+
+    /// `getelementptr i8, ptr base, i32 offset`, which is what LLVM makes of most addresses.
+    pub(super) fn byte_offset(&mut self, base: Typed, offset: i64) -> Result<()> {
+        self.require_type(base.span, base.ty, Type::Ptr)?;
+        let offset = sign_extend(offset as u64, self.module.types.layout.pointer_bits);
+        self.push(Inst::Gep { base: base.operand, offset, indices: List::new(0, 0) }, Type::Ptr);
+        Ok(())
     }
 
     /// The base and the indices are on the operand stack from `start` up.

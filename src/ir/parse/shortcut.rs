@@ -56,21 +56,14 @@ struct Line<'r, 'm, 's> {
 impl Line<'_, '_, '_> {
     fn statement(&mut self) -> Result<()> {
         let start = self.at;
-        let (name, word) = if self.eat(b"%") {
-            let name = self.name(start);
-            (name, name.and_then(|_| self.expect(b" = ")).map(|()| self.word()))
-        } else {
-            let word = self.word();
-            if self.at > start && self.eat(b":") {
-                let label = Name::new(self.text, start, self.at - 1);
-                // LLVM pads a label out to its comment.
-                while self.eat(b"        ") {}
-                return self.reader.begin_block(label);
-            }
-            (None, Some(word))
-        };
+        let mut name = None;
+        if self.eat(b"%") {
+            name = self.name(start).filter(|_| self.eat(b" = "));
+        } else if let Some(label) = self.label() {
+            return self.reader.begin_block(label);
+        }
         self.hint = None;
-        if word.and_then(|word| self.instruction(word)).is_some() {
+        if (name.is_some() || self.at == start) && self.instruction().is_some() {
             self.reader.end_instruction(start as u32, name)?;
             if let Some(hint) = self.hint {
                 self.reader.attach(hint);
@@ -85,9 +78,37 @@ impl Line<'_, '_, '_> {
         self.reader.parse_statements(Span::new(start, self.at))
     }
 
-    fn instruction(&mut self, opcode: Token) -> Option<()> {
-        let start = self.at as u32;
-        self.expect(b" ")?;
+    /// A label at the start of its line, and the comment that LLVM pads it out to.
+    #[inline(always)]
+    fn label(&mut self) -> Option<Name> {
+        let start = self.at;
+        if self.text[start - 1] != b'\n' {
+            return None;
+        }
+        let label = self.name(start).filter(|_| self.eat(b":"));
+        match label {
+            Some(_) => while self.eat(b"        ") {},
+            None => self.at = start,
+        }
+        label
+    }
+
+    /// The first word of an instruction, and the space after it. The commonest are not looked up.
+    #[inline(always)]
+    fn opcode(&mut self) -> Option<Token> {
+        Some(Token::Keyword(match () {
+            () if self.eat(b"br ") => Keyword::Br,
+            () if self.eat(b"load ") => Keyword::Load,
+            () if self.eat(b"getelementptr ") => Keyword::GetElementPtr,
+            () if self.eat(b"icmp ") => Keyword::ICmp,
+            () if self.eat(b"store ") => Keyword::Store,
+            () if self.eat(b"phi ") => Keyword::Phi,
+            () => return Some(self.word()).filter(|_| self.eat(b" ")),
+        }))
+    }
+
+    fn instruction(&mut self) -> Option<()> {
+        let (opcode, start) = (self.opcode()?, self.at as u32 - 1);
         match opcode {
             Token::Keyword(Keyword::Load) => {
                 let (ty, address, suffix) = (self.ty()?.ty, self.comma()?.typed()?, self.suffix()?);
@@ -102,10 +123,17 @@ impl Line<'_, '_, '_> {
                 self.reader.alloca(start, ty, None, suffix).ok()
             }
             Token::Keyword(Keyword::GetElementPtr) => {
-                let (_, ty) = (self.flags(), self.ty()?);
-                while self.reader.operands.is_empty() || self.end().is_none() {
-                    let operand = self.comma()?.typed()?;
-                    self.reader.operands.push(operand);
+                let (_, _, ty) = (self.eat(b"inbounds "), self.eat(b"nuw "), self.ty()?);
+                let (base, index) = (self.comma()?.typed()?, self.comma()?.typed()?);
+                let mut is_last = self.end().is_some();
+                if let (true, Type::Int(8), Some(offset)) = (is_last, ty.ty, index.operand.signed()) {
+                    return self.reader.byte_offset(base, offset).ok();
+                }
+                self.reader.operands.extend([base, index]);
+                while !is_last {
+                    let index = self.comma()?.typed()?;
+                    self.reader.operands.push(index);
+                    is_last = self.end().is_some();
                 }
                 self.reader.gep(ty, 0).ok()
             }
@@ -204,7 +232,7 @@ impl Line<'_, '_, '_> {
         let mut list = self.reader.no_attributes();
         self.eat(b"noundef ");
         self.eat(b"nonnull ");
-        while self.text.get(self.at)?.is_ascii_lowercase() {
+        while self.text.get(self.at)?.is_ascii_lowercase() && !self.is_at_type() {
             let start = self.at;
             match self.word() {
                 Token::Ignored => {}
@@ -230,11 +258,17 @@ impl Line<'_, '_, '_> {
         Some(list)
     }
 
+    fn is_at_type(&self) -> bool {
+        matches!(
+            self.text[self.at..],
+            [b'i', b'1'..=b'9', ..] | [b'p', b't', b'r', b' ', ..] | [b'v', b'o', b'i', b'd', b' ', ..]
+        )
+    }
+
     /// In the order that LLVM prints them.
     #[inline]
     fn flags(&mut self) -> Flags {
         let flag = |is_there: bool, flag| if is_there { flag } else { Flags::empty() };
-        self.eat(b"inbounds ");
         flag(self.eat(b"nuw "), Flags::NUW)
             | flag(self.eat(b"nsw "), Flags::NSW)
             | flag(self.eat(b"nneg "), Flags::NNEG)
@@ -243,18 +277,34 @@ impl Line<'_, '_, '_> {
             | flag(self.eat(b"samesign "), Flags::SAME_SIGN)
     }
 
-    #[inline]
+    #[inline(always)]
     fn scalar(&mut self) -> Option<Type> {
-        for (word, ty) in [(b"ptr", Type::Ptr), (b"i32", Type::Int(32)), (b"i64", Type::Int(64))] {
-            if self.eat(word) {
-                return Some(ty);
+        self.common_scalar().or_else(|| if let Token::Scalar(ty) = self.word() { Some(ty) } else { None })
+    }
+
+    /// If more of a word follows, as in `i80`, whatever the caller expects next is not there.
+    #[inline(always)]
+    fn common_scalar(&mut self) -> Option<Type> {
+        Some(match () {
+            () if self.eat(b"ptr") => Type::Ptr,
+            () if self.eat(b"i32") => Type::Int(32),
+            () if self.eat(b"i64") => Type::Int(64),
+            () if self.eat(b"i8") => Type::Int(8),
+            () if self.text[self.at..].starts_with(b"i1 ") => {
+                self.at += 2;
+                Type::BOOL
             }
-        }
-        if let Token::Scalar(ty) = self.word() { Some(ty) } else { None }
+            () => return None,
+        })
     }
 
     /// A scalar, `void`, a name, or an array of one of those.
+    #[inline(always)]
     fn ty(&mut self) -> Option<TypeExpr> {
+        self.common_scalar().map(TypeExpr::from).or_else(|| self.other_type())
+    }
+
+    fn other_type(&mut self) -> Option<TypeExpr> {
         let start = self.at;
         let len = if self.eat(b"[") { Some((self.number()?, self.expect(b" x ")?).0) } else { None };
         let ty = if self.eat(b"%") {
@@ -280,7 +330,7 @@ impl Line<'_, '_, '_> {
         self.reader.typed(ty, value).ok()
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self) -> Option<Literal> {
         let start = self.at;
         let kind = match self.text.get(start)? {
@@ -312,6 +362,13 @@ impl Line<'_, '_, '_> {
     /// Attachments and the end of the line.
     #[inline]
     fn end(&mut self) -> Option<()> {
+        if self.eat(b", !tbaa !") {
+            self.number()?;
+        }
+        if self.eat(b"\n") { Some(()) } else { self.attachments() }
+    }
+
+    fn attachments(&mut self) -> Option<()> {
         while self.text[self.at..].starts_with(b", !") {
             let (end, hint) = attachment(self.text, self.at + 2)?;
             if hint.is_some() && self.hint.is_some() {
@@ -328,17 +385,19 @@ impl Line<'_, '_, '_> {
         end.map(|end| self.at = end).is_some()
     }
 
-    /// The rest of a name whose sigil is at `start`.
-    #[inline]
+    /// The rest of a name that starts at `start`, with its sigil if it has one.
+    #[inline(always)]
     fn name(&mut self, start: usize) -> Option<Name> {
-        let number = self.number().filter(|_| self.at - start <= 10);
-        let digits_end = self.at;
-        self.skip_name();
-        let number = number.filter(|_| self.at == digits_end).map_or(Name::TEXT, |number| number as u32);
-        (self.at > start + 1).then(|| Name { span: Span::new(start, self.at), number })
+        let first = self.at;
+        let mut number = self.number().filter(|_| self.at - first < 10).map_or(Name::TEXT, |number| number as u32);
+        if self.text.get(self.at).is_some_and(|&byte| IN_NAME[usize::from(byte)]) {
+            self.skip_name();
+            number = Name::TEXT;
+        }
+        (self.at > first).then(|| Name { span: Span::new(start, self.at), number })
     }
 
-    #[inline]
+    #[inline(never)]
     fn word(&mut self) -> Token {
         let start = self.at;
         self.skip_name();
@@ -351,7 +410,7 @@ impl Line<'_, '_, '_> {
         self.at += rest.iter().position(|&byte| !IN_NAME[usize::from(byte)]).unwrap_or(rest.len());
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Option<u64> {
         let (start, mut at, mut value) = (self.at, self.at, 0u64);
         while let Some(digit @ 0..=9) = self.text.get(at).map(|byte| byte.wrapping_sub(b'0')) {
@@ -377,7 +436,7 @@ impl Line<'_, '_, '_> {
         self.eat(bytes).then_some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn eat<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
         let is_next = self.text.get(self.at..).and_then(<[u8]>::first_chunk) == Some(bytes);
         if is_next {

@@ -56,6 +56,17 @@ impl<'a> Builder<'a> {
         Chunk { label_count: self.names.labels.len() as u32, ..self.chunk }
     }
 
+    /// Makes room for about this many instructions, and for this many labels among them.
+    pub(crate) fn expect(&mut self, insts: usize, labels: usize) {
+        self.names.labels.reserve(labels + 2);
+        if self.is_text() {
+            self.chunk.text.reserve(20 * insts);
+        } else {
+            self.chunk.bytes.reserve(4 * insts + 16);
+            self.chunk.events.reserve(2 * labels + 12);
+        }
+    }
+
     /// With the features that now apply.
     pub(crate) fn machine(&self) -> Machine {
         Machine { features: self.features, ..self.module.machine }
@@ -208,7 +219,6 @@ impl<'a> Builder<'a> {
     }
 
     /// Emits an instruction, compressed if it can be. The row must take the operands, and at most one is symbolic.
-    #[inline]
     pub(crate) fn inst(&mut self, opcode: Opcode, operands: &[Operand]) {
         match self.pairs.and_then(|pairs| pairs.compress(opcode, operands, self.features)) {
             Some(short) => self.exact_inst(short.opcode, &short.operands),
@@ -328,6 +338,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    #[inline]
     fn emit(&mut self, event: Event) {
         if self.is_text() {
             self.print(|printer| printer.event(&event));

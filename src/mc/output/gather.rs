@@ -100,13 +100,13 @@ impl<'a> Object<'a> {
             files: Vec::new(),
             attributes: IndexMap::default(),
         };
+        // Room that is never used costs nothing, where growing would touch each page twice.
+        let text = object.enter(Section::named(".text"), 0);
+        object.sections[text].items.reserve(chunks.iter().map(|chunk| chunk.events.len()).sum());
+        object.sections[text].bytes.reserve(chunks.iter().map(|chunk| chunk.bytes.len()).sum());
+        object.labels.reserve(chunks.iter().map(|chunk| chunk.label_count as usize).sum());
         let mut problems = Vec::new();
-        let mut gatherer = Gatherer {
-            section: object.enter(Section::named(".text"), 0),
-            object: &mut object,
-            first_label: 0,
-            origin: 0,
-        };
+        let mut gatherer = Gatherer { section: text, object: &mut object, first_label: 0, origin: 0 };
         for chunk in chunks {
             gatherer.add_chunk(chunk, &mut problems);
         }
@@ -165,7 +165,9 @@ impl Gatherer<'_, '_> {
         for Recorded { offset, origin, event } in chunk.events {
             self.contents().bytes.extend_from_slice(&chunk.bytes[copied..offset]);
             (copied, self.origin) = (offset, origin);
-            problems.extend(self.add_event(event).err());
+            if let Err(problem) = self.add_event(event) {
+                problems.push(problem);
+            }
         }
         self.contents().bytes.extend_from_slice(&chunk.bytes[copied..]);
     }

@@ -1,0 +1,84 @@
+//! A node and its nearest operands in one word, so that one comparison rules out most patterns.
+
+use super::{Cond, Detail, Op, Type};
+
+const CONSTANT: u8 = 0x80;
+const COMPARISON: u8 = 0x90;
+/// The constants that a [`Mark`] tells from the others, one bit for each.
+const NOTABLE: [i64; 3] = [0, 1, -1];
+
+/// A node in one byte: its operation and, for a comparison or a constant, a little of its detail.
+#[derive(Clone, Copy)]
+pub(super) struct Mark(u8);
+
+impl Mark {
+    #[inline(always)]
+    pub(super) fn of(op: Op, ty: Type, detail: Detail) -> Self {
+        Self(match (op, detail) {
+            (Op::Constant, Detail::Int(value)) => {
+                let is = |bit: usize| u8::from((value ^ NOTABLE[bit]) as u64 & ty.mask() == 0) << bit;
+                CONSTANT | is(0) | is(1) | is(2)
+            }
+            (Op::SetCc, Detail::Int(cond)) => COMPARISON | cond as u8,
+            _ => op as u8,
+        })
+    }
+}
+
+/// The marks of the nodes at [`Sketch::PATHS`], then the root's width, then whether its two operands are one node.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sketch(u64);
+
+impl Sketch {
+    /// The operands that lead from the root to each node in a sketch.
+    pub(crate) const PATHS: [&[u8]; 6] = [&[], &[0], &[1], &[0, 0], &[0, 1], &[1, 0]];
+    const WIDTH: usize = 6;
+    const TWINS: usize = 7;
+
+    #[inline]
+    pub(super) fn new([a, b, c, d, e, f]: [Mark; 6], ty: Type, has_twins: bool) -> Self {
+        Self(u64::from_le_bytes([a.0, b.0, c.0, d.0, e.0, f.0, ty.bits() as u8, has_twins.into()]))
+    }
+}
+
+/// What a pattern asks of a sketch. A node that passes may still not match.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stencil {
+    wanted: u64,
+    mask: u64,
+}
+
+impl Stencil {
+    #[inline]
+    pub(crate) fn admits(self, sketch: Sketch) -> bool {
+        sketch.0 & self.mask == self.wanted
+    }
+
+    /// `place` is a position in [`Sketch::PATHS`].
+    pub(crate) fn want_op(&mut self, place: usize, op: Op, cond: Option<Cond>) {
+        match (op, cond) {
+            (Op::Constant, _) => self.want(place, CONSTANT, 0xf0),
+            (Op::SetCc, None) => self.want(place, COMPARISON, 0xf0),
+            (Op::SetCc, Some(cond)) => self.want(place, COMPARISON | cond as u8, 0xff),
+            _ => self.want(place, op as u8, 0xff),
+        }
+    }
+
+    pub(crate) fn want_constant(&mut self, place: usize, value: i64) {
+        let bit = NOTABLE.iter().position(|&notable| notable == value).map_or(0, |bit| 1 << bit);
+        self.want(place, CONSTANT | bit, 0xf0 | bit);
+    }
+
+    pub(crate) fn want_type(&mut self, ty: Type) {
+        self.want(Sketch::WIDTH, ty.bits() as u8, 0xff);
+    }
+
+    pub(crate) fn want_twins(&mut self) {
+        self.want(Sketch::TWINS, 1, 1);
+    }
+
+    fn want(&mut self, byte: usize, wanted: u8, mask: u8) {
+        self.wanted |= u64::from(wanted) << (8 * byte);
+        self.mask |= u64::from(mask) << (8 * byte);
+    }
+}
