@@ -103,3 +103,33 @@ define double @assembly(double %a, i32 %b) {
   %r = call double asm "scvtf ${0:d}, ${2:w}; fadd ${0:d}, ${0:d}, ${1:d}", "=&w,w,r"(double %a, i32 %b)
   ret double %r
 }
+
+; A path that never returns saves nothing, but the frame that it takes the address of must exist.
+define void @frame_address_on_a_dead_end(i1 %fails, i1 %works) {
+; CHECK-LABEL: frame_address_on_a_dead_end:
+; CHECK-NEXT:    stp x29, x30, [sp, #-16]!
+; CHECK-NEXT:    mov x29, sp
+; CHECK-NEXT:    tbnz w0, #0, .LBB8_1
+; CHECK-NEXT:    and w8, w1, #0x1
+; CHECK-NEXT:    cbz w8, .LBB8_4
+; CHECK-NEXT:    mov w0, #0
+; CHECK-NEXT:    bl use
+; CHECK-NEXT:  .LBB8_4:
+; CHECK-NEXT:    ldp x29, x30, [sp], #16
+; CHECK-NEXT:    ret
+; CHECK-NEXT:  .LBB8_1:
+; CHECK-NEXT:    mov x0, x29
+; CHECK-NEXT:    bl use
+  br i1 %fails, label %fail, label %go_on
+fail:
+  %frame = call ptr @llvm.frameaddress.p0(i32 0)
+  call void @use(ptr %frame)
+  unreachable
+go_on:
+  br i1 %works, label %work, label %done
+work:
+  call void @use(ptr null)
+  br label %done
+done:
+  ret void
+}

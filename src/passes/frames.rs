@@ -40,11 +40,11 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     let area = target.save_area(function, written & preserved);
     let (layout, offsets) = lay_out(function, area, &slot_uses, target.stack_align());
 
-    let stack_pointer = RegSet::single(target.stack_pointer());
+    let pointers: RegSet = area.frame_pointer.map(|it| it.0).into_iter().chain([target.stack_pointer()]).collect();
     let needs_frame = |id: BlockId| {
         let Usage { access, has_slot, can_return } = usage[id];
         let touched = access.read | access.written;
-        has_slot || !(touched & stack_pointer).is_empty() || can_return && !(touched & area.saved).is_empty()
+        has_slot || !(touched & pointers).is_empty() || can_return && !(touched & area.saved).is_empty()
     };
     let is_movable = area.is_movable && layout.size > 0 && layout.homed.is_empty() && !function.frame.returns_twice;
     let region = cfg
