@@ -50,6 +50,8 @@ mod trace;
 pub use api::{Assembler, CodeModel, Compiler, Disassembler, Error, OptLevel, Output};
 #[doc(hidden)]
 pub use cli::command_line;
+#[cfg(fuzzing)]
+pub use cli::run_subcommand;
 pub use support::diagnostic::{Diagnostic, Location, Severity};
 pub use trace::{TraceEvent, TraceStage};
 

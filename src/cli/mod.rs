@@ -22,6 +22,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
+use crate::support::activity;
 use crate::support::diagnostic::{Diagnostic, INTERNAL_FAULT, suggestion};
 
 #[rustfmt::skip]
@@ -137,8 +138,12 @@ fn report_internal_fault(panic: &std::panic::PanicHookInfo) {
     let what = panic.payload_as_str().unwrap_or("no message");
     let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
     let command: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let mut fault = Diagnostic::error(format!("{INTERNAL_FAULT} {}{place}: {what}", env!("CARGO_PKG_VERSION")))
-        .help(format!("this is a bug in seldag; please report it with the input of `{}`", command.join(" ")));
+    let mut fault = Diagnostic::error(format!("{INTERNAL_FAULT} {}{place}: {what}", env!("CARGO_PKG_VERSION")));
+    fault.notes.extend(activity::describe().map(|activity| format!("note: {activity}")));
+    let mut fault = fault.help(format!(
+        "this is a bug; please send seldag's maintainers this message and the input of `{}`",
+        command.join(" ")
+    ));
     let backtrace = std::backtrace::Backtrace::capture();
     if backtrace.status() == std::backtrace::BacktraceStatus::Captured {
         fault.notes.push(format!("note: backtrace:\n{backtrace}"));
@@ -179,6 +184,15 @@ pub fn command_line() -> ExitCode {
     };
     let words = ["seldag"].into_iter().chain(request).map(OsString::from).chain(arguments);
     overview().try_get_matches_from(words).map_or_else(|message| print_usage(&message, 1), |_| ExitCode::FAILURE)
+}
+
+/// Runs a subcommand in this process and returns its errors. It exists only for the fuzzers in `fuzz/`.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub fn run_subcommand(name: &str, arguments: &[&str]) -> Vec<Diagnostic> {
+    let subcommand = SUBCOMMANDS.iter().find(|subcommand| subcommand.name == name).expect("a known subcommand");
+    let matches = subcommand.parser().no_binary_name(true).get_matches_from(arguments);
+    (subcommand.run)(&matches).map_or_else(|Errors(errors)| errors, |_| Vec::new())
 }
 
 #[cfg(test)]

@@ -57,6 +57,7 @@ pub(crate) struct Unit<'a> {
     output: &'a mc::Module<'a>,
     symbols: &'a Symbols,
     sections: Sections<'a>,
+    is_position_independent: bool,
     /// For each function, its blocks whose address is taken.
     labels: Groups<LabelId>,
 }
@@ -70,7 +71,8 @@ impl<'a> Unit<'a> {
     ) -> Self {
         let labels = module.labels.iter().zip(0..).map(|(label, id)| (label.function.index(), LabelId(id)));
         let labels = Groups::new(module.globals.len(), labels);
-        Self { module, output, symbols, sections: Sections::new(module, symbols, options), labels }
+        let sections = Sections::new(module, symbols, options);
+        Self { module, output, symbols, sections, is_position_independent: options.position_independent, labels }
     }
 }
 

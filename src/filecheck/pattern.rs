@@ -19,6 +19,8 @@ enum Piece<'a> {
     Number(Expression<'a>, Format),
 }
 
+const MOST_PIECES: usize = 1000;
+
 /// A variable that takes its value from what a piece matched.
 struct Capture<'a> {
     name: &'a str,
@@ -58,6 +60,12 @@ impl<'a> Pattern<'a> {
         pattern.pieces.extend(full_line.then(|| Piece::Regex(format!("^{margin}"))));
         let mut rest = text;
         while !rest.is_empty() {
+            if pattern.pieces.len() >= MOST_PIECES {
+                return malformed(
+                    rest,
+                    format!("a pattern may have at most {MOST_PIECES} texts, regexes and variables"),
+                );
+            }
             if let Some(inside) = rest.strip_prefix("{{") {
                 let Some((regex, after)) = inside.split_once("}}") else {
                     return malformed(&rest[..2], "this `{{` has no `}}`");

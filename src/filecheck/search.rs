@@ -114,6 +114,10 @@ impl<'a> Search<'a> {
         if let Kind::Times(count) = check.directive.kind {
             for found in 1..count {
                 let another = self.expect(check, matched.end..within.end, found)?;
+                // An empty match would be found again at the same place.
+                if another.end == matched.end {
+                    break;
+                }
                 matched.end = another.end;
                 self.outcome.matches.push((check, another));
             }

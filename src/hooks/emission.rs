@@ -1,6 +1,6 @@
 //! What emission asks of a target, and the stream that its instructions go to.
 
-use crate::mc::{self, Anchor, Builder, Expr, Label, Opcode, Reference};
+use crate::mc::{self, Anchor, Builder, Expr, Label, Opcode, Reference, SymbolId};
 use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, Reg, generic};
 use crate::support::diagnostic::Result;
 
@@ -11,6 +11,8 @@ const MOST_OPERANDS: usize = 6;
 pub(crate) struct Stream<'a, 'm> {
     pub(crate) out: &'a mut Builder<'m>,
     pub(crate) function: &'a Function,
+    /// Whether a symbol is defined here, but may yet be replaced by another definition.
+    pub(crate) is_replaceable: &'a dyn Fn(SymbolId) -> bool,
 }
 
 impl Stream<'_, '_> {
@@ -46,9 +48,25 @@ impl Stream<'_, '_> {
     /// Emits a row of the machine's own table with these operands.
     #[inline]
     pub(crate) fn inst(&mut self, opcode: Opcode, operands: &[Operand]) {
+        if let [Operand::Symbol { symbol, offset: 0, .. }] = *operands
+            && self.out.is_text()
+            && let Some(alias) = self.alias_to_call(symbol)
+        {
+            return self.out.inst(opcode, &[alias.into()]);
+        }
         let mut converted = [mc::Operand::Imm(0); MOST_OPERANDS];
         converted.iter_mut().zip(operands).for_each(|(to, &from)| *to = self.operand(from));
         self.out.inst(opcode, &converted[..operands.len()]);
+    }
+
+    /// Another name for a callee whose own llvm-mc would refuse. An alias of a definition would bypass its replacement.
+    fn alias_to_call(&mut self, symbol: SymbolId) -> Option<Label> {
+        let is_callable = self.out.machine().isa.is_callable(&self.out.name(symbol));
+        (!is_callable && !(self.is_replaceable)(symbol)).then(|| {
+            let alias = self.out.temporary("callee");
+            self.out.set(alias, Reference::to(symbol));
+            alias
+        })
     }
 }
 

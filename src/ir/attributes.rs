@@ -64,6 +64,7 @@ bitflags! {
         const NO_TAIL_CALLS = 1 << 11;
         /// `ssp`, `sspstrong` or `sspreq`.
         const STACK_PROTECTOR = 1 << 12;
+        const STACK_PROBES = 1 << 13;
     }
 }
 

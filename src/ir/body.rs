@@ -37,6 +37,8 @@ pub(crate) struct Body {
     pub(super) resumes: Vec<ValueId>,
     /// The verifier leaves it.
     pub(super) graph: Option<Graph<BlockId>>,
+    /// Some call or trap is `nomerge`.
+    pub(crate) keeps_calls_apart: bool,
 }
 
 #[derive(Debug)]

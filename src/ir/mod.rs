@@ -6,6 +6,7 @@
 pub(crate) mod arithmetic;
 mod attributes;
 mod body;
+mod bulk;
 mod constant;
 mod data;
 mod inst;

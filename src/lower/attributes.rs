@@ -9,6 +9,7 @@ impl Builder<'_, '_> {
     pub(super) fn apply_attributes(&mut self) -> Result<()> {
         let ir::Function { attributes, params, result, .. } = self.signature;
         let refuse = |message: String| Problem::error(self.module.globals[self.input.id].span, message);
+        self.function.keeps_calls_apart = self.body.keeps_calls_apart;
         // A naked function leaves through its own assembly, so it saves nothing.
         self.function.frame.never_returns = attributes.flags.contains(FunctionFlags::NAKED)
             || attributes.flags.contains(FunctionFlags::NO_RETURN | FunctionFlags::NO_UNWIND);

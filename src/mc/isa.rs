@@ -51,6 +51,11 @@ pub(crate) trait Isa: Sync {
         false
     }
 
+    /// Whether every assembler takes a symbol of this name as the target of a call.
+    fn is_callable(&self, _name: &str) -> bool {
+        true
+    }
+
     /// The size of the shortest instruction, which is also the alignment of code.
     fn code_unit(&self, _features: Features) -> u64 {
         4

@@ -133,11 +133,14 @@ impl<'a> Printer<'a> {
         self.names.expect("only a chunk holds references")
     }
 
-    /// A name, in quotes unless every assembler reads it without.
+    /// Whether every assembler reads a name without quotes.
+    pub(crate) fn is_plain(name: &str) -> bool {
+        matches!(name.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] | [b'.', b'A'..=b'z', ..])
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$'))
+    }
+
     pub(super) fn name(&mut self, name: &str) -> &mut Self {
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
-        let starts_well = matches!(name.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] | [b'.', b'A'..=b'z', ..]);
-        if starts_well && name.bytes().all(is_plain) {
+        if Self::is_plain(name) {
             return self.text(name);
         }
         self.text("\"").text(&name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")).text("\"")

@@ -36,6 +36,8 @@ pub(crate) struct Function {
     pub(crate) jump_tables: IndexVec<JumpTableId, JumpTable>,
     /// The templates of the `INLINE_ASM` instructions.
     pub(crate) inline_asm: Vec<String>,
+    /// Each call and trap must keep an address of its own, so no code is shared.
+    pub(crate) keeps_calls_apart: bool,
     pub(crate) notes: Notes,
 }
 

@@ -26,7 +26,7 @@ struct Merger<'a> {
 
 /// Returns whether anything was merged.
 pub(super) fn merge_tails(function: &mut Function, target: &dyn Target) -> bool {
-    if function.layout.len() < 3 {
+    if function.layout.len() < 3 || function.keeps_calls_apart {
         return false;
     }
     let frequency = (function.goal == Goal::Speed).then(|| Cfg::new(function).frequency);

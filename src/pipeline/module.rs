@@ -14,6 +14,7 @@ use crate::lower::{Lowered, Routine};
 use crate::mc::{self, Chunk, Format, Style, SymbolId, Symbols};
 use crate::mir::{Function, Goal};
 use crate::passes;
+use crate::support::activity::InFunction;
 use crate::support::diagnostic::{self, Diagnostic, Problem};
 use crate::support::source::Source;
 use crate::trace::{Plan, Record, Trace};
@@ -174,6 +175,7 @@ impl<'a> Job<'a> {
             is_allocated: false,
             trace: Trace::new(&self.plan, context, symbol, record),
             timer: Timer::new(self.options.time_passes, ""),
+            _activity: InFunction::new(&self.symbols.name(symbol)),
         }
     }
 
@@ -201,7 +203,8 @@ impl<'a> Job<'a> {
                     Ok(lowered) => lowered,
                     Err(problem) => return Err(worker.trace.abandon(problem)),
                 };
-                let (function, chunk) = match goal == Goal::MinSize && self.may_outline(id, flags) {
+                let may_outline = goal == Goal::MinSize && !function.keeps_calls_apart && self.may_outline(id, flags);
+                let (function, chunk) = match may_outline {
                     true => (Some(function), Chunk::default()),
                     false => (None, self.finish(&mut worker, function, number)?),
                 };

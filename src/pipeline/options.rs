@@ -86,6 +86,9 @@ pub(crate) struct Options {
     /// Report the time spent in each stage
     #[arg(long, help_heading = "Debugging")]
     pub(crate) time_passes: bool,
+    /// Panic in the register allocator, to show how an internal fault is reported
+    #[arg(long, hide = true)]
+    pub(crate) trigger_fault: bool,
     #[command(flatten)]
     pub(crate) trace: trace::Options,
 }

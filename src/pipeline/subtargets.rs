@@ -50,12 +50,13 @@ impl Architecture {
             }
             (_, Some((Ok(machine), _))) => *machine,
             (_, Some((Err(error), span))) => {
-                return Err(Diagnostic { location: Some(Box::new(source.location(*span))), ..error.clone() });
+                let error = Diagnostic { location: Some(Box::new(source.location(*span))), ..error.clone() };
+                return Err(error.help("compile the source for one of them, with clang's or rustc's --target"));
             }
             _ => {
-                return Err(
-                    Diagnostic::error(format!("{} has no target triple", source.name)).help("give one with -mtriple")
-                );
+                let is_empty = if source.text.trim_ascii().is_empty() { "is empty, and so " } else { "" };
+                let error = Diagnostic::error(format!("{} {is_empty}has no target triple", source.name));
+                return Err(error.help("give one with -mtriple"));
             }
         };
         let name = machine.isa.llvm_name();

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use crate::support::activity;
+
 /// Charges each moment to one stage. When it is off, it only remembers the stage's name.
 #[derive(Default)]
 pub(super) struct Timer {
@@ -13,6 +15,7 @@ pub(super) struct Timer {
 
 impl Timer {
     pub(super) fn new(is_on: bool, stage: &'static str) -> Self {
+        activity::enter_stage(stage);
         Self { stage, since: is_on.then(Instant::now), totals: Vec::new() }
     }
 
@@ -24,6 +27,7 @@ impl Timer {
             let spent = *since - before;
             self.charge(self.stage, spent);
         }
+        activity::enter_stage(stage);
         std::mem::replace(&mut self.stage, stage)
     }
 

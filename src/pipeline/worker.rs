@@ -9,6 +9,7 @@ use crate::mir::{Fault, Function, Printer};
 use crate::passes::Runner;
 use crate::regalloc;
 use crate::select::Selector;
+use crate::support::activity::InFunction;
 use crate::support::diagnostic::Result;
 use crate::trace::Trace;
 
@@ -26,6 +27,7 @@ pub(super) struct Worker<'a> {
     pub(super) is_allocated: bool,
     pub(super) trace: Trace<'a>,
     pub(super) timer: Timer,
+    pub(super) _activity: InFunction,
 }
 
 impl Worker<'_> {
@@ -59,7 +61,10 @@ impl Worker<'_> {
         allocate: impl FnOnce(&mut Function) -> Result<T>,
     ) -> Result<()> {
         let before = self.job.options.verify_machineinstrs.then(|| function.clone());
-        self.time("regalloc", |_| allocate(function))?;
+        self.time("regalloc", |worker| {
+            assert!(!worker.job.options.trigger_fault, "-trigger-fault asks for this");
+            allocate(function)
+        })?;
         self.is_allocated = true;
         self.check("regalloc", function)?;
         let verdict = before.map_or(Ok(()), |before| regalloc::check(&before, function, self.context.target));

@@ -1,5 +1,6 @@
 //! What every other layer may use: typed indices, source files and diagnostics.
 
+pub(crate) mod activity;
 pub(crate) mod bits;
 pub(crate) mod diagnostic;
 pub(crate) mod files;

@@ -4,13 +4,16 @@ use std::sync::OnceLock;
 
 use super::diagnostic::{Diagnostic, Location, Problem, Span};
 
+/// What stands in a source's text for bytes that were not valid in its encoding. Only a comment may hold it.
+pub(crate) const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+pub(crate) const NOT_UTF8: &str = "this holds bytes that are not UTF-8";
+
 /// Characters of a long line that a diagnostic shows on each side of its column.
 const EXCERPT_REACH: usize = 100;
 
 #[derive(Debug)]
 pub(crate) struct Source {
     pub(crate) name: String,
-    /// Bytes that were not valid in the file's encoding stand as U+FFFD.
     pub(crate) text: String,
     line_starts: OnceLock<Vec<u32>>,
 }
@@ -35,7 +38,7 @@ impl Source {
             text.remove(0);
         }
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-            text = text.replace("\r\n", "\n");
+            text = text.replace(if text.contains('\n') { "\r\n" } else { "\r" }, "\n");
         }
         if text.len() >= u32::MAX as usize {
             return Err(Diagnostic::error(format!("{name} is larger than 4 GiB, the limit for an input file")));
@@ -82,4 +85,16 @@ impl Source {
         }
         diagnostic
     }
+}
+
+/// Refuses the binary files that are easily given in place of text. `wanted` says what was expected.
+pub(crate) fn refuse_binary(text: &str, wanted: &str) -> Result<(), Problem> {
+    let (what, cure) = if text.starts_with("BC\u{fffd}") || text.starts_with("\u{fffd}\u{fffd}\u{17}\u{b}") {
+        ("LLVM bitcode", "convert it with llvm-dis, or compile with `clang -S -emit-llvm`")
+    } else if text.starts_with("\u{7f}ELF") {
+        ("an ELF file", "`seldag objdump -d` lists it")
+    } else {
+        return Ok(());
+    };
+    Err(Problem::error(Span::at(0), format!("this is {what}, not {wanted}")).help(cure))
 }

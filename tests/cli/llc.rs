@@ -25,12 +25,6 @@ fn what_would_be_silently_lost_is_refused() {
     assert!(refusal("", apple).starts_with("in.ll:1:17: error: this system has its own object format"));
     Sandbox::new().pipe("seldag llc -mtriple=aarch64", apple).succeeds();
 
-    let function = |attribute| format!("define void @f() {attribute} {{ ret void }}");
-    let profiled = r#""instrument-function-entry-inlined"="mcount""#;
-    for attribute in [profiled, r#""patchable-function-entry"="2""#, "shadowcallstack"] {
-        assert!(refusal("-mtriple=aarch64", &function(attribute)).contains("asks for code in the prologue"));
-    }
-    Sandbox::new().pipe("seldag llc -mtriple=aarch64", function(r#""patchable-function-entry"="0""#)).succeeds();
     assert!(refusal("-Oz", "").contains("give that level to clang"));
 }
 

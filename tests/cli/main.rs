@@ -3,13 +3,17 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod attributes;
 mod combine;
 mod command_line;
 mod documents;
+mod faults;
 mod filecheck;
 mod layers;
 mod library;
+mod limits;
 mod llc;
+mod ordinary_files;
 mod run;
 mod simulator;
 mod suite;

@@ -11,6 +11,7 @@ mod firmware;
 mod gate;
 mod gfx11;
 mod interpreter;
+mod producers;
 mod prove;
 mod rig;
 mod view;

@@ -41,6 +41,6 @@ twice: twice:
 forever
 # CHECK: :[[#@LINE-1]]:1: error: macros, repetitions and files may nest 100 deep
 .rept 1000000000
-# CHECK: :[[#@LINE-1]]:1: error: macros and repetitions may produce at most 64 MiB
+# CHECK: :[[#@LINE-1]]:1: error: macros and repetitions may produce at most 16 MiB
   nop
 .endr

@@ -1,18 +1,10 @@
 //! Lists of attributes, and what they mean on a parameter and on a function. Unknown words are ignored.
 
-use super::Reader;
+use super::{Reader, refusals};
 use crate::ir::{FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags, Type};
 use crate::support::diagnostic::{Problem, Result, Span};
 
 const MAX_ALIGN: u64 = 1 << 32;
-/// Keys that are not to be ignored, since the program would silently lack what it asked for.
-const INSTRUMENTATION: [&str; 5] = [
-    "instrument-function-entry-inlined",
-    "instrument-function-exit-inlined",
-    "patchable-function-entry",
-    "patchable-function-prefix",
-    "split-stack",
-];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Attribute {
@@ -156,8 +148,10 @@ impl<'s> Reader<'_, 's> {
                 }
                 Attribute::Word(span) => match self.split_word(span) {
                     ("alignstack", bytes) => result.stack_align = Some(1 << word_alignment(span, bytes)?),
-                    ("shadowcallstack" | "safestack", _) => return Err(self.instrumentation(span)),
-                    (word, _) => result.flags |= function_flag(word),
+                    (word, _) => match function_flag(word) {
+                        Some(flag) => result.flags |= flag,
+                        None => refusals::check(span, word, "")?,
+                    },
                 },
                 Attribute::Pair(key, value) => {
                     match (self.text(key).trim_matches('"'), self.text(value).trim_matches('"')) {
@@ -175,9 +169,8 @@ impl<'s> Reader<'_, 's> {
                         ("no-jump-tables", "true") => result.flags |= FunctionFlags::NO_JUMP_TABLES,
                         ("disable-tail-calls", "true") => result.flags |= FunctionFlags::NO_TAIL_CALLS,
                         ("nooutline", _) => result.flags |= FunctionFlags::NO_OUTLINE,
-                        ("patchable-function-entry" | "patchable-function-prefix", "0") => {}
-                        (name, _) if INSTRUMENTATION.contains(&name) => return Err(self.instrumentation(key)),
-                        _ => {}
+                        ("probe-stack", _) => result.flags |= FunctionFlags::STACK_PROBES,
+                        (name, value) => refusals::check(key, name, value)?,
                     }
                 }
                 Attribute::Align(..) | Attribute::Pointee(..) => {}
@@ -185,15 +178,10 @@ impl<'s> Reader<'_, 's> {
         }
         Ok(result)
     }
-
-    fn instrumentation(&self, span: Span) -> Problem {
-        let name = self.text(span).trim_matches('"');
-        Problem::error(span, format!("`{name}` asks for code in the prologue or epilogue, and is not supported"))
-    }
 }
 
-fn function_flag(word: &str) -> FunctionFlags {
-    match word {
+fn function_flag(word: &str) -> Option<FunctionFlags> {
+    Some(match word {
         "minsize" => FunctionFlags::MIN_SIZE,
         "optsize" => FunctionFlags::OPT_SIZE,
         "optnone" => FunctionFlags::OPT_NONE,
@@ -205,6 +193,6 @@ fn function_flag(word: &str) -> FunctionFlags {
         "nomerge" => FunctionFlags::NO_MERGE,
         "nooutline" => FunctionFlags::NO_OUTLINE,
         "ssp" | "sspstrong" | "sspreq" => FunctionFlags::STACK_PROTECTOR,
-        _ => FunctionFlags::empty(),
-    }
+        _ => return None,
+    })
 }

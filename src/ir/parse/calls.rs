@@ -7,7 +7,8 @@ use super::scan::unquote;
 use super::types::{Signature, TypeExpr};
 use crate::ir::intrinsic::IntrinsicRow;
 use crate::ir::{
-    Argument, Call, Callee, Function, InlineAsm, Inst, Intrinsic, List, Operand, ParamAttributes, TailCall, Type,
+    Argument, Call, Callee, Function, FunctionFlags, InlineAsm, Inst, Intrinsic, List, Operand, ParamAttributes,
+    TailCall, Type,
 };
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::wide::Wide;
@@ -55,7 +56,12 @@ impl<'m, 's> Reader<'m, 's> {
                     declared.map_or_else(|| Intrinsic::find(&self.text(span)[1..]), |function| function.intrinsic);
                 let unknown =
                     || Problem::error(span, format!("the intrinsic `{}` is not supported", &self.text(span)[1..]));
-                return self.intrinsic(row.ok_or_else(unknown)?, span, written.ty, start);
+                let row = row.ok_or_else(unknown)?;
+                if row.name.ends_with("trap") {
+                    let flags = self.function_attributes(lists[1])?.flags;
+                    self.body.keeps_calls_apart |= flags.contains(FunctionFlags::NO_MERGE);
+                }
+                return self.intrinsic(row, span, written.ty, start);
             }
             CalleeExpr::Address(address) => (Callee::Address(self.typed(Type::Ptr, address)?.operand), address.span),
             CalleeExpr::Asm { template, constraints } => {
@@ -95,6 +101,7 @@ impl<'m, 's> Reader<'m, 's> {
         if let Some(function) = declared {
             self.inherit_attributes(&mut call, ty, function);
         }
+        self.body.keeps_calls_apart |= call.flags.contains(FunctionFlags::NO_MERGE);
         self.end_call(Inst::Call(call), ty);
         Ok(())
     }

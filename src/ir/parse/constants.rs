@@ -7,9 +7,10 @@ use super::outline::undefined;
 use super::scan::unescape;
 use super::{Reader, span};
 use crate::ir::arithmetic::{self, float};
-use crate::ir::{CastOp, Constant, FloatType, Inst, LabelId, List, Operand, Shape, Type, Value};
+use crate::ir::{CastOp, Constant, FloatType, Inst, LabelId, List, Operand, Shape, Type, Value, bulk};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::Idx;
+use crate::support::source::{NOT_UTF8, UNDECODED};
 use crate::support::wide::Wide;
 
 /// More digits than the widest integer has.
@@ -91,12 +92,16 @@ impl Reader<'_, '_> {
         self.require_sized(span, ty)?;
         if self.result.is_some() {
             self.require_small(span, ty)?;
+            self.has_wide_constant |= bulk::is_wide(ty);
         }
         let operand = match (kind, ty) {
             (LiteralKind::Global(name), Type::Ptr) => {
                 Some(Operand::Global(self.global_id(name).ok_or_else(|| undefined(module.text, name))?, 0))
             }
             (LiteralKind::Int(value), Type::Int(bits)) => Some(module.number(ty, Wide::from_signed(bits, value))),
+            (LiteralKind::Atom(Atom::Bytes), _) if self.text(span).contains(UNDECODED) => {
+                return Err(Problem::error(span, NOT_UTF8).help("write each such byte as an escape, such as \\E9"));
+            }
             (LiteralKind::Atom(atom), _) => self.atom(ty, atom, self.text(span)),
             (LiteralKind::Members(bracket, start), _) => self.members(ty, bracket, start, span)?,
             (LiteralKind::Known(operand), _) => {

@@ -15,6 +15,7 @@ use crate::ir::{
     Operand, Param, TlsModel, Type, Types, Variable, Visibility,
 };
 use crate::support::diagnostic::{Problem, Result, Span};
+use crate::support::source::UNDECODED;
 
 pub(super) enum Item<'s> {
     Type(TypeExpr),
@@ -41,7 +42,7 @@ impl<'s> Outline<'s> {
             constants: Default::default(),
             names: self.names,
         };
-        module.flags = module.read_flags(self.module_flags.unwrap_or_default());
+        module.flags = module.read_flags(self.module_flags.unwrap_or_default())?;
         module.read_types(&self.types)?;
         let globals = self.globals.into_iter();
         for (item, body) in self.groups.into_iter().map(|group| (group, None)).chain(globals) {
@@ -215,7 +216,7 @@ impl<'s> Reader<'_, 's> {
 
     fn symbol(&self, name: Name) -> Result<Cow<'s, str>> {
         let key = name.key(self.module.text);
-        if key.is_empty() || key.contains(['\0', '\u{fffd}']) {
+        if key.is_empty() || key.contains(['\0', UNDECODED]) {
             return Err(Problem::error(name.span, "a symbol's name must be UTF-8 text with no NUL, and not empty"));
         }
         Ok(match key.strip_prefix('\u{1}') {

@@ -1,11 +1,11 @@
 //! The little metadata that we use: module flags, branch weights and ranges. Malformed hints are ignored.
 
-use super::Reader;
 use super::lexer::Hint;
 use super::scan::skip_list_item;
+use super::{Reader, refusals};
 use crate::ir::{Inst, Module, ModuleFlags, Type, ValueRange};
 use crate::support::bits::low_mask;
-use crate::support::diagnostic::Span;
+use crate::support::diagnostic::{Result, Span};
 
 /// The items of the tuple `!{...}` in `node`.
 fn items(node: &str) -> impl Iterator<Item = &str> {
@@ -30,7 +30,7 @@ impl<'s> Module<'s> {
         items(self.names.tuples.get(&number).map_or("", |&node| self.source(node)))
     }
 
-    pub(super) fn read_flags(&self, list: Span) -> ModuleFlags<'s> {
+    pub(super) fn read_flags(&self, list: Span) -> Result<ModuleFlags<'s>> {
         let mut flags = ModuleFlags::default();
         for number in items(self.source(list)).filter_map(|item| item.strip_prefix('!')?.parse().ok()) {
             let mut flag = self.tuple(number).skip(1);
@@ -43,10 +43,11 @@ impl<'s> Module<'s> {
                     flags.code_model = ["tiny", "small", "kernel", "medium", "large"].get(model as usize).copied();
                 }
                 ("SmallDataLimit", limit) => flags.small_data_limit = limit,
+                (_, Some(1..)) => refusals::check(self.names.tuples[&number], key, "")?,
                 _ => {}
             }
         }
-        flags
+        Ok(flags)
     }
 }
 

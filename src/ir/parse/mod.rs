@@ -14,6 +14,7 @@ mod locals;
 mod memory;
 mod metadata;
 mod outline;
+mod refusals;
 mod scan;
 mod shortcut;
 mod syntax_error;
@@ -38,7 +39,7 @@ use self::locals::Locals;
 pub(crate) use self::outline::Outline;
 use self::types::{ParamExpr, TypeExpr};
 use super::verify::verify;
-use super::{Body, FunctionAttributes, GlobalId, Module, Type};
+use super::{Body, FunctionAttributes, GlobalId, Module, Type, bulk};
 use crate::support::diagnostic::{Problem, Result, Span};
 
 /// Reads and verifies the body of `function`, which must have one.
@@ -51,8 +52,12 @@ pub(crate) fn parse_body(module: &Module<'_>, function: GlobalId) -> Result<Body
         reader = Reader::for_body(module, signature, span)?;
         reader.parse_statements(statements)?;
     }
+    let has_wide_constant = reader.has_wide_constant;
     let mut body = reader.finish_body(function, span)?;
     verify(module, &mut body)?;
+    if has_wide_constant || body.values.iter().any(|value| bulk::is_wide(value.ty)) {
+        bulk::check(module, &body)?;
+    }
     Ok(body)
 }
 
@@ -85,6 +90,7 @@ struct Reader<'m, 's> {
     pending_types: Vec<Name>,
     /// Spares the module's lock for the commonest aggregates.
     arrays: FxHashMap<(Type, u64), Type>,
+    has_wide_constant: bool,
 }
 
 impl<'m, 's> Reader<'m, 's> {
@@ -100,6 +106,7 @@ impl<'m, 's> Reader<'m, 's> {
             attributes: Vec::with_capacity(16),
             pending_types: Vec::new(),
             arrays: FxHashMap::default(),
+            has_wide_constant: false,
         }
     }
 

@@ -10,6 +10,7 @@ use super::{Names, span};
 use crate::ir::{GlobalId, Label};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::Idx;
+use crate::support::source::refuse_binary;
 
 #[derive(Default)]
 pub(crate) struct Outline<'s> {
@@ -40,10 +41,7 @@ struct Scanner<'s> {
 
 impl<'s> Outline<'s> {
     pub(crate) fn scan(text: &'s str) -> Result<Self> {
-        if text.starts_with("BC\u{fffd}") || text.starts_with("\u{fffd}\u{fffd}\u{17}\u{b}") {
-            return Err(Problem::error(Span::at(0), "this is LLVM bitcode, not IR text")
-                .help("convert it with llvm-dis, or compile with `clang -S -emit-llvm`"));
-        }
+        refuse_binary(text, "IR text")?;
         let tokens = Tokens::new(text, Span::new(0, text.len()));
         let outline = Self { text, ..Self::default() };
         let mut scanner = Scanner { outline, tokens, token: None, at: Span::default(), previous_end: 0 };
@@ -138,7 +136,9 @@ impl<'s> Scanner<'s> {
         if self.previous_end > 0 {
             return problem;
         }
-        problem.help("the input must be LLVM IR text; `clang -S -emit-llvm` makes that from C")
+        problem.help(
+            "the input must be LLVM IR text; `clang -S -emit-llvm` makes that from C, and `seldag mc` reads assembly",
+        )
     }
 
     fn at_item(&self) -> bool {

@@ -79,7 +79,7 @@ impl Parser<'_, '_> {
         if pattern[..size].iter().all(|&byte| byte == pattern[0]) {
             self.out.fill(total, pattern[0]);
         } else {
-            self.charge(total)?;
+            self.charge_data(total)?;
             self.out.bytes(&pattern[..size].repeat(count as usize));
         }
         Ok(())
@@ -87,6 +87,7 @@ impl Parser<'_, '_> {
 
     pub(super) fn include_binary(&mut self) -> Parsed<()> {
         let (_, bytes) = self.file()?;
+        self.charge_data(bytes.len() as u64)?;
         let skip = self.optional(|parser| parser.constant_in(0..=bytes.len() as i64))?.unwrap_or(0);
         let rest = &bytes[skip as usize..];
         let count = self.optional(|parser| parser.constant_in(0..=rest.len() as i64))?;

@@ -4,8 +4,11 @@ use super::comments::string_length;
 use super::parser::{is_word_byte, prefix};
 use super::{Mistake, Parsed, Parser};
 
-/// The most text that macros and repetitions may produce for one input.
-const EXPANSION_LIMIT: u64 = 64 << 20;
+/// The most text that macros and repetitions may produce for one input. A byte of it can take 100 to assemble.
+const EXPANSION_LIMIT: u64 = 16 << 20;
+/// The most that `.incbin` and `.fill` may hold in memory for one input.
+const DATA_LIMIT: u64 = 1 << 30;
+const MOST_PARAMETERS: usize = 256;
 
 pub(super) struct Macro {
     pub(super) parameters: Vec<Parameter>,
@@ -38,6 +41,15 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
+    pub(super) fn charge_data(&mut self, bytes: u64) -> Parsed<()> {
+        self.scope.data_bytes = self.scope.data_bytes.saturating_add(bytes);
+        if self.scope.is_over_limit() {
+            let message = format!("`.incbin` and `.fill` may produce at most {} GiB", DATA_LIMIT >> 30);
+            return Err(self.blame_statement(message));
+        }
+        Ok(())
+    }
+
     pub(super) fn parameter_name(&mut self) -> Parsed<&'a str> {
         let start = self.position();
         Some(self.word()).filter(|name| !name.is_empty()).ok_or_else(|| Mistake::expected(start, "a parameter's name"))
@@ -46,6 +58,9 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
         let mut parameters = Vec::new();
         while self.eat(",") || !self.is_at_end() {
+            if parameters.len() == MOST_PARAMETERS {
+                return Err(Mistake::new(self.at, format!("a macro may have at most {MOST_PARAMETERS} parameters")));
+            }
             let mut parameter = Parameter::named(self.parameter_name()?);
             parameter.is_required = self.eat(":req");
             parameter.is_variadic = self.eat(":vararg");
@@ -139,6 +154,6 @@ impl<'a> Parser<'a, '_> {
 
 impl super::Scope {
     pub(super) fn is_over_limit(&self) -> bool {
-        self.expanded_bytes > EXPANSION_LIMIT
+        self.expanded_bytes > EXPANSION_LIMIT || self.data_bytes > DATA_LIMIT
     }
 }

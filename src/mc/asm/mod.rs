@@ -16,18 +16,19 @@ mod sections;
 
 pub(super) use matcher::Mnemonics;
 pub(crate) use parser::{Mistake, Parsed, Parser};
-use reader::Reader;
+use reader::{MOST_ERRORS, Reader};
 pub(super) use scope::{Prelude, Scope};
 
 use super::{Builder, Chunk, Format, Machine, Module, Section, Symbols};
 use crate::support::diagnostic::{Diagnostic, Problem, Span};
-use crate::support::source::Source;
+use crate::support::source::{Source, refuse_binary};
 
 /// The contents of an output file, and the warnings about it.
 pub(crate) type Product = (Vec<u8>, Vec<Diagnostic>);
 
 /// Assembles a file. The warnings come before the errors.
 pub(crate) fn assemble(source: &Source, machine: Machine, format: Format) -> Result<Product, Vec<Diagnostic>> {
+    refuse_binary(&source.text, "assembly text").map_err(|problem| vec![source.locate(problem)])?;
     let symbols = Symbols::default();
     let module = Module::new(machine, &symbols, format).map_err(|error| vec![error])?;
     let mut out = Builder::new(&module, None);
@@ -37,7 +38,7 @@ pub(crate) fn assemble(source: &Source, machine: Machine, format: Format) -> Res
     scope.flush_pools(&mut out);
     out.assume_features(machine.features);
 
-    let locate = |problems: Vec<Problem>| problems.into_iter().map(|problem| source.locate(problem));
+    let locate = |problems: Vec<Problem>| problems.into_iter().take(MOST_ERRORS).map(|problem| source.locate(problem));
     let warnings = locate(scope.warnings);
     match if errors.is_empty() { module.finish(vec![out.finish()]) } else { Err(errors) } {
         Ok(bytes) => Ok((bytes, warnings.collect())),

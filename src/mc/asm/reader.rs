@@ -9,10 +9,11 @@ use super::parser::{is_name_byte, is_word_byte, prefix};
 use super::{Mistake, Parsed, Parser, Scope, comments};
 use crate::mc::Builder;
 use crate::support::diagnostic::{Problem, Span};
+use crate::support::source::{NOT_UTF8, Source, UNDECODED};
 
 const MOST_NESTING: usize = 100;
 /// Reading stops after this many.
-const MOST_ERRORS: usize = 1000;
+pub(super) const MOST_ERRORS: usize = 1000;
 
 pub(super) struct Reader<'a, 'm> {
     out: &'a mut Builder<'m>,
@@ -158,6 +159,11 @@ impl Flow {
     fn statement(&mut self, parser: &mut Parser, span: Span) -> Parsed<()> {
         let is_active = self.conditions.last().is_none_or(|condition| condition.is_active);
         if is_active {
+            if !parser.text.is_ascii()
+                && let Some(at) = parser.text.find(UNDECODED)
+            {
+                return Err(Mistake::new(at, format!("{NOT_UTF8}; in a string, write an escape such as \\351")));
+            }
             parser.labels()?;
         } else {
             parser.rewind(keyword(parser.text).1);
@@ -211,8 +217,8 @@ impl Flow {
             ".include" => {
                 let (path, bytes) = parser.file()?;
                 parser.charge(bytes.len() as u64 + 1)?;
-                let text =
-                    comments::strip(&String::from_utf8_lossy(&bytes), parser.out.machine().isa.dialect().comment);
+                let source = Source::decode(&path, bytes).map_err(|error| Mistake::new(start, error.message))?;
+                let text = comments::strip(&source.text, parser.out.machine().isa.dialect().comment);
                 self.enter(text, span, &format!("`{path}`"), start)?;
             }
             ".end" => *self = Self::default(),

@@ -51,6 +51,8 @@ pub(in crate::mc) struct Scope {
     pub(super) expansions: u64,
     /// The bytes of text that macros and repetitions have produced.
     pub(super) expanded_bytes: u64,
+    /// The bytes that `.incbin` and `.fill` have produced.
+    pub(super) data_bytes: u64,
     /// The kind that the next named label gets.
     pub(super) next_kind: Option<SymbolKind>,
     pub(super) has_dropped_debug_directive: bool,

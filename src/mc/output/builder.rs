@@ -1,5 +1,7 @@
 //! Fills one chunk, in the manner of an assembler's directives.
 
+use std::borrow::Cow;
+
 use super::event::{Event, Item, Recorded, Site};
 use super::{Attribute, Binding, Chunk, Format, Module, SymbolKind, Visibility};
 use crate::mc::asm::Scope;
@@ -108,6 +110,10 @@ impl<'a> Builder<'a> {
         self.module.symbols.intern(name)
     }
 
+    pub(crate) fn name(&self, symbol: SymbolId) -> Cow<'_, str> {
+        self.module.symbols.name(symbol)
+    }
+
     /// A label such as `.LBB0_7`, for the stem `BB` and the number 7. Labels are numbered as they are made.
     pub(crate) fn label(&mut self, stem: &'static str, number: u32) -> Label {
         self.names.labels.push(LabelName::Numbered(stem, number))
@@ -166,7 +172,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes `symbol` an alias. Unless it is given its own, it takes the kind and size of the symbol that it names.
-    pub(crate) fn set(&mut self, symbol: SymbolId, value: impl Into<Expr>) {
+    pub(crate) fn set(&mut self, symbol: impl Into<Anchor>, value: impl Into<Expr>) {
         self.emit(Event::Set(symbol.into(), value.into()));
     }
 

@@ -17,6 +17,8 @@ const PHASES: [(&str, Phases); 3] = [("initial", Phases::INITIAL), ("typed", Pha
 
 /// Each commutative operation in a pattern doubles the work of matching it.
 const MOST_TURNS: u32 = 8;
+/// Each case of a rule is checked and kept once for each row of its `for`.
+const MOST_FORMS: usize = 10_000;
 
 pub(super) fn rule(text: &RuleText, source: &Arc<Source>, dialect: &Dialect) -> Result<Rule> {
     let mut phases = Phases::empty();
@@ -42,7 +44,12 @@ pub(super) fn rule(text: &RuleText, source: &Arc<Source>, dialect: &Dialect) -> 
         }
     }
 
-    let mut forms = Vec::with_capacity(text.rows.len() * text.cases.len());
+    let count = text.rows.len() * text.cases.len();
+    if count > MOST_FORMS {
+        let message = format!("a rule may have at most {MOST_FORMS} cases, counted once for each row of its `for`");
+        return Err(Problem::error(text.name.span, message));
+    }
+    let mut forms = Vec::with_capacity(count);
     for case in text.cases.iter().filter(|_| unmet.is_none() || dialect.keeps_unmet) {
         for row in &text.rows {
             let (names, steps, guards) = (Vec::with_capacity(8), Vec::with_capacity(8), Vec::with_capacity(4));

@@ -72,7 +72,7 @@ impl Emission for AArch64 {
         let out = &mut *stream.out;
         match (opcode, first, second) {
             (generic::COPY, ..) => copy(out, first, second),
-            (generic::JUMP | TAIL, ..) => out.inst(B, &[first]),
+            (generic::JUMP | TAIL, ..) => stream.inst(B, &operands[..1]),
             (MOV, _, mc::Operand::Imm(value)) => constants::emit(out, first, value),
             (MOVS, _, mc::Operand::Imm(bits)) => constants::emit_float(out, first, bits, 32),
             (MOVD, _, mc::Operand::Imm(bits)) => constants::emit_float(out, first, bits, 64),

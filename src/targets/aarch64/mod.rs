@@ -67,6 +67,7 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if features.contains(FLOAT) && !features.contains(NEON) {
         return Err("floating point without `neon` is not supported; turn `fp-armv8` off as well".into());
     }
-    settings.refuse_features(&["reserve-", "call-saved-", "tpidr", "execute-only"])?;
+    settings.refuse_features(&["reserve-", "call-saved-", "tpidr", "execute-only", "tagged-globals"])?;
+    settings.refuse_features(&["harden-sls-", "fix-cortex-a53-835769"])?;
     Ok(Box::new(AArch64 { features, legality: combine::legality(features) }))
 }

@@ -52,6 +52,7 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
         let kind = if abi.ends_with(['f', 'd']) { "hard-float " } else { "" };
         return Err(format!("the {kind}ABI `{abi}` is not supported; only `{soft}` is (clang's -mabi={soft})"));
     }
+    settings.refuse_features(&["reserve-", "tagged-globals"])?;
     let is_medany = match settings.code_model {
         None | Some("small" | "medlow") => false,
         Some("medium" | "medany") => true,

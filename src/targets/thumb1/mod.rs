@@ -59,6 +59,6 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if let Some(abi) = settings.abi.filter(|abi| !matches!(*abi, "aapcs" | "aapcs-linux")) {
         return Err(format!("the ABI `{abi}` is not supported; only `aapcs` is"));
     }
-    settings.refuse_features(&["execute-only", "long-calls", "reserve-r7"])?;
+    settings.refuse_features(&["execute-only", "long-calls", "reserve-r7", "harden-sls-"])?;
     Ok(Box::new(Thumb1 { features, legality: combine::legality(features), is_position_independent }))
 }

@@ -87,6 +87,14 @@ impl Isa for InstructionSet {
         &FORMS
     }
 
+    /// llvm-mc takes a name such as `d1` for a register, those of SVE included.
+    fn is_callable(&self, name: &str) -> bool {
+        let is_numbered = matches!(name.as_bytes(), [letter, b'0'..=b'9'] | [letter, b'1'..=b'3', b'0'..=b'9']
+            if b"bdhpqsvwxz".contains(&letter.to_ascii_lowercase()));
+        let others = ["fp", "lr", "sp", "wsp", "wzr", "xzr", "za", "ffr", "nzcv", "fpcr", "fpsr", "vg"];
+        !is_numbered && !others.iter().any(|register| register.eq_ignore_ascii_case(name))
+    }
+
     fn relocates_by_section(&self, kind: RelocationType) -> bool {
         !matches!(kind, R_AARCH64_ADR_GOT_PAGE | R_AARCH64_LD64_GOT_LO12_NC)
     }

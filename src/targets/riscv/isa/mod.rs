@@ -73,6 +73,11 @@ impl Isa for InstructionSet {
         &FORMS
     }
 
+    /// llvm-mc takes no quotes after `call` and `tail`.
+    fn is_callable(&self, name: &str) -> bool {
+        crate::mc::Printer::is_plain(name)
+    }
+
     fn preamble(&self, out: &mut Builder) {
         out.attribute(elf::STACK_ALIGN_TAG, Attribute::Number(16));
         out.attribute(elf::ARCH_TAG, Attribute::Text(feature::architecture(out.machine().features)));
