@@ -53,6 +53,8 @@ pub(crate) struct Dag {
     touched: Vec<NodeId>,
     doomed: Vec<NodeId>,
     ops_seen: OpSet,
+    /// One bit for each `width_class`.
+    widths_seen: u8,
     /// No operand has been replaced and no effect inserted, so the order of the slots is that of the source.
     is_as_built: bool,
     origin: u32,
@@ -89,7 +91,7 @@ impl Dag {
         self.touched.clear();
         self.calls.clear();
         self.asms.clear();
-        self.ops_seen = OpSet::EMPTY;
+        (self.ops_seen, self.widths_seen) = (OpSet::EMPTY, 0);
         self.is_as_built = true;
         self.cursor = ENTRY;
         self.allocate(Op::EntryToken, Type::Chain, &[], Detail::None, [0, 0]);
@@ -128,6 +130,11 @@ impl Dag {
     /// Every operation that a node of this block has had, which lets a stage skip a block unseen.
     pub(crate) fn ops_seen(&self) -> OpSet {
         self.ops_seen
+    }
+
+    /// False if every integer of this block has had one of `types`, and that of 32 or 64 bits.
+    pub(crate) fn may_have_integers_besides(&self, types: impl Iterator<Item = Type>) -> bool {
+        self.widths_seen & !types.fold(0, |classes, ty| classes | width_class(ty) & !OTHER_WIDTH) != 0
     }
 
     /// Whether every node comes after its operands and the effects before it, and in the order of the source.
@@ -357,7 +364,8 @@ impl Dag {
         if is_touched {
             self.touched.push(node);
         }
-        self.ops_seen = self.ops_seen.with(op);
+        self.ops_seen.insert(op);
+        self.widths_seen |= width_class(ty);
         self.slots.push(Slot {
             node: Node { op, ty, detail, known, origin: self.origin },
             mark: Mark::of(op, ty, detail),
@@ -487,6 +495,18 @@ impl Dag {
             before = NodeId(self.slots[before].links[1]);
         }
         self.slots[before].links[1] = next;
+    }
+}
+
+const OTHER_WIDTH: u8 = 4;
+
+#[inline(always)]
+fn width_class(ty: Type) -> u8 {
+    match ty {
+        Type::I32 => 1,
+        Type::I64 => 2,
+        Type::Int(_) => OTHER_WIDTH,
+        Type::Chain | Type::Float(_) => 0,
     }
 }
 

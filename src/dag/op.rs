@@ -200,11 +200,11 @@ impl Op {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct OpSet(u128);
+pub(crate) struct OpSet([u64; 2]);
 
 impl OpSet {
-    pub(crate) const EMPTY: Self = Self(0);
-    pub(crate) const PURE: Self = Self((1 << Op::EntryToken as u8) - 1);
+    pub(crate) const EMPTY: Self = Self([0; 2]);
+    pub(crate) const PURE: Self = Self([u64::MAX, (1 << (Op::EntryToken as u8 - 64)) - 1]);
     pub(crate) const COMMUTATIVE: Self = {
         use Op::*;
         Self::of(&[Add, Mul, MulHighUnsigned, MulHighSigned, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul])
@@ -212,24 +212,31 @@ impl OpSet {
 
     #[inline(always)]
     pub(crate) const fn of(ops: &[Op]) -> Self {
-        let (mut bits, mut next) = (0, 0);
+        let (mut set, mut next) = (Self::EMPTY, 0);
         while next < ops.len() {
-            bits |= 1 << ops[next] as u8;
+            set = set.with(ops[next]);
             next += 1;
         }
-        Self(bits)
+        set
     }
 
-    pub(crate) const fn contains(self, op: Op) -> bool {
-        self.0 >> op as u8 & 1 != 0
+    #[inline]
+    pub(crate) const fn contains(&self, op: Op) -> bool {
+        self.0[op as usize / 64] >> (op as u8 % 64) & 1 != 0
     }
 
     pub(crate) const fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+        self.0[0] & other.0[0] | self.0[1] & other.0[1] != 0
     }
 
-    pub(crate) const fn with(self, op: Op) -> Self {
-        Self(self.0 | 1 << op as u8)
+    pub(crate) const fn with(mut self, op: Op) -> Self {
+        self.insert(op);
+        self
+    }
+
+    #[inline]
+    pub(crate) const fn insert(&mut self, op: Op) {
+        self.0[op as usize / 64] |= 1 << (op as u8 % 64);
     }
 
     /// The set itself when `condition` holds, or else the empty one.
@@ -242,6 +249,6 @@ impl BitOr for OpSet {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
     }
 }

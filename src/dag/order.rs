@@ -15,9 +15,14 @@ pub(crate) struct Order {
 const UNSEEN: u32 = u32::MAX;
 
 impl Order {
-    /// The nodes that the chain needs, except leaves, each after its operands and the effects before it.
+    /// The nodes that the chain needs and perhaps others, except leaves, each after its operands and the effects
+    /// before it.
     pub(crate) fn topological(&mut self, dag: &Dag) -> &[NodeId] {
         self.nodes.clear();
+        if dag.is_as_built() {
+            dag.live_nodes().skip(1).filter(|&node| !dag[node].op.is_leaf()).for_each(|node| self.nodes.push(node));
+            return &self.nodes;
+        }
         self.due.reset(UNSEEN, dag.len());
         for effect in dag.effects() {
             let (mut node, mut position) = (effect, 0);
@@ -42,14 +47,12 @@ impl Order {
         &self.nodes
     }
 
-    /// The topological order that is nearest to the order of the source. It may hold nodes that nothing needs.
+    /// The topological order that is nearest to the order of the source.
     pub(crate) fn as_in_source(&mut self, dag: &Dag) -> &[NodeId] {
+        self.topological(dag);
         if dag.is_as_built() {
-            self.nodes.clear();
-            self.nodes.extend(dag.live_nodes().skip(1).filter(|&node| !dag[node].op.is_leaf()));
             return &self.nodes;
         }
-        self.topological(dag);
         let mut next_effect = UNSEEN;
         for &node in self.nodes.iter().rev() {
             if dag[node].op.is_chained() {
@@ -60,7 +63,9 @@ impl Order {
                 self.due[operand] = self.due[operand].min(self.due[node]);
             }
         }
-        self.nodes.sort_by_key(|&node| self.due[node]);
+        if !self.nodes.is_sorted_by_key(|&node| self.due[node]) {
+            self.nodes.sort_by_key(|&node| self.due[node]);
+        }
         &self.nodes
     }
 }

@@ -6,8 +6,7 @@ use crate::hooks::Context;
 use crate::support::index::Idx;
 use crate::trace::{Kind, Trace};
 
-/// Returns whether there was anything to do.
-pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context, trace: &mut Trace) -> bool {
+pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context, trace: &mut Trace) {
     let (before, mut next) = (dag.len(), 0);
     // A replacement's nodes come last, so they get their turn.
     while next < dag.len() {
@@ -25,12 +24,12 @@ pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context, trace: &mut 
             trace.rewrote(dag, Kind::Legalization, "expand_operation", [node, replacement]);
         }
     }
-    dag.len() > before && {
+    if dag.len() > before {
         dag.remove_unused();
-        true
     }
 }
 
+#[inline(never)]
 fn legalize(dag: &mut Dag, context: &Context, node: NodeId) -> NodeId {
     let (op, ty, legality) = (dag[node].op, dag[node].ty, context.legality);
     let extension = match op {

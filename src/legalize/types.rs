@@ -6,11 +6,13 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::expand;
-use crate::dag::{Dag, Detail, Extension, Known, Node, NodeId, Op, Order, Type};
+use crate::dag::{Dag, Detail, Extension, Known, Node, NodeId, Op, OpSet, Order, Type};
 use crate::hooks::Context;
 use crate::support::index::{Idx, IndexVec};
 
 pub(super) type Parts = SmallVec<[NodeId; 4]>;
+
+const PIECE_MOVES: OpSet = OpSet::of(&[Op::BuildPair, Op::ExtractElement]);
 
 /// Scratch space, kept from block to block.
 #[derive(Default)]
@@ -22,11 +24,17 @@ pub(crate) struct TypeLegalizer {
 }
 
 impl TypeLegalizer {
-    /// Returns whether there was anything to do.
-    pub(crate) fn run(&mut self, dag: &mut Dag, context: &Context) -> bool {
-        if dag.live_nodes().all(|node| context.legality.is_legal(dag[node].ty) && !moves_integer_pieces(dag, node)) {
-            return false;
+    #[inline]
+    pub(crate) fn run(&mut self, dag: &mut Dag, context: &Context) {
+        let is_suspect = dag.may_have_integers_besides(context.legality.types.iter().map(|&(ty, _)| ty))
+            || dag.ops_seen().meets(PIECE_MOVES);
+        let is_legal = |node| context.legality.is_legal(dag[node].ty) && !moves_integer_pieces(dag, node);
+        if is_suspect && !dag.live_nodes().all(is_legal) {
+            self.split_all(dag, context);
         }
+    }
+
+    fn split_all(&mut self, dag: &mut Dag, context: &Context) {
         self.parts.reset(None, dag.len());
         let mut splitter = Splitter { dag, context, parts: &mut self.parts, done: &mut self.done };
         for &node in self.order.topological(splitter.dag) {
@@ -47,15 +55,12 @@ impl TypeLegalizer {
             }
         }
         dag.remove_unused();
-        true
     }
 }
 
 /// Such a node becomes shifts even where both of its types are legal.
 fn moves_integer_pieces(dag: &Dag, node: NodeId) -> bool {
-    matches!(dag[node].op, Op::BuildPair | Op::ExtractElement)
-        && !dag[node].ty.is_float()
-        && !dag[dag.operand(node, 0)].ty.is_float()
+    PIECE_MOVES.contains(dag[node].op) && !dag[node].ty.is_float() && !dag[dag.operand(node, 0)].ty.is_float()
 }
 
 pub(super) struct Splitter<'a> {
@@ -66,11 +71,16 @@ pub(super) struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
+    #[inline]
     fn visit(&mut self, node: NodeId) {
         let is_legal = |node| self.context.legality.is_legal(self.dag[node].ty);
-        if is_legal(node) && self.dag.operands(node).all(is_legal) && !moves_integer_pieces(self.dag, node) {
-            return;
+        if !is_legal(node) || !self.dag.operands(node).all(is_legal) || moves_integer_pieces(self.dag, node) {
+            self.split_once(node);
         }
+    }
+
+    #[inline(never)]
+    fn split_once(&mut self, node: NodeId) {
         self.parts.grow(None, self.dag.len());
         if self.parts[node].is_none() {
             if !self.dag[node].op.is_leaf() {
@@ -82,8 +92,13 @@ impl Splitter<'_> {
     }
 
     pub(super) fn parts(&mut self, node: NodeId) -> Parts {
-        self.visit(node);
-        self.parts.get(node.index()).and_then(Clone::clone).unwrap_or_else(|| smallvec![node])
+        if !matches!(self.parts.get(node.index()), Some(Some(_))) {
+            self.visit(node);
+        }
+        match self.parts.get(node.index()).and_then(Option::as_deref).unwrap_or(&[node]) {
+            &[only] => Parts::from_buf_and_len([only; 4], 1),
+            parts => Parts::from_slice(parts),
+        }
     }
 
     /// The parts of `node`, with the spare bits of the last one filled.

@@ -104,7 +104,7 @@ pub(crate) mod generic {
     pub(crate) const ENTRY: Opcode = Opcode(0xff05);
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Inst {
     pub(crate) opcode: Opcode,
     /// The table row's effects, plus `ORDERED` on a volatile or atomic access.
@@ -114,6 +114,14 @@ pub(crate) struct Inst {
     /// Those of the table row, in its order; a register that the row both reads and writes stands there as the
     /// definition. Then the implicit ones: the `Tied` use of such a register, a call's arguments and results.
     pub(crate) operands: SmallVec<[Operand; 4]>,
+}
+
+/// `SmallVec` clones item by item, which takes several times as long as a copy.
+impl Clone for Inst {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { operands: SmallVec::from_slice(&self.operands), ..*self }
+    }
 }
 
 impl Inst {

@@ -103,6 +103,7 @@ impl Line<'_, '_, '_> {
             () if self.eat(b"icmp ") => Keyword::ICmp,
             () if self.eat(b"store ") => Keyword::Store,
             () if self.eat(b"phi ") => Keyword::Phi,
+            () if self.eat(b"unreachable") => Keyword::Unreachable,
             () => return Some(self.word()).filter(|_| self.eat(b" ")),
         }))
     }
@@ -160,6 +161,9 @@ impl Line<'_, '_, '_> {
             Token::Keyword(Keyword::Switch) => self.switch(),
             Token::Keyword(Keyword::Call) => self.call(TailCall::No),
             Token::Tail(tail) => self.expect(b"call ").and_then(|()| self.call(tail)),
+            Token::Keyword(Keyword::Unreachable) => {
+                self.end().map(|()| self.reader.push(Inst::Unreachable, Type::Void))
+            }
             Token::Keyword(Keyword::Br) => {
                 if let Some(target) = self.target() {
                     return self.end().map(|()| self.reader.push(Inst::Jump(target), Type::Void));
@@ -201,6 +205,7 @@ impl Line<'_, '_, '_> {
     }
 
     fn call(&mut self, tail: TailCall) -> Option<()> {
+        self.eat(b"fastcc ");
         let (head, mut ty, ()) = (self.attributes()?, self.ty()?, self.expect(b" ")?);
         if self.eat(b"(") {
             let mut params = 0;

@@ -45,11 +45,14 @@ pub(super) fn expand_pseudos(function: &mut Function, target: &dyn Target) {
         let id = function.layout[index];
         let live = liveness.as_ref().map(|liveness| liveness.within(function, id)).unwrap_or_default();
         let insts = &mut function.blocks[id].insts;
+        out.reserve(insts.len() + 2);
         expander.flags_are_live = passing_flags.contains(&id);
         for (at, inst) in insts.drain(..).enumerate().rev() {
             let (effects, origin) = (inst.effects, inst.origin);
             if expander.expand(&inst, || LOW - live[at]) {
-                out.extend(expander.code.drain(..).rev().map(|inst| Inst { origin, ..inst }));
+                while let Some(inst) = expander.code.pop() {
+                    out.push(Inst { origin, ..inst });
+                }
             } else {
                 out.push(inst);
             }

@@ -125,7 +125,8 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub(super) fn new(function: &'a Function, costs: &dyn Costs) -> Self {
         let starts = IndexVec::filled(0, function.blocks.len());
-        let mut layout = Self { lines: Vec::new(), pools: Pools::default(), starts, goal: function.goal };
+        let lines = Vec::with_capacity(function.layout.iter().map(|&id| function.blocks[id].insts.len() + 1).sum());
+        let mut layout = Self { lines, pools: Pools::default(), starts, goal: function.goal };
         for (index, &id) in function.layout.iter().enumerate() {
             let (insts, code) = (&function.blocks[id].insts, function.code(index));
             layout.starts[id] = layout.lines.len();

@@ -23,6 +23,8 @@ mod tests;
 
 /// How many instructions ahead a renaming or a matching addition may lie.
 const WINDOW: usize = 24;
+/// The most words in a run: one for each low register.
+const LONGEST: usize = 8;
 
 /// A load or a store of one word.
 #[derive(Clone, Copy)]
@@ -42,10 +44,16 @@ impl Word {
         };
         Some(Self { is_load: matches!(inst.opcode, LDR_IMM | LDR_SP), value: register(inst, 0), base, offset })
     }
+
+    /// Whether one run could hold both.
+    fn may_join(self, other: Self) -> bool {
+        (self.is_load, self.base) == (other.is_load, other.base)
+            && (self.offset - other.offset).abs() < 4 * LONGEST as i64
+    }
 }
 
 /// Accesses to consecutive words, by their offsets.
-type Run = SmallVec<[Word; 8]>;
+type Run = SmallVec<[Word; LONGEST]>;
 
 /// The result, the input and the amount of an `adds` or `subs` of a constant.
 fn addition(inst: &Inst) -> Option<(PhysReg, PhysReg, i64)> {
@@ -65,7 +73,7 @@ fn is_boundary(inst: &Inst) -> bool {
 
 pub(super) fn merge_accesses(function: &mut Function, target: &dyn Target) {
     let is_candidate = |pair: &[Inst]| {
-        Word::of(&pair[0]).is_some_and(|word| Word::of(&pair[1]).is_some_and(|next| next.base == word.base))
+        Word::of(&pair[0]).is_some_and(|word| Word::of(&pair[1]).is_some_and(|next| word.may_join(next)))
             || pair.iter().any(|inst| addition(inst).is_some_and(|(to, from, amount)| to == from && amount == 4))
     };
     let mut liveness = None;
@@ -77,11 +85,11 @@ pub(super) fn merge_accesses(function: &mut Function, target: &dyn Target) {
         let liveness = liveness.get_or_insert_with(|| Liveness::new(function, target));
         let merger = Merger {
             live: liveness.within(function, id),
+            out: Vec::with_capacity(function.blocks[id].insts.len()),
             insts: std::mem::take(&mut function.blocks[id].insts),
             convention: liveness.convention,
             bases: (LOW - liveness.reserved) | RegSet::single(SP),
             ahead: [0; 8],
-            out: Vec::new(),
             notes: &mut function.notes,
         };
         function.blocks[id].insts = merger.run();
@@ -104,7 +112,9 @@ impl Merger<'_> {
     fn run(mut self) -> Vec<Inst> {
         let mut at = 0;
         while at < self.insts.len() {
-            (LOW - self.live[at]).iter().for_each(|dead| self.ahead[usize::from(dead.0)] = 0);
+            if self.ahead != [0; 8] {
+                (LOW - self.live[at]).iter().for_each(|dead| self.ahead[usize::from(dead.0)] = 0);
+            }
             at += self.merge_from(at).unwrap_or_else(|| {
                 let kept = self.settle(at, LOW);
                 self.out.extend(kept);
@@ -118,7 +128,7 @@ impl Merger<'_> {
     fn merge_from(&mut self, at: usize) -> Option<usize> {
         let first = Word::of(&self.insts[at]).filter(|word| self.bases.contains(word.base))?;
         let (mut words, mut loaded) = (Run::new(), RegSet::EMPTY);
-        for word in self.insts[at..].iter().take(8).map_while(Word::of) {
+        for word in self.insts[at..].iter().take(LONGEST).map_while(Word::of) {
             let is_alike = (word.is_load, word.base) == (first.is_load, first.base);
             if !is_alike || loaded.contains(word.base) || loaded.contains(word.value) {
                 break;
