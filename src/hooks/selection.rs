@@ -21,6 +21,11 @@ pub(crate) trait Selection {
         None
     }
 
+    /// Whether a register holds a valid `ty` whatever its bits are, so that `undef` needs no instruction.
+    fn takes_any_bits(&self, _ty: Type) -> bool {
+        true
+    }
+
     /// The letters by which inline assembly asks for an integer register.
     fn integer_constraints(&self) -> &'static [char] {
         &['r']

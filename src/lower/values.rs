@@ -276,7 +276,11 @@ impl Builder<'_, '_> {
         let (ty, wanted) = (self.body[phi].ty, self.plan[phi].extension());
         let is_plain = ty.is_scalar() && (ty != ir::Type::BOOL && wanted == Extension::Any || self.fills_registers(ty));
         match operand {
-            Operand::Undef(_) | Operand::Poison(_) if is_plain => Ok(Registers::new()),
+            Operand::Undef(_) | Operand::Poison(_)
+                if is_plain && self.context.target.takes_any_bits(self.node_type(ty)) =>
+            {
+                Ok(Registers::new())
+            }
             Operand::Local(value)
                 if self.plan[value].is_exported && (is_plain || wanted == self.plan[value].extension()) =>
             {

@@ -115,3 +115,45 @@ define i64 @plain_zero_extension(i32 %x) {
   %r = zext i32 %y to i64
   ret i64 %r
 }
+
+; Any word will do for `undef`, but not the upper half that its register happens to have.
+define i64 @undefined_input(i64 %junk, i1 zeroext %loads, ptr %p) {
+; CHECK-LABEL: undefined_input:
+; CHECK-NEXT:    beqz a1, .LBB10_3
+; CHECK-NEXT:    lw a0, 0(a2)
+; CHECK-NEXT:    ret
+; CHECK-NEXT:  .LBB10_3:
+; CHECK-NEXT:    li a0, 0
+; CHECK-NEXT:    ret
+entry:
+  br i1 %loads, label %load, label %join
+load:
+  %loaded = load volatile i32, ptr %p
+  br label %join
+join:
+  %word = phi i32 [ undef, %entry ], [ %loaded, %load ]
+  %frozen = freeze i32 %word
+  %r = sext i32 %frozen to i64
+  ret i64 %r
+}
+
+define i64 @undefined_wide_input(i64 %junk, i1 zeroext %loads, ptr %p) {
+; CHECK-LABEL: undefined_wide_input:
+; CHECK-NEXT:    beqz a1, .LBB11_2
+; CHECK-NEXT:    lw a0, 0(a2)
+; CHECK-NEXT:  .LBB11_2:
+; CHECK-NEXT:    sext.w a0, a0
+; CHECK-NEXT:    ret
+entry:
+  br i1 %loads, label %load, label %join
+load:
+  %loaded = load volatile i32, ptr %p
+  %extended = sext i32 %loaded to i64
+  br label %join
+join:
+  %wide = phi i64 [ undef, %entry ], [ %extended, %load ]
+  %frozen = freeze i64 %wide
+  %word = trunc i64 %frozen to i32
+  %r = sext i32 %word to i64
+  ret i64 %r
+}

@@ -5,7 +5,7 @@ use super::isa::reg::ZR;
 use super::pseudos::{MOV, TABLE};
 use crate::mc::OperandClass;
 use crate::mir::{Function, Inst, Operand, Reg, VReg, generic};
-use crate::targets::common::flow::{count_entries, spread};
+use crate::targets::common::flow::{phi_pairs, spread, undefined_phis};
 
 /// The result and the input of a `mov` of 32 bits.
 fn as_extension(inst: &Inst) -> Option<(Reg, VReg)> {
@@ -29,30 +29,22 @@ pub(super) fn drop_needless_extensions(function: &mut Function) {
     if !function.blocks.iter().flat_map(|block| &block.insts).any(|inst| as_extension(inst).is_some()) {
         return;
     }
-    let entries = count_entries(function);
     // Copies and phis are taken to be extended until one of their inputs turns out not to be.
-    let (mut dirty, mut flows) = (Vec::new(), Vec::new());
-    for (id, block) in function.blocks.entries() {
-        for phi in &block.phis {
-            flows.extend(phi.inputs.iter().map(|&(_, input)| (input, phi.result)));
-            dirty.extend((phi.inputs.len() < entries[id]).then_some(phi.result));
-        }
-        for inst in &block.insts {
-            for (position, &operand) in inst.operands.iter().enumerate() {
-                match (operand, &inst.operands[..]) {
-                    (Operand::Reg(Reg::Virtual(to), _), &[_, Operand::Reg(Reg::Virtual(from), _)])
-                        if inst.opcode == generic::COPY =>
-                    {
-                        flows.push((from, to));
-                        break;
-                    }
-                    (Operand::Reg(Reg::Virtual(to), role), _)
-                        if role.is_def() && !clears_upper_half(inst, position) =>
-                    {
-                        dirty.push(to)
-                    }
-                    _ => {}
+    let mut dirty = undefined_phis(function);
+    let mut flows = Vec::from_iter(phi_pairs(function).map(|(result, input)| (input, result)));
+    for inst in function.blocks.iter().flat_map(|block| &block.insts) {
+        for (position, &operand) in inst.operands.iter().enumerate() {
+            match (operand, &inst.operands[..]) {
+                (Operand::Reg(Reg::Virtual(to), _), &[_, Operand::Reg(Reg::Virtual(from), _)])
+                    if inst.opcode == generic::COPY =>
+                {
+                    flows.push((from, to));
+                    break;
                 }
+                (Operand::Reg(Reg::Virtual(to), role), _) if role.is_def() && !clears_upper_half(inst, position) => {
+                    dirty.push(to)
+                }
+                _ => {}
             }
         }
     }

@@ -12,6 +12,19 @@ pub(crate) fn count_entries(function: &Function) -> IndexVec<BlockId, usize> {
     entries
 }
 
+/// Each result of a phi with each of its inputs.
+pub(crate) fn phi_pairs(function: &Function) -> impl Iterator<Item = (VReg, VReg)> {
+    let phis = function.blocks.iter().flat_map(|block| &block.phis);
+    phis.flat_map(|phi| phi.inputs.iter().map(|&(_, input)| (phi.result, input)))
+}
+
+/// The phis that some edge gives no input, and that may therefore hold any bits at all.
+pub(crate) fn undefined_phis(function: &Function) -> Vec<VReg> {
+    let entries = count_entries(function);
+    let phis = function.blocks.entries().flat_map(|(id, block)| block.phis.iter().map(move |phi| (id, phi)));
+    phis.filter(|&(id, phi)| phi.inputs.len() < entries[id]).map(|(_, phi)| phi.result).collect()
+}
+
 /// Marks the registers in `pending`, and all those that `edges` lead to from them.
 pub(crate) fn spread(function: &Function, mut pending: Vec<VReg>, edges: &[(VReg, VReg)]) -> IndexVec<VReg, bool> {
     let count = function.classes.len();

@@ -31,6 +31,11 @@ impl Selection for RiscV {
         Some(ZERO)
     }
 
+    /// On RV64 an `i32` is always sign-extended.
+    fn takes_any_bits(&self, ty: Type) -> bool {
+        ty != Type::I32 || ty == self.legality.word
+    }
+
     fn takes_constant(&self, letter: char, value: i64) -> bool {
         match letter {
             'I' => fits_signed(value, 12),

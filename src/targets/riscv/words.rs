@@ -6,7 +6,7 @@ use super::pseudos::{LI, SELECT};
 use crate::mir::{Function, Inst, Operand, Reg, VReg, generic};
 use crate::support::bits::fits_signed;
 use crate::support::index::IndexVec;
-use crate::targets::common::flow::spread;
+use crate::targets::common::flow::{phi_pairs, spread, undefined_phis};
 
 pub(super) fn drop_needless_extensions(function: &mut Function) {
     if insts(function).any(is_extension) {
@@ -36,12 +36,6 @@ fn insts(function: &Function) -> impl Iterator<Item = &Inst> {
     function.blocks.iter().flat_map(|block| &block.insts)
 }
 
-/// Each result of a phi with each of its inputs.
-fn phi_pairs(function: &Function) -> impl Iterator<Item = (VReg, VReg)> {
-    let phis = function.blocks.iter().flat_map(|block| &block.phis);
-    phis.flat_map(|phi| phi.inputs.iter().map(|&(_, input)| (phi.result, input)))
-}
-
 fn register(inst: &Inst, position: usize) -> Option<VReg> {
     match inst.operands.get(position) {
         Some(&Operand::Reg(Reg::Virtual(reg), _)) => Some(reg),
@@ -64,8 +58,8 @@ fn make_copy(inst: &mut Inst) {
 
 /// The registers that may hold something else than a sign-extended word.
 fn arbitrary_values(function: &Function) -> IndexVec<VReg, bool> {
-    let (mut seeds, mut edges) =
-        (Vec::new(), Vec::from_iter(phi_pairs(function).map(|(result, input)| (input, result))));
+    let mut seeds = undefined_phis(function);
+    let mut edges = Vec::from_iter(phi_pairs(function).map(|(result, input)| (input, result)));
     for inst in insts(function) {
         let sources = match (inst.opcode, immediate(inst)) {
             (
