@@ -44,7 +44,7 @@ fn the_deepest_ir_compiles_on_any_thread() {
     let ty = nested("[1 x ", "i8", "]", 250);
     let body = function(&format!("store i32 {constant}, ptr %p\n%v = load {ty}, ptr %p\nstore {ty} %v, ptr @f"));
     // Threads start only for a file of some size.
-    let module = body + &"define void @g() { ret void }" + &";".repeat(100_000);
+    let module = body + "define void @g() { ret void }" + &";".repeat(100_000);
     let [alone, shared] = [1, 2].map(|threads| {
         Sandbox::new().pipe(&format!("seldag llc -march=riscv32 -threads={threads}"), &module).succeeds()
     });
