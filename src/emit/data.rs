@@ -54,12 +54,15 @@ impl Unit<'_> {
         let size = self.module.types.size(variable.ty);
         let align = global.align.unwrap_or_else(|| self.module.types.align(variable.ty));
         out.kind(symbol, SymbolKind::Object);
+        let contents = classify(self.module, value, global)?;
         if global.linkage == Linkage::Common && global.thread_local.is_none() {
+            if contents != Contents::Zeros {
+                return Err(Problem::error(global.span, "a `common` variable must have a value that is zero"));
+            }
             declare(out, symbol, global);
             out.common(symbol, size.max(1), align);
             return Ok(());
         }
-        let contents = classify(self.module, value, global)?;
         let section = self.sections.variable(id, variable, contents, align);
         if section.kind == SHT_NOBITS && contents != Contents::Zeros {
             return Err(Problem::error(global.span, format!("section `{}` can hold only zeros", section.name)));

@@ -13,6 +13,7 @@ use sections::Sections;
 
 use crate::ir::{self, Global, GlobalId, LabelId, Linkage};
 use crate::mc::{self, Binding, Builder, SymbolId, Symbols};
+use crate::support::diagnostic::{Problem, Result};
 use crate::support::graph::Groups;
 use crate::support::index::Idx;
 
@@ -25,7 +26,7 @@ pub(crate) struct Options {
 }
 
 /// The symbols of a module, numbered as [`global_symbol`] and [`label_symbol`] say.
-pub(crate) fn symbols(module: &ir::Module) -> Symbols {
+pub(crate) fn symbols(module: &ir::Module) -> Result<Symbols> {
     let is_private = |global: &Global| global.linkage == Linkage::Private;
     let in_the_way = module.globals.iter().filter(|global| !is_private(global) && global.name.starts_with(".L"));
     let mut taken: FxHashSet<String> = in_the_way.map(|global| global.name.to_string()).collect();
@@ -39,7 +40,15 @@ pub(crate) fn symbols(module: &ir::Module) -> Symbols {
     let mut names: Vec<Cow<str>> = Vec::with_capacity(module.globals.len() + module.labels.len());
     names.extend(module.globals.iter().map(|g| if is_private(g) { private(&g.name) } else { Cow::Borrowed(&*g.name) }));
     names.extend(module.labels.ids().map(|label| private(&format!("address{}", label.0))));
-    Symbols::new(names)
+    let symbols = Symbols::new(names.iter().map(|name| &**name));
+    if symbols.count() == names.len() {
+        return Ok(symbols);
+    }
+    // `@a` and `@"\01a"` are both the symbol `a`.
+    let mut seen = FxHashSet::default();
+    let (name, global) =
+        names.iter().zip(module.globals.iter()).find(|(name, _)| !seen.insert(*name)).expect("one repeats");
+    Err(Problem::error(global.span, format!("an earlier global is also the symbol `{name}`")))
 }
 
 pub(crate) fn global_symbol(global: GlobalId) -> SymbolId {

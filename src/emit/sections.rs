@@ -30,6 +30,10 @@ pub(super) struct Sections<'a> {
 /// The members of an array such as `llvm.used`.
 pub(super) fn members(module: &ir::Module, global: &Global) -> Vec<ir::Operand> {
     let GlobalKind::Variable(ir::Variable { ty, initializer: Some(list), .. }) = global.kind else { return Vec::new() };
+    // These name nothing, and may be of any length.
+    if matches!(list, ir::Operand::Zero(_) | ir::Operand::Undef(_) | ir::Operand::Poison(_)) {
+        return Vec::new();
+    }
     (0..module.types.member_count(ty)).map_while(|index| module.member(list, index)).collect()
 }
 

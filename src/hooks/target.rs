@@ -34,6 +34,8 @@ pub(crate) struct Settings<'a> {
     /// As LLVM names them: `small`, `medium` and so on.
     pub(crate) code_model: Option<&'a str>,
     pub(crate) is_position_independent: bool,
+    /// Copies and integer operations must stay out of the floating-point registers.
+    pub(crate) forbids_implicit_float: bool,
 }
 
 impl Settings<'_> {
@@ -56,6 +58,13 @@ impl Backend {
     /// The target with these features and every other setting at its default.
     pub(crate) fn with_features(&self, features: Features) -> Result<Box<dyn Target>, String> {
         let (abi, code_model) = (None, None);
-        (self.create)(&Settings { features, unknown_features: &[], abi, code_model, is_position_independent: false })
+        (self.create)(&Settings {
+            features,
+            unknown_features: &[],
+            abi,
+            code_model,
+            is_position_independent: false,
+            forbids_implicit_float: false,
+        })
     }
 }

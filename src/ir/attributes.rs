@@ -65,6 +65,7 @@ bitflags! {
         /// `ssp`, `sspstrong` or `sspreq`.
         const STACK_PROTECTOR = 1 << 12;
         const STACK_PROBES = 1 << 13;
+        const NO_IMPLICIT_FLOAT = 1 << 14;
     }
 }
 

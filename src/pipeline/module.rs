@@ -91,7 +91,8 @@ fn compile_once(
     let subtargets = Subtargets::new(source, &module, &architecture, options).map_err(|error| vec![error])?;
 
     timer.switch_to("emit");
-    let (symbols, is_position_independent) = (emit::symbols(&module), subtargets.is_position_independent);
+    let (symbols, is_position_independent) =
+        (emit::symbols(&module).map_err(locate)?, subtargets.is_position_independent);
     let style = Style { aliases: !options.no_aliases, hexadecimal: false };
     let format = match options.filetype {
         FileType::Obj => Format::Object,

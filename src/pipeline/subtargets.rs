@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Options;
 use super::options::RelocationModel;
 use crate::hooks::{Backend, Settings, Target};
-use crate::ir::{FunctionAttributes, Module, Outline};
+use crate::ir::{FunctionAttributes, FunctionFlags, Module, Outline};
 use crate::mc::{Features, Machine};
 use crate::rules::RuleSet;
 use crate::support::diagnostic::{Diagnostic, Problem, Severity, Span, suggestion};
@@ -115,8 +115,8 @@ impl Subtargets {
         let mut seen = Vec::new();
         let definitions = module.globals.iter().filter(|global| global.is_definition());
         for (global, function) in definitions.filter_map(|global| Some((global, global.function()?))) {
-            let FunctionAttributes { target_cpu, target_features, target_abi, .. } = function.attributes;
-            let key = [target_cpu, target_features, target_abi];
+            let FunctionAttributes { target_cpu, target_features, target_abi, flags, .. } = function.attributes;
+            let key = (flags & FunctionFlags::NO_IMPLICIT_FLOAT, [target_cpu, target_features, target_abi]);
             let position = match seen.iter().find(|(other, _)| *other == key) {
                 Some(&(_, position)) => position,
                 None => {
@@ -180,6 +180,7 @@ impl Subtargets {
                 .filter(|abi| !abi.is_empty()),
             code_model: options.code_model.as_deref().or(own(module.flags.code_model)),
             is_position_independent: self.is_position_independent,
+            forbids_implicit_float: attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT),
         };
         let target = (architecture.backend.create)(&settings).map_err(Refusal::Function)?;
         if let Some(position) = self.all.iter().position(|other| other.target.features() == target.features()) {

@@ -8,6 +8,9 @@ use std::fmt;
 /// Starts the message that reports a panic.
 pub(crate) const INTERNAL_FAULT: &str = "internal fault in seldag";
 
+/// Longer words get no suggestion.
+const LONGEST_MISSPELLING: usize = 200;
+
 /// Whether a [`Diagnostic`] stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -166,9 +169,12 @@ impl Problem {
 
 /// The candidate that `word` most likely misspells, as "; did you mean `x`?", or nothing.
 pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let distances = candidates.into_iter().map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate));
-    match distances.min() {
-        Some((distance, nearest)) if distance <= word.len().div_ceil(3) => format!("; did you mean `{nearest}`?"),
+    let reach = word.len().div_ceil(3);
+    // A distance takes the product of the lengths to find.
+    let is_near = |candidate: &&str| word.len() <= LONGEST_MISSPELLING && word.len().abs_diff(candidate.len()) <= reach;
+    let near = candidates.into_iter().filter(is_near);
+    match near.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate)).min() {
+        Some((distance, nearest)) if distance <= reach => format!("; did you mean `{nearest}`?"),
         _ => String::new(),
     }
 }

@@ -10,12 +10,15 @@ fn compile(target: &str, module: &str) -> Outcome {
 fn hardening_and_instrumentation_are_refused_unless_they_are_off() {
     let with = |attributes: &str| format!("define void @f() #0 {{ ret void }}\nattributes #0 = {{ {attributes} }}");
     let flag = |value| format!("!llvm.module.flags = !{{!0}}\n!0 = !{{i32 8, !\"sign-return-address\", i32 {value}}}");
+    let function_with_trap = "define void @f() {\ncall void @llvm.trap() \"trap-func-name\"=\"stop\" ret void }";
     for (module, cure) in [
         (with(r#""sign-return-address"="non-leaf""#), "-mbranch-protection"),
         (with(r#""branch-target-enforcement""#), "-mbranch-protection"),
         (with(r#""patchable-function-entry"="2""#), "-fpatchable-function-entry"),
         (with(r#""instrument-function-entry-inlined"="_mcount""#), "-pg"),
         (with("shadowcallstack"), "-fsanitize=shadow-call-stack"),
+        ("@g = global i8 0 #0\nattributes #0 = { \"bss-section\"=\"b\" }".into(), "#pragma clang section"),
+        (function_with_trap.into(), "-ftrap-function"),
         (flag(1), "-mbranch-protection"),
     ] {
         let error = compile("aarch64", &module).fails();
@@ -31,6 +34,14 @@ fn hardening_and_instrumentation_are_refused_unless_they_are_off() {
     for (target, feature) in [("riscv32", "reserve-x9"), ("aarch64", "harden-sls-retbr")] {
         assert!(compile(target, &with(&format!(r#""target-features"="+{feature}""#))).fails().contains(feature));
     }
+}
+
+#[test]
+fn noimplicitfloat_is_refused_where_there_are_float_registers() {
+    let module = "define void @e() { ret void }\ndefine void @f() noimplicitfloat { ret void }";
+    assert!(compile("aarch64", module).fails().starts_with("<stdin>:2:13: error: `noimplicitfloat`"));
+    compile("aarch64 -mattr=-fp-armv8", module).succeeds();
+    compile("riscv32", module).succeeds();
 }
 
 #[test]

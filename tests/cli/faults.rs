@@ -35,6 +35,32 @@ fn a_file_cut_short_anywhere_compiles_or_gets_a_located_error() {
     assert!(located.count() > 200);
 }
 
+#[test]
+fn globals_that_no_object_can_hold_are_refused() {
+    for (second, reason) in [
+        (r#"@"\01a" = global i8 0"#, "also the symbol `a`"),
+        ("@__unnamed_0 = global i8 0", "also the symbol `__unnamed_0`"),
+        (r#"@"\01" = global i8 0"#, "cannot be empty"),
+        (r#"@b = global i8 0, section "caf\E9""#, "must be UTF-8"),
+        (r#"@b = global i8 0, section "a\00b""#, "with no NUL"),
+        ("@b = common global i8 1", "that is zero"),
+    ] {
+        let error = Sandbox::new()
+            .pipe("seldag llc -march=riscv32", format!("@a = global i8 0 @0 = global i8 0\n{second}"))
+            .fails();
+        assert!(error.starts_with("<stdin>:2:") && error.contains(reason), "{error}");
+    }
+    let zeros = ["float 0.0", "ptr null", "i128 0", "[2 x i8] c\"\\00\\00\"", "{ i8, ptr } { i8 0, ptr undef }"];
+    for zero in zeros {
+        assert!(
+            Sandbox::new()
+                .pipe("seldag llc -march=riscv32", format!("@b = common global {zero}"))
+                .succeeds()
+                .contains(".comm")
+        );
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {

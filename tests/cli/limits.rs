@@ -82,6 +82,8 @@ fn an_object_is_only_so_large() {
     for text in [".zero 100000000000", ".org 0x7fffffffffff", "nop\n.p2align 31\nnop\n.p2align 31\nnop"] {
         refuses(MC, text, "is the most");
     }
+    let empty_list = "@llvm.used = appending global [100000000000 x ptr] zeroinitializer";
+    Sandbox::new().pipe("seldag llc -march=riscv32", empty_list).succeeds();
     refuses(MC, ".fill 100000000000, 4, 0x1234", "at most 1 GiB");
 }
 

@@ -190,6 +190,7 @@ fn function_flag(word: &str) -> Option<FunctionFlags> {
         "cold" => FunctionFlags::COLD,
         "naked" => FunctionFlags::NAKED,
         "returns_twice" => FunctionFlags::RETURNS_TWICE,
+        "noimplicitfloat" => FunctionFlags::NO_IMPLICIT_FLOAT,
         "nomerge" => FunctionFlags::NO_MERGE,
         "nooutline" => FunctionFlags::NO_OUTLINE,
         "ssp" | "sspstrong" | "sspreq" => FunctionFlags::STACK_PROTECTOR,

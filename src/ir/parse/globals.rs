@@ -63,6 +63,14 @@ impl<'s> Outline<'s> {
     }
 }
 
+/// Of a symbol or a section.
+fn check_name(span: Span, name: &str) -> Result<()> {
+    if name.contains(['\0', UNDECODED]) {
+        return Err(Problem::error(span, "this name must be UTF-8 text with no NUL"));
+    }
+    Ok(())
+}
+
 fn check_linkage(global: &Global<'_>) -> Result<()> {
     let declares = matches!(global.linkage, Linkage::External | Linkage::ExternWeak | Linkage::AvailableExternally);
     let message = match global.is_definition() {
@@ -203,7 +211,9 @@ impl<'s> Reader<'_, 's> {
                     Attribute::Word(word) => self.apply_word(&mut global, name, word)?,
                     Attribute::Align(span, bytes) if is_tail => global.align = Some(1 << align_log2(span, bytes)?),
                     Attribute::Pair(key, section) if self.text(key) == "section" => {
-                        global.section = Some(unquote(self.text(section))).filter(|section| !section.is_empty());
+                        let name = unquote(self.text(section));
+                        check_name(section, &name)?;
+                        global.section = Some(name).filter(|name| !name.is_empty());
                     }
                     _ => {}
                 }
@@ -216,9 +226,10 @@ impl<'s> Reader<'_, 's> {
 
     fn symbol(&self, name: Name) -> Result<Cow<'s, str>> {
         let key = name.key(self.module.text);
-        if key.is_empty() || key.contains(['\0', UNDECODED]) {
-            return Err(Problem::error(name.span, "a symbol's name must be UTF-8 text with no NUL, and not empty"));
+        if matches!(&*key, "" | "\u{1}") {
+            return Err(Problem::error(name.span, "a symbol's name cannot be empty"));
         }
+        check_name(name.span, &key)?;
         Ok(match key.strip_prefix('\u{1}') {
             Some(verbatim) => verbatim.to_string().into(),
             None if name.number != Name::TEXT => format!("__unnamed_{key}").into(),

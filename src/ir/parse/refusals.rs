@@ -1,10 +1,10 @@
-//! Attributes and module flags that ask for hardening, instrumentation or a change of processor mode.
+//! Attributes and module flags that ask for what seldag cannot do: mostly hardening and instrumentation.
 //!
 //! Code without these would run, but not do what its author relies on, so they are errors.
 
 use crate::support::diagnostic::{Problem, Result, Span};
 
-/// Each name, and the flag of clang's that asks for it.
+/// Each name, and what makes clang ask for it.
 #[rustfmt::skip]
 const REFUSED: &[(&str, &str)] = &[
     ("branch-protection-pauth-lr",        "-mbranch-protection"),
@@ -24,6 +24,8 @@ const REFUSED: &[(&str, &str)] = &[
     ("zero-call-used-regs",               "-fzero-call-used-regs"),
     ("split-stack",                       "-fsplit-stack"),
     ("stackrealign",                      "-mstackrealign"),
+    ("override-stack-alignment",          "-mstack-alignment"),
+    ("trap-func-name",                    "-ftrap-function"),
     ("patchable-function-entry",          "-fpatchable-function-entry"),
     ("patchable-function-prefix",         "-fpatchable-function-entry"),
     ("instrument-function-entry-inlined", "-pg and -finstrument-functions-after-inlining"),
@@ -34,6 +36,11 @@ const REFUSED: &[(&str, &str)] = &[
     ("cmse_nonsecure_entry",              "-mcmse"),
     ("aarch64_pstate_sm_body",            "__arm_locally_streaming"),
     ("aarch64_pstate_sm_enabled",         "__arm_streaming"),
+    ("bss-section",                       "#pragma clang section"),
+    ("data-section",                      "#pragma clang section"),
+    ("relro-section",                     "#pragma clang section"),
+    ("rodata-section",                    "#pragma clang section"),
+    ("implicit-section-name",             "#pragma clang section"),
 ];
 
 /// Refuses `name`, unless it is harmless or its value turns it off.

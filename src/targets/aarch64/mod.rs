@@ -67,6 +67,9 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if features.contains(FLOAT) && !features.contains(NEON) {
         return Err("floating point without `neon` is not supported; turn `fp-armv8` off as well".into());
     }
+    if features.contains(FLOAT) && settings.forbids_implicit_float {
+        return Err("`noimplicitfloat` is not supported; turn floating point off (clang's -mgeneral-regs-only)".into());
+    }
     settings.refuse_features(&["reserve-", "call-saved-", "tpidr", "execute-only", "tagged-globals"])?;
     settings.refuse_features(&["harden-sls-", "fix-cortex-a53-835769"])?;
     Ok(Box::new(AArch64 { features, legality: combine::legality(features) }))
