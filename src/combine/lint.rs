@@ -33,7 +33,8 @@ pub(crate) enum Verdict {
 pub(crate) fn lint<'a>(target: &dyn Target, rules: &'a RuleSet) -> Vec<(&'a Rule, &'a Form, Verdict)> {
     let (options, source) = (trace::Options::default().explaining(), Source::new("", ""));
     let (plan, symbols) = (Plan::new(&options, &source), Symbols::default());
-    let context = Context { target, legality: target.legality(), rules, symbols: &symbols, goal: Goal::Speed };
+    let context =
+        Context { target, legality: target.legality(), rules, symbols: &symbols, modifiers: &[], goal: Goal::Speed };
     let mut linter = Linter { plan: &plan, context, function: symbols.intern("example"), dag: Dag::default() };
     let patterns = rules.rules.iter().filter(|rule| rule.phases == Phases::SELECTION);
     let forms = patterns.flat_map(|rule| rule.forms.iter().map(move |form| (rule, form)));

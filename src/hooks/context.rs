@@ -2,8 +2,8 @@
 
 use super::{Legality, Target};
 use crate::dag::{Op, Type};
-use crate::mc::Symbols;
-use crate::mir::Goal;
+use crate::mc::{Spellings, Symbols};
+use crate::mir::{self, Function, Goal};
 use crate::rules::{Advisor, Dialect, Matcher, Question, RuleSet};
 
 /// What every target answers when a rule asks `target.NAME(...)`, with the number of arguments.
@@ -21,10 +21,15 @@ pub(crate) struct Context<'a> {
     pub(crate) legality: &'a Legality,
     pub(crate) rules: &'a RuleSet,
     pub(crate) symbols: &'a Symbols,
+    pub(crate) modifiers: Spellings,
     pub(crate) goal: Goal,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub(crate) fn code_printer(&self, function: &'a Function) -> mir::Printer<'a> {
+        mir::Printer { function, table: self.target.instructions(), modifiers: self.modifiers, symbols: self.symbols }
+    }
+
     pub(crate) fn matcher(&self) -> Matcher<'_> {
         Matcher { rules: self.rules, advisor: self, goal: self.goal }
     }

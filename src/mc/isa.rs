@@ -166,8 +166,10 @@ pub(crate) struct Dialect {
     pub(crate) data: [&'static str; 4],
     /// Each relocation operator, with the text before and after its operand: `%hi(` and `)`, `:lo12:` and nothing,
     /// or nothing and `@plt`.
-    pub(crate) modifiers: &'static [(Modifier, &'static str, &'static str)],
+    pub(crate) modifiers: Spellings,
 }
+
+pub(crate) type Spellings = &'static [(Modifier, &'static str, &'static str)];
 
 /// How an instruction set's objects differ from others'. All are little-endian.
 pub(crate) struct Elf {

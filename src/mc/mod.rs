@@ -33,7 +33,7 @@ pub(crate) use features::{Feature, Features};
 pub(crate) use fixup::Fixup;
 pub(crate) use forms::{Conversion, Form, Forms, aliases, pairs};
 pub(crate) use inst::{Anchor, Inst, Label, Operand, Reference};
-pub(crate) use isa::{AttributeSection, Description, Dialect, Elf, Isa, LinkerRelaxation, Machine, Reach};
+pub(crate) use isa::{AttributeSection, Description, Dialect, Elf, Isa, LinkerRelaxation, Machine, Reach, Spellings};
 pub(crate) use objdump::{ElfFile, Line, Request, list};
 pub(crate) use operand::{Access, Codec, Immediate, OperandClass, OperandKind};
 pub(crate) use output::{Attribute, Binding, Builder, Chunk, Format, Module, SymbolKind, Visibility};

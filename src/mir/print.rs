@@ -6,13 +6,14 @@
 use std::fmt;
 
 use super::{BlockId, Function, Inst, Operand, Reg, Role, SlotKind, generic};
-use crate::mc::{Effects, Modifier, Symbols, Table};
+use crate::mc::{Effects, Modifier, Spellings, Symbols, Table};
 
 /// Displays a function, and gives the text of its parts.
 #[derive(Clone, Copy)]
 pub(crate) struct Printer<'a> {
     pub(crate) function: &'a Function,
     pub(crate) table: &'a Table,
+    pub(crate) modifiers: Spellings,
     pub(crate) symbols: &'a Symbols,
 }
 
@@ -44,9 +45,9 @@ impl Printer<'_> {
     }
 
     fn operand(&self, operand: Operand) -> String {
-        let modified = |text: String, modifier: Modifier| match modifier {
-            Modifier::NONE => text,
-            Modifier(number) => format!("modifier{number}({text})"),
+        let modified = |text: String, modifier: Modifier| match self.modifiers.iter().find(|it| it.0 == modifier) {
+            Some((_, before, after)) if modifier != Modifier::NONE => format!("{before}{text}{after}"),
+            _ => text,
         };
         match operand {
             Operand::Reg(reg, role) => {

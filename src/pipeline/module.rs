@@ -39,6 +39,7 @@ pub(super) struct Job<'a> {
     pub(super) options: &'a Options,
     pub(super) is_position_independent: bool,
     symbols: &'a Symbols,
+    modifiers: mc::Spellings,
     unit: Unit<'a>,
     plan: Plan<'a>,
 }
@@ -107,7 +108,8 @@ fn compile_once(
     let plan = Plan::new(&options.trace, source);
     let functions = module.globals.iter().filter(|global| global.is_definition()).map(|global| &*global.name);
     let unknown_names = plan.check_names(subtargets.all[0].rule_names(), functions).map_err(|error| vec![error])?;
-    let job = Job { module: &module, options, is_position_independent, symbols: &symbols, unit, plan };
+    let modifiers = architecture.machine.isa.dialect().modifiers;
+    let job = Job { module: &module, options, is_position_independent, symbols: &symbols, modifiers, unit, plan };
 
     timer.switch_to("");
     let mut items = job.compile_functions(&subtargets, pool).map_err(locate_all)?;
@@ -169,7 +171,8 @@ fn each<Input: Send, Output: Send, Space: Default>(
 impl<'a> Job<'a> {
     fn worker(&'a self, subtarget: &'a Subtarget, symbol: SymbolId, goal: Goal, record: Record) -> Worker<'a> {
         let Subtarget { target, rules } = subtarget;
-        let context = Context { target: &**target, legality: target.legality(), rules, symbols: self.symbols, goal };
+        let (symbols, modifiers) = (self.symbols, self.modifiers);
+        let context = Context { target: &**target, legality: target.legality(), rules, symbols, modifiers, goal };
         Worker {
             job: self,
             context,

@@ -5,7 +5,7 @@ use super::timing::Timer;
 use crate::combine::Combiner;
 use crate::hooks::Context;
 use crate::legalize::TypeLegalizer;
-use crate::mir::{Fault, Function, Printer};
+use crate::mir::{Fault, Function};
 use crate::passes::Runner;
 use crate::regalloc;
 use crate::select::Selector;
@@ -83,10 +83,6 @@ impl Worker<'_> {
     }
 
     fn blame(&self, pass: &str, function: &Function, verdict: std::result::Result<(), Fault>) -> Result<()> {
-        verdict.map_err(|fault| fault.into_problem(self.printer(function), pass))
-    }
-
-    fn printer<'f>(&'f self, function: &'f Function) -> Printer<'f> {
-        Printer { function, table: self.context.target.instructions(), symbols: self.context.symbols }
+        verdict.map_err(|fault| fault.into_problem(self.context.code_printer(function), pass))
     }
 }

@@ -269,7 +269,7 @@ impl<'a> Trace<'a> {
         }
         let dag = emitter.dag;
         let is_folded = |id| !emitter.is_needed(id) && !dag[id].op.is_chained();
-        let printer = self.code_printer(emitter.function);
+        let printer = self.context.code_printer(emitter.function);
         let selection = Selection {
             rule,
             node: self.node(dag, emitter.node),
@@ -292,7 +292,7 @@ impl<'a> Trace<'a> {
             }
         }
         if self.plan.options.print_after.iter().any(|wanted| wanted == pass || wanted == "all") {
-            self.record.events.push(Event::Pass { name: pass, text: self.code_printer(function).to_string() });
+            self.record.events.push(Event::Pass { name: pass, text: self.context.code_printer(function).to_string() });
         }
     }
 
@@ -317,13 +317,6 @@ impl<'a> Trace<'a> {
         'a: 'd,
     {
         Printer { dag, symbols: self.context.symbols }
-    }
-
-    fn code_printer<'f>(&self, function: &'f Function) -> mir::Printer<'f>
-    where
-        'a: 'f,
-    {
-        mir::Printer { function, table: self.context.target.instructions(), symbols: self.context.symbols }
     }
 
     fn node(&self, dag: &Dag, id: NodeId) -> Node {

@@ -9,7 +9,7 @@ use crate::mc::{Effects, Features, Opcode, Symbols};
 use crate::mir::*;
 
 fn text(function: &Function) -> String {
-    Printer { function, table: &TABLE, symbols: &Symbols::new(["f"]) }.to_string()
+    Printer { function, table: &TABLE, modifiers: &[], symbols: &Symbols::new(["f"]) }.to_string()
 }
 
 fn verify_mock(function: &Function, is_allocated: bool) -> Result<(), Fault> {

@@ -86,11 +86,15 @@ fn search(value: i64, features: Features, has_scratch: bool) -> Steps {
         return best;
     }
     let may_repeat = has_scratch && best.len() > 4;
+    let mut least = measure(&best, features);
     let mut consider = |start: i64, ending: &[Step]| {
         let mut steps = if start == 0 { Steps::new() } else { by_pieces(start, features) };
-        steps.extend_from_slice(ending);
-        if measure(&steps, features) < measure(&best, features) {
-            best = steps;
+        ending.iter().for_each(|&step| steps.push(step));
+        if steps.len() <= least.instructions as usize
+            && let cost = measure(&steps, features)
+            && cost < least
+        {
+            (best, least) = (steps, cost);
         }
     };
     let zeros = value.trailing_zeros();
