@@ -66,8 +66,8 @@ define ptr @post_index(ptr %p, i32 %x) {
 
 define void @copy(ptr %to, ptr %from) {
 ; CHECK-LABEL: copy:
-; CHECK-NEXT:    ldp q1, q0, [x1]
-; CHECK-NEXT:    stp q1, q0, [x0]
+; CHECK-NEXT:    ldp q0, q1, [x1]
+; CHECK-NEXT:    stp q0, q1, [x0]
 ; CHECK-NEXT:    ldr x8, [x1, #32]
 ; CHECK-NEXT:    str x8, [x0, #32]
 ; CHECK-NEXT:    ret

@@ -16,8 +16,18 @@ impl RegSet {
     pub(crate) const ALL: Self = Self(!0);
 
     /// The set of `reg` alone, or the empty set when it is past the capacity.
+    #[inline]
     pub(crate) const fn single(reg: PhysReg) -> Self {
-        Self(if (reg.0 as usize) < Self::CAPACITY { 1 << reg.0 } else { 0 })
+        // Shifting a number this wide takes a dozen instructions.
+        static SINGLES: [RegSet; RegSet::CAPACITY + 1] = {
+            let (mut sets, mut number) = ([RegSet::EMPTY; RegSet::CAPACITY + 1], 0);
+            while number < RegSet::CAPACITY {
+                sets[number] = RegSet(1 << number);
+                number += 1;
+            }
+            sets
+        };
+        SINGLES[if (reg.0 as usize) < Self::CAPACITY { reg.0 as usize } else { Self::CAPACITY }]
     }
 
     pub(crate) const fn of(regs: &[PhysReg]) -> Self {
@@ -27,16 +37,23 @@ impl RegSet {
         }
     }
 
+    #[inline]
     pub(crate) const fn contains(self, reg: PhysReg) -> bool {
         self.0 & Self::single(reg).0 != 0
     }
 
+    #[inline]
     pub(crate) fn insert(&mut self, reg: PhysReg) {
         *self |= Self::single(reg);
     }
 
     pub(crate) fn remove(&mut self, reg: PhysReg) {
         *self = *self - Self::single(reg);
+    }
+
+    #[inline]
+    pub(crate) const fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 
     pub(crate) const fn is_empty(self) -> bool {

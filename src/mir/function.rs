@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Inst, Notes, Operand, RegClass, VReg, generic};
+use super::{Flow, Inst, Notes, Operand, RegClass, VReg, generic};
 use crate::mc::{Opcode, RegSet, SymbolId};
 use crate::support::index::{IndexVec, index_type};
 
@@ -50,13 +50,14 @@ pub(crate) struct Block {
     /// The label that a `blockaddress` refers to. Such a block is never merged away, and an edge into it from
     /// an indirect branch cannot be split.
     pub(crate) address: Option<SymbolId>,
+    pub(crate) flow: Flow,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
     pub(crate) to: BlockId,
     /// The relative chance of this edge among its block's, from branch weights or from what the branch tests.
-    /// Guesses take no account of loops.
+    /// [`Function::estimate_flow`] takes account of loops, and makes those of a block add up to 1.
     pub(crate) weight: f32,
 }
 

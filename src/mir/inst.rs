@@ -125,14 +125,17 @@ impl Clone for Inst {
 }
 
 impl Inst {
+    #[inline]
     pub(crate) fn new(opcode: Opcode, effects: Effects, operands: &[Operand]) -> Self {
         Self { opcode, effects, origin: 0, operands: SmallVec::from_slice(operands) }
     }
 
+    #[inline]
     pub(crate) fn copy(to: impl Into<Reg>, from: impl Into<Reg>) -> Self {
         Self::new(generic::COPY, Effects::PURE, &[Operand::def(to), Operand::read(from)])
     }
 
+    #[inline]
     pub(crate) fn jump(to: BlockId) -> Self {
         Self::new(generic::JUMP, Effects::BRANCH | Effects::BARRIER, &[Operand::Block(to)])
     }

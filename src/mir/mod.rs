@@ -9,6 +9,7 @@
 //!   and such a register lives only between a `COPY` and the call, return or entry that it serves.
 
 mod cfg;
+mod flow;
 mod function;
 mod inst;
 mod notes;
@@ -16,6 +17,7 @@ mod print;
 mod verify;
 
 pub(crate) use cfg::Cfg;
+pub(crate) use flow::Flow;
 pub(crate) use function::*;
 pub(crate) use inst::*;
 pub(crate) use notes::{Note, Notes};

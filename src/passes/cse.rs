@@ -6,10 +6,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::movable::{fingerprint, is_constant, pure_result, same_computation, virtual_inputs};
+use super::movable::{fingerprint, pure_result, same_computation, virtual_inputs};
 use crate::hooks::{Cost, Costs};
 use crate::mc::Effects;
 use crate::mir::{BlockId, Cfg, Function, Inst, Operand, Reg, VReg, generic};
+use crate::support::graph::LoopId;
 use crate::support::index::IndexVec;
 
 /// How many instructions away a one-instruction constant is still reused.
@@ -33,14 +34,18 @@ struct Moment {
     distance: u32,
 }
 
-pub(super) fn share_computations(function: &mut Function, cfg: &Cfg, target: &dyn Costs) {
+pub(super) fn share_computations(
+    function: &mut Function,
+    cfg: &Cfg,
+    loop_has_call: &IndexVec<LoopId, bool>,
+    target: &dyn Costs,
+) {
     let constants = target.constant_registers();
     let mut replacement: IndexVec<VReg, VReg> = function.classes.ids().collect();
-    // A constant that only copies read is better made where it goes; one that phis read can serve several edges.
-    let mut is_shareable = computed_with(function);
+    let mut is_phi_input = IndexVec::filled(false, replacement.len());
     let phis = function.blocks.iter().flat_map(|block| &block.phis);
-    phis.flat_map(|phi| &phi.inputs).for_each(|input| is_shareable[input.1] = true);
-    let loop_has_call = super::hoist::loops_with_calls(function, cfg);
+    phis.flat_map(|phi| &phi.inputs).for_each(|input| is_phi_input[input.1] = true);
+    let copy_cost = target.cost(&Inst::copy(VReg(0), VReg(0)));
     let mut available = FxHashMap::<u64, Available>::default();
     available.reserve(replacement.len() / 2);
     let mut ends = IndexVec::<BlockId, Option<Moment>>::filled(None, function.blocks.len());
@@ -66,10 +71,12 @@ pub(super) fn share_computations(function: &mut Function, cfg: &Cfg, target: &dy
             }
         }
         for at in 0..function.blocks[id].insts.len() {
-            let inst = &mut function.blocks[id].insts[at];
+            let (insts, mut is_constant) = (&mut function.blocks[id].insts, true);
+            let inst = &mut insts[at];
             for operand in &mut inst.operands {
-                if let Operand::Reg(Reg::Virtual(reg), _) = operand {
+                if let Operand::Reg(Reg::Virtual(reg), role) = operand {
                     *reg = replacement[*reg];
+                    is_constant &= role.is_def();
                 }
             }
             now.distance += 1;
@@ -77,8 +84,8 @@ pub(super) fn share_computations(function: &mut Function, cfg: &Cfg, target: &dy
                 epochs += 1;
                 now.epoch = epochs;
             }
-            let Some(result) = pure_result(&function.blocks[id].insts, at, constants) else { continue };
-            let inst = &function.blocks[id].insts[at];
+            let Some(result) = pure_result(insts, at, constants) else { continue };
+            let (inst, later) = function.blocks[id].insts[at..].split_first().expect("it is in the block");
             let same_class = |other: VReg| function.classes[other] == function.classes[result];
             if inst.opcode == generic::COPY
                 && let Some(source) = virtual_inputs(inst).next().filter(|&source| same_class(source))
@@ -89,8 +96,9 @@ pub(super) fn share_computations(function: &mut Function, cfg: &Cfg, target: &dy
             if inst.opcode == generic::IMPLICIT_DEF {
                 continue;
             }
-            let cost = is_constant(inst).then(|| target.cost(inst));
-            if !is_shareable[result] && cost.is_some_and(|cost| cost <= target.cost(&Inst::copy(result, result))) {
+            let cost = is_constant.then(|| target.cost(inst));
+            // A constant that a copy reads is better made where it goes; one that phis read can serve several edges.
+            if cost.is_some_and(|cost| cost <= copy_cost) && !is_phi_input[result] && is_for_copy(result, later) {
                 continue;
             }
             let here = Available { block: id, at: at as u32, result, moment: now };
@@ -121,11 +129,8 @@ fn pays_to_share(cost: Cost, earlier: Moment, now: Moment) -> bool {
     cost.instructions > 1 || earlier.epoch == now.epoch && now.distance.abs_diff(earlier.distance) <= NEARBY
 }
 
-/// Which values something other than a copy or a phi reads.
-pub(super) fn computed_with(function: &Function) -> IndexVec<VReg, bool> {
-    let mut is_read = IndexVec::filled(false, function.classes.len());
-    for inst in function.blocks.iter().flat_map(|block| &block.insts).filter(|inst| inst.opcode != generic::COPY) {
-        virtual_inputs(inst).for_each(|reg| is_read[reg] = true);
-    }
-    is_read
+/// Whether a copy is the first of `later` to read `constant`.
+fn is_for_copy(constant: VReg, later: &[Inst]) -> bool {
+    let reader = later.iter().take(NEARBY as usize).find(|inst| virtual_inputs(inst).any(|input| input == constant));
+    reader.is_some_and(|inst| inst.opcode == generic::COPY)
 }

@@ -17,7 +17,7 @@ pub(super) fn delay_steps(function: &mut Function, target: &dyn Costs) {
         phi.inputs.iter().for_each(|input| becomes[input.1] = Some(phi.result));
     }
     let constants = target.constant_registers();
-    for block in function.blocks.iter_mut() {
+    for block in function.blocks.iter_mut().filter(|block| block.flow.loop_depth > 0) {
         let end = block.first_terminator();
         for at in (0..end).rev() {
             let inst = &block.insts[at];

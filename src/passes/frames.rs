@@ -1,55 +1,62 @@
 //! Lays out the stack frame, turns slots into addresses, and adds the prologue and the epilogues.
 
-use super::liveness::{Access, Convention};
 use super::shrink_wrap::Region;
 use crate::hooks::{FrameLayout, Frames, SaveArea, Target};
 use crate::mc::{Effects, PhysReg, RegSet};
-use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, SlotId, SlotKind, generic};
+use crate::mir::{BlockId, Function, Goal, Inst, Operand, Reg, SlotId, SlotKind};
 use crate::support::index::IndexVec;
 
 /// What the instructions of a block do that concerns the frame.
 #[derive(Clone, Copy, Default)]
 struct Usage {
-    access: Access,
+    touched: RegSet,
     has_slot: bool,
-    can_return: bool,
 }
 
 pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     let mut usage = IndexVec::filled(Usage::default(), function.blocks.len());
     let mut slot_uses = IndexVec::<SlotId, u32>::filled(0, function.frame.slots.len());
     let mut lets_address_out = false;
-    let convention = Convention::before_frame(target);
+    // Nobody misses a register that is overwritten on a path that never returns.
+    let can_return = |id: BlockId| {
+        !function.frame.never_returns && (function.goal == Goal::CompileTime || !function.blocks[id].flow.never_returns)
+    };
+    let (clobbered, mut overwritten) = (target.caller_saved(), RegSet::EMPTY);
     for &id in &function.layout {
-        for inst in function.blocks[id].insts.iter().filter(|inst| inst.opcode != generic::ENTRY) {
-            let access = convention.access(inst);
-            usage[id].access.written |= access.written;
-            usage[id].access.read |= access.read;
-            if let Some((_, slot)) = slot_operand(inst) {
-                usage[id].has_slot = true;
-                slot_uses[slot] += 1;
-                lets_address_out |= !inst.effects.intersects(Effects::LOADS | Effects::STORES);
+        let (mut read, mut written, mut has_slot, mut calls) = (RegSet::EMPTY, RegSet::EMPTY, false, false);
+        for inst in &function.blocks[id].insts {
+            calls |= inst.effects & (Effects::CALL | Effects::RETURN) == Effects::CALL;
+            for operand in &inst.operands {
+                match *operand {
+                    Operand::Reg(Reg::Physical(reg), role) if role.is_def() => written.insert(reg),
+                    Operand::Reg(Reg::Physical(reg), _) => read.insert(reg),
+                    Operand::Slot(slot) => {
+                        has_slot = true;
+                        slot_uses[slot] += 1;
+                        lets_address_out |= !inst.effects.intersects(Effects::LOADS | Effects::STORES);
+                    }
+                    _ => {}
+                }
             }
         }
+        written |= if calls { clobbered } else { RegSet::EMPTY };
+        overwritten |= if can_return(id) { written } else { RegSet::EMPTY };
+        usage[id] = Usage { touched: read | written, has_slot };
     }
-    let cfg = (function.goal != Goal::CompileTime && function.layout.len() > 1).then(|| Cfg::new(function));
-    mark_returning_blocks(function, cfg.as_ref(), &mut usage);
-    let written = usage.iter().filter(|block| block.can_return).fold(RegSet::EMPTY, |all, b| all | b.access.written);
     let is_handler = function.frame.interrupt_return.is_some();
     let preserved = target.callee_saved() | if is_handler { target.caller_saved() } else { RegSet::EMPTY };
-    let area = target.save_area(function, written & preserved);
+    let area = target.save_area(function, overwritten & preserved);
     let (layout, offsets) = lay_out(function, area, &slot_uses, target.stack_align());
 
     let pointers: RegSet = area.frame_pointer.map(|it| it.0).into_iter().chain([target.stack_pointer()]).collect();
     let needs_frame = |id: BlockId| {
-        let Usage { access, has_slot, can_return } = usage[id];
-        let touched = access.read | access.written;
-        has_slot || !(touched & pointers).is_empty() || can_return && !(touched & area.saved).is_empty()
+        let Usage { touched, has_slot } = usage[id];
+        has_slot || touched.meets(pointers) || can_return(id) && touched.meets(area.saved)
     };
     let is_movable = area.is_movable && layout.size > 0 && layout.homed.is_empty() && !function.frame.returns_twice;
-    let region = cfg
-        .filter(|_| is_movable)
-        .and_then(|cfg| Region::smallest(function, &cfg, needs_frame, |id| usage[id].can_return, lets_address_out))
+    let region = (is_movable && function.goal != Goal::CompileTime)
+        .then(|| Region::smallest(function, needs_frame, can_return, lets_address_out))
+        .flatten()
         .unwrap_or_else(|| Region::whole(function));
 
     for index in 0..function.layout.len() {
@@ -69,9 +76,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
             exit.operands.extend(area.saved.iter().filter(|_| is_handler).map(Operand::read));
             insts.push(exit);
         }
-        let insts = &mut function.blocks[first].insts;
-        let start = usize::from(insts[0].opcode == generic::ENTRY);
-        insts.splice(start..start, target.prologue(&layout));
+        function.blocks[first].insts.splice(..0, target.prologue(&layout));
     }
 }
 
@@ -80,20 +85,6 @@ fn slot_operand(inst: &Inst) -> Option<(usize, SlotId)> {
         Operand::Slot(slot) => Some((position, slot)),
         _ => None,
     })
-}
-
-/// Nobody misses a register that is overwritten on a path that never returns.
-fn mark_returning_blocks(function: &Function, cfg: Option<&Cfg>, usage: &mut IndexVec<BlockId, Usage>) {
-    if function.frame.never_returns {
-        return;
-    }
-    let is_root = |&id: &BlockId| function.goal == Goal::CompileTime || function.blocks[id].returns();
-    let mut pending: Vec<BlockId> = function.layout.iter().copied().filter(is_root).collect();
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut usage[id].can_return, true) {
-            pending.extend(cfg.map_or(&[][..], |cfg| cfg.graph.predecessors(id)));
-        }
-    }
 }
 
 /// Gives each slot that is used its offset from the stack pointer. Short encodings reach only the nearest bytes,
@@ -180,7 +171,9 @@ fn resolve_slots(insts: &mut Vec<Inst>, target: &dyn Frames, address: impl Fn(Sl
     for (at, inst) in insts.iter_mut().enumerate() {
         while let Some((position, slot)) = slot_operand(inst) {
             let (base, offset) = address(slot);
-            additions.extend(target.resolve_slot(inst, position, base, offset).into_iter().map(|added| (at, added)));
+            for added in target.resolve_slot(inst, position, base, offset) {
+                additions.push((at, added));
+            }
         }
     }
     if !additions.is_empty() {

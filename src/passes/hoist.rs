@@ -4,13 +4,12 @@
 //! may take it further, and becomes part of a block only at the end.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::cse::computed_with;
-use super::movable::{
-    close_gaps, fingerprint, is_constant, pure_result, same_computation, take, virtual_inputs, virtual_results,
-};
+use super::dead_code::Value;
+use super::movable::{close_gaps, fingerprint, is_constant, pure_result, same_computation, take, virtual_inputs};
 use crate::hooks::{Costs, Target};
-use crate::mc::Effects;
+use crate::mc::{Effects, RegSet};
 use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, Reg, VReg, generic};
 use crate::support::graph::{Groups, LoopId};
 use crate::support::index::{Idx, IndexVec};
@@ -59,62 +58,62 @@ struct Hoister<'a> {
     function: &'a mut Function,
     cfg: &'a Cfg,
     target: &'a dyn Costs,
-    /// The block that defines each value, or that dominates the loop it has left.
-    home: IndexVec<VReg, BlockId>,
+    /// The home of a value that has left a loop is the block that dominates the loop.
+    values: &'a mut IndexVec<VReg, Value>,
     replacement: IndexVec<VReg, VReg>,
-    is_computed_with: IndexVec<VReg, bool>,
+    has_replaced: bool,
     /// Indexed by header.
     waiting: IndexVec<BlockId, Vec<Inst>>,
     /// The last loop that counted a value as live throughout.
     counted: IndexVec<VReg, Option<LoopId>>,
     /// For the current loop: the candidates, the one that gives each value, and every instruction that is one.
     candidates: Vec<Candidate>,
-    candidate_of: FxHashMap<VReg, usize>,
+    candidate_of: IndexVec<VReg, Option<u32>>,
     sites: Vec<(Site, VReg, usize)>,
+    /// The blocks that instructions have left.
+    thinned: IndexVec<BlockId, bool>,
 }
 
 /// Returns whether it added blocks.
-pub(super) fn hoist_invariants(function: &mut Function, cfg: &Cfg, target: &dyn Target) -> bool {
+pub(super) fn hoist_invariants(
+    function: &mut Function,
+    cfg: &Cfg,
+    has_call: &IndexVec<LoopId, bool>,
+    values: &mut IndexVec<VReg, Value>,
+    target: &dyn Target,
+) -> bool {
     let loops = &cfg.loops;
     if loops.all.is_empty() {
         return false;
     }
-    let mut home = IndexVec::filled(function.entry(), function.classes.len());
-    for &id in cfg.graph.order() {
-        let block = &function.blocks[id];
-        block.phis.iter().for_each(|phi| home[phi.result] = id);
-        block.insts.iter().flat_map(virtual_results).for_each(|reg| home[reg] = id);
-    }
     // A header stands in its own loop for its instructions, and in the next one out for those that wait before it.
-    let members = cfg.graph.order().iter().flat_map(|&block| {
-        let outer = loops.headed_by(block).and_then(|id| loops.all[id].parent);
-        let sides = [
-            outer.map(|id| (id.index(), (block, true))),
-            loops.innermost(block).map(|id| (id.index(), (block, false))),
-        ];
-        sides.into_iter().flatten()
-    });
-    let members = Groups::new(loops.all.len(), members);
-    let reserved = target.reserved(&function.frame);
-    let registers = target.classes()[0].order.iter().filter(|&&reg| !reserved.contains(reg));
-    let preserved = registers.clone().filter(|&&reg| !target.caller_saved().contains(reg)).count();
-    let registers = registers.count();
+    let mut members = Vec::with_capacity(cfg.graph.order().len());
+    for &block in cfg.graph.order() {
+        let Some(inner) = loops.innermost(block) else { continue };
+        if let Some(outer) = loops.all[inner].parent.filter(|_| loops.all[inner].header == block) {
+            members.push((outer.index(), (block, true)));
+        }
+        members.push((inner.index(), (block, false)));
+    }
+    let members = Groups::new(loops.all.len(), members.iter().copied());
+    let registers = target.classes()[0].order.iter().copied().collect::<RegSet>() - target.reserved(&function.frame);
+    let (registers, preserved) = (registers.len(), (registers - target.caller_saved()).len());
     // The estimate counts the values of all paths through a loop, and the allocator can give up those of cold ones.
     let overdraft = if function.goal == Goal::Speed { registers } else { 0 };
     let mut hoister = Hoister {
         replacement: function.classes.ids().collect(),
-        is_computed_with: computed_with(function),
+        has_replaced: false,
+        thinned: IndexVec::filled(false, function.blocks.len()),
         waiting: IndexVec::filled(Vec::new(), function.blocks.len()),
         counted: IndexVec::filled(None, function.classes.len()),
         candidates: Vec::new(),
-        candidate_of: FxHashMap::default(),
+        candidate_of: IndexVec::filled(None, function.classes.len()),
         sites: Vec::new(),
-        home,
+        values,
         function,
         cfg,
         target,
     };
-    let has_call = loops_with_calls(hoister.function, cfg);
     let mut inner_pressure = IndexVec::filled(0, loops.all.len());
     for (id, current) in loops.all.entries() {
         let mut pressure = hoister.survey(id, members.get(id.index())) + inner_pressure[id];
@@ -160,25 +159,25 @@ impl Hoister<'_> {
     fn frequency_before(&self, header: BlockId) -> f32 {
         let before = self.before(header);
         let ways = if self.gets_preheader(header) { self.function.blocks[before].successors.len() } else { 1 };
-        self.cfg.frequency[before] / ways as f32
+        self.function.blocks[before].flow.frequency / ways as f32
     }
 
     /// Finds the candidates of a loop, and returns how many values seem to be live throughout it.
     fn survey(&mut self, id: LoopId, members: &[(BlockId, bool)]) -> usize {
         self.candidates.clear();
-        self.sites.clear();
-        self.candidate_of = FxHashMap::default();
+        self.sites.drain(..).for_each(|(_, result, _)| self.candidate_of[result] = None);
         let mut seen = FxHashMap::<u64, usize>::default();
         let constants = self.target.constant_registers();
         let mut pressure = self.function.blocks[self.cfg.loops.all[id].header].phis.len();
         for &(block, is_waiting) in members {
-            let frequency = if is_waiting { self.frequency_before(block) } else { self.cfg.frequency[block] };
+            let frequency =
+                if is_waiting { self.frequency_before(block) } else { self.function.blocks[block].flow.frequency };
             let insts = if is_waiting { &self.waiting[block] } else { &self.function.blocks[block].insts };
             for (at, inst) in insts.iter().enumerate() {
                 let mut is_invariant = true;
                 for reg in virtual_inputs(inst) {
-                    if self.cfg.loops.contains(id, self.home[reg]) {
-                        is_invariant = is_invariant && self.candidate_of.contains_key(&reg);
+                    if self.cfg.loops.contains(id, self.values[reg].home) {
+                        is_invariant &= self.candidate_of[reg].is_some();
                     } else if self.counted[self.replacement[reg]].replace(id) != Some(id) {
                         pressure += 1;
                     }
@@ -187,7 +186,10 @@ impl Hoister<'_> {
                     continue;
                 }
                 let Some(result) = pure_result(insts, at, constants) else { continue };
-                if !self.is_computed_with[result] && is_constant(inst) && self.target.cost(inst).instructions <= 1 {
+                if !self.values[result].is_computed_with
+                    && is_constant(inst)
+                    && self.target.cost(inst).instructions <= 1
+                {
                     continue;
                 }
                 let site = Site { block, is_waiting, at };
@@ -201,7 +203,7 @@ impl Hoister<'_> {
                 }
                 self.candidates[*known].frequency += frequency;
                 self.candidates[*known].copies += 1;
-                self.candidate_of.insert(result, *known);
+                self.candidate_of[result] = Some(*known as u32);
                 self.sites.push((site, result, *known));
             }
         }
@@ -230,13 +232,17 @@ impl Hoister<'_> {
             }
         }
         let before = self.before(header);
-        for (site, result, index) in std::mem::take(&mut self.sites) {
+        for position in 0..self.sites.len() {
+            let (site, result, index) = self.sites[position];
             if self.candidates[index].is_chosen {
                 let inst = take(&mut self.list(site.block, site.is_waiting)[site.at]);
-                self.home[result] = before;
+                self.thinned[site.block] |= !site.is_waiting;
+                self.values[result].home = before;
                 self.replacement[result] = self.candidates[index].result;
                 if self.replacement[result] == result {
                     self.waiting[header].push(inst);
+                } else {
+                    self.has_replaced = true;
                 }
             }
         }
@@ -248,11 +254,11 @@ impl Hoister<'_> {
         if self.candidates[index].is_chosen {
             return false;
         }
-        let mut pending = vec![index];
+        let mut pending = SmallVec::<[usize; 8]>::from_slice(&[index]);
         while let Some(index) = pending.pop() {
             if !std::mem::replace(&mut self.candidates[index].is_chosen, true) {
                 let inputs = virtual_inputs(self.inst(self.candidates[index].site));
-                pending.extend(inputs.filter_map(|reg| self.candidate_of.get(&reg)));
+                pending.extend(inputs.filter_map(|reg| self.candidate_of[reg]).map(|input| input as usize));
             }
         }
         true
@@ -276,20 +282,28 @@ impl Hoister<'_> {
                 block.insts.splice(end..end, insts);
             }
         }
+        for id in self.thinned.ids().filter(|&id| self.thinned[id]) {
+            close_gaps(&mut self.function.blocks[id].insts);
+        }
+        if self.has_replaced {
+            self.replace_repeats();
+        }
+        self.function.blocks.len() > blocks
+    }
+
+    fn replace_repeats(&mut self) {
         let resolve = |reg: &mut VReg| {
             while self.replacement[*reg] != *reg {
                 *reg = self.replacement[*reg];
             }
         };
         for block in self.function.blocks.iter_mut() {
-            close_gaps(&mut block.insts);
             block.phis.iter_mut().flat_map(|phi| &mut phi.inputs).for_each(|input| resolve(&mut input.1));
-            for operand in block.insts.iter_mut().flat_map(|inst| &mut inst.operands) {
+            block.insts.iter_mut().flat_map(|inst| &mut inst.operands).for_each(|operand| {
                 if let Operand::Reg(Reg::Virtual(reg), _) = operand {
                     resolve(reg);
                 }
-            }
+            });
         }
-        self.function.blocks.len() > blocks
     }
 }

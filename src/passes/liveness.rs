@@ -2,9 +2,10 @@
 
 use crate::hooks::Registers;
 use crate::mc::{Effects, RegSet};
-use crate::mir::{BlockId, Function, Inst, Operand, Reg};
+use crate::mir::{Block, BlockId, Function, Inst, Operand, Reg};
 use crate::support::graph::Graph;
 use crate::support::index::IndexVec;
+use crate::support::worklist::Worklist;
 
 /// The registers that an instruction or a run of them reads before writing, and those it writes.
 #[derive(Clone, Copy, Default)]
@@ -14,6 +15,13 @@ pub(crate) struct Access {
 }
 
 impl Access {
+    /// That of this code and then `next`.
+    #[inline]
+    pub(crate) fn then(self, next: Self) -> Self {
+        Self { read: self.live_before(next.read), written: self.written | next.written }
+    }
+
+    #[inline]
     pub(crate) fn live_before(self, live_after: RegSet) -> RegSet {
         (live_after - self.written) | self.read
     }
@@ -36,23 +44,21 @@ impl Convention {
         Self { clobbered: target.caller_saved(), preserved: RegSet::EMPTY }
     }
 
+    #[inline]
     pub(crate) fn access(self, inst: &Inst) -> Access {
-        let mut access = Access::default();
-        if inst.effects.contains(Effects::RETURN) {
-            access.read = self.preserved;
-        } else if inst.effects.contains(Effects::CALL) {
-            access.written = self.clobbered;
-        }
+        let (mut read, mut written) = (RegSet::EMPTY, RegSet::EMPTY);
         for operand in &inst.operands {
             if let Operand::Reg(Reg::Physical(reg), role) = *operand {
-                if role.is_def() { access.written.insert(reg) } else { access.read.insert(reg) }
+                if role.is_def() { written.insert(reg) } else { read.insert(reg) }
             }
         }
         if inst.effects.contains(Effects::RETURN) {
             // It may restore some of them itself.
-            access.read = access.read - (access.written & self.preserved);
+            read = (read | self.preserved) - (written & self.preserved);
+        } else if inst.effects.contains(Effects::CALL) {
+            written |= self.clobbered;
         }
-        access
+        Access { read, written }
     }
 }
 
@@ -62,31 +68,31 @@ pub(crate) fn live_in(
     graph: &Graph<BlockId>,
     convention: Convention,
 ) -> IndexVec<BlockId, RegSet> {
-    let mut summaries = IndexVec::filled(Access::default(), function.blocks.len());
-    for &id in graph.order() {
-        for inst in &function.blocks[id].insts {
-            let (access, summary) = (convention.access(inst), &mut summaries[id]);
-            summary.read |= access.read - summary.written;
-            summary.written |= access.written;
-        }
-    }
+    let summarize =
+        |block: &Block| block.insts.iter().fold(Access::default(), |all, inst| all.then(convention.access(inst)));
+    solve(function, graph, &function.blocks.iter().map(summarize).collect())
+}
+
+/// Like [`live_in`], given what each block reads and writes.
+pub(super) fn solve(
+    function: &Function,
+    graph: &Graph<BlockId>,
+    summaries: &IndexVec<BlockId, Access>,
+) -> IndexVec<BlockId, RegSet> {
     let mut live = IndexVec::filled(RegSet::EMPTY, function.blocks.len());
-    let mut is_pending = IndexVec::filled(true, function.blocks.len());
-    let mut pending: std::collections::VecDeque<_> = graph.order().iter().rev().copied().collect();
-    while let Some(id) = pending.pop_front() {
-        is_pending[id] = false;
+    let mut pending = Worklist::new(graph.order().len());
+    (0..graph.order().len()).for_each(|position| pending.insert(position));
+    while let Some(position) = pending.pop_last() {
+        let id = graph.order()[position];
         let at_start = summaries[id].live_before(live_out(function, id, &live));
         if std::mem::replace(&mut live[id], at_start) != at_start {
-            for &from in graph.predecessors(id) {
-                if !std::mem::replace(&mut is_pending[from], true) {
-                    pending.push_back(from);
-                }
-            }
+            graph.predecessors(id).iter().for_each(|&from| pending.insert(graph.position(from) as usize));
         }
     }
     live
 }
 
+#[inline]
 pub(crate) fn live_out(function: &Function, block: BlockId, live_in: &IndexVec<BlockId, RegSet>) -> RegSet {
     function.blocks[block].successors.iter().fold(RegSet::EMPTY, |live, edge| live | live_in[edge.to])
 }

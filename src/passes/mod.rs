@@ -1,6 +1,6 @@
 //! The passes over machine code before and after register allocation.
 
-mod copies;
+mod clean_up;
 mod cse;
 mod dead_code;
 mod delay;
@@ -22,6 +22,7 @@ pub(crate) use outline::outline;
 
 use crate::hooks::{PassPoint, Target};
 use crate::mir::{Cfg, Function, Goal};
+use crate::support::index::IndexVec;
 
 /// Runs a named pass on the function, and may time it, print the result or verify it.
 pub(crate) type Runner<'a> = dyn FnMut(&'static str, &mut Function, &mut dyn FnMut(&mut Function)) + 'a;
@@ -29,16 +30,19 @@ pub(crate) type Runner<'a> = dyn FnMut(&'static str, &mut Function, &mut dyn FnM
 /// How many times tails are merged at most. Each round can make more blocks end alike.
 const MERGE_ROUNDS: usize = 4;
 
-/// Improves a function in SSA form.
+/// Estimates the flow through a function in SSA form, and improves it.
 pub(crate) fn before_allocation(function: &mut Function, target: &dyn Target, run: &mut Runner) {
+    let mut cfg = Cfg::new(function);
+    function.estimate_flow(&cfg);
     if function.goal == Goal::CompileTime {
         return;
     }
-    let mut cfg = Cfg::new(function);
-    run("machine-cse", function, &mut |function| cse::share_computations(function, &cfg, target));
-    run("dead-code", function, &mut dead_code::remove_dead_code);
+    let has_call = hoist::loops_with_calls(function, &cfg);
+    run("machine-cse", function, &mut |function| cse::share_computations(function, &cfg, &has_call, target));
+    let mut values = IndexVec::default();
+    run("dead-code", function, &mut |function| values = dead_code::remove_dead_code(function, &cfg));
     run("hoist", function, &mut |function| {
-        if hoist::hoist_invariants(function, &cfg, target) {
+        if hoist::hoist_invariants(function, &cfg, &has_call, &mut values, target) {
             cfg = Cfg::new(function);
         }
     });
@@ -50,12 +54,7 @@ pub(crate) fn before_allocation(function: &mut Function, target: &dyn Target, ru
 
 /// Gives an allocated function its frame and its final order of blocks.
 pub(crate) fn after_allocation(function: &mut Function, target: &dyn Target, run: &mut Runner) {
-    run("clean-up", function, &mut |function| {
-        jumps::drop_placeholders(function);
-        if function.goal != Goal::CompileTime {
-            copies::clean_up(function, target);
-        }
-    });
+    run("clean-up", function, &mut |function| clean_up::clean_up(function, target));
     own_passes(PassPoint::BeforeFrame, function, target, run);
     run("frame", function, &mut |function| frames::build_frame(function, target));
     arrange_blocks(function, target, run);
@@ -70,7 +69,7 @@ fn own_passes(point: PassPoint, function: &mut Function, target: &dyn Target, ru
 
 fn arrange_blocks(function: &mut Function, target: &dyn Target, run: &mut Runner) {
     if function.goal == Goal::CompileTime || function.layout.len() == 1 {
-        return run("place-blocks", function, &mut |function| placement::orient_branches(function, None, target));
+        return run("place-blocks", function, &mut |function| placement::orient_branches(function, target));
     }
     run("tail-merge", function, &mut |function| {
         jumps::simplify_jumps(function);
@@ -82,11 +81,10 @@ fn arrange_blocks(function: &mut Function, target: &dyn Target, run: &mut Runner
         }
     });
     run("place-blocks", function, &mut |function| {
-        let cfg = Cfg::new(function);
-        placement::place_blocks(function, &cfg);
-        placement::orient_branches(function, Some(&cfg), target);
+        placement::place_blocks(function);
+        placement::orient_branches(function, target);
         if function.goal == Goal::Speed {
-            tail_duplicate::duplicate_tails(function, &cfg);
+            tail_duplicate::duplicate_tails(function);
         }
     });
 }

@@ -1,5 +1,7 @@
 //! Which instructions the passes over SSA form may move, share or delete.
 
+use std::hash::BuildHasher;
+
 use crate::mc::{Effects, RegSet};
 use crate::mir::{Inst, Operand, Reg, Role, VReg, generic};
 
@@ -7,6 +9,7 @@ use crate::mir::{Inst, Operand, Reg, Role, VReg, generic};
 const HARMLESS: Effects = Effects::COMMUTES.union(Effects::SETS_FLAGS);
 
 /// Whether a later instruction of the block reads the flags that `insts[at]` sets.
+#[inline]
 fn sets_live_flags(insts: &[Inst], at: usize) -> bool {
     let touches = Effects::READS_FLAGS | Effects::SETS_FLAGS | Effects::CALL;
     insts[at].effects.contains(Effects::SETS_FLAGS)
@@ -21,6 +24,7 @@ fn is_marker(inst: &Inst) -> bool {
 }
 
 /// Whether `insts[at]` can go if nothing reads the registers that it defines.
+#[inline]
 pub(super) fn is_removable(insts: &[Inst], at: usize) -> bool {
     let inst = &insts[at];
     (HARMLESS | Effects::LOADS | Effects::READS_FLAGS).contains(inst.effects)
@@ -29,6 +33,7 @@ pub(super) fn is_removable(insts: &[Inst], at: usize) -> bool {
 }
 
 /// The result of `insts[at]`, if it has just one and that depends on nothing but its virtual operands.
+#[inline]
 pub(super) fn pure_result(insts: &[Inst], at: usize, constants: RegSet) -> Option<VReg> {
     let inst = &insts[at];
     if !HARMLESS.contains(inst.effects) || is_marker(inst) || inst.opcode == generic::INLINE_ASM {
@@ -60,6 +65,7 @@ pub(super) fn virtual_results(inst: &Inst) -> impl Iterator<Item = VReg> {
 }
 
 /// Whether `inst` makes a constant or a fixed address, which the allocator can make again instead of spilling it.
+#[inline]
 pub(super) fn is_constant(inst: &Inst) -> bool {
     virtual_inputs(inst).next().is_none()
 }
@@ -71,12 +77,20 @@ pub(super) fn same_computation(first: &Inst, second: &Inst) -> bool {
 
 /// A hash that is equal when opcodes and `operands` are. A symbol's number varies from run to run, so it must
 /// never decide an order.
+#[inline]
 pub(super) fn fingerprint(inst: &Inst, operands: &[Operand]) -> u64 {
-    use std::hash::BuildHasher;
-    rustc_hash::FxBuildHasher.hash_one((inst.opcode, operands))
+    let word = |operand: &Operand| match *operand {
+        Operand::Reg(Reg::Virtual(reg), _) => u64::from(reg.0) | 1 << 40,
+        Operand::Reg(Reg::Physical(reg), _) => u64::from(reg.0) | 2 << 40,
+        Operand::Imm(value) => value as u64,
+        other => rustc_hash::FxBuildHasher.hash_one(other),
+    };
+    let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    operands.iter().map(word).fold(mix(0, inst.opcode.0.into()), mix)
 }
 
 /// Takes `inst` out of its block, leaving a gap for [`close_gaps`].
+#[inline]
 pub(crate) fn take(inst: &mut Inst) -> Inst {
     std::mem::replace(inst, Inst::new(generic::IMPLICIT_DEF, Effects::PURE, &[]))
 }

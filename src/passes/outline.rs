@@ -13,7 +13,7 @@ use super::liveness::{Convention, live_in, live_out};
 use super::movable::{close_gaps, take};
 use crate::hooks::{Ending, Outlining, Target};
 use crate::mc::{Effects, RegSet, SymbolId};
-use crate::mir::{Block, BlockId, Cfg, Function, Goal, Inst, Operand, generic};
+use crate::mir::{Block, BlockId, Function, Goal, Inst, Operand, generic};
 
 /// The longest sequence looked for, which keeps the search linear.
 const MAX_LENGTH: usize = 48;
@@ -122,9 +122,10 @@ impl Text {
         let mut text = Self::default();
         let mut alphabet = FxHashMap::default();
         for (number, function) in (0..).zip(functions) {
-            let cfg = Cfg::new(function);
-            let live_in = live_in(function, &cfg.graph, convention);
-            for &block in function.layout.iter().filter(|&&block| cfg.frequency[block] <= MAX_FREQUENCY) {
+            let live_in = live_in(function, &function.graph(), convention);
+            for &block in
+                function.layout.iter().filter(|&&block| function.blocks[block].flow.frequency <= MAX_FREQUENCY)
+            {
                 let start = text.string.len();
                 let mut live = live_out(function, block, &live_in);
                 text.push_stop();

@@ -5,7 +5,7 @@
 
 use super::jumps::{destination, final_jump, set_destination};
 use crate::hooks::Branches;
-use crate::mir::{BlockId, Cfg, Function, Goal};
+use crate::mir::{BlockId, Edge, Function, Goal};
 use crate::support::index::IndexVec;
 
 /// What a taken branch costs beside one that falls through, in instructions.
@@ -14,36 +14,37 @@ const TAKEN_BRANCH: f32 = 0.1;
 struct Link {
     from: BlockId,
     to: BlockId,
-    gain: f32,
-    /// How far apart the blocks are in reverse postorder. Keeping that order keeps branches short.
-    distance: u32,
+    /// Lowest for the link that gains most. Of equals it favours blocks that are close in reverse postorder, since
+    /// keeping that order keeps branches short.
+    rank: u64,
 }
 
-pub(super) fn place_blocks(function: &mut Function, cfg: &Cfg) {
-    let position = |block| cfg.graph.position(block);
+pub(super) fn place_blocks(function: &mut Function) {
+    let positions = function.search().positions;
     let mut links = Vec::with_capacity(2 * function.layout.len());
     for &from in &function.layout {
         let block = &function.blocks[from];
         let Some(otherwise) = final_jump(block) else { continue };
         let taken = block.insts.iter().nth_back(1).and_then(destination);
-        let mut ways = smallvec::SmallVec::<[(BlockId, f32); 2]>::new();
-        ways.extend(cfg.chances(function, from).filter(|way| way.0 == otherwise || Some(way.0) == taken));
+        let ways = block.successors.iter().filter(|way| way.to == otherwise || Some(way.to) == taken);
         // With neither way next, the jump goes on the colder one.
-        let jump_chance = ways.iter().map(|way| way.1).fold(1.0, f32::min);
-        for &(to, chance) in ways.iter().filter(|way| way.0 != function.entry()) {
-            let closes_loop = taken.is_some() && cfg.dominators.dominates(to, from);
-            let gain = if function.goal == Goal::Speed {
-                cfg.frequency[from] * if closes_loop { 0.9 * jump_chance } else { jump_chance + TAKEN_BRANCH * chance }
-            } else if taken.is_none() {
+        let jump_chance = ways.clone().map(|way| way.weight).fold(1.0, f32::min);
+        for &Edge { to, weight: chance } in ways.filter(|way| way.to != function.entry()) {
+            let goes_back = positions[to] <= positions[from];
+            let gain: f32 = match (function.goal, taken, goes_back) {
+                (Goal::Speed, Some(_), true) => block.flow.frequency * 0.9 * jump_chance,
+                (Goal::Speed, ..) => block.flow.frequency * (jump_chance + TAKEN_BRANCH * chance),
                 // A jump has only one way to vanish; a branch has two.
-                if cfg.dominators.dominates(to, from) { 3.0 } else { 2.0 }
-            } else {
-                if closes_loop { 0.0 } else { 1.0 }
+                (_, None, true) => 3.0,
+                (_, None, false) => 2.0,
+                (_, Some(_), false) => 1.0,
+                (_, Some(_), true) => 0.0,
             };
-            links.push(Link { from, to, gain, distance: position(to).wrapping_sub(position(from)) });
+            let distance = positions[to].wrapping_sub(positions[from]);
+            links.push(Link { from, to, rank: u64::from(!gain.to_bits()) << 32 | u64::from(distance) });
         }
     }
-    links.sort_by(|first, second| second.gain.total_cmp(&first.gain).then(first.distance.cmp(&second.distance)));
+    links.sort_by_key(|link| link.rank);
 
     let mut next = IndexVec::<BlockId, Option<BlockId>>::filled(None, function.blocks.len());
     let mut is_first = IndexVec::filled(true, function.blocks.len());
@@ -57,21 +58,20 @@ pub(super) fn place_blocks(function: &mut Function, cfg: &Cfg) {
         }
     }
     let mut firsts: Vec<BlockId> = function.layout.iter().copied().filter(|&id| is_first[id]).collect();
-    firsts[1..].sort_by_key(|&id| position(id));
+    firsts[1..].sort_by_key(|&id| positions[id]);
     function.layout.clear();
     function.layout.extend(firsts.into_iter().flat_map(|first| std::iter::successors(Some(first), |&id| next[id])));
 }
 
 /// Inverts the branches whose destination comes next, and those that leave their hotter way to a jump.
-pub(super) fn orient_branches(function: &mut Function, cfg: Option<&Cfg>, target: &dyn Branches) {
+pub(super) fn orient_branches(function: &mut Function, target: &dyn Branches) {
     for (index, &id) in function.layout.iter().enumerate() {
         let block = &function.blocks[id];
         let Some(otherwise) = final_jump(block) else { continue };
         let Some(taken) = block.insts.iter().nth_back(1).and_then(destination) else { continue };
         let next = function.layout.get(index + 1).copied();
-        let is_jump_hotter =
-            |cfg: &Cfg| cfg.edge_frequency(function, id, otherwise) > cfg.edge_frequency(function, id, taken);
-        if (next == Some(taken) || next != Some(otherwise) && cfg.is_some_and(is_jump_hotter))
+        let is_jump_hotter = || function.goal != Goal::CompileTime && block.chance(otherwise) > block.chance(taken);
+        if (next == Some(taken) || next != Some(otherwise) && is_jump_hotter())
             && let [.., branch, jump] = &mut function.blocks[id].insts[..]
             && target.invert(branch)
         {

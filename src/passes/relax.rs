@@ -71,7 +71,7 @@ fn lengthen(function: &mut Function, target: &dyn Branches, caution: u32) -> boo
                     set_destination(jump, to);
                     continue;
                 }
-                let stop = function.new_block_to(to);
+                let stop = function.new_block_between(id, to, function.blocks[id].chance(to));
                 let block = &mut function.blocks[id];
                 set_destination(&mut block.insts[at], stop);
                 if !block

@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::mc::Effects;
 use crate::mir::{BlockId, Cfg, Function, Goal};
 
+/// A block outside loops that runs this often runs in every call, or as good as.
+const ALWAYS: f32 = 0.99;
+
 /// The blocks that one block dominates. The prologue opens it, and an epilogue stands on every way out that can
 /// still return.
 pub(super) struct Region {
@@ -23,16 +26,21 @@ impl Region {
     /// `lets_address_out` tells that a pointer into the frame may be anywhere.
     pub(super) fn smallest(
         function: &Function,
-        cfg: &Cfg,
         needs_frame: impl Fn(BlockId) -> bool,
         can_return: impl Fn(BlockId) -> bool,
         lets_address_out: bool,
     ) -> Option<Self> {
+        let flow = |id: BlockId| function.blocks[id].flow;
+        if function.layout.iter().any(|&id| flow(id).loop_depth == 0 && flow(id).frequency >= ALWAYS && needs_frame(id))
+        {
+            return None;
+        }
+        let cfg = Cfg::new(function);
         let dominators = &cfg.dominators;
         let blocks = cfg.graph.order().iter().copied();
         let lowest = blocks.clone().filter(|&id| needs_frame(id)).reduce(|all, id| dominators.common(all, id))?;
         let first = std::iter::successors(Some(lowest), |&id| dominators.parent(id))
-            .find(|&id| cfg.loops.depth(id) == 0 && cfg.frequency[id] < 0.99)?;
+            .find(|&id| cfg.loops.depth(id) == 0 && flow(id).frequency < ALWAYS)?;
         // Around a cycle that is no natural loop, control could leave the region and come back for a saved register.
         let is_tangled = |id: BlockId| {
             let retreats =
@@ -73,9 +81,11 @@ impl Region {
         let mut gates = FxHashMap::default();
         for (from, to) in self.exits {
             let gate = *gates.entry(to).or_insert_with(|| {
-                self.returns.push(function.new_block_to(to));
+                self.returns.push(function.new_block_between(from, to, 0.0));
                 self.returns[self.returns.len() - 1]
             });
+            function.blocks[gate].flow.frequency +=
+                function.blocks[from].flow.frequency * function.blocks[from].chance(to);
             function.retarget(from, to, gate);
         }
         self.returns

@@ -4,7 +4,7 @@
 
 use super::movable::{close_gaps, is_constant, pure_result, take, virtual_inputs};
 use crate::hooks::Costs;
-use crate::mir::{BlockId, Cfg, Function, Goal, Inst, VReg, generic};
+use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, Reg, Role, VReg, generic};
 use crate::support::index::IndexVec;
 
 /// How many steps are taken up the dominator tree before giving up, which keeps the pass linear.
@@ -24,10 +24,18 @@ enum Uses {
 }
 
 impl Uses {
+    #[inline]
     fn add(&mut self, other: Self, cfg: &Cfg) {
         *self = match (*self, other) {
-            _ if *self == other => return,
             (Self::None, _) => other,
+            (Self::Below(first), Self::Below(second)) if cfg.dominators.dominates(second, first) => other,
+            _ => self.around(other, cfg),
+        };
+    }
+
+    fn around(self, other: Self, cfg: &Cfg) -> Self {
+        match (self, other) {
+            _ if self == other => self,
             (Self::Edge(first, _) | Self::Below(first), Self::Edge(second, _) | Self::Below(second)) => {
                 let common = climb(cfg, second).find(|&above| cfg.dominators.dominates(above, first));
                 common.map_or(Self::Scattered, Self::Below)
@@ -57,12 +65,22 @@ pub(super) fn sink_computations(function: &mut Function, cfg: &Cfg, target: &dyn
         let before = sunk.len();
         for at in (0..function.blocks[id].insts.len()).rev() {
             let insts = &function.blocks[id].insts;
-            let place = pure_result(insts, at, constants)
-                .filter(|&result| uses[result] != Uses::Below(id))
-                .and_then(|result| better_place(function, cfg, id, &insts[at], uses[result]));
-            let inst = &mut function.blocks[id].insts[at];
-            virtual_inputs(inst).for_each(|reg| uses[reg].add(place.unwrap_or(Uses::Below(id)), cfg));
-            sunk.extend(place.map(|place| (place, take(inst))));
+            let place = match insts[at].operands.first() {
+                Some(&Operand::Reg(Reg::Virtual(result), Role::Def | Role::EarlyDef))
+                    if uses[result] != Uses::Below(id) =>
+                {
+                    pure_result(insts, at, constants)
+                        .and_then(|_| better_place(function, cfg, id, &insts[at], uses[result]))
+                }
+                _ => None,
+            };
+            let (inst, here) = (&mut function.blocks[id].insts[at], place.unwrap_or(Uses::Below(id)));
+            for reg in virtual_inputs(inst) {
+                uses[reg].add(here, cfg);
+            }
+            if let Some(place) = place {
+                sunk.push((place, take(inst)));
+            }
         }
         if sunk.len() > before {
             close_gaps(&mut function.blocks[id].insts);
@@ -70,7 +88,7 @@ pub(super) fn sink_computations(function: &mut Function, cfg: &Cfg, target: &dyn
     }
     // Reversed, definitions come before their uses, and a stable sort keeps them so.
     sunk.reverse();
-    sunk.sort_by_key(|&(place, _)| match place {
+    sunk.sort_by_cached_key(|&(place, _)| match place {
         Uses::Edge(from, to) => (from, Some(to)),
         Uses::Below(block) => (block, None),
         Uses::None | Uses::Scattered => unreachable!("an instruction sinks to a block or an edge"),
@@ -92,18 +110,19 @@ fn better_place(function: &Function, cfg: &Cfg, home: BlockId, inst: &Inst, uses
     if inst.opcode == generic::IMPLICIT_DEF {
         return None;
     }
+    let frequency = |block: BlockId| function.blocks[block].flow.frequency;
     let is_outside_new_loops = |block| cfg.loops.innermost(block).is_none_or(|id| cfg.loops.contains(id, home));
     if let Uses::Edge(from, to) = uses
         && (function.goal == Goal::Speed || cfg.loops.depth(to) < cfg.loops.depth(from))
         && function.blocks[from].successors.len() == 2
         && function.blocks[to].phis.len() * cfg.graph.predecessors(to).len() <= MAX_CLIMB * MAX_CLIMB
         && function.can_retarget(from)
-        && cfg.edge_frequency(function, from, to) < COLD_EDGE * cfg.frequency[home].min(cfg.frequency[from])
+        && function.blocks[from].chance(to) * frequency(from) < COLD_EDGE * frequency(home).min(frequency(from))
     {
         return Some(uses);
     }
     // Moving a constant lengthens no other value's life, so it goes even where it runs no less often.
-    let limit = cfg.frequency[home] * if is_constant(inst) { 1.01 } else { 0.95 };
+    let limit = frequency(home) * if is_constant(inst) { 1.01 } else { 0.95 };
     let mut places = climb(cfg, lowest).take_while(|&block| block != home);
-    places.find(|&block| cfg.frequency[block] < limit && is_outside_new_loops(block)).map(Uses::Below)
+    places.find(|&block| frequency(block) < limit && is_outside_new_loops(block)).map(Uses::Below)
 }

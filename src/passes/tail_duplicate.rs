@@ -2,7 +2,7 @@
 
 use super::jumps::final_jump;
 use crate::mc::Effects;
-use crate::mir::{Cfg, Function, Operand, generic};
+use crate::mir::{Function, Operand, generic};
 
 /// The most instructions copied of a block that returns, and of one that ends in a computed `goto`.
 const MAX_RETURN: usize = 6;
@@ -13,7 +13,7 @@ const MIN_FREQUENCY: f32 = 0.1;
 const EDGES_PER_BLOCK: usize = 32;
 
 /// Runs after placement, and keeps the layout.
-pub(super) fn duplicate_tails(function: &mut Function, cfg: &Cfg) {
+pub(super) fn duplicate_tails(function: &mut Function) {
     let mut edges_left = EDGES_PER_BLOCK * function.layout.len();
     let mut has_copied = false;
     for index in 0..function.layout.len() {
@@ -22,7 +22,7 @@ pub(super) fn duplicate_tails(function: &mut Function, cfg: &Cfg) {
         let Some(to) = final_jump(block).filter(|to| function.layout.get(index + 1) != Some(to)) else { continue };
         let tail = &function.blocks[to];
         let is_worthwhile = if function.can_retarget(to) {
-            let is_hot = cfg.frequency[id] >= MIN_FREQUENCY || tail.insts.len() == 1;
+            let is_hot = block.flow.frequency >= MIN_FREQUENCY || tail.insts.len() == 1;
             tail.returns() && tail.insts.len() <= MAX_RETURN && is_hot
         } else {
             tail.insts.len() <= MAX_DISPATCH && tail.successors.len() <= edges_left

@@ -4,23 +4,22 @@
 //! so every instruction is looked at about once however many blocks meet.
 
 use rustc_hash::FxHashMap;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::movable::fingerprint;
 use crate::hooks::Target;
-use crate::mir::{Block, BlockId, Cfg, Edge, Function, Goal, Inst, generic};
-use crate::support::index::IndexVec;
+use crate::mir::{Block, BlockId, Edge, Flow, Function, Goal, Inst, generic};
 
 /// When tuning for speed, the bytes that must be saved for each jump that a call of the function runs more.
 const BYTES_PER_JUMP: f32 = 16.0;
 
+type Group = SmallVec<[BlockId; 4]>;
+
 struct Merger<'a> {
     function: &'a mut Function,
     target: &'a dyn Target,
-    /// Known only when tuning for speed.
-    frequency: Option<IndexVec<BlockId, f32>>,
     /// Blocks that agree in their last so many instructions.
-    pending: Vec<(Vec<BlockId>, usize)>,
+    pending: Vec<(Group, usize)>,
     has_merged: bool,
 }
 
@@ -29,9 +28,8 @@ pub(super) fn merge_tails(function: &mut Function, target: &dyn Target) -> bool 
     if function.layout.len() < 3 || function.keeps_calls_apart {
         return false;
     }
-    let frequency = (function.goal == Goal::Speed).then(|| Cfg::new(function).frequency);
-    let pending = vec![(function.layout.clone(), 0)];
-    let mut merger = Merger { function, target, frequency, pending, has_merged: false };
+    let pending = vec![(Group::from_slice(&function.layout), 0)];
+    let mut merger = Merger { function, target, pending, has_merged: false };
     while let Some((blocks, agreed)) = merger.pending.pop() {
         for group in merger.split(&blocks, agreed) {
             merger.merge(group, agreed + 1);
@@ -51,8 +49,8 @@ impl Merger<'_> {
     }
 
     /// The groups of two or more among `blocks` that agree in one more instruction, in order of appearance.
-    fn split(&self, blocks: &[BlockId], agreed: usize) -> Vec<Vec<BlockId>> {
-        let mut groups: Vec<Vec<BlockId>> = Vec::new();
+    fn split(&self, blocks: &[BlockId], agreed: usize) -> Vec<Group> {
+        let mut groups: Vec<Group> = Vec::new();
         let mut firsts = FxHashMap::<u64, (BlockId, Option<usize>)>::default();
         firsts.reserve(blocks.len());
         for &block in blocks {
@@ -60,7 +58,7 @@ impl Merger<'_> {
             let (first, group) = firsts.entry(fingerprint(inst, &inst.operands)).or_insert((block, None));
             if *first != block && self.before(*first, agreed).is_some_and(|other| are_alike(other, inst)) {
                 let group = *group.get_or_insert_with(|| {
-                    groups.push(vec![*first]);
+                    groups.push(smallvec![*first]);
                     groups.len() - 1
                 });
                 groups[group].push(block);
@@ -69,25 +67,29 @@ impl Merger<'_> {
         groups
     }
 
-    fn merge(&mut self, group: Vec<BlockId>, mut agreed: usize) {
+    fn merge(&mut self, group: Group, mut agreed: usize) {
         while let Some(inst) = self.before(group[0], agreed)
             && group[1..].iter().all(|&block| self.before(block, agreed).is_some_and(|other| are_alike(other, inst)))
         {
             agreed += 1;
         }
-        let (joining, staying) = self.choose(&group, agreed);
+        let is_only_jump = agreed == 1 && self.before(group[0], 0).is_some_and(|last| last.opcode == generic::JUMP);
+        let (joining, staying) = if is_only_jump { Default::default() } else { self.choose(&group, agreed) };
         if joining.len() < 2 {
-            self.pending.push((group, agreed));
+            // Two blocks that differ here have nothing more to share.
+            self.pending.extend((group.len() > 2).then_some((group, agreed)));
             return;
         }
         let tail = self.function.blocks.push(Block::default());
         self.function.layout.push(tail);
+        let frequency = joining.iter().map(|&id| self.function.blocks[id].flow.frequency).sum();
+        let flow = Flow { frequency, heads_loop: false, ..self.function.blocks[joining[0]].flow };
         for &id in &joining {
             let block = &mut self.function.blocks[id];
             let insts = block.insts.split_off(block.insts.len() - agreed);
             block.insts.push(Inst::jump(tail));
             let successors = std::mem::replace(&mut block.successors, smallvec![Edge { to: tail, weight: 1.0 }]);
-            self.function.blocks[tail] = Block { insts, successors, ..Block::default() };
+            self.function.blocks[tail] = Block { insts, successors, flow, ..Block::default() };
         }
         self.has_merged = true;
         self.pending.push((joining, 1));
@@ -97,7 +99,7 @@ impl Merger<'_> {
     }
 
     /// Divides the blocks into those that gain by sharing their last `length` instructions, and the rest.
-    fn choose(&self, group: &[BlockId], length: usize) -> (Vec<BlockId>, Vec<BlockId>) {
+    fn choose(&self, group: &[BlockId], length: usize) -> (Group, Group) {
         let size = |block: BlockId| self.function.blocks[block].insts.len();
         let splits_branches = |&id: &BlockId| size(id) - length > self.function.blocks[id].first_terminator();
         // The jump to the tail may become a far one, which overwrites a register that must then hold nothing.
@@ -111,15 +113,16 @@ impl Merger<'_> {
         let mut saved: i32 = tail.iter().map(bytes).sum();
         let is_fork = self.function.blocks[group[0]].successors.len() > 1;
         let ends_in_jump = tail[length - 1].opcode == generic::JUMP;
-        if ends_in_jump && (is_fork || length == 1) {
-            // It will most likely fall through, or is all there is.
+        if ends_in_jump && is_fork {
+            // It will most likely fall through.
             saved -= jump;
         }
         // One block falls into the shared tail at no cost: the hottest, unless the tail is all of some block.
-        let frequency = |id: BlockId| self.frequency.as_ref().map_or(0.0, |frequency| frequency[id]);
+        let frequency =
+            |id: BlockId| if self.function.goal == Goal::Speed { self.function.blocks[id].flow.frequency } else { 0.0 };
         let has_whole = group.iter().any(|&id| size(id) == length);
         let hottest = group.iter().copied().max_by(|&first, &second| frequency(first).total_cmp(&frequency(second)));
-        group.iter().partition(|&&id| {
+        group.iter().copied().partition(|&id| {
             if splits_branches(&id) || saved <= 0 || fills_scratch(id) {
                 return false;
             }

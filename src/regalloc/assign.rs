@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 use super::liveness::OccurrenceId;
 use super::pieces::{PieceId, Pieces};
 use super::split::Splitter;
-
 use crate::mir::Goal;
 use crate::support::index::Idx;
 
@@ -15,29 +14,26 @@ use crate::support::index::Idx;
 /// chasing each other.
 const LOCAL_MARGIN: f32 = 1.05;
 const GLOBAL_MARGIN: f32 = 1.25;
-const MAX_EVICTIONS: u8 = 6;
+const MAX_EVICTIONS: u8 = 3;
 
 /// A web longer than this is not split just to save copies: the search would take longer than it is worth.
 const MAX_LENGTH_FOR_COPIES: u32 = 300;
 /// What a compact register is worth to others at each crowded point, in short instructions.
 const COMPACT_RENT: f32 = 0.01;
 
+/// See [`priority`].
+const TIERS: usize = 5;
+
 /// On failure, returns an operand for which no register is left.
 pub(super) fn assign_registers(pieces: &mut Pieces) -> Result<(), OccurrenceId> {
-    let survey = pieces.survey;
-    let mut webs = Vec::with_capacity(survey.classes.len());
-    for web in survey.classes.ids().filter(|&web| !survey.liveness.range(web).is_empty()) {
-        let occurrences = survey.liveness.occurrences_of(web);
-        let id = pieces.add(web, survey.liveness.range(web), occurrences, 0);
-        let is_idle = |&id: &OccurrenceId| {
-            let occurrence = &survey.liveness.occurrences[id];
-            !occurrence.reads && !occurrence.needs_register
-        };
-        if !occurrences.iter().all(is_idle) {
-            webs.push(priority(pieces, id));
-        }
+    // The pieces are in the order of the code, so the tiers of local ones are as good as sorted.
+    let mut tiers: [Vec<u64>; TIERS] = std::array::from_fn(|tier| Vec::with_capacity(tier.min(1) * pieces.all.len()));
+    for id in pieces.all.ids().rev().filter(|&id| !pieces.all[id].is_idle) {
+        let key = priority(pieces, id);
+        tiers[(key >> 61) as usize].push(key);
     }
-    webs.sort_unstable();
+    tiers.iter_mut().for_each(|tier| tier.sort_unstable());
+    let webs = tiers.concat();
     Assigner { pieces, webs, later: BinaryHeap::new(), splitter: Splitter::default() }.drain()
 }
 
@@ -91,12 +87,12 @@ impl Assigner<'_, '_> {
         gains.compact -= rent;
         let (reg, _) = pieces.best_register(id, &gains, free).expect("a register is free");
 
-        let favourite = gains.particular.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|entry| entry.0);
         let may_split = piece.depth == 0
             && !piece.is_local
             && piece.length < MAX_LENGTH_FOR_COPIES
             && survey.machine.goal != Goal::CompileTime;
-        let denied = favourite.filter(|&favourite| may_split && !piece.allowed.contains(favourite));
+        let favourite = || gains.particular.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|entry| entry.0);
+        let denied = may_split.then(favourite).flatten().filter(|&favourite| !piece.allowed.contains(favourite));
         if !denied.is_some_and(|favourite| self.splitter.split_for_copies(pieces, id, favourite)) {
             pieces.assign(id, reg);
         }
@@ -125,7 +121,8 @@ impl Assigner<'_, '_> {
         let (mut best, mut limit) = (None, piece.weight / if piece.is_local { LOCAL_MARGIN } else { GLOBAL_MARGIN });
         let order = pieces.survey.machine.class(pieces.survey.classes[piece.web]).order.iter();
         let allowed = order.filter(|&&reg| piece.allowed.contains(reg));
-        let mut bounds: SmallVec<[_; 32]> = allowed.filter_map(|&reg| heaviest_holder(longest, reg, limit)).collect();
+        let mut bounds = SmallVec::<[_; 32]>::new();
+        allowed.filter_map(|&reg| heaviest_holder(longest, reg, limit)).for_each(|bound| bounds.push(bound));
         bounds.sort_by(|a, b| a.1.total_cmp(&b.1));
         for (reg, bound) in bounds {
             if bound < limit
@@ -136,7 +133,7 @@ impl Assigner<'_, '_> {
         }
         pieces.fuel.burn(work);
         let Some(reg) = best else { return false };
-        let mut victims = Vec::new();
+        let mut victims = SmallVec::<[PieceId; 8]>::new();
         pieces.occupancy.all_holders(pieces.segments(id), reg, |holder| {
             victims.push(holder);
             true
@@ -158,15 +155,15 @@ impl Assigner<'_, '_> {
 /// Pieces that a copy ties to a physical register go first. Then come those that span blocks, the long and busy
 /// first, and then the rest in the order of the code, which packs a block best. The low half of the result is the
 /// complement of `id`.
+#[inline]
 fn priority(pieces: &Pieces, id: PieceId) -> u64 {
     const LIMIT: u32 = (1 << 29) - 1;
     let piece = &pieces.all[id];
     let magnitude = |amount: f32| amount.max(0.0).to_bits() >> 2;
-    let is_hinted = || pieces.survey.wishes.names_register(pieces.occurrences(id), piece.allowed);
     let (tier, order) = match piece.is_local {
         _ if piece.is_deferred => (0, magnitude(piece.benefit)),
-        true => (if is_hinted() { 3 } else { 1 }, LIMIT.saturating_sub(pieces.segments(id)[0].start)),
-        false => (if is_hinted() { 4 } else { 2 }, magnitude(piece.benefit * piece.length as f32)),
+        true => (if piece.is_hinted { 3 } else { 1 }, LIMIT.saturating_sub(pieces.segments(id)[0].start)),
+        false => (if piece.is_hinted { 4 } else { 2 }, magnitude(piece.benefit * piece.length as f32)),
     };
     u64::from(tier << 29 | order.min(LIMIT)) << 32 | u64::from(!id.0)
 }

@@ -1,9 +1,15 @@
 //! Where each virtual register is mentioned, and where it is live. It need not have a single definition.
+//!
+//! The registers that cross blocks are followed 64 at a time, one in each bit of a word. A range is then put together
+//! from its occurrences and the places where it begins or ends between two blocks, so the blocks that it merely
+//! passes through cost it next to nothing.
 
-use super::points::{Fuel, Numbering, Point, Rank, Segment};
-use crate::mir::VReg;
-use crate::support::graph::Groups;
+use std::ops::Range;
+
+use super::points::{Fuel, Numbering, Point, Rank, Segment, slice};
+use crate::mir::{Role, VReg};
 use crate::support::index::{Idx, IndexVec, index_type};
+use crate::support::worklist::Worklist;
 
 index_type! {
     /// Occurrences are numbered in the order of their points.
@@ -23,13 +29,17 @@ pub(super) struct Occurrence {
 }
 
 impl Occurrence {
-    pub(super) fn read(reg: VReg, rank: Rank, point: Point) -> Self {
-        Self { reg, rank, extent: Segment::new(point, point + 1), reads: true, writes: false, needs_register: true }
+    /// That of one operand. The results of terminators, which share an index, are early.
+    #[inline]
+    pub(super) fn new(reg: VReg, role: Role, rank: Rank, index: u32, is_terminator: bool) -> Self {
+        let writes = role.is_def();
+        let is_late = (role == Role::Def) & !is_terminator;
+        let extent = Segment::new(2 * index + u32::from(is_late), 2 * index + 1 + u32::from(writes));
+        Self { reg, rank, extent, reads: !writes, writes, needs_register: true }
     }
 
-    pub(super) fn write(reg: VReg, rank: Rank, index: u32, is_early: bool) -> Self {
-        let extent = Segment::new(2 * index + u32::from(!is_early), 2 * index + 2);
-        Self { reg, rank, extent, reads: false, writes: true, needs_register: true }
+    pub(super) fn read(reg: VReg, rank: Rank, point: Point) -> Self {
+        Self { reg, rank, extent: Segment::new(point, point + 1), reads: true, writes: false, needs_register: true }
     }
 
     pub(super) fn index(&self) -> u32 {
@@ -37,191 +47,234 @@ impl Occurrence {
     }
 }
 
-pub(super) struct Occurrences {
-    all: IndexVec<OccurrenceId, Occurrence>,
-    /// One more than the number of each register's latest occurrence.
-    latest: IndexVec<VReg, u32>,
-    before_instruction: u32,
-}
-
-impl Occurrences {
-    pub(super) fn new(registers: usize) -> Self {
-        let all = Vec::with_capacity(2 * registers).into();
-        Self { all, latest: IndexVec::filled(0, registers), before_instruction: 0 }
-    }
-
-    pub(super) fn begin_instruction(&mut self) {
-        self.before_instruction = self.all.len() as u32;
-    }
-
-    #[inline]
-    pub(super) fn add(&mut self, new: Occurrence) -> OccurrenceId {
-        let latest = &mut self.latest[new.reg];
-        if *latest <= self.before_instruction {
-            *latest = self.all.len() as u32 + 1;
-            return self.all.push(new);
-        }
-        let id = OccurrenceId(*latest - 1);
-        let old = &mut self.all[id];
-        old.extent = Segment::new(old.extent.start.min(new.extent.start), old.extent.end.max(new.extent.end));
-        old.reads |= new.reads;
-        old.writes |= new.writes;
-        id
-    }
-}
-
 pub(super) struct Liveness {
     pub(super) occurrences: IndexVec<OccurrenceId, Occurrence>,
-    by_register: Groups<OccurrenceId>,
-    /// The ranges of all registers, one after another, and where each begins.
-    segments: Vec<Segment>,
-    starts: Vec<u32>,
+    /// The registers that occur, in the order of their first occurrences.
+    pub(super) registers: Vec<VReg>,
+    /// The occurrences of all registers, and where those of each lie among them.
+    pub(super) by_register: Vec<OccurrenceId>,
+    pub(super) lists: IndexVec<VReg, Range<u32>>,
+    /// The ranges of all registers, and where each lies among them.
+    pub(super) segments: Vec<Segment>,
+    pub(super) ranges: IndexVec<VReg, Range<u32>>,
 }
 
 impl Liveness {
-    /// When the fuel is gone, a register that lives through many blocks is taken to be live everywhere.
-    pub(super) fn new(numbering: &Numbering, occurrences: Occurrences, fuel: &mut Fuel) -> Self {
-        let Occurrences { all, latest, .. } = occurrences;
-        let keyed = all.iter().zip(0..).map(|(occurrence, id)| (occurrence.reg.index(), OccurrenceId(id)));
-        let by_register = Groups::new(latest.len(), keyed);
-        let marks = IndexVec::filled(Marks::default(), numbering.spans.len());
-        let (touched, pending) = (Vec::with_capacity(marks.len()), Vec::new());
-        let mut walk = Walk { numbering, all: &all, marks, touched, pending, fuel };
-        let (mut segments, mut starts) = (Vec::with_capacity(all.len()), vec![0; latest.len() + 1]);
-        for (reg, end) in starts[1..].iter_mut().enumerate() {
-            if !by_register.get(reg).is_empty() {
-                walk.add_range(by_register.get(reg), &mut segments);
+    /// The registers are below `count`. When the fuel is gone, those that live through many blocks are taken to be
+    /// live everywhere.
+    pub(super) fn new(
+        numbering: &Numbering,
+        all: IndexVec<OccurrenceId, Occurrence>,
+        count: usize,
+        fuel: &mut Fuel,
+    ) -> Self {
+        let (registers, by_register, lists) = group_by_register(&all, count);
+        let (mut segments, mut ranges) = (Vec::with_capacity(all.len()), IndexVec::filled(0..0, count));
+        let mut crossing = Vec::with_capacity(registers.len());
+        for &reg in &registers {
+            let occurrences = slice(&by_register, &lists[reg]);
+            let (first, last) = (&all[occurrences[0]], &all[occurrences[occurrences.len() - 1]]);
+            if first.reads | (first.rank != last.rank) {
+                crossing.push((reg, occurrences));
+            } else {
+                let mut range = Growing::new(&mut segments, first.extent);
+                occurrences[1..].iter().for_each(|&id| range.add_occurrence(&all[id]));
+                ranges[reg] = range.finish();
             }
-            *end = segments.len() as u32;
         }
-        Self { occurrences: all, by_register, segments, starts }
+        if !crossing.is_empty() {
+            let mut solver = Solver::new(numbering, &all);
+            for batch in crossing.chunks(Bits::BITS as usize) {
+                let is_solved = solver.spread(batch, fuel);
+                let first_cuts = solver.find_cuts(fuel);
+                for (&(reg, occurrences), first_cut) in batch.iter().zip(first_cuts) {
+                    ranges[reg] = match is_solved {
+                        true => solver.range(occurrences, first_cut, &mut segments),
+                        false => Growing::new(&mut segments, Segment::new(1, numbering.end())).finish(),
+                    };
+                }
+            }
+        }
+        Self { occurrences: all, registers, by_register, lists, segments, ranges }
     }
 
+    #[inline]
     pub(super) fn occurrences_of(&self, reg: VReg) -> &[OccurrenceId] {
-        self.by_register.get(reg.index())
+        slice(&self.by_register, &self.lists[reg])
     }
 
+    #[inline]
     pub(super) fn range(&self, reg: VReg) -> &[Segment] {
-        &self.segments[self.starts[reg.index()] as usize..self.starts[reg.index() + 1] as usize]
+        slice(&self.segments, &self.ranges[reg])
     }
 }
 
-/// What is known of the current register in one block.
+/// Returns the fields `registers`, `by_register` and `lists` of [`Liveness`].
+fn group_by_register(all: &[Occurrence], count: usize) -> (Vec<VReg>, Vec<OccurrenceId>, IndexVec<VReg, Range<u32>>) {
+    let mut lists = IndexVec::filled(0..0, count);
+    let (mut registers, mut found) = (vec![VReg(0); all.len().min(count + 1)], 0);
+    for &Occurrence { reg, .. } in all {
+        registers[found] = reg;
+        found += usize::from(lists[reg].end == 0);
+        lists[reg].end += 1;
+    }
+    registers.truncate(found);
+    let mut start = 0;
+    for &reg in &registers {
+        start += std::mem::replace(&mut lists[reg], start..start).end;
+    }
+    let mut by_register = vec![OccurrenceId(0); all.len()];
+    for (occurrence, id) in all.iter().zip(0..) {
+        let end = &mut lists[occurrence.reg].end;
+        by_register[*end as usize] = OccurrenceId(id);
+        *end += 1;
+    }
+    (registers, by_register, lists)
+}
+
+/// A bit for each register of a batch.
+type Bits = u64;
+
+/// What is known of the current batch in one block.
 #[derive(Clone, Copy, Default)]
 struct Marks {
-    is_touched: bool,
-    is_written: bool,
-    live_in: bool,
-    live_out: bool,
+    written: Bits,
+    live_in: Bits,
+    live_out: Bits,
 }
 
-struct Walk<'a> {
+/// A place between two blocks where a register is live on one side only.
+#[derive(Clone, Copy)]
+struct Cut {
+    point: Point,
+    is_start: bool,
+    /// The register's next cut. Cut 0 ends every list, and lies past all points.
+    next: u32,
+}
+
+struct Solver<'a> {
     numbering: &'a Numbering,
     all: &'a IndexVec<OccurrenceId, Occurrence>,
     marks: IndexVec<Rank, Marks>,
-    touched: Vec<Rank>,
-    pending: Vec<Rank>,
-    fuel: &'a mut Fuel,
+    touched: Worklist,
+    pending: Worklist,
+    cuts: Vec<Cut>,
 }
 
-impl Walk<'_> {
-    /// How many blocks a walk may visit without fuel.
+impl<'a> Solver<'a> {
+    /// How many edges a batch may follow without fuel, for each occurrence.
     const SHORT_WALK: usize = 16;
 
-    fn add_range(&mut self, occurrences: &[OccurrenceId], segments: &mut Vec<Segment>) {
-        let mut range = Growing { segments, last: Segment::new(0, 0) };
-        let (first, last) = (&self.all[occurrences[0]], &self.all[occurrences[occurrences.len() - 1]]);
-        if !first.reads && first.rank == last.rank {
-            occurrences.iter().for_each(|&id| range.add_occurrence(&self.all[id]));
-        } else if self.mark_blocks(occurrences) {
-            self.sort_touched();
-            let mut occurrences = occurrences;
-            for &rank in &self.touched {
-                let (marks, span) = (std::mem::take(&mut self.marks[rank]), self.numbering.spans[rank]);
-                if marks.live_in {
-                    range.add(Segment::new(span.start(), span.start() + 1));
-                }
-                while let [next, rest @ ..] = occurrences
-                    && self.all[*next].rank == rank
-                {
-                    range.add_occurrence(&self.all[*next]);
-                    occurrences = rest;
-                }
-                if marks.live_out {
-                    range.last.end = span.end();
-                }
-            }
-            self.touched.clear();
-        } else {
-            self.touched.drain(..).for_each(|rank| self.marks[rank] = Marks::default());
-            self.pending.clear();
-            range.add(Segment::new(1, self.numbering.end()));
-        }
-        range.segments.push(range.last);
+    fn new(numbering: &'a Numbering, all: &'a IndexVec<OccurrenceId, Occurrence>) -> Self {
+        let blocks = numbering.spans.len();
+        let mut cuts = Vec::with_capacity(4 * blocks);
+        cuts.push(Cut { point: Point::MAX, is_start: false, next: 0 });
+        let marks = IndexVec::filled(Marks::default(), blocks);
+        Self { numbering, all, marks, touched: Worklist::new(blocks), pending: Worklist::new(blocks), cuts }
     }
 
     /// Walks back from the reads to the writes. False when it gave up.
-    fn mark_blocks(&mut self, occurrences: &[OccurrenceId]) -> bool {
-        for occurrence in occurrences.iter().map(|&id| &self.all[id]) {
-            let marks = &mut self.marks[occurrence.rank];
-            if !std::mem::replace(&mut marks.is_touched, true) {
-                self.touched.push(occurrence.rank);
-                if occurrence.reads {
-                    marks.live_in = true;
-                    self.pending.push(occurrence.rank);
-                }
+    fn spread(&mut self, batch: &[(VReg, &[OccurrenceId])], fuel: &mut Fuel) -> bool {
+        let mut allowance = 0;
+        for (bit, &(_, occurrences)) in batch.iter().enumerate() {
+            for occurrence in occurrences.iter().map(|&id| &self.all[id]) {
+                let marks = &mut self.marks[occurrence.rank];
+                marks.live_in |= Bits::from(occurrence.reads) << bit & !marks.written;
+                marks.written |= Bits::from(occurrence.writes) << bit;
+                self.pending.insert(occurrence.rank.index());
             }
-            marks.is_written |= occurrence.writes;
+            allowance += Self::SHORT_WALK * occurrences.len();
         }
-        let limit = if self.fuel.is_empty() { Self::SHORT_WALK + 4 * occurrences.len() } else { usize::MAX };
-        let mut steps = 0;
-        while let Some(rank) = self.pending.pop() {
-            let predecessors = self.numbering.predecessors(rank);
-            steps += predecessors.len();
-            if steps > limit {
-                return false;
+        let (limit, mut steps) = (if fuel.is_empty() { allowance } else { usize::MAX }, 0);
+        while let Some(rank) = self.pending.pop_last().map(Rank::new) {
+            self.touched.insert(rank.index());
+            let live = self.marks[rank].live_in;
+            if live == 0 || steps > limit {
+                continue;
             }
-            for &before in predecessors {
+            for &before in self.numbering.predecessors(rank) {
+                steps += 1;
                 let marks = &mut self.marks[before];
-                marks.live_out = true;
-                if !std::mem::replace(&mut marks.is_touched, true) {
-                    self.touched.push(before);
-                }
-                if !marks.is_written && !std::mem::replace(&mut marks.live_in, true) {
-                    self.pending.push(before);
+                if live & !marks.live_out != 0 {
+                    marks.live_out |= live;
+                    marks.live_in |= live & !marks.written;
+                    self.pending.insert(before.index());
                 }
             }
         }
-        self.fuel.burn(steps);
-        true
+        fuel.burn(10 * steps);
+        steps <= limit
     }
 
-    fn sort_touched(&mut self) {
-        let (low, high) =
-            self.touched.iter().fold((u32::MAX, 0), |(low, high), rank| (low.min(rank.0), high.max(rank.0)));
-        if (high - low) as usize > 8 * self.touched.len() {
-            return self.touched.sort_unstable();
-        }
-        self.touched.clear();
-        for rank in (low..high + 1).map(Rank) {
-            if self.marks[rank].is_touched {
-                self.touched.push(rank);
+    /// Turns the marks into a list of cuts for each register, and returns where the lists begin.
+    fn find_cuts(&mut self, fuel: &mut Fuel) -> [u32; Bits::BITS as usize] {
+        let mut firsts = [0; Bits::BITS as usize];
+        self.cuts.truncate(1);
+        let mut cut = |point, before: Bits, after: Bits| {
+            let mut changes = before ^ after;
+            while changes != 0 {
+                let bit = changes.trailing_zeros() as usize;
+                let next = std::mem::replace(&mut firsts[bit], self.cuts.len() as u32);
+                self.cuts.push(Cut { point, is_start: after >> bit & 1 != 0, next });
+                changes &= changes - 1;
             }
+        };
+        // The start of the block that was seen last, and what is live there.
+        let (mut start, mut live) = (0, 0);
+        while let Some(rank) = self.touched.pop_last().map(Rank::new) {
+            let (marks, span) = (std::mem::take(&mut self.marks[rank]), self.numbering.spans[rank]);
+            if span.end() != start {
+                cut(start, 0, std::mem::take(&mut live));
+            }
+            cut(span.end(), marks.live_out, live);
+            (start, live) = (span.start(), marks.live_in);
         }
+        cut(start, 0, live);
+        fuel.burn(4 * self.cuts.len());
+        firsts
+    }
+
+    fn range(&self, occurrences: &[OccurrenceId], first_cut: u32, segments: &mut Vec<Segment>) -> Range<u32> {
+        let mut cut = self.cuts[first_cut as usize];
+        let start = cut.point.min(self.all[occurrences[0]].extent.start);
+        let mut range = Growing::new(segments, Segment::new(start, start));
+        let mut cut_until = |range: &mut Growing, point: Point| {
+            while cut.point <= point {
+                range.add(if cut.is_start {
+                    Segment::new(cut.point, cut.point + 1)
+                } else {
+                    Segment::new(0, cut.point)
+                });
+                cut = self.cuts[cut.next as usize];
+            }
+        };
+        for occurrence in occurrences.iter().map(|&id| &self.all[id]) {
+            cut_until(&mut range, occurrence.extent.start);
+            range.add_occurrence(occurrence);
+        }
+        cut_until(&mut range, Point::MAX - 1);
+        range.finish()
     }
 }
 
 /// A range that is built from its start. Its last segment is not in the list yet.
 struct Growing<'a> {
     segments: &'a mut Vec<Segment>,
+    first: u32,
     last: Segment,
 }
 
-impl Growing<'_> {
+impl<'a> Growing<'a> {
+    #[inline]
+    fn new(segments: &'a mut Vec<Segment>, last: Segment) -> Self {
+        Self { first: segments.len() as u32, segments, last }
+    }
+
+    /// A segment that starts at 0 only lengthens the last one.
     #[inline]
     fn add(&mut self, segment: Segment) {
         if segment.start > self.last.end {
-            self.segments.extend(Some(self.last).filter(|last| last.end > 0));
+            self.segments.push(self.last);
             self.last.start = segment.start;
         }
         self.last.end = self.last.end.max(segment.end);
@@ -229,6 +282,12 @@ impl Growing<'_> {
 
     #[inline]
     fn add_occurrence(&mut self, occurrence: &Occurrence) {
-        self.add(if occurrence.reads { Segment::new(self.last.end, occurrence.extent.end) } else { occurrence.extent });
+        self.add(Segment::new(if occurrence.reads { 0 } else { occurrence.extent.start }, occurrence.extent.end));
+    }
+
+    #[inline]
+    fn finish(self) -> Range<u32> {
+        self.segments.push(self.last);
+        self.first..self.segments.len() as u32
     }
 }

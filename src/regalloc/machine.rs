@@ -11,20 +11,31 @@ pub(super) struct Machine<'a> {
     classes: &'a [Class],
     /// The registers of each class that are not reserved.
     pub(super) members: SmallVec<[RegSet; 4]>,
+    /// The order of each class, cut into runs of rising numbers.
+    runs: SmallVec<[SmallVec<[RegSet; 6]>; 3]>,
     pub(super) reserved: RegSet,
     pub(super) caller_saved: RegSet,
     pub(super) callee_saved: RegSet,
     pub(super) compact: RegSet,
     pub(super) goal: Goal,
+    save_cost: f32,
 }
 
 impl<'a> Machine<'a> {
     pub(super) fn new(function: &Function, target: &'a dyn Registers) -> Self {
         let (classes, reserved) = (target.classes(), target.reserved(&function.frame));
+        let run = |regs: &[PhysReg]| regs.iter().copied().collect::<RegSet>();
+        let runs: SmallVec<[SmallVec<_>; 3]> =
+            classes.iter().map(|class| class.order.chunk_by(|a, b| a < b).map(run).collect()).collect();
         Self {
             target,
             classes,
-            members: classes.iter().map(|class| class.order.iter().copied().collect::<RegSet>() - reserved).collect(),
+            members: runs
+                .iter()
+                .map(|runs| runs.iter().fold(RegSet::EMPTY, |all, &run| all | run) - reserved)
+                .collect(),
+            runs,
+            save_cost: target.save_cost(),
             reserved,
             caller_saved: target.caller_saved(),
             callee_saved: target.callee_saved(),
@@ -33,10 +44,12 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn class(&self, class: RegClass) -> &'a Class {
         &self.classes[usize::from(class.0)]
     }
 
+    #[inline]
     pub(super) fn members(&self, class: RegClass) -> RegSet {
         self.members[usize::from(class.0)]
     }
@@ -52,11 +65,9 @@ impl<'a> Machine<'a> {
     }
 
     /// The most wanted register of `class` in `among`.
+    #[inline]
     pub(super) fn first(&self, class: RegClass, among: RegSet) -> Option<PhysReg> {
-        if among.is_empty() {
-            return None;
-        }
-        self.class(class).order.iter().copied().find(|&reg| among.contains(reg))
+        self.runs[usize::from(class.0)].iter().find_map(|&run| (run & among).iter().next())
     }
 
     /// The class whose spills keep the whole of `reg`.
@@ -74,11 +85,13 @@ impl<'a> Machine<'a> {
     }
 
     /// The price of saving and restoring one more register.
+    #[inline]
     pub(super) fn save_price(&self) -> f32 {
-        self.target.save_cost() * self.price(1.0)
+        self.save_cost * self.price(1.0)
     }
 
     /// The price of one more short instruction that runs `frequency` times a call.
+    #[inline]
     pub(super) fn price(&self, frequency: f32) -> f32 {
         self.space_price()
             + match self.goal {

@@ -1,7 +1,8 @@
 //! Register allocation: machine IR in SSA form goes in, and physical registers come out.
 //!
-//! 1. [`coalesce`] joins phis and tied operands into webs, and [`copies`] writes out those that it could not.
-//! 2. [`survey`] finds where each web is live, and what it [`wishes`] of its register.
+//! 1. [`scan`] reads the function. [`coalesce`] joins phis and tied operands into webs, and [`copies`] places the
+//!    copies for the phis that it could not.
+//! 2. [`steps`] numbers the result, and [`survey`] finds where each web is live, and what it [`wishes`] of its register.
 //! 3. [`assign`] gives each a register, evicting lighter ones; a web that finds none is [`split`] into [`pieces`].
 //! 4. [`recolor`] trades registers to grant more wishes.
 //! 5. [`rewrite`] puts in the registers, and the [`transfers`] between the pieces of a web.
@@ -16,6 +17,7 @@ mod contents;
 mod copies;
 mod liveness;
 mod machine;
+mod masks;
 mod moves;
 mod nodes;
 mod occupancy;
@@ -24,8 +26,10 @@ mod points;
 mod recolor;
 mod region;
 mod rewrite;
+mod scan;
 mod slots;
 mod split;
+mod steps;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -36,19 +40,21 @@ pub(crate) use check::check;
 
 use crate::hooks::Registers;
 use crate::mc::{Features, Table};
-use crate::mir::{Cfg, Fault, Function, Goal, Verifier};
+use crate::mir::{Fault, Function, Goal, Verifier};
 use crate::support::diagnostic::{Problem, Result, Span};
 
 /// Leaves `function` with no phis, virtual registers or `IMPLICIT_DEF`s, and with spill slots in its frame.
+/// Its flow must have been estimated.
 pub(crate) fn allocate(function: &mut Function, target: &dyn Registers) -> Result<()> {
-    let (machine, cfg) = (&machine::Machine::new(function, target), &Cfg::new(function));
-    let uses = &coalesce::propagate_copies(function, cfg);
-    let mut constants = constants::Constants::find(function, machine);
-    let webs = coalesce::Webs::new(function, cfg, machine, &constants);
-    let frequencies = copies::Copies { function, cfg, machine, constants: &constants, uses, webs }.insert();
+    let machine = &machine::Machine::new(function, target);
+    let (scan, mut constants) = scan::Scan::new(function, machine);
+    let has_ties = scan.has_ties;
+    let webs = coalesce::Webs::new(function, scan, machine, &constants);
+    let copies = copies::replace_phis(function, &webs, machine, &constants);
     constants.held_by.grow(None, function.classes.len());
 
-    let (survey, fuel) = survey::Survey::new(function, machine, &constants, &frequencies);
+    let walk = steps::Walk::over(function, machine, &constants, webs.leaders, &copies, has_ties);
+    let (survey, fuel) = survey::Survey::new(function, walk);
     let mut pieces = pieces::Pieces::new(&survey, fuel);
     assign::assign_registers(&mut pieces).map_err(|operand| out_of_registers(function, &survey, operand))?;
     if function.goal != Goal::CompileTime {
@@ -72,8 +78,9 @@ pub(crate) fn verify(
 
 fn out_of_registers(function: &Function, survey: &survey::Survey, operand: liveness::OccurrenceId) -> Problem {
     let operand = &survey.liveness.occurrences[operand];
-    let span = survey.numbering.spans[operand.rank];
-    let inst = &function.blocks[span.block].insts[(operand.index() - span.label - 1) as usize];
+    let insts = function.layout.iter().flat_map(|&block| &function.blocks[block].insts);
+    let mut placed = insts.zip(&survey.steps.indices);
+    let (inst, _) = placed.find(|entry| *entry.1 == Some(operand.index())).expect("a copy needs no register");
     let class = survey.classes[operand.reg];
     let (name, count) = (survey.machine.class(class).name, survey.machine.members(class).len());
     Problem::error(Span::at(inst.origin), "this needs more registers at once than there are").note(format_args!(

@@ -2,6 +2,7 @@
 
 use super::constants::ConstantId;
 use super::contents::Contents;
+use super::points::Point;
 use super::slots::new_spill_slot;
 use super::survey::Survey;
 use crate::mc::{PhysReg, RegSet};
@@ -32,6 +33,8 @@ impl Location {
 
 #[derive(Clone, Copy)]
 pub(super) struct Move {
+    /// It happens between this point and the next.
+    pub(super) point: Point,
     pub(super) to: Location,
     pub(super) from: Location,
     pub(super) class: RegClass,
@@ -56,7 +59,6 @@ pub(super) struct Mover<'a> {
     frame: &'a mut Frame,
     /// The registers that may serve as temporaries when they hold nothing.
     paid_for: RegSet,
-    pub(super) moves: Vec<Move>,
     pub(super) contents: Contents,
     pending: Vec<Pending>,
     /// The registers whose values are wanted after the moves, and are there already.
@@ -70,26 +72,20 @@ impl<'a> Mover<'a> {
             survey,
             frame,
             paid_for,
-            moves: Vec::new(),
-            contents: Contents::default(),
+            contents: Contents::UNKNOWN,
             pending: Vec::new(),
             settled: RegSet::EMPTY,
             spare_slots: Vec::new(),
         }
     }
 
-    /// Emits and forgets `self.moves`. `busy` has the registers that are in use both before and after them.
-    pub(super) fn flush(&mut self, busy: RegSet, out: &mut Vec<Inst>) {
-        let mut moves = std::mem::take(&mut self.moves);
-        self.settled = busy;
-        moves.retain(|step| {
-            self.settled = if step.to == step.from {
-                self.settled | step.to.registers()
-            } else {
-                self.settled - step.to.registers()
-            };
-            step.to != step.from
-        });
+    /// Emits moves that happen at once, of which none is idle. `busy` has the registers that are in use both before
+    /// and after them.
+    pub(super) fn emit_all(&mut self, moves: &mut [Move], busy: RegSet, out: &mut Vec<Inst>) {
+        self.settled = moves.iter().fold(busy, |settled, step| settled - step.to.registers());
+        if let [only] = *moves {
+            return self.emit(only, out);
+        }
         // Stores free registers, and loads take them; what needs a temporary goes between.
         moves.sort_by_key(|step| match (step.to, step.from) {
             (Location::Slot(_), Location::Reg(_)) => 0,
@@ -102,18 +98,17 @@ impl<'a> Mover<'a> {
             self.pending(step.to).writer = Some(index as u32);
         }
         for index in 0..moves.len() {
-            self.emit_chain(&moves, index, out);
+            self.emit_chain(moves, index, out);
         }
         for index in 0..moves.len() {
             if self.pending(moves[index].to).writer.is_some() {
-                self.break_cycle(&mut moves, index, out);
-                self.emit_chain(&moves, index, out);
+                self.break_cycle(moves, index, out);
+                self.emit_chain(moves, index, out);
             }
         }
-        moves.clear();
-        self.moves = moves;
     }
 
+    #[inline]
     fn pending(&mut self, location: Location) -> &mut Pending {
         if self.pending.len() <= location.key() {
             self.pending.resize(location.key() + 64, Pending::default());
@@ -146,7 +141,7 @@ impl<'a> Mover<'a> {
             Some(reg) => Location::Reg(reg),
             None => Location::Slot(self.spare_slot(Purpose::BreakCycle, class)),
         };
-        self.emit(Move { to: aside, from: blocked, class }, out);
+        self.emit(Move { to: aside, ..moves[reader] }, out);
         moves[reader].from = aside;
         self.pending(blocked).readers -= 1;
         self.pending(aside).readers += 1;
@@ -169,14 +164,18 @@ impl<'a> Mover<'a> {
         })
     }
 
-    fn emit(&mut self, Move { to, mut from, class }: Move, out: &mut Vec<Inst>) {
+    fn emit(&mut self, step: Move, out: &mut Vec<Inst>) {
+        let Move { to, mut from, class, .. } = step;
         let (machine, constants) = (self.survey.machine, self.survey.constants);
         if self.contents.are_equal(to, from) {
             return;
         }
         let is_member = |reg| machine.members(class).contains(reg);
-        if let (Location::Slot(_), Some(reg)) = (from, self.contents.register_like(from)) {
+        if let Some(reg) = self.contents.better_source(from).filter(|&reg| is_member(reg)) {
             from = Location::Reg(reg);
+            if to == from || self.contents.are_equal(to, from) {
+                return;
+            }
         }
         out.push(match (to, from) {
             (_, Location::Constant(id)) if constants.all[id].is_undefined() && !self.is_reserved(to) => return,
@@ -188,7 +187,7 @@ impl<'a> Mover<'a> {
                 inst.operands[0] = Operand::def(to);
                 inst
             }
-            _ => return self.emit_through_register(Move { to, from, class }, out),
+            _ => return self.emit_through_register(Move { from, ..step }, out),
         });
         self.contents.record_move(to, from);
         self.contents.forget(machine.reserved);

@@ -2,7 +2,7 @@
 //! nodes of one block when the value flows from the first to the second. Pieces are only ever cut next to nodes.
 
 use super::liveness::OccurrenceId;
-use super::points::{Rank, Segment};
+use super::points::{Point, Rank, Segment};
 use super::survey::{Bundle, Survey};
 
 #[derive(Clone, Copy)]
@@ -22,25 +22,30 @@ pub(super) struct Node {
     pub(super) is_linked: bool,
 }
 
-/// Lists the nodes in the order of their points. With `skips_blocks`, blocks without an occurrence are left out.
+/// Lists the nodes in the order of their points. A block without an occurrence is left out, unless one of the sorted
+/// segments of `wanted` reaches into it.
 pub(super) fn list_nodes(
     survey: &Survey,
     segments: &[Segment],
     occurrences: &[OccurrenceId],
-    skips_blocks: bool,
+    mut wanted: &[Segment],
     nodes: &mut Vec<Node>,
 ) {
     nodes.clear();
     let mut occurrences = occurrences.iter().map(|&id| (id, &survey.liveness.occurrences[id])).peekable();
+    let mut rank = Rank(0);
     for segment in segments {
-        let mut rank = survey.numbering.rank_at(segment.start);
-        loop {
-            if skips_blocks {
-                let Some((_, next)) = occurrences.peek().filter(|next| next.1.extent.start < segment.end) else {
-                    break;
-                };
-                rank = next.rank;
+        let mut done = segment.start;
+        while done < segment.end {
+            while wanted.first().is_some_and(|first| first.end <= done) {
+                wanted = &wanted[1..];
             }
+            let next_wanted = wanted.first().map_or(Point::MAX, |first| first.start.max(done));
+            let next = occurrences.peek().map_or(next_wanted, |next| next.1.extent.start.min(next_wanted));
+            if next >= segment.end {
+                break;
+            }
+            rank = survey.numbering.rank_at(next, rank);
             let (span, facts) = (survey.numbering.spans[rank], &survey.blocks[rank]);
             let mut is_open = segment.start <= span.start();
             if is_open {
@@ -56,10 +61,7 @@ pub(super) fn list_nodes(
                 let extent = Segment::new(2 * span.terminator, end);
                 nodes.push(Node { kind: Kind::Exit(facts.exit), rank, extent, is_linked: is_open });
             }
-            if end == segment.end {
-                break;
-            }
-            rank.0 += 1;
+            done = end;
         }
     }
 }

@@ -1,70 +1,9 @@
 //! Which physical registers are taken at each point, and by whom.
 
-use std::ops::Range;
-
+use super::masks::Masks;
 use super::pieces::PieceId;
-use super::points::{Point, Segment};
+use super::points::Segment;
 use crate::mc::{PhysReg, RegSet};
-
-/// Points are summed up in chunks of this many.
-const CHUNK: usize = 16;
-
-fn chunks_of(segment: Segment) -> Range<usize> {
-    segment.start as usize / CHUNK..(segment.end as usize).div_ceil(CHUNK)
-}
-
-#[inline(always)]
-fn union(masks: &[RegSet]) -> RegSet {
-    masks.iter().fold(RegSet::EMPTY, |all, &mask| all | mask)
-}
-
-/// A set of registers for each point.
-#[derive(Clone)]
-pub(super) struct Masks {
-    points: Vec<RegSet>,
-    chunks: Vec<RegSet>,
-}
-
-impl Masks {
-    pub(super) fn new(end: Point) -> Self {
-        let end = end as usize;
-        Self { points: vec![RegSet::EMPTY; end], chunks: vec![RegSet::EMPTY; end.div_ceil(CHUNK)] }
-    }
-
-    pub(super) fn add(&mut self, segment: Segment, regs: RegSet) {
-        self.points[segment.start as usize..segment.end as usize].iter_mut().for_each(|mask| *mask |= regs);
-        self.chunks[chunks_of(segment)].iter_mut().for_each(|mask| *mask |= regs);
-    }
-
-    pub(super) fn at(&self, point: Point) -> RegSet {
-        self.points[point as usize]
-    }
-
-    /// The registers that are set at some point of `segment`.
-    #[inline(always)]
-    pub(super) fn within(&self, segment: Segment) -> RegSet {
-        let (start, end) = (segment.start as usize, segment.end as usize);
-        if end - start < 2 * CHUNK { union(&self.points[start..end]) } else { self.within_long(start, end) }
-    }
-
-    fn within_long(&self, start: usize, end: usize) -> RegSet {
-        let (first, last) = (start.div_ceil(CHUNK), end / CHUNK);
-        union(&self.points[start..first * CHUNK])
-            | union(&self.chunks[first..last])
-            | union(&self.points[last * CHUNK..end])
-    }
-
-    /// Those of `regs` that are set nowhere in `segments`.
-    pub(super) fn clear_in(&self, segments: &[Segment], mut regs: RegSet) -> RegSet {
-        for &segment in segments {
-            if regs.is_empty() {
-                break;
-            }
-            regs = regs - self.within(segment);
-        }
-        regs
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -73,7 +12,7 @@ struct Entry {
     next: u32,
 }
 
-/// The registers given to pieces. For each chunk and register, a linked list holds the segments there.
+/// The registers given to pieces. For each strip and register, a linked list holds the segments there.
 pub(super) struct Occupancy<'a> {
     /// The registers of pieces, and the fixed ones.
     pub(super) masks: Masks,
@@ -89,38 +28,40 @@ impl<'a> Occupancy<'a> {
     pub(super) fn new(fixed: &'a Masks, registers: RegSet) -> Self {
         let masks = fixed.clone();
         let stride = RegSet::CAPACITY - registers.0.leading_zeros() as usize;
-        let mut entries = Vec::with_capacity(masks.points.len() / 2);
+        let mut entries = Vec::with_capacity(4 * masks.strip_count());
         entries.push(Entry { segment: Segment::new(0, 0), piece: PieceId(0), next: 0 });
-        Self { heads: vec![0; masks.chunks.len() * stride], masks, fixed, stride, entries }
+        Self { heads: vec![0; masks.strip_count() * stride], masks, fixed, stride, entries }
     }
 
+    #[inline]
     pub(super) fn insert(&mut self, piece: PieceId, segments: &[Segment], reg: PhysReg) {
+        let regs = RegSet::single(reg);
         for &segment in segments {
-            self.masks.add(segment, RegSet::single(reg));
-            for chunk in chunks_of(segment) {
-                let head = &mut self.heads[chunk * self.stride + usize::from(reg.0)];
-                let next = std::mem::replace(head, self.entries.len() as u32);
-                self.entries.push(Entry { segment, piece, next });
+            let mut was_alone = false;
+            for strip in self.masks.strips_of(segment) {
+                let is_alone = self.masks.add_in(strip, segment, regs);
+                let head = &mut self.heads[strip * self.stride + usize::from(reg.0)];
+                // The strips that the segment fills share one entry.
+                if !(is_alone & was_alone) {
+                    self.entries.push(Entry { segment, piece, next: *head });
+                }
+                (*head, was_alone) = (self.entries.len() as u32 - 1, is_alone);
             }
         }
     }
 
     pub(super) fn remove(&mut self, segments: &[Segment], reg: PhysReg) {
+        let regs = RegSet::single(reg);
         for &segment in segments {
-            self.masks.points[segment.start as usize..segment.end as usize]
-                .iter_mut()
-                .for_each(|mask| mask.remove(reg));
-            for chunk in chunks_of(segment) {
-                let head = &mut self.heads[chunk * self.stride + usize::from(reg.0)];
+            for strip in self.masks.strips_of(segment) {
+                let head = &mut self.heads[strip * self.stride + usize::from(reg.0)];
                 let (mut previous, mut current) = (0, *head as usize);
                 while self.entries[current].segment != segment {
                     (previous, current) = (current, self.entries[current].next as usize);
                 }
                 let next = self.entries[current].next;
                 *(if previous == 0 { &mut *head } else { &mut self.entries[previous].next }) = next;
-                if *head == 0 && !self.fixed.chunks[chunk].contains(reg) {
-                    self.masks.chunks[chunk].remove(reg);
-                }
+                self.masks.remove_in(strip, segment, regs, *head == 0 && !self.fixed.in_strip(strip).meets(regs));
             }
         }
     }
@@ -137,9 +78,9 @@ impl<'a> Occupancy<'a> {
         let (mut latest, mut seen_to) = (None, 0);
         for &segment in segments {
             while seen_to < segment.end {
-                let chunk = seen_to.max(segment.start) as usize / CHUNK;
-                let mut current = self.heads[chunk * self.stride + usize::from(reg.0)];
-                seen_to = segment.end.min((CHUNK * (chunk + 1)) as Point);
+                let strip = self.masks.strip_at(seen_to.max(segment.start));
+                let mut current = self.heads[strip * self.stride + usize::from(reg.0)];
+                seen_to = segment.end.min(self.masks.strip_end(strip));
                 while current != 0 {
                     let entry = self.entries[current as usize];
                     let overlaps = entry.segment.start < segment.end && segment.start < entry.segment.end;

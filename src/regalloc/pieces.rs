@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::liveness::OccurrenceId;
 use super::occupancy::Occupancy;
-use super::points::{Fuel, Segment};
+use super::points::{Fuel, Segment, slice};
 use super::survey::Survey;
 use super::wishes::Gains;
 use crate::mc::{PhysReg, RegSet};
@@ -38,6 +38,10 @@ pub(super) struct Piece {
     pub(super) reg: Option<PhysReg>,
     /// It lies inside one block.
     pub(super) is_local: bool,
+    /// It is copied to or from a physical register that it may have.
+    pub(super) is_hinted: bool,
+    /// It is a whole web that nothing reads, and that can be written without a register.
+    pub(super) is_idle: bool,
     /// How many splits made it.
     pub(super) depth: u8,
     pub(super) evictions: u8,
@@ -64,19 +68,30 @@ pub(super) struct Pieces<'a> {
 }
 
 impl<'a> Pieces<'a> {
+    /// Makes a piece of each web, in the order of their first occurrences.
     pub(super) fn new(survey: &'a Survey<'a>, fuel: Fuel) -> Self {
-        let count = survey.liveness.occurrences.len();
-        Self {
-            survey,
-            all: Vec::with_capacity(survey.classes.len()).into(),
-            occupancy: Occupancy::new(&survey.fixed, survey.machine.allocatable()),
-            paid_for: survey.paid_for,
-
-            fuel,
-            segments: Vec::with_capacity(count),
-            occurrences: Vec::with_capacity(count),
-            owners: IndexVec::filled(PieceId(0), count),
+        fn with_room<T: Copy>(items: &[T]) -> Vec<T> {
+            let mut all = Vec::with_capacity(items.len() + items.len() / 2);
+            all.extend_from_slice(items);
+            all
         }
+        let liveness = &survey.liveness;
+        let last_class = survey.classes.iter().map(|class| class.0).max().unwrap_or(0);
+        let classes = &survey.machine.members[..=usize::from(last_class)];
+        let mut pieces = Self {
+            survey,
+            all: IndexVec::with_capacity(liveness.registers.len() * 3 / 2),
+            occupancy: Occupancy::new(&survey.fixed, classes.iter().fold(RegSet::EMPTY, |all, &regs| all | regs)),
+            paid_for: survey.paid_for,
+            fuel,
+            segments: with_room(&liveness.segments),
+            occurrences: with_room(&liveness.by_register),
+            owners: IndexVec::filled(PieceId(0), liveness.occurrences.len()),
+        };
+        for &web in &liveness.registers {
+            pieces.weigh(web, liveness.ranges[web].clone(), liveness.lists[web].clone(), 0);
+        }
+        pieces
     }
 
     pub(super) fn add(&mut self, web: VReg, segments: &[Segment], occurrences: &[OccurrenceId], depth: u8) -> PieceId {
@@ -84,42 +99,57 @@ impl<'a> Pieces<'a> {
             all.extend_from_slice(items);
             (all.len() - items.len()) as u32..all.len() as u32
         }
+        let (segments, occurrences) =
+            (append(&mut self.segments, segments), append(&mut self.occurrences, occurrences));
+        self.weigh(web, segments, occurrences, depth)
+    }
+
+    /// Makes a piece of segments and occurrences that are listed already.
+    fn weigh(&mut self, web: VReg, segment_range: Range<u32>, occurrence_range: Range<u32>, depth: u8) -> PieceId {
         let survey = self.survey;
+        let (segments, occurrences) =
+            (slice(&self.segments, &segment_range), slice(&self.occurrences, &occurrence_range));
         let (load, store) = survey.memory_prices(web);
         let (start, end) = (segments[0].start, segments[segments.len() - 1].end);
-        let rank = survey.numbering.rank_at(start);
-        let is_local = survey.numbering.spans[rank].start() < start && end < survey.numbering.spans[rank].end();
-        let length = segments.iter().map(|segment| segment.len()).sum::<u32>();
+        let length =
+            if let [only] = segments { only.len() } else { segments.iter().map(|segment| segment.len()).sum() };
         let allowed = if self.can_afford(length) { survey.allowed(web, segments) } else { RegSet::EMPTY };
-        let mut benefit = 0.0;
+        let (mut benefit, mut is_hinted, mut is_idle) = (0.0, false, true);
         for &id in occurrences {
             let occurrence = &survey.liveness.occurrences[id];
-            let mut saved = if occurrence.reads { load } else { 0.0 } + if occurrence.writes { store } else { 0.0 };
-            if !occurrence.needs_register && !survey.wishes.can_vanish(id, allowed) {
-                saved = (saved - 1.0).max(0.0) + MEMORY_SURCHARGE * saved.min(1.0);
-            }
             // A piece that starts at a read begins with a reload.
-            if occurrence.reads && occurrence.extent.start == start {
-                saved -= load;
+            let reloads = occurrence.reads & (occurrence.extent.start == start);
+            let mut saved = f32::from(occurrence.reads) * load + f32::from(occurrence.writes) * store;
+            if !occurrence.needs_register {
+                let (can_vanish, is_named) = survey.wishes.prospects(id, allowed);
+                is_hinted |= is_named;
+                if !can_vanish {
+                    saved = (saved - 1.0).max(0.0) + MEMORY_SURCHARGE * saved.min(1.0);
+                }
             }
-            benefit += saved * survey.blocks[occurrence.rank].price;
+            is_idle &= !occurrence.reads & !occurrence.needs_register;
+            benefit += (saved - f32::from(reloads) * load) * survey.blocks[occurrence.rank].price;
             self.owners[id] = PieceId::new(self.all.len());
         }
-        let is_essential = matches!(occurrences, &[only] if {
-            let only = &survey.liveness.occurrences[only];
-            only.needs_register && only.extent.len() == length
+        let first = occurrences.first().map(|&id| &survey.liveness.occurrences[id]);
+        let is_local = first.is_some_and(|first| {
+            let span = survey.numbering.spans[first.rank];
+            (span.start() < start) & (end < span.end())
         });
+        let is_essential = first.is_some_and(|first| first.needs_register & (first.extent.len() == length));
         self.fuel.burn(length as usize / 8);
         self.all.push(Piece {
             web,
-            segments: append(&mut self.segments, segments),
-            occurrences: append(&mut self.occurrences, occurrences),
+            segments: segment_range,
+            occurrences: occurrence_range,
             length,
             benefit,
             weight: if is_essential { ESSENTIAL * length as f32 } else { benefit / (length as f32 + LENGTH_BIAS) },
             allowed,
             reg: None,
             is_local,
+            is_hinted,
+            is_idle: is_idle && depth == 0,
             depth,
             evictions: 0,
             is_deferred: false,
@@ -131,27 +161,42 @@ impl<'a> Pieces<'a> {
         length <= SHORT || !self.fuel.is_empty()
     }
 
+    #[inline]
     pub(super) fn segments(&self, id: PieceId) -> &[Segment] {
         slice(&self.segments, &self.all[id].segments)
     }
 
+    #[inline]
     pub(super) fn occurrences(&self, id: PieceId) -> &[OccurrenceId] {
         slice(&self.occurrences, &self.all[id].occurrences)
     }
 
+    #[inline]
     pub(super) fn register_of(&self, occurrence: OccurrenceId) -> Option<PhysReg> {
         self.all[self.owners[occurrence]].reg
     }
 
+    #[inline]
     pub(super) fn free_registers(&self, id: PieceId) -> RegSet {
         self.occupancy.masks.clear_in(self.segments(id), self.all[id].allowed)
+    }
+
+    #[inline]
+    pub(super) fn owner(&self, occurrence: OccurrenceId) -> PieceId {
+        self.owners[occurrence]
     }
 
     pub(super) fn gains(&self, occurrences: &[OccurrenceId]) -> Gains {
         self.survey.wishes.gains(occurrences, self.survey.machine.compact, |other| self.register_of(other))
     }
 
+    /// The registers that cost nothing more to write, now that the pieces have theirs.
+    pub(super) fn used(&self) -> RegSet {
+        self.survey.paid_for | self.all.iter().filter_map(|piece| piece.reg).collect()
+    }
+
     /// What it costs to save and restore `reg`, unless that is done already.
+    #[inline]
     pub(super) fn entry_fee(&self, reg: PhysReg) -> f32 {
         if self.paid_for.contains(reg) { 0.0 } else { self.survey.machine.save_price() }
     }
@@ -160,7 +205,8 @@ impl<'a> Pieces<'a> {
     pub(super) fn best_register(&self, id: PieceId, gains: &Gains, free: RegSet) -> Option<(PhysReg, f32)> {
         let (machine, class) = (self.survey.machine, self.survey.classes[self.all[id].web]);
         let worth = |reg| (reg, gains.of(reg, machine.compact) - self.entry_fee(reg));
-        let first_of = |regs| machine.first(class, regs & self.paid_for).or_else(|| machine.first(class, regs));
+        let first_of =
+            |regs: RegSet| machine.first(class, if regs.meets(self.paid_for) { regs & self.paid_for } else { regs });
         let first = first_of(free)?;
         let mut best = worth(first);
         let mut consider = |reg| best = std::cmp::max_by(worth(reg), best, |a, b| a.1.total_cmp(&b.1));
@@ -177,20 +223,14 @@ impl<'a> Pieces<'a> {
         let piece = &mut self.all[id];
         piece.reg = Some(reg);
         self.paid_for.insert(reg);
-
         self.fuel.burn(piece.length as usize / 2);
         self.occupancy.insert(id, slice(&self.segments, &piece.segments), reg);
     }
 
     pub(super) fn unassign(&mut self, id: PieceId) {
         let piece = &mut self.all[id];
-
         if let Some(reg) = piece.reg.take() {
             self.occupancy.remove(slice(&self.segments, &piece.segments), reg);
         }
     }
-}
-
-fn slice<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
-    &all[range.start as usize..range.end as usize]
 }

@@ -4,6 +4,8 @@
 //! them. Index `i` reads at point `2i` and writes at `2i + 1`, and moves go in the gap just before `2i`. A label
 //! writes the phis of its block, and reads what leaves the block listed before it.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use crate::mir::{BlockId, Function};
@@ -49,60 +51,60 @@ impl Span {
     pub(super) fn end(self) -> Point {
         2 * self.terminator + 3
     }
-
-    /// The index of the block's instruction number `offset`.
-    pub(super) fn index(self, offset: usize) -> u32 {
-        (self.label + 1 + offset as u32).min(self.terminator)
-    }
 }
 
 pub(super) struct Numbering {
     pub(super) spans: IndexVec<Rank, Span>,
     pub(super) ranks: IndexVec<BlockId, Rank>,
-    rank_of_index: Vec<Rank>,
     predecessors: Groups<Rank>,
 }
 
 impl Numbering {
-    pub(super) fn new(function: &Function) -> Self {
-        let mut spans = IndexVec::from(Vec::with_capacity(function.layout.len()));
+    /// `spans` has the blocks of the layout.
+    pub(super) fn new(function: &Function, spans: IndexVec<Rank, Span>) -> Self {
         let mut ranks = IndexVec::filled(Rank(0), function.blocks.len());
-        let mut rank_of_index = Vec::new();
-        for &block in &function.layout {
-            let label = rank_of_index.len() as u32;
-            let terminator = label + 1 + function.blocks[block].first_terminator() as u32;
-            ranks[block] = spans.push(Span { block, label, terminator });
-            rank_of_index.resize(terminator as usize + 1, ranks[block]);
-        }
+        spans.entries().for_each(|(rank, span)| ranks[span.block] = rank);
         let mut edges = Vec::with_capacity(2 * spans.len());
         for (rank, span) in spans.entries() {
-            edges.extend(function.blocks[span.block].successors.iter().map(|edge| (ranks[edge.to].index(), rank)));
+            function.blocks[span.block].successors.iter().for_each(|edge| edges.push((ranks[edge.to], rank)));
         }
-        let predecessors = Groups::new(spans.len(), edges.iter().copied());
-        Self { spans, ranks, rank_of_index, predecessors }
+        let predecessors = Groups::new(spans.len(), edges.iter().map(|&(to, from)| (to.index(), from)));
+        Self { spans, ranks, predecessors }
     }
 
     /// One past the last point.
     pub(super) fn end(&self) -> Point {
-        2 * self.rank_of_index.len() as u32 + 1
+        self.spans.last().map_or(1, |last| last.end())
     }
 
-    pub(super) fn rank_at(&self, point: Point) -> Rank {
-        self.rank_of_index[(point as usize - 1) / 2]
+    /// The block that holds `point`, which is quick to find if it comes just after `previous`.
+    #[inline]
+    pub(super) fn rank_at(&self, point: Point, previous: Rank) -> Rank {
+        match self.spans.get(previous.index() + 1) {
+            Some(next) if (next.start()..next.end()).contains(&point) => Rank(previous.0 + 1),
+            _ => Rank::new(self.spans.partition_point(|span| span.end() <= point)),
+        }
     }
 
     pub(super) fn span(&self, block: BlockId) -> Span {
         self.spans[self.ranks[block]]
     }
 
+    #[inline]
     pub(super) fn predecessors(&self, rank: Rank) -> &[Rank] {
         self.predecessors.get(rank.index())
     }
 }
 
+#[inline]
+pub(super) fn slice<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &all[range.start as usize..range.end as usize]
+}
+
 /// Whether one of the sorted `segments` holds `point`.
+#[inline]
 pub(super) fn covers(segments: &[Segment], point: Point) -> bool {
-    overlaps(segments, &[Segment::new(point, point + 1)])
+    segments.get(segments.partition_point(|segment| segment.end <= point)).is_some_and(|next| next.start <= point)
 }
 
 /// Whether two sorted lists share a point, in time that depends mostly on the shorter.
@@ -120,6 +122,7 @@ pub(super) struct PointSet(pub(super) SmallVec<[Segment; 2]>);
 
 impl PointSet {
     /// Adds a segment that starts no earlier than the last.
+    #[inline]
     pub(super) fn push(&mut self, segment: Segment) {
         match self.0.last_mut() {
             _ if segment.start >= segment.end => {}

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::pieces::{PieceId, Pieces};
 use crate::mc::PhysReg;
+use crate::support::index::IndexVec;
 
 /// How many pieces may be displaced at once.
 const MAX_DISPLACED: usize = 4;
@@ -12,7 +13,10 @@ const MAX_DISPLACED: usize = 4;
 const EPSILON: f32 = 1e-3;
 
 pub(super) fn recolor(pieces: &mut Pieces) {
-    for id in pieces.all.ids() {
+    let (survey, mut wants_more) = (pieces.survey, IndexVec::filled(false, pieces.all.len()));
+    let register_of = |occurrence| pieces.register_of(occurrence);
+    survey.wishes.disappointed(survey.machine.compact, register_of, |party| wants_more[pieces.owner(party)] = true);
+    for id in pieces.all.ids().filter(|&id| wants_more[id]) {
         if let (Some(current), false) = (pieces.all[id].reg, pieces.fuel.is_empty()) {
             improve(pieces, id, current);
         }
@@ -23,12 +27,13 @@ fn improve(pieces: &mut Pieces, id: PieceId, current: PhysReg) {
     let compact = pieces.survey.machine.compact;
     let gains = pieces.gains(pieces.occurrences(id));
     let now = gains.of(current, compact);
-    let wanted = gains.better_than(current, compact);
-    let mut better: SmallVec<[_; 8]> = (wanted & pieces.all[id].allowed & pieces.paid_for)
-        .iter()
-        .map(|reg| (reg, gains.of(reg, compact) - now))
-        .filter(|entry| entry.1 > EPSILON)
-        .collect();
+    let mut better = SmallVec::<[_; 8]>::new();
+    for reg in (gains.better_than(current, compact) & pieces.all[id].allowed & pieces.paid_for).iter() {
+        let gain = gains.of(reg, compact) - now;
+        if gain > EPSILON {
+            better.push((reg, gain));
+        }
+    }
     better.sort_by(|a, b| b.1.total_cmp(&a.1));
     for (reg, gain) in better {
         if trade(pieces, id, (current, reg), gain) {
@@ -41,7 +46,7 @@ fn improve(pieces: &mut Pieces, id: PieceId, current: PhysReg) {
 fn trade(pieces: &mut Pieces, id: PieceId, (old, new): (PhysReg, PhysReg), mut gain: f32) -> bool {
     let compact = pieces.survey.machine.compact;
     let mut displaced = SmallVec::<[PieceId; MAX_DISPLACED + 1]>::new();
-    pieces.fuel.burn(pieces.all[id].length as usize / 16);
+    pieces.fuel.burn(pieces.all[id].length as usize / 16 + 4 * pieces.segments(id).len());
     let are_few = pieces.occupancy.all_holders(pieces.segments(id), new, |holder| {
         if !displaced.contains(&holder) {
             displaced.push(holder);
@@ -60,7 +65,7 @@ fn trade(pieces: &mut Pieces, id: PieceId, (old, new): (PhysReg, PhysReg), mut g
         {
             free.insert(old);
         }
-        pieces.fuel.burn(pieces.all[other].length as usize / 16 + pieces.occurrences(other).len());
+        pieces.fuel.burn(pieces.all[other].length as usize / 16 + 8 * pieces.occurrences(other).len());
         if (free & pieces.paid_for).is_empty() {
             return false;
         }

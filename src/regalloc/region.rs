@@ -12,15 +12,17 @@ use super::points::Segment;
 use super::split::Partition;
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::Goal;
-use crate::support::graph::Groups;
 use crate::support::index::{Idx, IndexVec, index_type};
 
 index_type!(SiteId, "site");
 
+/// Ends a list of links.
+const END: u32 = u32::MAX;
+
 /// Further regions save a few loads in loops, and cost space.
-const MAX_REGIONS: usize = 3;
+const MAX_REGIONS: usize = 2;
 /// How many registers are tried for each region.
-const CANDIDATES: usize = 4;
+const CANDIDATES: usize = 2;
 /// A web with one definition is stored once, there, however often it leaves a register.
 const SINGLE_DEFINITION_STORE: f32 = 0.05;
 /// Stands for whatever came before a node that has no link into it.
@@ -34,26 +36,35 @@ enum Outside {
 }
 
 /// A bundle or an occurrence.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Site {
     free: RegSet,
+    /// What it costs to be inside when none of its links is kept.
+    price: f64,
     /// It is an occurrence that needs a load or a store when it is outside.
     is_occurrence: bool,
     /// For an operand of a copy, the price of that copy and the register that would make it vanish.
     copy: Option<(f32, Option<PhysReg>)>,
     part: Option<u32>,
+    /// The lists of the links that end and that begin here.
+    first_in: u32,
+    first_out: u32,
 }
 
+/// Only those along which some register is free are listed.
 #[derive(Clone, Copy)]
 struct Link {
     from: SiteId,
     to: SiteId,
     /// The registers that are free along it and at both its ends.
     free: RegSet,
-    reload: f32,
-    store: f32,
+    /// The price of the reload, and perhaps the store, that keeping it saves.
+    saving: f64,
+    has_store: bool,
     /// The node that it leads to.
     node: u32,
+    next_in: u32,
+    next_out: u32,
 }
 
 #[derive(Default)]
@@ -68,20 +79,22 @@ pub(super) struct Regions {
     members: Vec<SiteId>,
     inside: IndexVec<SiteId, bool>,
     best: IndexVec<SiteId, bool>,
+    /// What the region would lose without each site that is inside.
+    worth: IndexVec<SiteId, f64>,
     pending: Vec<SiteId>,
 }
 
 impl Regions {
     /// Adds to `partition` the regions of `id` that are worth a register.
     pub(super) fn take(&mut self, pieces: &mut Pieces, id: PieceId, nodes: &[Node], partition: &mut Partition) {
-        let links_at = self.build(pieces, id, nodes, Outside::Memory);
+        self.build(pieces, id, nodes, Outside::Memory);
         let class = pieces.survey.classes[pieces.all[id].web];
         let mut untried = pieces.survey.machine.members(class);
         for _ in 0..if pieces.survey.machine.goal == Goal::Speed { MAX_REGIONS } else { 1 } {
             let mut best = (None, 0.0);
             for reg in self.candidates(pieces, pieces.survey.machine.class(class).order, untried) {
                 pieces.fuel.burn(self.links.len());
-                let gain = self.search(reg, &links_at, Outside::Memory) - pieces.entry_fee(reg);
+                let gain = self.search(reg, Outside::Memory) - pieces.entry_fee(reg);
                 if gain > best.1 {
                     best = (Some(reg), gain);
                     std::mem::swap(&mut self.inside, &mut self.best);
@@ -95,11 +108,8 @@ impl Regions {
                 self.sites[link.from].part = part;
                 self.sites[link.to].part = part;
             }
-            for link in
-                self.links.iter_mut().filter(|link| self.sites[link.from].part.or(self.sites[link.to].part).is_some())
-            {
-                link.free = RegSet::EMPTY;
-            }
+            self.links.retain(|link| self.sites[link.from].part.or(self.sites[link.to].part).is_none());
+            self.thread_links();
         }
         partition.of_node.iter_mut().zip(&self.site_of_node).for_each(|(part, &site)| *part = self.sites[site].part);
     }
@@ -113,13 +123,14 @@ impl Regions {
         nodes: &[Node],
         partition: &mut Partition,
     ) -> bool {
-        let links_at = self.build(pieces, id, nodes, Outside::Register);
-        if self.search(reg, &links_at, Outside::Register) <= 0.01 * pieces.survey.machine.space_price() {
+        self.build(pieces, id, nodes, Outside::Register);
+        if self.search(reg, Outside::Register) <= 0.01 * pieces.survey.machine.space_price() {
             return false;
         }
         let (inside, outside) = (partition.add_part(Some(reg)), partition.add_part(None));
-        for link in &self.links {
-            partition.of_link[link.node as usize] = if link.is_kept(reg, &self.inside) { inside } else { outside };
+        partition.of_link.fill(outside);
+        for link in self.links.iter().filter(|link| link.is_kept(reg, &self.inside)) {
+            partition.of_link[link.node as usize] = inside;
         }
         for (part, &site) in partition.of_node.iter_mut().zip(&self.site_of_node) {
             *part = if self.inside[site] { inside } else { outside };
@@ -127,11 +138,11 @@ impl Regions {
         true
     }
 
-    /// Returns the links at each site.
-    fn build(&mut self, pieces: &Pieces, id: PieceId, nodes: &[Node], outside: Outside) -> Groups<u32> {
+    fn build(&mut self, pieces: &Pieces, id: PieceId, nodes: &[Node], outside: Outside) {
         let (survey, web) = (pieces.survey, pieces.all[id].web);
         let (busy, survives_calls) =
             (&pieces.occupancy.masks, survey.machine.class(survey.classes[web]).survives_calls);
+        let members = survey.machine.members(survey.classes[web]);
         let is_constant = survey.constants.of(web).is_some();
         let (mut load, mut store) = survey.memory_prices(web);
         let writes = survey.liveness.occurrences_of(web).iter().filter(|&&id| survey.liveness.occurrences[id].writes);
@@ -140,7 +151,7 @@ impl Regions {
         } else if writes.take(2).count() == 1 {
             store *= SINGLE_DEFINITION_STORE;
         }
-        self.sites.reset(Site::default(), 1);
+        self.sites.reset(Site::new(RegSet::EMPTY), 1);
         self.links.clear();
         self.occurrences.clear();
         self.site_of_node.clear();
@@ -152,9 +163,10 @@ impl Regions {
                 Kind::Entry(bundle) | Kind::Exit(bundle) => {
                     let site = &mut self.site_of_bundle[bundle.index()];
                     if *site == MEMORY {
-                        *site = self.sites.push(Site { free: RegSet::ALL, ..Site::default() });
+                        *site = self.sites.push(Site::new(members));
                     }
-                    self.sites[*site].free = self.sites[*site].free - busy.within(node.extent);
+                    let free = &mut self.sites[*site].free;
+                    *free = *free - busy.within_short(node.extent);
                     *site
                 }
                 // Making a constant where it was defined is no cheaper than making it later.
@@ -163,30 +175,32 @@ impl Regions {
                     self.occurrences.push(SiteId::new(self.sites.len()));
                     let is_copy = !survey.liveness.occurrences[id].needs_register;
                     let copy = is_copy.then(|| (price, pieces.gains(&[id]).particular.first().map(|entry| entry.0)));
-                    self.sites.push(Site {
-                        free: RegSet::ALL - busy.within(node.extent),
-                        is_occurrence: outside == Outside::Memory,
-                        copy,
-                        part: None,
-                    })
+                    let is_occurrence = outside == Outside::Memory;
+                    self.sites.push(Site { is_occurrence, copy, ..Site::new(members - busy.within_short(node.extent)) })
                 }
             };
-            let (reload, at) = (load * price, index as u32);
+            let reload = f64::from(load * price);
+            if node.is_linked || matches!(node.kind, Kind::Exit(_)) {
+                self.sites[site].charge(reload);
+            }
             if node.is_linked {
                 let (from, before) = (self.site_of_node[index - 1], nodes[index - 1].extent);
+                let store = f64::from(if is_changed { store * price } else { 0.0 });
+                self.sites[from].charge(store);
                 let between = Segment::new(before.end.min(node.extent.start), node.extent.start);
-                let is_cut = !survives_calls && survey.crosses_call(&[between]);
-                let free = if is_cut { RegSet::EMPTY } else { RegSet::ALL - busy.within(between) };
-                self.links.push(Link {
-                    from,
-                    to: site,
-                    free,
-                    reload,
-                    store: if is_changed { store * price } else { 0.0 },
-                    node: at,
-                });
-            } else if let Kind::Exit(_) = node.kind {
-                self.links.push(Link { from: MEMORY, to: site, free: RegSet::EMPTY, reload, store: 0.0, node: at });
+                let free = self.sites[from].free & self.sites[site].free;
+                if !free.is_empty() && (survives_calls || !survey.crosses_call(&[between])) {
+                    self.links.push(Link {
+                        from,
+                        to: site,
+                        free: free - busy.within(Segment::new(before.start, node.extent.end)),
+                        saving: reload + store,
+                        has_store: store > 0.0,
+                        node: index as u32,
+                        next_in: END,
+                        next_out: END,
+                    });
+                }
             }
             is_changed = outside == Outside::Register
                 || !matches!(node.kind, Kind::Occurrence(id) if !survey.liveness.occurrences[id].writes);
@@ -197,127 +211,143 @@ impl Regions {
                 self.site_of_bundle[bundle.index()] = MEMORY;
             }
         }
-        for link in &mut self.links {
+        self.links.retain_mut(|link| {
             link.free = link.free & self.sites[link.from].free & self.sites[link.to].free;
+            !link.free.is_empty()
+        });
+        self.thread_links();
+    }
+
+    fn thread_links(&mut self) {
+        self.sites.iter_mut().for_each(|site| (site.first_in, site.first_out) = (END, END));
+        for (link, index) in self.links.iter_mut().zip(0..) {
+            link.next_in = std::mem::replace(&mut self.sites[link.to].first_in, index);
+            link.next_out = std::mem::replace(&mut self.sites[link.from].first_out, index);
         }
-        let ends =
-            self.links.iter().zip(0..).flat_map(|(link, index)| [(link.from.index(), index), (link.to.index(), index)]);
-        Groups::new(self.sites.len(), ends)
     }
 
     /// The registers of `untried` that are free along the most valuable links. Of those that look alike, only the first.
-    fn candidates(&self, pieces: &Pieces, order: &[PhysReg], untried: RegSet) -> SmallVec<[PhysReg; CANDIDATES]> {
-        let mut worth = [0.0f32; RegSet::CAPACITY];
-        let mut credit =
-            |regs: RegSet, amount: f32| (regs & untried).iter().for_each(|reg| worth[usize::from(reg.0)] += amount);
-        let (mut useful, mut run) = (RegSet::EMPTY, (RegSet::EMPTY, 0.0));
+    fn candidates(&self, pieces: &Pieces, order: &[PhysReg], untried: RegSet) -> impl Iterator<Item = PhysReg> + use<> {
+        // A register earns the growth of `total` for as long as it is free, so only a change has to be booked.
+        let mut worth = [0.0f64; RegSet::CAPACITY];
+        let (mut total, mut earning, mut useful) = (0.0, RegSet::EMPTY, RegSet::EMPTY);
+        let mut switch_to = |free: RegSet, total: f64| {
+            for reg in ((free - earning) | (earning - free)).iter() {
+                worth[usize::from(reg.0)] = total - worth[usize::from(reg.0)];
+            }
+            earning = free;
+        };
         for link in &self.links {
-            let (from, to) = (&self.sites[link.from], &self.sites[link.to]);
-            let free = link.free & untried;
-            if free.is_empty() {
-                continue;
-            }
-            if free != run.0 {
-                credit(run.0, run.1);
-                run = (free, 0.0);
-            }
-            let touches_occurrence = from.is_occurrence || to.is_occurrence;
-            run.1 += if touches_occurrence { 1.0 } else { 0.2 } * (link.reload + link.store);
-            useful |= if touches_occurrence { free } else { RegSet::EMPTY };
+            switch_to(link.free, total);
+            let touches_occurrence = self.sites[link.from].is_occurrence | self.sites[link.to].is_occurrence;
+            total += if touches_occurrence { 1.0 } else { 0.2 } * link.saving;
+            useful |= if touches_occurrence { link.free } else { RegSet::EMPTY };
         }
-        credit(run.0, run.1);
-        for site in self.occurrences.iter().map(|&site| &self.sites[site]).filter(|site| site.part.is_none()) {
-            if let Some((price, Some(reg))) = site.copy {
-                credit(RegSet::single(reg) & site.free, price);
+        switch_to(RegSet::EMPTY, total);
+        for site in self.occurrences.iter().map(|&site| &self.sites[site]) {
+            if let (Some((price, Some(reg))), None) = (site.copy, site.part)
+                && site.free.contains(reg)
+            {
+                worth[usize::from(reg.0)] += f64::from(price);
             }
         }
-        let ranked = order.iter().filter(|&&reg| (useful & untried).contains(reg));
-        let mut ranked: SmallVec<[_; 32]> =
-            ranked.map(|&reg| (reg, worth[usize::from(reg.0)] - pieces.entry_fee(reg))).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        ranked.dedup_by_key(|entry| entry.1);
-        ranked.iter().take(CANDIDATES).map(|entry| entry.0).collect()
+        let mut ranked = SmallVec::<[(PhysReg, f32); CANDIDATES + 1]>::new();
+        for &reg in order.iter().filter(|&&reg| (useful & untried).contains(reg)) {
+            let worth = worth[usize::from(reg.0)] as f32 - pieces.entry_fee(reg);
+            let place = ranked.iter().take_while(|other| other.1 > worth).count();
+            if place < CANDIDATES && ranked.get(place).is_none_or(|other| other.1 < worth) {
+                ranked.insert(place, (reg, worth));
+                ranked.truncate(CANDIDATES);
+            }
+        }
+        ranked.into_iter().map(|entry| entry.0)
     }
 
     /// Leaves the best region that it finds for `reg` in `self.inside`, and returns what that saves.
-    fn search(&mut self, reg: PhysReg, links_at: &Groups<u32>, outside: Outside) -> f32 {
+    fn search(&mut self, reg: PhysReg, outside: Outside) -> f32 {
         let reg = RegSet::single(reg);
-        self.grow(reg, links_at, outside);
-        self.shed(reg, links_at);
-        let mut gain = 0.0;
-        for &site in self.members.iter().filter(|&&site| self.inside[site]) {
-            gain -= self.sites[site].copy_cost(reg);
-            for link in links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]) {
-                gain += self.stakes(link, site, reg).0;
+        (self.grow(reg, outside) + self.shed(reg)) as f32
+    }
+
+    /// Starts with the occurrences, what their results flow into, and all that leads to them. Returns what that saves.
+    fn grow(&mut self, reg: RegSet, outside: Outside) -> f64 {
+        let Self { sites, links, members, inside, worth, .. } = self;
+        inside.reset(false, sites.len());
+        members.clear();
+        let mut admit = |members: &mut Vec<SiteId>, id: SiteId| {
+            if !std::mem::replace(&mut inside[id], true) {
+                members.push(id);
+            }
+        };
+        for &id in &self.occurrences {
+            let site = &sites[id];
+            if site.part.is_none() && site.free.meets(reg) && (site.is_occurrence || site.copy_cost(reg) < 0.0) {
+                admit(members, id);
+            }
+        }
+        worth.reset(0.0, sites.len());
+        let (mut done, mut gain) = (0, 0.0);
+        while let Some(&id) = members.get(done) {
+            done += 1;
+            let site = &sites[id];
+            let mut own = -site.price - f64::from(site.copy_cost(reg));
+            for link in follow(links, site.first_in, |link| link.next_in).filter(|link| link.free.meets(reg)) {
+                admit(members, link.from);
+                own += link.saving;
+                worth[link.from] += if link.from == id { 0.0 } else { link.saving };
+            }
+            worth[id] += own;
+            gain += own;
+            if site.is_occurrence || outside == Outside::Register {
+                for link in follow(links, site.first_out, |link| link.next_out) {
+                    if link.free.meets(reg) && (link.has_store || outside == Outside::Register) {
+                        admit(members, link.to);
+                    }
+                }
             }
         }
         gain
     }
 
-    /// Starts with the occurrences, what their results flow into, and all that leads to them.
-    fn grow(&mut self, reg: RegSet, links_at: &Groups<u32>, outside: Outside) {
-        self.inside.reset(false, self.sites.len());
-        self.members.clear();
-        for &id in &self.occurrences {
-            let site = &self.sites[id];
-            if site.part.is_none() && meet(site.free, reg) && (site.is_occurrence || site.copy_cost(reg) < 0.0) {
-                self.inside[id] = true;
-                self.members.push(id);
-            }
-        }
-        let mut done = 0;
-        while let Some(&site) = self.members.get(done) {
-            done += 1;
-            for link in links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]) {
-                let goes_forward = link.from == site
-                    && (outside == Outside::Register || self.sites[site].is_occurrence && link.store > 0.0);
-                let next = if goes_forward { link.to } else { link.from };
-                if !self.inside[next] && meet(link.free, reg) {
-                    self.inside[next] = true;
-                    self.members.push(next);
+    /// Returns what it gains by dropping the sites that are worth nothing.
+    fn shed(&mut self, reg: RegSet) -> f64 {
+        let Self { sites, links, inside, worth, pending, .. } = self;
+        pending.extend(self.members.iter().filter(|&&id| worth[id] <= 0.0));
+        pending.iter().for_each(|&id| inside[id] = false);
+        let mut gain = 0.0;
+        while let Some(id) = pending.pop() {
+            gain -= worth[id];
+            let mut cut = |link: &Link, other: SiteId| {
+                if link.free.meets(reg) {
+                    worth[other] -= link.saving;
+                    if worth[other] <= 0.0 && std::mem::take(&mut inside[other]) {
+                        pending.push(other);
+                    }
                 }
-            }
+            };
+            follow(links, sites[id].first_in, |link| link.next_in).for_each(|link| cut(link, link.from));
+            follow(links, sites[id].first_out, |link| link.next_out).for_each(|link| cut(link, link.to));
         }
-    }
-
-    fn shed(&mut self, reg: RegSet, links_at: &Groups<u32>) {
-        self.pending.clone_from(&self.members);
-        while let Some(site) = self.pending.pop() {
-            if !self.inside[site] || self.sites[site].is_occurrence && self.sites[site].copy.is_none() {
-                continue;
-            }
-            let links = links_at.get(site.index()).iter().map(|&index| &self.links[index as usize]);
-            let worth: f32 =
-                links.clone().map(|link| self.stakes(link, site, reg)).map(|(own, other)| own + other).sum();
-            if worth <= self.sites[site].copy_cost(reg) {
-                self.inside[site] = false;
-                let neighbours = links.filter(|link| meet(link.free, reg)).map(|link| link.other_end(site));
-                self.pending.extend(neighbours.filter(|&other| self.inside[other]));
-            }
-        }
-    }
-
-    /// What `link` saves at `site`, an end that is inside, and what its other end would then have to pay without it.
-    #[inline]
-    fn stakes(&self, link: &Link, site: SiteId, reg: RegSet) -> (f32, f32) {
-        let other = link.other_end(site);
-        let (here, there) = match link.from == site {
-            // A link from a bundle to itself is listed twice.
-            _ if other == site => (0.5 * (link.store + link.reload), 0.0),
-            true => (link.store, link.reload),
-            false => (link.reload, link.store),
-        };
-        let outside = if self.sites[site].is_occurrence { here } else { 0.0 };
-        if self.inside[other] && meet(link.free, reg) { (outside, there) } else { (outside - here, 0.0) }
+        gain
     }
 }
 
 #[inline]
-fn meet(first: RegSet, second: RegSet) -> bool {
-    !(first & second).is_empty()
+fn follow(links: &[Link], first: u32, next: impl Fn(&Link) -> u32) -> impl Iterator<Item = &Link> {
+    std::iter::successors(links.get(first as usize), move |link| links.get(next(link) as usize))
 }
 
 impl Site {
+    fn new(free: RegSet) -> Self {
+        Self { free, price: 0.0, is_occurrence: false, copy: None, part: None, first_in: END, first_out: END }
+    }
+
+    /// Adds the price of a load or a store, which an occurrence pays when it is outside as well.
+    #[inline]
+    fn charge(&mut self, price: f64) {
+        self.price += if self.is_occurrence { 0.0 } else { price };
+    }
+
     /// What being inside adds to the price of its copy. Outside, the copy is there too, or has become a load or store.
     fn copy_cost(&self, reg: RegSet) -> f32 {
         let Some((price, partner)) = self.copy else { return 0.0 };
@@ -328,9 +358,5 @@ impl Site {
 impl Link {
     fn is_kept(&self, reg: PhysReg, inside: &IndexVec<SiteId, bool>) -> bool {
         inside[self.from] && inside[self.to] && self.free.contains(reg)
-    }
-
-    fn other_end(&self, site: SiteId) -> SiteId {
-        if self.from == site { self.to } else { self.from }
     }
 }

@@ -1,8 +1,7 @@
 //! Writes the chosen registers into the function, with the moves between them.
 
-use std::rc::Rc;
+use std::slice::Iter;
 
-use super::constants::ConstantId;
 use super::contents::Contents;
 use super::liveness::OccurrenceId;
 use super::moves::{Location, Move, Mover};
@@ -10,115 +9,156 @@ use super::pieces::Pieces;
 use super::points::{Point, Rank};
 use super::slots::assign_slots;
 use super::transfers::plan_transfers;
+use super::wishes::Party;
 use crate::mc::{Effects, PhysReg, RegSet};
-use crate::mir::{Function, Inst, Operand, Reg, RegClass, SlotId, VReg, generic};
+use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, RegClass, VReg};
 use crate::support::index::IndexVec;
 
-struct Places<'a> {
+struct Rewriter<'a> {
     pieces: &'a Pieces<'a>,
-    slots: IndexVec<VReg, Option<SlotId>>,
-    /// Where the current instruction finds each of its webs.
-    registers: IndexVec<VReg, Option<PhysReg>>,
+    mover: Mover<'a>,
+    /// What is left of these lists.
+    moves: &'a mut [Move],
+    indices: Iter<'a, Option<u32>>,
+    operands: Iter<'a, OccurrenceId>,
+    overwritten_by_calls: RegSet,
+    /// A block that gains instructions is written into the buffer that the last such block gave up.
+    out: Vec<Inst>,
 }
 
 pub(super) fn rewrite(function: &mut Function, pieces: &Pieces) {
-    let survey = pieces.survey;
-    let (transfers, in_memory) = plan_transfers(pieces);
-    let slots = assign_slots(survey, in_memory, &mut function.frame);
-    let mut places = Places { pieces, slots, registers: IndexVec::filled(None, survey.classes.len()) };
-    let used = pieces.all.iter().filter_map(|piece| piece.reg).collect::<RegSet>();
-    let mut mover = Mover::new(survey, &mut function.frame, survey.paid_for | used);
-    let mut transfers = transfers.iter().peekable();
-    let mut occurrences = survey.liveness.occurrences.iter().zip((0..).map(OccurrenceId)).peekable();
-    let busy_at = |point: Point| pieces.occupancy.masks.at(point);
-
-    // Each block is written into the buffer that the one before it gave up.
-    let mut out = Vec::new();
-    let mut inherited = IndexVec::<Rank, _>::filled(None, survey.blocks.len());
-    let overwritten_by_calls = survey.machine.caller_saved | survey.machine.partly_saved();
-    for (rank, span) in survey.numbering.spans.entries() {
-        mover.contents =
-            inherited[rank].take().map_or_else(Default::default, |contents: Rc<Contents>| (*contents).clone());
-        let insts = &mut function.blocks[span.block].insts;
-        out.reserve(insts.len());
-        for (offset, mut inst) in insts.drain(..).enumerate() {
-            let index = span.index(offset);
-            while let Some(transfer) = transfers.next_if(|transfer| transfer.index == index) {
-                let [to, from] = [transfer.to, transfer.from].map(|reg| places.location(transfer.web, reg));
-                mover.moves.extend(to.zip(from).map(|(to, from)| Move {
-                    to,
-                    from,
-                    class: survey.classes[transfer.web],
-                }));
-            }
-            if !mover.moves.is_empty() {
-                mover.flush(busy_at(2 * index - 1) & busy_at(2 * index), &mut out);
-            }
-            while let Some((occurrence, id)) = occurrences.next_if(|next| next.0.index() == index) {
-                places.registers[occurrence.reg] = pieces.register_of(id);
-            }
-            if inst.opcode == generic::COPY {
-                mover.moves.extend(inst.operands.chunks(2).filter_map(|pair| places.as_move(pair[0], pair[1])));
-                mover.flush(busy_at(2 * index) & busy_at(2 * index + 1), &mut out);
-            } else if inst.opcode != generic::IMPLICIT_DEF
-                && let Some(defined) = places.substitute(&mut inst)
-            {
-                mover.contents.forget(if inst.effects.contains(Effects::CALL) {
-                    defined | overwritten_by_calls
-                } else {
-                    defined
-                });
-                out.push(inst);
-            }
+    let (survey, numbering) = (pieces.survey, &pieces.survey.numbering);
+    let mut moves = list_moves(pieces, &mut function.frame);
+    let mut rewriter = Rewriter {
+        pieces,
+        mover: Mover::new(survey, &mut function.frame, pieces.used()),
+        moves: &mut moves,
+        indices: survey.steps.indices.iter(),
+        operands: survey.steps.operands.iter(),
+        overwritten_by_calls: survey.machine.caller_saved | survey.machine.partly_saved(),
+        out: Vec::new(),
+    };
+    // A block with one predecessor starts with what was known at the end of that.
+    let mut bequests: Vec<Contents> = Vec::new();
+    let mut inherited = IndexVec::<Rank, Option<u32>>::filled(None, numbering.spans.len());
+    for (rank, span) in numbering.spans.entries() {
+        match inherited[rank] {
+            Some(bequest) => rewriter.mover.contents = bequests[bequest as usize],
+            None => rewriter.mover.contents.clear(),
         }
-
-        std::mem::swap(insts, &mut out);
-        let contents = Rc::new(std::mem::take(&mut mover.contents));
-        for next in function.blocks[span.block].successors.iter().map(|edge| survey.numbering.ranks[edge.to]) {
-            if survey.numbering.predecessors(next).len() == 1 {
-                inherited[next] = Some(contents.clone());
+        let block = &mut function.blocks[span.block];
+        rewriter.rewrite_block(&mut block.insts, span.end());
+        if !rewriter.mover.contents.is_unknown() {
+            let mut bequest = None;
+            for next in block.successors.iter().map(|edge| numbering.ranks[edge.to]) {
+                if numbering.predecessors(next).len() == 1 {
+                    bequest = Some(bequests.len() as u32);
+                    inherited[next] = bequest;
+                }
             }
+            bequests.extend(bequest.map(|_| rewriter.mover.contents));
         }
     }
 }
 
-impl Places<'_> {
-    /// `reg`, or else the memory of `web`. There is none for a value that is never read from there.
-    fn location(&self, web: VReg, reg: Option<PhysReg>) -> Option<Location> {
-        let constant = || self.pieces.survey.constants.held_by[web].map(Location::Constant);
-        reg.map(Location::Reg).or_else(|| self.slots[web].map(Location::Slot)).or_else(constant)
+/// The transfers and the copies that are not idle, in the order of their points. Gives the webs in memory their slots.
+fn list_moves(pieces: &Pieces, frame: &mut Frame) -> Vec<Move> {
+    let survey = pieces.survey;
+    let (transfers, in_memory) = plan_transfers(pieces);
+    let slots = assign_slots(survey, in_memory, frame);
+    // There is no place for a value that is never read from memory.
+    let location = |web: VReg, reg: Option<PhysReg>| {
+        let constant = || survey.constants.held_by[web].map(Location::Constant);
+        reg.map(Location::Reg).or_else(|| slots[web].map(Location::Slot)).or_else(constant)
+    };
+    let locate = |party| match party {
+        Party::Virtual(occurrence) => {
+            let web = survey.liveness.occurrences[occurrence].reg;
+            (location(web, pieces.register_of(occurrence)), Some(survey.classes[web]))
+        }
+        Party::Physical(reg) => (Some(Location::Reg(reg)), None),
+        Party::Constant(id) => (Some(Location::Constant(id)), Some(survey.constants.all[id].class)),
+        Party::None => unreachable!("a copy moves registers and constants"),
+    };
+
+    let mut moves = Vec::with_capacity(survey.steps.copies.len() + transfers.len());
+    let mut add = |point, to, from, class| match (to, from) {
+        (Some(Location::Constant(_)), _) => {}
+        (Some(to), Some(from)) if to != from => moves.push(Move { point, to, from, class }),
+        _ => {}
+    };
+    for copy in &survey.steps.copies {
+        let ((to, to_class), (from, from_class)) = (locate(copy.to), locate(copy.from));
+        add(2 * copy.index, to, from, to_class.or(from_class).unwrap_or(RegClass(0)));
+    }
+    for transfer in transfers {
+        let web = transfer.web;
+        add(2 * transfer.index - 1, location(web, transfer.to), location(web, transfer.from), survey.classes[web]);
+    }
+    moves.sort_by_key(|step| step.point);
+    moves
+}
+
+impl Rewriter<'_> {
+    fn has_move_before(&self, point: Point) -> bool {
+        self.moves.first().is_some_and(|next| next.point < point)
     }
 
-    fn as_move(&self, to: Operand, from: Operand) -> Option<Move> {
-        let survey = self.pieces.survey;
-        let locate = |operand| match operand {
-            Operand::Reg(Reg::Virtual(web), _) => (self.location(web, self.registers[web]), Some(survey.classes[web])),
-            Operand::Reg(Reg::Physical(reg), _) => (Some(Location::Reg(reg)), None),
-            Operand::Imm(id) => {
-                let id = ConstantId(id as u32);
-                (Some(Location::Constant(id)), Some(survey.constants.all[id].class))
+    fn next_index(&mut self) -> Option<u32> {
+        *self.indices.next().expect("each instruction is listed")
+    }
+
+    fn rewrite_block(&mut self, insts: &mut Vec<Inst>, end: Point) {
+        if !self.has_move_before(end) {
+            return insts.retain_mut(|inst| self.next_index().is_some() && self.substitute(inst));
+        }
+        self.out.reserve(insts.len() + self.moves.iter().take_while(|step| step.point < end).count());
+        for mut inst in insts.drain(..) {
+            let Some(index) = self.next_index() else { continue };
+            while self.has_move_before(2 * index) {
+                let point = self.moves[0].point;
+                let count = self.moves.iter().take_while(|step| step.point == point).count();
+                let moves = self.moves.split_off_mut(..count).expect("they have been counted");
+                let masks = &self.pieces.occupancy.masks;
+                self.mover.emit_all(moves, masks.at(point) & masks.at(point + 1), &mut self.out);
             }
-            _ => unreachable!("a copy moves registers and constants"),
-        };
-        let ((to, to_class), (from, from_class)) = (locate(to), locate(from));
-        let to = to.filter(|to| !matches!(to, Location::Constant(_)))?;
-        Some(Move { to, from: from?, class: to_class.or(from_class).unwrap_or(RegClass(0)) })
-    }
-
-    /// Returns the registers that `inst` defines, or nothing for the definition of a constant that is made later.
-    fn substitute(&self, inst: &mut Inst) -> Option<RegSet> {
-        let mut defined = RegSet::EMPTY;
-        for operand in &mut inst.operands {
-            let Operand::Reg(reg, role) = operand else { continue };
-            let physical = match *reg {
-                Reg::Virtual(web) => self.registers[web]?,
-                Reg::Physical(reg) => reg,
-            };
-            *reg = physical.into();
-            if role.is_def() {
-                defined.insert(physical);
+            if self.substitute(&mut inst) {
+                self.out.push(inst);
             }
         }
-        Some(defined)
+        std::mem::swap(insts, &mut self.out);
+    }
+
+    /// Returns false for the definition of a constant that is made later.
+    #[inline(always)]
+    fn substitute(&mut self, inst: &mut Inst) -> bool {
+        for operand in &mut inst.operands {
+            if let Operand::Reg(reg @ Reg::Virtual(_), _) = operand {
+                let occurrence = *self.operands.next().expect("each virtual operand is listed");
+                let Some(physical) = self.pieces.register_of(occurrence) else { return false };
+                *reg = physical.into();
+            }
+        }
+        if !self.mover.contents.is_unknown() {
+            self.track(inst);
+        }
+        true
+    }
+
+    fn track(&mut self, inst: &mut Inst) {
+        let (mut read, mut written) = (RegSet::EMPTY, RegSet::EMPTY);
+        for (reg, role) in inst.regs() {
+            if let Reg::Physical(reg) = reg {
+                if role.is_def() { written.insert(reg) } else { read.insert(reg) }
+            }
+        }
+        if inst.effects.contains(Effects::CALL) {
+            written |= self.overwritten_by_calls;
+        }
+        let machine = self.pieces.survey.machine;
+        if machine.goal != Goal::CompileTime {
+            self.mover.contents.forward(inst, read, machine.target);
+        }
+        self.mover.contents.forget(written);
     }
 }

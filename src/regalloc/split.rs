@@ -4,8 +4,6 @@
 //! calls. What is left of it is in memory, but for runs of occurrences inside a block. These may evict other pieces,
 //! and are cut ever shorter, down to the single operand that must have a register.
 
-use smallvec::SmallVec;
-
 use super::liveness::OccurrenceId;
 use super::nodes::{Kind, Node, list_nodes};
 use super::pieces::{PieceId, Pieces};
@@ -15,7 +13,7 @@ use crate::mc::PhysReg;
 use crate::mir::Goal;
 
 /// A piece that took this many splits to make is only cut inside blocks.
-const MAX_DEPTH: u8 = 6;
+const MAX_DEPTH: u8 = 3;
 /// So is one lighter than this, in short instructions for each point.
 const MIN_WEIGHT: f32 = 0.003;
 
@@ -48,6 +46,8 @@ pub(super) struct Splitter {
     nodes: Vec<Node>,
     partition: Partition,
     regions: Regions,
+    /// The range and the occurrences of each new piece. They are left empty.
+    parts: Vec<(PointSet, Vec<OccurrenceId>)>,
 }
 
 impl Splitter {
@@ -58,7 +58,8 @@ impl Splitter {
             && piece.weight > MIN_WEIGHT * survey.machine.space_price()
             && survey.machine.goal != Goal::CompileTime
             && !survey.constants.is_undefined(piece.web);
-        list_nodes(survey, pieces.segments(id), pieces.occurrences(id), !is_thorough, &mut self.nodes);
+        let wanted = if is_thorough { pieces.segments(id) } else { &[] };
+        list_nodes(survey, pieces.segments(id), pieces.occurrences(id), wanted, &mut self.nodes);
         pieces.fuel.burn(4 * self.nodes.len());
         self.partition.reset(self.nodes.len());
         if is_thorough {
@@ -78,7 +79,7 @@ impl Splitter {
         {
             return false;
         }
-        list_nodes(survey, pieces.segments(id), pieces.occurrences(id), false, &mut self.nodes);
+        list_nodes(survey, pieces.segments(id), pieces.occurrences(id), pieces.segments(id), &mut self.nodes);
         pieces.fuel.burn(4 * self.nodes.len());
         self.partition.reset(self.nodes.len());
         let pays = self.regions.take_for_copies(pieces, id, reg, &self.nodes, &mut self.partition);
@@ -128,7 +129,8 @@ impl Splitter {
 
     fn make_pieces(&mut self, pieces: &mut Pieces, id: PieceId) {
         let Partition { of_node, of_link, registers } = &self.partition;
-        let mut parts = vec![(PointSet::default(), SmallVec::<[OccurrenceId; 4]>::new()); registers.len()];
+        let parts = &mut self.parts;
+        parts.resize_with(parts.len().max(registers.len()), Default::default);
         for (index, node) in self.nodes.iter().enumerate() {
             if let (true, Some(part)) = (node.is_linked, of_link[index]) {
                 // A value leaves its register in the gap after a write, but in the gap before a read, which may be
@@ -146,12 +148,13 @@ impl Splitter {
             }
         }
         let (web, depth) = (pieces.all[id].web, pieces.all[id].depth.saturating_add(1));
-        for (index, (range, occurrences)) in parts.iter().enumerate().filter(|(_, part)| !part.0.0.is_empty()) {
+        for ((range, occurrences), &reg) in parts.iter_mut().zip(registers).filter(|(part, _)| !part.0.0.is_empty()) {
             let new = pieces.add(web, &range.0, occurrences, depth);
-
-            if let Some(reg) = registers[index] {
+            if let Some(reg) = reg {
                 pieces.assign(new, reg);
             }
+            range.0.clear();
+            occurrences.clear();
         }
     }
 }

@@ -4,7 +4,6 @@
 //! or else just after its definitions, whichever is cheaper; one that came from the slot is not stored again.
 
 use petgraph::unionfind::UnionFind;
-use rustc_hash::FxHashMap;
 
 use super::nodes::{Kind, Node, list_nodes};
 use super::pieces::{PieceId, Pieces};
@@ -13,7 +12,7 @@ use super::survey::Bundle;
 use crate::mc::PhysReg;
 use crate::mir::VReg;
 use crate::support::graph::Groups;
-use crate::support::index::Idx;
+use crate::support::index::{Idx, IndexVec};
 
 /// A move in the gap before an instruction. No register means memory.
 #[derive(Clone, Copy)]
@@ -24,25 +23,24 @@ pub(super) struct Transfer {
     pub(super) to: Option<PhysReg>,
 }
 
-/// The transfers in the order of their places, and the webs that need a slot.
+/// The transfers, and the webs that need a slot.
 pub(super) fn plan_transfers(pieces: &Pieces) -> (Vec<Transfer>, Vec<VReg>) {
     let survey = pieces.survey;
-    let mut planner = Planner::default();
-    let mut in_memory = Vec::new();
+    let wholes = pieces.all.iter().take(survey.liveness.registers.len());
+    let split: Vec<_> = wholes.filter(|piece| piece.reg.is_none() & !piece.is_idle).map(|piece| piece.web).collect();
+    if split.is_empty() {
+        return (Vec::new(), split);
+    }
+    let mut planner = Planner { bundles: IndexVec::filled(None, 2 * survey.blocks.len()), ..Planner::default() };
     let parts = pieces.all.entries().filter(|(_, piece)| piece.depth > 0 && piece.reg.is_some());
     let parts: Vec<_> = parts.map(|(id, piece)| (piece.web.index(), id)).collect();
     let parts = Groups::new(survey.classes.len(), parts.iter().copied());
-    for piece in pieces.all.iter().take_while(|piece| piece.depth == 0).filter(|piece| piece.reg.is_none()) {
-        if planner.plan(pieces, piece.web, parts.get(piece.web.index())) {
-            in_memory.push(piece.web);
-        }
-    }
-    planner.transfers.sort_by_key(|transfer| transfer.index);
+    let in_memory = split.into_iter().filter(|&web| planner.plan(pieces, web, parts.get(web.index()))).collect();
     (planner.transfers, in_memory)
 }
 
 /// Where a value in a register has come from since it was last in its slot: a definition or a bundle.
-type Origin = usize;
+type Origin = u32;
 
 /// A place where a store could go.
 struct Store {
@@ -56,9 +54,12 @@ struct Store {
 struct Planner {
     transfers: Vec<Transfer>,
     nodes: Vec<Node>,
+    /// Where the web is in a register, with and without that register.
     held: Vec<(Segment, PhysReg)>,
+    wanted: Vec<Segment>,
     stores: Vec<Store>,
-    bundles: FxHashMap<Bundle, Origin>,
+    /// The origin of each bundle, and the web that this is for.
+    bundles: IndexVec<Bundle, Option<(VReg, Origin)>>,
 }
 
 impl Planner {
@@ -70,9 +71,10 @@ impl Planner {
             let reg = pieces.all[part].reg.expect("only parts with a register are listed");
             self.held.extend(pieces.segments(part).iter().map(|&segment| (segment, reg)));
         }
-        self.held.sort_unstable();
-        let stays_in_blocks = parts.iter().all(|&part| pieces.all[part].is_local);
-        list_nodes(survey, liveness.range(web), liveness.occurrences_of(web), stays_in_blocks, &mut self.nodes);
+        self.held.sort_unstable_by_key(|held| u64::from(held.0.start) << 32 | u64::from(held.0.end));
+        self.wanted.clear();
+        self.wanted.extend(self.held.iter().map(|held| held.0));
+        list_nodes(survey, liveness.range(web), liveness.occurrences_of(web), &self.wanted, &mut self.nodes);
 
         // Pieces overlap only where an instruction reads, so at most one holds an odd point.
         let mut held = &self.held[..];
@@ -82,8 +84,11 @@ impl Planner {
             }
             held.first().filter(|first| first.0.start <= point).map(|first| first.1)
         };
-        let mut origins = UnionFind::<Origin>::new_empty();
-        self.bundles.clear();
+        let mut origins = UnionFind::<Origin>::with_capacity(self.nodes.len());
+        let mut origin_of = |bundle: Bundle, origins: &mut UnionFind<Origin>| match self.bundles[bundle] {
+            Some((owner, origin)) if owner == web => origin,
+            _ => self.bundles[bundle].insert((web, origins.new_set())).1,
+        };
         let (mut current, mut origin, mut is_read) = (None, None, false);
         for (position, node) in self.nodes.iter().enumerate() {
             let price = survey.blocks[node.rank].price;
@@ -108,11 +113,11 @@ impl Planner {
             match node.kind {
                 Kind::Entry(bundle) => {
                     current = register_at(start);
-                    origin = current.map(|_| *self.bundles.entry(bundle).or_insert_with(|| origins.new_set()));
+                    origin = current.map(|_| origin_of(bundle, &mut origins));
                 }
                 Kind::Exit(bundle) => {
                     if let Some(origin) = transfer(start, current, register_at(start + 1), origin) {
-                        let bundle = *self.bundles.entry(bundle).or_insert_with(|| origins.new_set());
+                        let bundle = origin_of(bundle, &mut origins);
                         origins.union(origin, bundle);
                     }
                 }
@@ -159,10 +164,10 @@ impl Planner {
     fn choose_stores(&mut self, groups: &[Origin]) {
         let mut prices = vec![[0.0f32; 2]; groups.len()];
         for store in &self.stores {
-            prices[groups[store.origin]][usize::from(store.is_at_definition)] += store.price;
+            prices[groups[store.origin as usize] as usize][usize::from(store.is_at_definition)] += store.price;
         }
         self.transfers.extend(self.stores.iter().filter_map(|store| {
-            let [on_leaving, at_definitions] = prices[groups[store.origin]];
+            let [on_leaving, at_definitions] = prices[groups[store.origin as usize] as usize];
             (store.is_at_definition == (at_definitions <= on_leaving)).then_some(store.transfer)
         }));
     }

@@ -2,23 +2,24 @@
 
 use smallvec::SmallVec;
 
+use super::constants::ConstantId;
 use super::liveness::{Liveness, OccurrenceId};
 use super::machine::Machine;
 use super::points::covers;
 use crate::mc::{Effects, PhysReg, RegSet};
-use crate::mir::{Goal, Inst, Operand, Role, generic};
-use crate::support::graph::Groups;
-use crate::support::index::Idx;
+use crate::mir::{Goal, Inst};
+use crate::support::index::IndexVec;
 
 /// How likely a wish is to come true in the part that depends on a register not yet chosen.
 const COMPACT_CHANCE: f32 = 0.8;
 const SHARING_CHANCE: f32 = 0.7;
 
-/// An operand, as far as wishes care.
+/// An operand of a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Party {
     Virtual(OccurrenceId),
     Physical(PhysReg),
+    Constant(ConstantId),
     None,
 }
 
@@ -30,29 +31,34 @@ struct Wish {
     compact: u8,
     /// A bit for each party that may share the register of party 0. If any is set, one must.
     sharing: u8,
+    /// For each party, the next wish of its occurrence.
+    next: [Thread; 3],
 }
 
-impl Wish {
-    fn to_share(first: Party, second: Party, gain: f32) -> Self {
-        Self { gain, parties: [first, second, Party::None], compact: 0, sharing: 0b10 }
-    }
+/// A wish, and the position in it of the occurrence whose list this is.
+#[derive(Clone, Copy, PartialEq)]
+struct Thread(u32);
+
+impl Thread {
+    const END: Self = Self(u32::MAX);
 }
 
-#[derive(Default)]
 pub(super) struct WishList(Vec<Wish>);
 
 impl WishList {
-    /// `parties` has an entry for each operand; `price` is that of a copy in this block.
-    pub(super) fn add(&mut self, inst: &Inst, parties: &[Party], machine: &Machine, price: f32) {
-        if inst.opcode == generic::COPY {
-            let pairs = parties.chunks(2).filter(|pair| pair[1] != Party::None);
-            return self.0.extend(pairs.map(|pair| Wish::to_share(pair[0], pair[1], price)));
-        }
-        for (operand, &party) in inst.operands.iter().zip(parties) {
-            if let Operand::Reg(_, Role::Hinted(to)) = *operand {
-                self.0.push(Wish::to_share(parties[usize::from(to)], party, price));
-            }
-        }
+    pub(super) fn with_capacity(capacity: usize) -> Self {
+        Self(Vec::with_capacity(capacity))
+    }
+
+    #[inline]
+    pub(super) fn share(&mut self, result: Party, input: Party, gain: f32) {
+        let parties = [result, input, Party::None];
+        self.0.push(Wish { gain, parties, compact: 0, sharing: 0b10, next: [Thread::END; 3] });
+    }
+
+    /// Wishes for the short form of `inst`, whose first operands are `parties`.
+    #[inline]
+    pub(super) fn shorten(&mut self, inst: &Inst, parties: [Party; 3], machine: &Machine) {
         if machine.goal == Goal::CompileTime {
             return;
         }
@@ -63,49 +69,52 @@ impl WishList {
             None => 0,
         };
         if form.compact | sharing != 0 {
-            let parties = std::array::from_fn(|position| parties.get(position).copied().unwrap_or(Party::None));
-            self.0.push(Wish { gain: machine.space_price(), parties, compact: form.compact, sharing });
+            let gain = machine.space_price();
+            self.0.push(Wish { gain, parties, compact: form.compact, sharing, next: [Thread::END; 3] });
         }
     }
 
     /// Drops the wishes to share a register with an input that outlives the instruction.
     pub(super) fn finish(mut self, liveness: &Liveness) -> Wishes {
-        let mut keyed = Vec::with_capacity(2 * self.0.len());
-        for (id, wish) in self.0.iter_mut().enumerate() {
-            let can_share = |position: usize| match wish.parties[position] {
-                party if party == wish.parties[0] => true,
-                Party::Virtual(input) => {
-                    let input = &liveness.occurrences[input];
-                    input.writes || !covers(liveness.range(input.reg), input.extent.end)
-                }
-                party => party != Party::None,
-            };
+        let mut firsts = IndexVec::filled(Thread::END, liveness.occurrences.len());
+        for (id, wish) in self.0.iter_mut().enumerate().rev() {
             if wish.sharing != 0 {
-                wish.sharing = bits(wish.sharing).filter(|&position| can_share(position)).map(|at| 1 << at).sum();
+                for position in [1, 2] {
+                    let party = wish.parties[position];
+                    let can_share = || match party {
+                        Party::Virtual(input) => {
+                            let input = &liveness.occurrences[input];
+                            input.writes || !covers(liveness.range(input.reg), input.extent.end)
+                        }
+                        party => party != Party::None,
+                    };
+                    if wish.sharing >> position & 1 != 0 && !can_share() {
+                        wish.sharing ^= 1 << position;
+                    }
+                }
                 if wish.sharing == 0 {
+                    wish.compact = 0;
                     continue;
                 }
             }
-            for position in bits(wish.compact | wish.sharing | u8::from(wish.sharing != 0)) {
-                match wish.parties[position] {
-                    Party::Virtual(occurrence) if keyed.last() != Some(&(occurrence.index(), id as u32)) => {
-                        keyed.push((occurrence.index(), id as u32));
-                    }
-                    _ => {}
+            let involved = wish.compact | wish.sharing | u8::from(wish.sharing != 0);
+            for position in 0..3 {
+                if let Party::Virtual(occurrence) = wish.parties[position]
+                    && involved >> position & 1 != 0
+                    && firsts[occurrence].0 / 4 != id as u32
+                {
+                    wish.next[position] =
+                        std::mem::replace(&mut firsts[occurrence], Thread((4 * id + position) as u32));
                 }
             }
         }
-        Wishes { all: self.0, by_occurrence: Groups::new(liveness.occurrences.len(), keyed.iter().copied()) }
+        Wishes { all: self.0, firsts }
     }
-}
-
-fn bits(mask: u8) -> impl Iterator<Item = usize> {
-    (0..3).filter(move |position| mask >> position & 1 != 0)
 }
 
 pub(super) struct Wishes {
     all: Vec<Wish>,
-    by_occurrence: Groups<u32>,
+    firsts: IndexVec<OccurrenceId, Thread>,
 }
 
 /// What some occurrences gain from each register.
@@ -118,6 +127,7 @@ pub(super) struct Gains {
 }
 
 impl Gains {
+    #[inline]
     pub(super) fn of(&self, reg: PhysReg, compact: RegSet) -> f32 {
         let particular = self.particular.iter().find(|entry| entry.0 == reg).map_or(0.0, |entry| entry.1);
         particular + if compact.contains(reg) { self.compact } else { 0.0 }
@@ -130,6 +140,7 @@ impl Gains {
         particular.collect::<RegSet>() | if self.compact > now { compact } else { RegSet::EMPTY }
     }
 
+    #[inline]
     fn add(&mut self, reg: PhysReg, gain: f32) {
         match self.particular.iter_mut().find(|entry| entry.0 == reg) {
             Some(entry) => entry.1 += gain,
@@ -139,23 +150,57 @@ impl Gains {
 }
 
 impl Wishes {
-    /// Whether one of `occurrences` is copied to or from a physical register of `among`.
-    pub(super) fn names_register(&self, occurrences: &[OccurrenceId], among: RegSet) -> bool {
-        let mut wishes = occurrences.iter().flat_map(|occurrence| self.by_occurrence.get(occurrence.index()));
-        let is_named = |party: &Party| matches!(*party, Party::Physical(reg) if among.contains(reg));
-        wishes.any(|&wish| self.all[wish as usize].parties[..2].iter().any(is_named))
+    #[inline]
+    fn of(&self, occurrence: OccurrenceId) -> impl Iterator<Item = &Wish> {
+        let mut thread = self.firsts[occurrence];
+        std::iter::from_fn(move || {
+            let wish = self.all.get(thread.0 as usize / 4)?;
+            thread = wish.next[thread.0 as usize % 4];
+            Some(wish)
+        })
     }
 
-    /// Whether the copy at `occurrence` could vanish if that had a register of `among`.
-    pub(super) fn can_vanish(&self, occurrence: OccurrenceId, among: RegSet) -> bool {
-        let is_barred = |party: &Party| matches!(*party, Party::Physical(reg) if !among.contains(reg));
-        self.by_occurrence
-            .get(occurrence.index())
-            .iter()
-            .any(|&wish| !self.all[wish as usize].parties.iter().any(is_barred))
+    /// Whether the copy at `occurrence` could vanish if that had a register of `among`, and whether its other end is
+    /// one of those.
+    pub(super) fn prospects(&self, occurrence: OccurrenceId, among: RegSet) -> (bool, bool) {
+        self.of(occurrence).fold((false, false), |(can_vanish, is_named), wish| match wish.parties {
+            [Party::Physical(reg), ..] | [_, Party::Physical(reg), _] => {
+                (can_vanish | among.contains(reg), is_named | among.contains(reg))
+            }
+            _ => (true, is_named),
+        })
+    }
+
+    /// Shows `visit` the occurrences that are party to a wish that has not come true.
+    pub(super) fn disappointed(
+        &self,
+        compact: RegSet,
+        register_of: impl Fn(OccurrenceId) -> Option<PhysReg>,
+        mut visit: impl FnMut(OccurrenceId),
+    ) {
+        for wish in &self.all {
+            let (mut regs, mut are_compact) = ([None; 3], 0);
+            for (position, &party) in wish.parties.iter().enumerate() {
+                regs[position] = match party {
+                    Party::Virtual(occurrence) => register_of(occurrence),
+                    Party::Physical(reg) => Some(reg),
+                    Party::Constant(_) | Party::None => None,
+                };
+                are_compact |= u8::from(regs[position].is_none_or(|reg| compact.contains(reg))) << position;
+            }
+            let shared = u8::from(regs[1] == regs[0]) << 1 | u8::from(regs[2] == regs[0]) << 2;
+            if (wish.compact & !are_compact != 0) | (wish.sharing != 0) & (wish.sharing & shared == 0) {
+                for party in wish.parties {
+                    if let Party::Virtual(occurrence) = party {
+                        visit(occurrence);
+                    }
+                }
+            }
+        }
     }
 
     /// `register_of` tells where the other operands are so far.
+    #[inline]
     pub(super) fn gains(
         &self,
         occurrences: &[OccurrenceId],
@@ -164,8 +209,8 @@ impl Wishes {
     ) -> Gains {
         let mut gains = Gains::default();
         for &occurrence in occurrences {
-            for &wish in self.by_occurrence.get(occurrence.index()) {
-                self.all[wish as usize].weigh(occurrence, compact, &register_of, &mut gains);
+            for wish in self.of(occurrence) {
+                wish.weigh(occurrence, compact, &register_of, &mut gains);
             }
         }
         gains
@@ -173,7 +218,7 @@ impl Wishes {
 }
 
 impl Wish {
-    #[inline]
+    #[inline(always)]
     fn weigh(
         &self,
         occurrence: OccurrenceId,
@@ -190,7 +235,7 @@ impl Wish {
                 }
                 Party::Virtual(other) => register_of(other),
                 Party::Physical(reg) => Some(reg),
-                Party::None => continue,
+                Party::Constant(_) | Party::None => continue,
             };
             match regs[position] {
                 _ if self.compact >> position & 1 == 0 => {}
@@ -199,15 +244,19 @@ impl Wish {
                 None => gain *= COMPACT_CHANCE,
             }
         }
-        let sharers = || bits(self.sharing & !mine).filter_map(|position| regs[position]);
         let (is_result, is_input) = (mine & 1 != 0, mine & self.sharing != 0);
-        let is_shared = self.sharing == 0 || is_result && is_input || sharers().any(|reg| Some(reg) == regs[0]);
-        match regs[0] {
-            _ if is_shared => {}
-            Some(reg) if is_input => return gains.add(reg, gain),
-            _ if is_result && sharers().next().is_some() => return sharers().for_each(|reg| gains.add(reg, gain)),
-            Some(_) if sharers().count() == self.sharing.count_ones() as usize => return,
-            _ => gain *= SHARING_CHANCE,
+        if self.sharing != 0 && !(is_result && is_input) {
+            let sharers = [1, 2].map(|position| regs[position].filter(|_| self.sharing >> position & 1 != 0));
+            let known = u8::from(sharers[0].is_some()) << 1 | u8::from(sharers[1].is_some()) << 2;
+            match regs[0] {
+                Some(reg) if sharers.contains(&Some(reg)) => {}
+                Some(reg) if is_input => return gains.add(reg, gain),
+                Some(_) if known == self.sharing => return,
+                _ if is_result && known != 0 => {
+                    return sharers.into_iter().flatten().for_each(|reg| gains.add(reg, gain));
+                }
+                _ => gain *= SHARING_CHANCE,
+            }
         }
         if mine & self.compact != 0 {
             gains.compact += gain;

@@ -32,26 +32,37 @@ impl<T: Copy> Groups<T> {
 
     #[inline]
     pub(crate) fn get(&self, key: usize) -> &[T] {
-        &self.items[self.starts[key] as usize..self.starts[key + 1] as usize]
+        let bounds = &self.starts[key..key + 2];
+        &self.items[bounds[0] as usize..bounds[1] as usize]
+    }
+
+    /// How many items there are in all.
+    pub(crate) fn total(&self) -> usize {
+        self.items.len()
     }
 }
 
+/// What a depth-first search finds.
 #[derive(Clone, Debug)]
-pub(crate) struct Graph<N> {
-    predecessors: Groups<N>,
-    order: Vec<N>,
-    positions: IndexVec<N, u32>,
-    /// The nodes as the depth-first search found them, each with its parent's place in this list.
-    search_tree: Vec<(N, u32)>,
+pub(crate) struct Search<N> {
+    /// The reachable nodes in reverse postorder. Of two independent successors, the first comes first.
+    pub(crate) order: Vec<N>,
+    /// Each node's place in `order`.
+    pub(crate) positions: IndexVec<N, u32>,
+    /// The nodes as they were found, each with its parent's place in this list.
+    tree: Vec<(N, u32)>,
 }
 
-impl<N: Idx> Graph<N> {
-    /// The graph of the nodes below `count`. An edge that `successors` gives twice is listed twice.
-    pub(crate) fn new<S: IntoIterator<Item = N>>(count: usize, entry: N, mut successors: impl FnMut(N) -> S) -> Self {
+impl<N: Idx> Search<N> {
+    /// Searches the nodes below `count`, and shows each edge to `visit`.
+    pub(crate) fn new<S: IntoIterator<Item = N>>(
+        count: usize,
+        entry: N,
+        mut successors: impl FnMut(N) -> S,
+        mut visit: impl FnMut(N, N),
+    ) -> Self {
         let mut positions = IndexVec::filled(NONE, count);
-        let mut order = Vec::with_capacity(count);
-        let mut search_tree = Vec::with_capacity(count);
-        let mut edges = Vec::with_capacity(2 * count);
+        let (mut order, mut tree) = (Vec::with_capacity(count), Vec::with_capacity(count));
         // Each entry is a node to enter from that parent, or to leave if it has none.
         let mut stack = Vec::with_capacity(count + 2);
         stack.push((entry, 0));
@@ -59,12 +70,12 @@ impl<N: Idx> Graph<N> {
             if parent == NONE {
                 order.push(node);
             } else if positions[node] == NONE {
-                let place = search_tree.len() as u32;
+                let place = tree.len() as u32;
                 positions[node] = place;
-                search_tree.push((node, parent));
+                tree.push((node, parent));
                 stack.push((node, NONE));
                 for next in successors(node) {
-                    edges.push((next.index(), node));
+                    visit(node, next);
                     if positions[next] == NONE {
                         stack.push((next, place));
                     }
@@ -75,23 +86,38 @@ impl<N: Idx> Graph<N> {
         for (position, &node) in order.iter().enumerate() {
             positions[node] = position as u32;
         }
-        Self { predecessors: Groups::new(count, edges.iter().copied()), order, positions, search_tree }
+        Self { order, positions, tree }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Graph<N> {
+    search: Search<N>,
+    predecessors: Groups<N>,
+}
+
+impl<N: Idx> Graph<N> {
+    /// The graph of the nodes below `count`. An edge that `successors` gives twice is listed twice.
+    pub(crate) fn new<S: IntoIterator<Item = N>>(count: usize, entry: N, successors: impl FnMut(N) -> S) -> Self {
+        let mut edges = Vec::with_capacity(2 * count);
+        let search = Search::new(count, entry, successors, |from, to| edges.push((from, to)));
+        Self { search, predecessors: Groups::new(count, edges.iter().map(|&(from, to)| (to.index(), from))) }
     }
 
-    /// The reachable nodes in reverse postorder. Of two independent successors, the first comes first.
+    /// See [`Search::order`].
     pub(crate) fn order(&self) -> &[N] {
-        &self.order
+        &self.search.order
     }
 
     /// A node's place in [`Self::order`].
     #[inline]
     pub(crate) fn position(&self, node: N) -> u32 {
-        self.positions[node]
+        self.search.positions[node]
     }
 
     #[inline]
     pub(crate) fn is_reachable(&self, node: N) -> bool {
-        self.positions[node] != NONE
+        self.position(node) != NONE
     }
 
     #[inline]
@@ -122,21 +148,21 @@ pub(crate) struct Dominators<N> {
 
 impl<N: Idx> Dominators<N> {
     pub(crate) fn new(graph: &Graph<N>) -> Self {
-        let mut nodes = IndexVec::filled((NONE, Subtree { start: NONE, size: 0 }), graph.positions.len());
+        let mut nodes = IndexVec::filled((NONE, Subtree { start: NONE, size: 0 }), graph.search.positions.len());
         let search = lengauer_tarjan(graph);
-        for (&(node, _), vertex) in graph.search_tree.iter().zip(&search).skip(1) {
-            nodes[node].0 = graph.search_tree[vertex.dominator as usize].0.index() as u32;
+        for (&(node, _), vertex) in graph.search.tree.iter().zip(&search).skip(1) {
+            nodes[node].0 = graph.search.tree[vertex.dominator as usize].0.index() as u32;
         }
         // Going backwards, each subtree is placed by how far before the end of its parent's it starts.
-        for &node in graph.order[1..].iter().rev() {
+        for &node in graph.search.order[1..].iter().rev() {
             nodes[node].1.size += 1;
             let (parent, subtree) = nodes[node];
             nodes[N::new(parent as usize)].1.size += subtree.size;
             nodes[node].1.start = nodes[N::new(parent as usize)].1.size;
         }
-        let mut preorder = graph.order.clone();
-        nodes[graph.order[0]].1 = Subtree { start: 0, size: preorder.len() as u32 };
-        for &node in &graph.order[1..] {
+        let mut preorder = graph.search.order.clone();
+        nodes[graph.search.order[0]].1 = Subtree { start: 0, size: preorder.len() as u32 };
+        for &node in &graph.search.order[1..] {
             let parent = nodes[N::new(nodes[node].0 as usize)].1;
             nodes[node].1.start = parent.start + parent.size - nodes[node].1.start;
             preorder[nodes[node].1.start as usize] = node;
@@ -185,10 +211,10 @@ struct Vertex {
 }
 
 fn lengauer_tarjan<N: Idx>(graph: &Graph<N>) -> Vec<Vertex> {
-    let count = graph.search_tree.len();
-    let mut places = IndexVec::<N, u32>::filled(NONE, graph.positions.len());
+    let count = graph.search.tree.len();
+    let mut places = IndexVec::<N, u32>::filled(NONE, graph.search.positions.len());
     let mut vertices = Vec::with_capacity(count);
-    for (place, &(node, parent)) in (0..).zip(&graph.search_tree) {
+    for (place, &(node, parent)) in (0..).zip(&graph.search.tree) {
         places[node] = place;
         vertices.push(Vertex { semi: place, dominator: 0, ancestor: parent, best: place, bucket: NONE, next: NONE });
     }
@@ -218,7 +244,7 @@ fn lengauer_tarjan<N: Idx>(graph: &Graph<N>) -> Vec<Vertex> {
             waiting = vertices[waiting as usize].next;
         }
         let mut semi = vertices[current].semi;
-        for &predecessor in graph.predecessors(graph.search_tree[current].0) {
+        for &predecessor in graph.predecessors(graph.search.tree[current].0) {
             let mut candidate = places[predecessor];
             if candidate as usize > current {
                 let best = evaluate(&mut vertices, candidate, current);
@@ -262,12 +288,16 @@ pub(crate) struct Loops<N> {
 impl<N: Idx> Loops<N> {
     pub(crate) fn new(graph: &Graph<N>, dominators: &Dominators<N>) -> Self {
         let mut all = IndexVec::<LoopId, Loop<N>>::default();
-        let mut innermost = IndexVec::<N, Option<LoopId>>::filled(None, graph.positions.len());
+        let mut innermost = IndexVec::<N, Option<LoopId>>::filled(None, graph.search.positions.len());
         // A union-find forest that leads from a loop to the outermost one found around it so far.
         let mut outer = IndexVec::<LoopId, LoopId>::default();
         let mut pending = Vec::new();
-        for &header in graph.order.iter().rev() {
-            pending.extend(graph.predecessors(header).iter().filter(|&&from| dominators.dominates(header, from)));
+        for &header in graph.search.order.iter().rev() {
+            for &from in graph.predecessors(header) {
+                if dominators.dominates(header, from) {
+                    pending.push(from);
+                }
+            }
             if pending.is_empty() {
                 continue;
             }

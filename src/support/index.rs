@@ -57,6 +57,10 @@ impl<I: Idx, T> IndexVec<I, T> {
         vec![value; len].into()
     }
 
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        Vec::with_capacity(capacity).into()
+    }
+
     /// Like `filled`, keeping the allocation.
     pub(crate) fn reset(&mut self, value: T, len: usize)
     where
@@ -76,6 +80,7 @@ impl<I: Idx, T> IndexVec<I, T> {
         }
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, item: T) -> I {
         self.items.push(item);
         I::new(self.items.len() - 1)

@@ -8,3 +8,4 @@ pub(crate) mod graph;
 pub(crate) mod index;
 pub(crate) mod source;
 pub(crate) mod wide;
+pub(crate) mod worklist;

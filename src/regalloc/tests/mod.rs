@@ -4,7 +4,7 @@ mod mock;
 use generate::{Builder, random_function};
 use mock::*;
 
-use super::{allocate, check, verify};
+use super::{check, verify};
 use crate::mc::{Effects, Features, Opcode, Symbols};
 use crate::mir::*;
 
@@ -14,6 +14,11 @@ fn text(function: &Function) -> String {
 
 fn verify_mock(function: &Function, is_allocated: bool) -> Result<(), Fault> {
     verify(function, &Mock, (&TABLE, Features::NONE), is_allocated)
+}
+
+fn allocate(function: &mut Function, target: &Mock) -> crate::support::diagnostic::Result<()> {
+    function.estimate_flow(&Cfg::new(function));
+    super::allocate(function, target)
 }
 
 /// Allocates, with every check before and after.

@@ -44,17 +44,20 @@ pub(super) fn pair_transfers(function: &mut Function) {
 fn pair_first(insts: &mut [Inst], first: Transfer) -> Option<()> {
     let (pair, is_load) = (transfer::paired(first.access)?, transfer::is_load(first.access));
     for at in 1..insts.len().min(WINDOW) {
-        let previous = &insts[at - 1];
-        if (previous.effects | insts[at].effects).intersects(FENCES)
-            || first.base.reg().is_some_and(|base| writes(previous, base))
-        {
+        if (insts[0].effects | insts[at].effects).intersects(FENCES) {
             return None;
+        }
+        if insts[at].effects != insts[0].effects {
+            continue;
         }
         let is_neighbour = |it: &Transfer| {
             (it.access, it.base) == (first.access, first.base)
                 && (it.offset - first.offset).abs() == transfer::size(it.access)
         };
         let Some(second) = Transfer::of(&insts[at]).filter(is_neighbour) else { continue };
+        if first.base.reg().is_some_and(|base| insts[..at].iter().any(|earlier| writes(earlier, base))) {
+            return None;
+        }
         let (mut values, offset) = ([insts[0].operands[0], insts[at].operands[0]], first.offset.min(second.offset));
         let reached =
             if matches!(first.base, Operand::Slot(_)) { offset % transfer::size(first.access) } else { offset };

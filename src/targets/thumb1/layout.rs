@@ -13,7 +13,9 @@ use crate::targets::common::arm_conditions::Code;
 
 /// After this many rounds, and again after twice as many, only half of each reach is trusted. That ends a cascade in
 /// which each round pushes just one more branch out of range.
-const PATIENCE: u32 = 8;
+const PATIENCE: usize = 8;
+/// A function with more lines than this gets fewer rounds.
+const MANY_LINES: usize = 25_000;
 const BRANCH_REACH: i64 = 256;
 const JUMP_REACH: i64 = 2048;
 
@@ -136,9 +138,10 @@ impl<'a> Layout<'a> {
             let falls_through = insts.get(code.len()).is_some_and(|dropped| dropped.opcode == generic::JUMP);
             layout.lines.last_mut().expect("a block has a line").is_barrier = !falls_through;
         }
+        let patience = (PATIENCE * MANY_LINES / layout.lines.len()).clamp(2, PATIENCE) as u32;
         for round in 0.. {
             let size = layout.pools.place(&mut layout.lines);
-            if size < BRANCH_REACH && function.jump_tables.is_empty() || !layout.lengthen((round / PATIENCE).min(2)) {
+            if size < BRANCH_REACH && function.jump_tables.is_empty() || !layout.lengthen((round / patience).min(2)) {
                 break;
             }
         }

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::pseudos::{BR_IF, LI, SELECT, immediate, inst};
 use crate::hooks::Target;
 use crate::mc::Effects;
-use crate::mir::{Block, BlockId, Edge, Function, Inst, Operand};
+use crate::mir::{Block, BlockId, Edge, Flow, Function, Inst, Operand};
 use crate::targets::common::arm_conditions::Code;
 use crate::targets::common::select_runs::{Run, SelectRow};
 
@@ -51,9 +51,11 @@ fn expand(function: &mut Function, start: BlockId, run: &Run) -> BlockId {
     let leading = run.leading_outcome(|source| source.reg().is_some() || !has_flags);
     let when_taken = leading.unwrap_or(true);
 
-    let end = function.blocks.push(Block::default());
+    let flow = Flow { heads_loop: false, ..function.blocks[start].flow };
+    let end = function.blocks.push(Block { flow, ..Block::default() });
     let mut detour = |outcome| {
-        let block = function.new_block_to(end);
+        let share = if outcome == when_taken { 1.0 - CHANCE_OF_MOVES } else { CHANCE_OF_MOVES };
+        let block = function.new_block_between(start, end, share);
         function.blocks[block].insts.splice(..0, code(outcome));
         block
     };
