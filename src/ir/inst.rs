@@ -298,7 +298,7 @@ impl Access {
     }
 }
 
-/// From `!range`: the value is in `low..end`, which may wrap around, or else it is poison.
+/// From `!range` and `!noundef`: the value is in `low..end`, which may wrap around.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ValueRange {
     pub(crate) low: u64,

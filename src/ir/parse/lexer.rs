@@ -101,7 +101,7 @@ pub(super) enum Token {
     Comma,
     /// `, align N`.
     Alignment(u64),
-    /// `, !prof !N` or `, !range !N`.
+    /// `, !prof !N` or `, !range !N` with `!noundef` next.
     Hint(Hint),
     #[token("=")]
     Equals,
@@ -267,9 +267,14 @@ pub(super) fn attachment(text: &[u8], at: usize) -> Option<(usize, Option<Hint>)
     let kind_end = skip_while(text, at + 1, |&byte| byte > b'!');
     let end = skip_metadata(text, kind_end)?;
     let node = || Name::new(text, skip_while(text, kind_end, u8::is_ascii_whitespace), end).number;
+    let is_noundef = || {
+        let after_comma = text[end..].trim_ascii_start().strip_prefix(b",");
+        after_comma.is_some_and(|next| next.trim_ascii_start().starts_with(b"!noundef"))
+    };
     let hint = match &text[at + 1..kind_end] {
         b"prof" => Some(Hint::Weights(node())),
-        b"range" => Some(Hint::Range(node())),
+        // Without `!noundef` a value out of range is only poison, which a `select` or a `freeze` may still take in.
+        b"range" if is_noundef() => Some(Hint::Range(node())),
         _ => None,
     };
     Some((end, hint))

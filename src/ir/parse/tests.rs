@@ -138,7 +138,7 @@ fn hints_and_attributes_are_kept() {
         read(
             "declare signext i8 @g(i16 zeroext) #0
              define void @f(ptr %p) {
-               %x = load atomic volatile i16, ptr %p acquire, align 2, !tbaa !9, !range !0
+               %x = load atomic volatile i16, ptr %p acquire, align 2, !tbaa !9, !range !0, !noundef !9
                %y = tail call i8 @g(i16 %x) cold
                %c = icmp samesign ult i8 %y, -1
                br i1 %c, label %a, label %b, !prof !1

@@ -40,5 +40,7 @@ pub(super) static H: RegNames = float_names("h");
 pub(super) static S: RegNames = float_names("s");
 pub(super) static D: RegNames = float_names("d");
 pub(super) static Q: RegNames = float_names("q");
+/// No instruction takes these, but inline assembly that clobbers one clobbers its low part too.
+static Z: RegNames = float_names("z");
 
-pub(crate) static SPELLINGS: [&RegNames; 8] = [&X, &W, &V, &B, &H, &S, &D, &Q];
+pub(crate) static SPELLINGS: [&RegNames; 9] = [&X, &W, &V, &B, &H, &S, &D, &Q, &Z];
