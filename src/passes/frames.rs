@@ -51,7 +51,9 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     let pointers: RegSet = area.frame_pointer.map(|it| it.0).into_iter().chain([target.stack_pointer()]).collect();
     let needs_frame = |id: BlockId| {
         let Usage { touched, has_slot } = usage[id];
-        has_slot || touched.meets(pointers) || can_return(id) && touched.meets(area.saved)
+        // A backtrace from a call that never returns still reads the frame record.
+        let is_missed = can_return(id) || function.frame.keeps_frame_pointer;
+        has_slot || touched.meets(pointers) || is_missed && touched.meets(area.saved)
     };
     let is_movable = area.is_movable && layout.size > 0 && layout.homed.is_empty() && !function.frame.returns_twice;
     let region = (is_movable && function.goal != Goal::CompileTime)
