@@ -31,8 +31,8 @@ pub fn run(subcommand: &str, flags: &[&str], input: &[u8]) {
         eprintln!("seldag {subcommand} {} FILE", flags.join(" "));
     }
     for error in seldag::run_subcommand(subcommand, &arguments) {
-        let is_ours = error.notes.iter().any(|note| note.contains("fault in seldag"));
-        let names_file = error.location.is_some() || error.message.contains(file.path().to_str().unwrap());
+        let is_ours = error.notes().any(|note| note.contains("fault in seldag"));
+        let names_file = error.location().is_some() || error.message().contains(file.path().to_str().unwrap());
         assert!(names_file && !is_ours, "{error}");
     }
 }
