@@ -360,7 +360,7 @@ impl Dag {
             let next = self.add_use(position, value);
             self.uses.push(Use { value, user: node, previous: END, next });
         }
-        let is_touched = !operands.is_empty() || !op.is_leaf() && op != Op::EntryToken;
+        let is_touched = !op.is_leaf() && op != Op::EntryToken;
         if is_touched {
             self.touched.push(node);
         }

@@ -1,5 +1,6 @@
 //! Lays out the stack frame, turns slots into addresses, and adds the prologue and the epilogues.
 
+use super::insert_all;
 use super::shrink_wrap::Region;
 use crate::hooks::{FrameLayout, Frames, SaveArea, Target};
 use crate::mc::{Effects, PhysReg, RegSet};
@@ -178,11 +179,5 @@ fn resolve_slots(insts: &mut Vec<Inst>, target: &dyn Frames, address: impl Fn(Sl
             }
         }
     }
-    if !additions.is_empty() {
-        let mut additions = additions.into_iter().peekable();
-        for (at, inst) in std::mem::take(insts).into_iter().enumerate() {
-            insts.extend(std::iter::from_fn(|| additions.next_if(|added| added.0 == at)).map(|added| added.1));
-            insts.push(inst);
-        }
-    }
+    insert_all(insts, &mut additions);
 }

@@ -17,7 +17,7 @@ mod sink;
 mod tail_duplicate;
 mod tail_merge;
 
-pub(crate) use movable::{close_gaps, take};
+pub(crate) use movable::{close_gaps, insert_all, take};
 pub(crate) use outline::outline;
 
 use crate::hooks::{PassPoint, Target};

@@ -92,7 +92,23 @@ pub(super) fn fingerprint(inst: &Inst, operands: &[Operand]) -> u64 {
 /// Takes `inst` out of its block, leaving a gap for [`close_gaps`].
 #[inline]
 pub(crate) fn take(inst: &mut Inst) -> Inst {
-    std::mem::replace(inst, Inst::new(generic::IMPLICIT_DEF, Effects::PURE, &[]))
+    std::mem::replace(inst, gap())
+}
+
+#[inline]
+fn gap() -> Inst {
+    Inst::new(generic::IMPLICIT_DEF, Effects::PURE, &[])
+}
+
+/// Moves each of `additions`, which are in the order of the code, to just before the instruction at its position.
+pub(crate) fn insert_all(insts: &mut Vec<Inst>, additions: &mut Vec<(usize, Inst)>) {
+    let mut end = insts.len();
+    insts.resize_with(end + additions.len(), gap);
+    while let Some((position, added)) = additions.pop() {
+        let earlier = additions.len();
+        (position..end).rev().for_each(|from| insts.swap(from, from + earlier + 1));
+        (insts[position + earlier], end) = (added, position);
+    }
 }
 
 pub(crate) fn close_gaps(insts: &mut Vec<Inst>) {

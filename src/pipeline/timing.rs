@@ -22,13 +22,18 @@ impl Timer {
     /// Returns the stage that was running. The time of the stage with no name is not counted.
     #[inline]
     pub(super) fn switch_to(&mut self, stage: &'static str) -> &'static str {
-        if let Some(since) = &mut self.since {
-            let before = std::mem::replace(since, Instant::now());
-            let spent = *since - before;
-            self.charge(self.stage, spent);
+        if self.since.is_some() {
+            self.end_stage();
         }
         activity::enter_stage(stage);
         std::mem::replace(&mut self.stage, stage)
+    }
+
+    #[cold]
+    fn end_stage(&mut self) {
+        let now = Instant::now();
+        let spent = self.since.replace(now).map(|since| now - since);
+        self.charge(self.stage, spent.unwrap_or_default());
     }
 
     pub(super) fn absorb(&mut self, other: Self) {

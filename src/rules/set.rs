@@ -55,6 +55,7 @@ impl RuleSet {
         let mut names = FxHashMap::default();
         for file in files {
             for text in syntax::parse(&file.text).map_err(|problem| file.locate(problem))? {
+                let text = text.map_err(|problem| file.locate(problem))?;
                 let here = (file, text.name.span);
                 if let Some(earlier) = names.insert(text.name.text, here) {
                     // The user's files come first, and are the ones to correct.

@@ -79,7 +79,8 @@ pub(super) struct CaseText<'a> {
     pub(super) guards: Vec<(Term<'a>, bool)>,
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<RuleText<'_>>> {
+/// The rules come one at a time, so that each can be dropped before the next is built.
+pub(super) fn parse(text: &str) -> Result<impl Iterator<Item = Result<RuleText<'_>>>> {
     let mut tokens = Vec::with_capacity(text.len() / 2);
     for (token, range) in Token::lexer(text).spanned() {
         let span = Span::new(range.start, range.end);
@@ -90,11 +91,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<RuleText<'_>>> {
     tokens.extend([(Token::End, Word { text: "", span: Span::new(end, end) }); 3]);
 
     let mut parser = Parser { tokens, next: 0, depth: 0 };
-    let mut rules = Vec::new();
-    while parser.tokens[parser.next].0 != Token::End {
-        rules.push(parser.rule()?);
-    }
-    Ok(rules)
+    Ok(std::iter::from_fn(move || (parser.tokens[parser.next].0 != Token::End).then(|| parser.rule())))
 }
 
 struct Parser<'a> {
@@ -159,7 +156,8 @@ impl<'a> Parser<'a> {
     fn operation(&mut self, loosest: usize) -> Result<Term<'a>> {
         let depth = self.depth;
         let mut left = self.operand()?;
-        while !matches!(self.peek(), "," | ")")
+        while self.tokens[self.next].0 == Token::Mark
+            && !matches!(self.peek(), "," | ")" | "=>" | "(")
             && let Some(level) = PRECEDENCE.iter().position(|operators| operators.contains(&self.peek()))
             && level >= loosest
         {

@@ -28,15 +28,22 @@ impl Emission for Thumb1 {
                     shared(SharedStep::Block(block), stream)?;
                     continue;
                 }
-                Kind::Plain(inst) | Kind::Literal(inst) | Kind::Branch(inst, _) | Kind::Table(inst, ..) => inst,
+                Kind::Plain(insts) => {
+                    for inst in insts {
+                        stream.out.set_origin(inst.origin);
+                        self.emit(std::slice::from_ref(inst), stream);
+                        shared(SharedStep::Emitted(inst), stream)?;
+                    }
+                    continue;
+                }
+                Kind::Assembly(inst) | Kind::Literal(inst) | Kind::Branch(inst, _) | Kind::Table(inst, ..) => inst,
             };
             stream.out.set_origin(inst.origin);
             match line.kind {
                 Kind::Literal(_) => labels.load(inst, *loads.next().expect("each load has a word"), stream),
                 Kind::Branch(_, branch) => labels.branch(at, branch, stream),
                 Kind::Table(_, blocks, width) => table(stream.operand(inst.operands[0]), blocks, width, stream),
-                _ if inst.opcode == generic::INLINE_ASM => shared(SharedStep::InlineAsm(inst), stream)?,
-                _ => _ = self.emit(std::slice::from_ref(inst), stream),
+                _ => shared(SharedStep::InlineAsm(inst), stream)?,
             }
             shared(SharedStep::Emitted(inst), stream)?;
         }

@@ -13,6 +13,7 @@ use super::registers::LOW;
 use crate::hooks::Target;
 use crate::mc::{Effects, Opcode, PhysReg, RegSet};
 use crate::mir::{Function, Goal, Inst, Operand};
+use crate::passes::insert_all;
 
 /// From this many uses on, a literal is smaller than making its value with two instructions each time.
 const USES_WORTH_A_LITERAL: u32 = 3;
@@ -39,28 +40,25 @@ pub(super) fn expand_pseudos(function: &mut Function, target: &dyn Target) {
     let liveness = has_far_stores.then(|| Liveness::new(function, target));
 
     let passing_flags = blocks_that_pass_flags(function);
-    // Each block is written backwards into the buffer that the one before it gave up.
-    let mut out = Vec::new();
+    let mut additions = Vec::new();
     for index in 0..function.layout.len() {
         let id = function.layout[index];
         let live = liveness.as_ref().map(|liveness| liveness.within(function, id)).unwrap_or_default();
         let insts = &mut function.blocks[id].insts;
-        out.reserve(insts.len() + 2);
         expander.flags_are_live = passing_flags.contains(&id);
-        for (at, inst) in insts.drain(..).enumerate().rev() {
+        for (at, inst) in insts.iter_mut().enumerate().rev() {
             let (effects, origin) = (inst.effects, inst.origin);
-            if expander.expand(&inst, || LOW - live[at]) {
-                while let Some(inst) = expander.code.pop() {
-                    out.push(Inst { origin, ..inst });
+            if inst.opcode.0 >= Opcode::FIRST_PSEUDO && expander.expand(inst, || LOW - live[at]) {
+                *inst = Inst { origin, ..expander.code.pop().expect("a pseudo-instruction becomes some code") };
+                while let Some(earlier) = expander.code.pop() {
+                    additions.push((at, Inst { origin, ..earlier }));
                 }
-            } else {
-                out.push(inst);
             }
             expander.flags_are_live &= !effects.intersects(Effects::SETS_FLAGS | Effects::CALL);
             expander.flags_are_live |= effects.contains(Effects::READS_FLAGS);
         }
-        out.reverse();
-        std::mem::swap(insts, &mut out);
+        additions.reverse();
+        insert_all(insts, &mut additions);
     }
 }
 

@@ -16,6 +16,8 @@ use crate::targets::common::arm_conditions::Code;
 const PATIENCE: usize = 8;
 /// A function with more lines than this gets fewer rounds.
 const MANY_LINES: usize = 25_000;
+/// The most instructions in one line. Longer lines make layout quicker, and pools come earlier than they need to.
+const LONGEST_RUN: usize = 12;
 const BRANCH_REACH: i64 = 256;
 const JUMP_REACH: i64 = 2048;
 
@@ -30,7 +32,9 @@ pub(super) struct Line<'a> {
 
 pub(super) enum Kind<'a> {
     Block(BlockId),
-    Plain(&'a Inst),
+    /// Instructions of fixed size, which no pool comes between.
+    Plain(&'a [Inst]),
+    Assembly(&'a Inst),
     Literal(&'a Inst),
     Branch(&'a Inst, Branch),
     /// A jump through a table whose entries have this many bytes.
@@ -127,14 +131,18 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub(super) fn new(function: &'a Function, costs: &dyn Costs) -> Self {
         let starts = IndexVec::filled(0, function.blocks.len());
-        let lines = Vec::with_capacity(function.layout.iter().map(|&id| function.blocks[id].insts.len() + 1).sum());
+        let lines = Vec::with_capacity(5 * function.layout.len());
         let mut layout = Self { lines, pools: Pools::default(), starts, goal: function.goal };
         for (index, &id) in function.layout.iter().enumerate() {
             let (insts, code) = (&function.blocks[id].insts, function.code(index));
             layout.starts[id] = layout.lines.len();
-            let lines =
-                std::iter::once((Kind::Block(id), 0)).chain(code.iter().map(|inst| line(function, inst, costs)));
-            layout.lines.extend(lines.map(|(kind, size)| Line { kind, size, offset: 0, is_barrier: false }));
+            let mut add = |kind, size| layout.lines.push(Line { kind, size, offset: 0, is_barrier: false });
+            add(Kind::Block(id), 0);
+            let mut rest = code;
+            while !rest.is_empty() {
+                let (kind, size) = next_line(function, &mut rest, costs);
+                add(kind, size);
+            }
             let falls_through = insts.get(code.len()).is_some_and(|dropped| dropped.opcode == generic::JUMP);
             layout.lines.last_mut().expect("a block has a line").is_barrier = !falls_through;
         }
@@ -235,8 +243,14 @@ fn entry_width(distance: i64) -> u8 {
     }
 }
 
-fn line<'a>(function: &'a Function, inst: &'a Inst, costs: &dyn Costs) -> (Kind<'a>, i64) {
-    let size = || costs.cost(inst).bytes.into();
+/// Takes the next line's instructions off `code`.
+fn next_line<'a>(function: &'a Function, code: &mut &'a [Inst], costs: &dyn Costs) -> (Kind<'a>, i64) {
+    let is_plain = |inst: &&Inst| {
+        !matches!(inst.opcode, generic::JUMP | B_COND | BR_TABLE | LITERAL | RELATIVE | generic::INLINE_ASM)
+    };
+    let length = code.iter().take(LONGEST_RUN).take_while(is_plain).count();
+    let run = code.split_off(..length.max(1)).expect("there is an instruction left");
+    let (inst, size) = (&run[0], || run.iter().map(|inst| i64::from(costs.cost(inst).bytes)).sum());
     match (inst.opcode, &inst.operands[..]) {
         (generic::JUMP, &[to]) => (Kind::Branch(inst, Branch::new(None, to)), 2),
         (B_COND, &[Operand::Imm(cond), to]) => (Kind::Branch(inst, Branch::new(Some(Code(cond)), to)), 2),
@@ -245,7 +259,7 @@ fn line<'a>(function: &'a Function, inst: &'a Inst, costs: &dyn Costs) -> (Kind<
             (Kind::Table(inst, blocks, 1), table_size(blocks.len(), 1))
         }
         (LITERAL | RELATIVE, _) => (Kind::Literal(inst), size()),
-        (generic::INLINE_ASM, _) => (Kind::Plain(inst), assembly_size(function, inst)),
-        _ => (Kind::Plain(inst), size()),
+        (generic::INLINE_ASM, _) => (Kind::Assembly(inst), assembly_size(function, inst)),
+        _ => (Kind::Plain(run), size()),
     }
 }

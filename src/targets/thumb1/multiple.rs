@@ -71,15 +71,29 @@ fn is_boundary(inst: &Inst) -> bool {
         || matches!(inst.opcode, generic::INLINE_ASM | PUSH | POP)
 }
 
+/// Whether a first merge could pay: three words, two that start at their base, or one whose base is then stepped.
+/// If `explains`, any two count, so that the reason for leaving them is noted.
+fn may_merge(insts: &[Inst], explains: bool) -> bool {
+    let (mut previous, mut length, mut at_base) = (None::<Word>, 0, RegSet::EMPTY);
+    insts.iter().any(|inst| {
+        let Some(word) = Word::of(inst) else {
+            previous = None;
+            return addition(inst).is_some_and(|(to, from, amount)| to == from && amount == 4 && at_base.contains(to));
+        };
+        let before = previous.replace(word).filter(|before| before.may_join(word));
+        length = if before.is_some() { length + 1 } else { 1 };
+        if word.offset == 0 {
+            at_base.insert(word.base);
+        }
+        before.is_some_and(|before| explains || length > 2 || word.base != SP && before.offset + word.offset == 4)
+    })
+}
+
 pub(super) fn merge_accesses(function: &mut Function, target: &dyn Target) {
-    let is_candidate = |pair: &[Inst]| {
-        Word::of(&pair[0]).is_some_and(|word| Word::of(&pair[1]).is_some_and(|next| word.may_join(next)))
-            || pair.iter().any(|inst| addition(inst).is_some_and(|(to, from, amount)| to == from && amount == 4))
-    };
     let mut liveness = None;
     for index in 0..function.layout.len() {
         let id = function.layout[index];
-        if function.goal == Goal::CompileTime || !function.blocks[id].insts.windows(2).any(is_candidate) {
+        if function.goal == Goal::CompileTime || !may_merge(&function.blocks[id].insts, function.notes.are_kept) {
             continue;
         }
         let liveness = liveness.get_or_insert_with(|| Liveness::new(function, target));
