@@ -44,7 +44,7 @@ impl Convention {
         Self { clobbered: target.caller_saved(), preserved: RegSet::EMPTY }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn access(self, inst: &Inst) -> Access {
         let (mut read, mut written) = (RegSet::EMPTY, RegSet::EMPTY);
         for operand in &inst.operands {

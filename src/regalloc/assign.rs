@@ -17,7 +17,7 @@ const GLOBAL_MARGIN: f32 = 1.25;
 const MAX_EVICTIONS: u8 = 3;
 
 /// A web longer than this is not split just to save copies: the search would take longer than it is worth.
-const MAX_LENGTH_FOR_COPIES: u32 = 300;
+const MAX_LENGTH_FOR_COPIES: u32 = 128;
 /// What a compact register is worth to others at each crowded point, in short instructions.
 const COMPACT_RENT: f32 = 0.01;
 
@@ -83,8 +83,10 @@ impl Assigner<'_, '_> {
             return false;
         }
         let mut gains = pieces.gains(pieces.occurrences(id));
-        let rent = COMPACT_RENT * survey.machine.space_price() * survey.crowded_points(pieces.segments(id)) as f32;
-        gains.compact -= rent;
+        if free.meets(survey.machine.compact) {
+            gains.compact -=
+                COMPACT_RENT * survey.machine.space_price() * survey.crowded_points(pieces.segments(id)) as f32;
+        }
         let (reg, _) = pieces.best_register(id, &gains, free).expect("a register is free");
 
         let may_split = piece.depth == 0

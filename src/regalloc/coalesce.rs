@@ -154,6 +154,11 @@ impl Webs {
         }
     }
 
+    /// Frees the rest, whose memory the next steps can then use.
+    pub(super) fn into_leaders(self) -> IndexVec<VReg, VReg> {
+        self.leaders
+    }
+
     /// The web in which the value of the phi `result` arrives.
     pub(super) fn carrier(&self, result: VReg) -> VReg {
         self.leaders[self.carriers.get(&result).copied().unwrap_or(result)]

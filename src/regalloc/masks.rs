@@ -132,7 +132,7 @@ impl Masks {
     }
 
     /// Like [`Self::within`] for one to three points, with no loop to mispredict.
-    #[inline]
+    #[inline(always)]
     pub(super) fn within_short(&self, Segment { start, end }: Segment) -> RegSet {
         debug_assert!((1..=3).contains(&(end - start)));
         self.at(start) | self.at(end - 1) | self.points[(start + end) as usize / 2]

@@ -53,7 +53,7 @@ pub(crate) fn allocate(function: &mut Function, target: &dyn Registers) -> Resul
     let copies = copies::replace_phis(function, &webs, machine, &constants);
     constants.held_by.grow(None, function.classes.len());
 
-    let walk = steps::Walk::over(function, machine, &constants, webs.leaders, &copies, has_ties);
+    let walk = steps::Walk::over(function, machine, &constants, webs.into_leaders(), &copies, has_ties);
     let (survey, fuel) = survey::Survey::new(function, walk);
     let mut pieces = pieces::Pieces::new(&survey, fuel);
     assign::assign_registers(&mut pieces).map_err(|operand| out_of_registers(function, &survey, operand))?;

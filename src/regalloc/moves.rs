@@ -93,6 +93,17 @@ impl<'a> Mover<'a> {
             (_, Location::Reg(_)) => 2,
             _ => 3,
         });
+        let machine = self.survey.machine;
+        let (mut read, mut is_in_order) = (RegSet::EMPTY, true);
+        for step in moves.iter().rev() {
+            is_in_order &=
+                matches!(step.to, Location::Reg(to) if !read.contains(to) && machine.members(step.class).contains(to));
+            read |= step.from.registers();
+        }
+        if is_in_order {
+            // None of them needs a temporary, or overwrites what a later one reads.
+            return moves.iter().for_each(|&step| self.emit(step, out));
+        }
         for (index, step) in moves.iter().enumerate() {
             self.pending(step.from).readers += 1;
             self.pending(step.to).writer = Some(index as u32);

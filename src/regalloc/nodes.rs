@@ -40,8 +40,10 @@ pub(super) fn list_nodes(
             while wanted.first().is_some_and(|first| first.end <= done) {
                 wanted = &wanted[1..];
             }
-            let next_wanted = wanted.first().map_or(Point::MAX, |first| first.start.max(done));
-            let next = occurrences.peek().map_or(next_wanted, |next| next.1.extent.start.min(next_wanted));
+            let next = match wanted.first().map_or(Point::MAX, |first| first.start) {
+                start if start <= done => done,
+                start => occurrences.peek().map_or(start, |next| next.1.extent.start.min(start)),
+            };
             if next >= segment.end {
                 break;
             }

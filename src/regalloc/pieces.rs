@@ -204,18 +204,30 @@ impl<'a> Pieces<'a> {
     /// The register of `free` that gains most, and that gain. Of equals, it is the first in the target's order.
     pub(super) fn best_register(&self, id: PieceId, gains: &Gains, free: RegSet) -> Option<(PhysReg, f32)> {
         let (machine, class) = (self.survey.machine, self.survey.classes[self.all[id].web]);
-        let worth = |reg| (reg, gains.of(reg, machine.compact) - self.entry_fee(reg));
         let first_of =
             |regs: RegSet| machine.first(class, if regs.meets(self.paid_for) { regs & self.paid_for } else { regs });
+        let worth = |reg| (reg, gains.of(reg, machine.compact) - self.entry_fee(reg));
         let first = first_of(free)?;
         let mut best = worth(first);
-        let mut consider = |reg| best = std::cmp::max_by(worth(reg), best, |a, b| a.1.total_cmp(&b.1));
-        match machine.compact.contains(first) {
-            false if gains.compact > 0.0 => first_of(free & machine.compact).map(&mut consider),
-            true if gains.compact < 0.0 => first_of(free - machine.compact).map(&mut consider),
-            _ => None,
+        let mut consider = |(reg, gain)| {
+            if gain > best.1 {
+                best = (reg, gain);
+            }
         };
-        gains.particular.iter().filter(|entry| free.contains(entry.0)).for_each(|entry| consider(entry.0));
+        let other_kind = match machine.compact.contains(first) {
+            false if gains.compact > 0.0 => free & machine.compact,
+            true if gains.compact < 0.0 => free - machine.compact,
+            _ => RegSet::EMPTY,
+        };
+        if !other_kind.is_empty()
+            && let Some(reg) = first_of(other_kind)
+        {
+            consider(worth(reg));
+        }
+        for &(reg, gain) in gains.particular.iter().filter(|entry| free.contains(entry.0)) {
+            let for_compact = if machine.compact.contains(reg) { gains.compact } else { 0.0 };
+            consider((reg, gain + for_compact - self.entry_fee(reg)));
+        }
         Some(best)
     }
 

@@ -9,6 +9,8 @@ use crate::support::index::IndexVec;
 
 /// How many pieces may be displaced at once.
 const MAX_DISPLACED: usize = 4;
+/// How many registers a piece tries to get.
+const MAX_TRIES: usize = 4;
 /// Gains smaller than this are rounding errors.
 const EPSILON: f32 = 1e-3;
 
@@ -35,7 +37,7 @@ fn improve(pieces: &mut Pieces, id: PieceId, current: PhysReg) {
         }
     }
     better.sort_by(|a, b| b.1.total_cmp(&a.1));
-    for (reg, gain) in better {
+    for (reg, gain) in better.into_iter().take(MAX_TRIES) {
         if trade(pieces, id, (current, reg), gain) {
             return;
         }

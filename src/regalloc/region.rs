@@ -90,7 +90,11 @@ impl Regions {
         self.build(pieces, id, nodes, Outside::Memory);
         let class = pieces.survey.classes[pieces.all[id].web];
         let mut untried = pieces.survey.machine.members(class);
-        for _ in 0..if pieces.survey.machine.goal == Goal::Speed { MAX_REGIONS } else { 1 } {
+        for round in 0..if pieces.survey.machine.goal == Goal::Speed { MAX_REGIONS } else { 1 } {
+            if round > 0 {
+                self.links.retain(|link| self.sites[link.from].part.or(self.sites[link.to].part).is_none());
+                self.thread_links();
+            }
             let mut best = (None, 0.0);
             for reg in self.candidates(pieces, pieces.survey.machine.class(class).order, untried) {
                 pieces.fuel.burn(self.links.len());
@@ -108,8 +112,6 @@ impl Regions {
                 self.sites[link.from].part = part;
                 self.sites[link.to].part = part;
             }
-            self.links.retain(|link| self.sites[link.from].part.or(self.sites[link.to].part).is_none());
-            self.thread_links();
         }
         partition.of_node.iter_mut().zip(&self.site_of_node).for_each(|(part, &site)| *part = self.sites[site].part);
     }
@@ -155,6 +157,8 @@ impl Regions {
         self.links.clear();
         self.occurrences.clear();
         self.site_of_node.clear();
+        self.site_of_node.reserve(nodes.len());
+        self.links.reserve(nodes.len());
         self.site_of_bundle.resize(2 * survey.blocks.len(), MEMORY);
         let mut is_changed = false;
         for (index, node) in nodes.iter().enumerate() {
@@ -166,7 +170,9 @@ impl Regions {
                         *site = self.sites.push(Site::new(members));
                     }
                     let free = &mut self.sites[*site].free;
-                    *free = *free - busy.within_short(node.extent);
+                    if !free.is_empty() {
+                        *free = *free - busy.within_short(node.extent);
+                    }
                     *site
                 }
                 // Making a constant where it was defined is no cheaper than making it later.
@@ -188,12 +194,15 @@ impl Regions {
                 let store = f64::from(if is_changed { store * price } else { 0.0 });
                 self.sites[from].charge(store);
                 let between = Segment::new(before.end.min(node.extent.start), node.extent.start);
-                let free = self.sites[from].free & self.sites[site].free;
+                let mut free = self.sites[from].free & self.sites[site].free;
+                if !free.is_empty() {
+                    free = free - busy.within(Segment::new(before.start, node.extent.end));
+                }
                 if !free.is_empty() && (survives_calls || !survey.crosses_call(&[between])) {
                     self.links.push(Link {
                         from,
                         to: site,
-                        free: free - busy.within(Segment::new(before.start, node.extent.end)),
+                        free,
                         saving: reload + store,
                         has_store: store > 0.0,
                         node: index as u32,

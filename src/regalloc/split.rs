@@ -132,7 +132,7 @@ impl Splitter {
         let parts = &mut self.parts;
         parts.resize_with(parts.len().max(registers.len()), Default::default);
         for (index, node) in self.nodes.iter().enumerate() {
-            if let (true, Some(part)) = (node.is_linked, of_link[index]) {
+            if let (Some(part), true) = (of_link[index], node.is_linked) {
                 // A value leaves its register in the gap after a write, but in the gap before a read, which may be
                 // followed at once by a write to that register.
                 let before = self.nodes[index - 1].extent;

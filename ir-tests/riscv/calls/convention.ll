@@ -9,8 +9,8 @@ declare i32 @next(i32)
 define void @aligned_pair(i64 %x) {
 ; CHECK-LABEL: aligned_pair:
 ; CHECK-NEXT:    mv a2, a0
-; CHECK-NEXT:    li a0, 1
 ; CHECK-NEXT:    mv a3, a1
+; CHECK-NEXT:    li a0, 1
 ; CHECK-NEXT:    tail variadic
   tail call void (i32, ...) @variadic(i32 1, i64 %x)
   ret void
