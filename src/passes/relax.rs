@@ -41,7 +41,7 @@ fn max_size(function: &Function, inst: &Inst, next: Option<BlockId>, target: &dy
     }
 }
 
-/// One round, trusting each reach shifted right by `caution`. Returns whether anything changed.
+/// One round, trusting each reach shifted right by `caution`. Returns false if every branch reached already.
 fn lengthen(function: &mut Function, target: &dyn Branches, caution: u32) -> bool {
     let mut starts = IndexVec::filled(0, function.blocks.len());
     let mut branches = Vec::new();
@@ -52,6 +52,9 @@ fn lengthen(function: &mut Function, target: &dyn Branches, caution: u32) -> boo
             branches.extend(destination(inst).and_then(|to| Some((index, at, offset, to, target.reach(inst)?))));
             offset += max_size(function, inst, function.layout.get(index + 1).copied(), target);
         }
+    }
+    if branches.iter().all(|&(_, _, offset, to, reach)| starts[to].abs_diff(offset) <= u64::from(reach)) {
+        return false;
     }
     branches.retain(|&(_, _, offset, to, reach)| starts[to].abs_diff(offset) > u64::from(reach >> caution));
     let layout = function.layout.clone();
@@ -94,5 +97,5 @@ fn lengthen(function: &mut Function, target: &dyn Branches, caution: u32) -> boo
         function.layout.push(id);
         function.layout.extend(std::iter::from_fn(|| added.next_if(|stop| stop.0 == index)).map(|stop| stop.1));
     }
-    !branches.is_empty()
+    true
 }

@@ -166,7 +166,7 @@ pub(super) struct Fuel(usize);
 
 impl Fuel {
     pub(super) fn new(numbering: &Numbering) -> Self {
-        Self(1_000_000 + 100 * numbering.end() as usize)
+        Self(4_000_000 + 50 * numbering.end() as usize)
     }
 
     pub(super) fn burn(&mut self, work: usize) {

@@ -12,7 +12,8 @@ use crate::support::index::IndexVec;
 use crate::targets::common::arm_conditions::Code;
 
 /// After this many rounds, and again after twice as many, only half of each reach is trusted. That ends a cascade in
-/// which each round pushes just one more branch out of range.
+/// which each round pushes just one more branch out of range. After three times as many no short branch is trusted,
+/// since each round moves the pools, and a pool is longer than such a branch reaches.
 const PATIENCE: usize = 8;
 /// A function with more lines than this gets fewer rounds.
 const MANY_LINES: usize = 25_000;
@@ -149,7 +150,9 @@ impl<'a> Layout<'a> {
         let patience = (PATIENCE * MANY_LINES / layout.lines.len()).clamp(2, PATIENCE) as u32;
         for round in 0.. {
             let size = layout.pools.place(&mut layout.lines);
-            if size < BRANCH_REACH && function.jump_tables.is_empty() || !layout.lengthen((round / patience).min(2)) {
+            let caution = (round / patience).min(3);
+            let is_done = size < BRANCH_REACH && function.jump_tables.is_empty() || caution > 0 && layout.all_reach();
+            if is_done || !layout.lengthen(caution) {
                 break;
             }
         }
@@ -176,12 +179,26 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Whether `branch` would reach from `line`, trusting its reach shifted right by `caution`.
+    /// Whether `branch` would reach from `line`, trusting its reach less with each step of `caution`.
     fn reaches(&self, line: usize, branch: Branch, caution: u32) -> bool {
         let jump_of = |line: usize| self.lines[line].offset + self.branch(line).map_or(0, Branch::lead);
         let target = branch.via.map_or_else(|| self.offset_of(branch.to), jump_of);
-        let reach = if branch.form == Form::Short { BRANCH_REACH } else { JUMP_REACH } >> caution;
+        let reach = match branch.form {
+            Form::Short if caution > 2 => 0,
+            Form::Short => BRANCH_REACH >> caution,
+            Form::Jump | Form::Call => JUMP_REACH >> caution.min(2),
+        };
         branch.form == Form::Call || (-reach..reach).contains(&(target - (self.lines[line].offset + branch.lead() + 4)))
+    }
+
+    fn all_reach(&self) -> bool {
+        self.lines.iter().enumerate().all(|(at, line)| match line.kind {
+            Kind::Table(_, blocks, width) => {
+                blocks.iter().all(|&block| entry_width(self.offset_of(block) - line.offset) <= width)
+            }
+            Kind::Branch(_, branch) => self.reaches(at, branch, 0),
+            _ => true,
+        })
     }
 
     /// One round. Returns whether anything changed.
@@ -192,7 +209,7 @@ impl<'a> Layout<'a> {
         for line in 0..self.lines.len() {
             if let Kind::Table(inst, blocks, width) = self.lines[line].kind {
                 let distances = blocks.iter().map(|&block| self.offset_of(block) - self.lines[line].offset);
-                let needed = distances.map(|distance| entry_width(distance << caution)).fold(width, u8::max);
+                let needed = distances.map(|distance| entry_width(distance << caution.min(2))).fold(width, u8::max);
                 self.lines[line].kind = Kind::Table(inst, blocks, needed);
                 self.lines[line].size = table_size(blocks.len(), needed);
                 has_changed |= needed != width;
