@@ -9,14 +9,14 @@ mod explain;
 pub(crate) mod lint;
 mod matcher;
 mod numeric;
+mod options;
 mod pattern;
 mod search;
 mod variables;
 
-use std::borrow::Cow;
-
 use self::directive::{Directive, Kind};
 pub(crate) use self::explain::Detail;
+pub(crate) use self::options::Options;
 use self::pattern::Pattern;
 use self::variables::{Declarations, Values};
 use crate::support::diagnostic::{Diagnostic, Problem, Span};
@@ -25,90 +25,7 @@ use crate::support::source::Source;
 pub(crate) const DEFAULT_PREFIX: &str = "CHECK";
 pub(crate) const DEFAULT_COMMENT_PREFIXES: [&str; 2] = ["COM", "RUN"];
 
-/// The flags that bear on the verdict.
-#[derive(clap::Args)]
-pub(crate) struct Options {
-    /// The words that start directives [default: CHECK]
-    #[arg(long, visible_alias = "check-prefix", value_name = "PREFIX,...", value_delimiter = ',')]
-    check_prefixes: Vec<String>,
-    /// The words that hide the rest of their line [default: COM,RUN]
-    #[arg(long, value_name = "PREFIX,...", value_delimiter = ',')]
-    comment_prefixes: Vec<String>,
-    /// Accept a prefix that the check file does not use
-    #[arg(long)]
-    allow_unused_prefixes: bool,
-    /// Forbid a pattern wherever no directive matches it
-    #[arg(long, value_name = "PATTERN")]
-    implicit_check_not: Vec<String>,
-    /// Make each match cover a whole line
-    #[arg(long)]
-    match_full_lines: bool,
-    /// Tell tabs from spaces, and one space from several
-    #[arg(long)]
-    strict_whitespace: bool,
-    /// Match letters of either case
-    #[arg(long)]
-    ignore_case: bool,
-    /// Forget variables at each CHECK-LABEL, except those whose name starts with `$`
-    #[arg(long)]
-    enable_var_scope: bool,
-    /// Let CHECK-DAG matches overlap
-    #[arg(long)]
-    allow_deprecated_dag_overlap: bool,
-    /// Define a string variable, or with `#NAME=EXPRESSION` a numeric one
-    #[arg(short = 'D', value_name = "NAME=VALUE")]
-    definitions: Vec<String>,
-}
-
-impl Options {
-    fn prefixes(&self) -> Vec<&str> {
-        given_or(&self.check_prefixes, &[DEFAULT_PREFIX])
-    }
-
-    fn comment_prefixes(&self) -> Vec<&str> {
-        given_or(&self.comment_prefixes, &DEFAULT_COMMENT_PREFIXES)
-    }
-
-    fn validate_prefixes(&self) -> Result<(), Diagnostic> {
-        let all = [self.prefixes(), self.comment_prefixes()].concat();
-        for (index, prefix) in all.iter().enumerate() {
-            if prefix.is_empty() || !prefix.chars().all(directive::is_word_character) {
-                return Err(Diagnostic::error(format!("the prefix `{prefix}` must be letters, digits, `-` and `_`")));
-            }
-            if all[..index].contains(prefix) {
-                return Err(Diagnostic::error(format!("`{prefix}` is twice among the check and comment prefixes")));
-            }
-        }
-        Ok(())
-    }
-
-    /// Turns each run of spaces and tabs into one space, unless white space is strict.
-    fn squeeze<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if self.strict_whitespace {
-            return text.into();
-        }
-        let mut squeezed = String::with_capacity(text.len());
-        for character in text.chars() {
-            if !BLANKS.contains(&character) {
-                squeezed.push(character);
-            } else if !squeezed.ends_with(' ') {
-                squeezed.push(' ');
-            }
-        }
-        squeezed.into()
-    }
-
-    /// Warnings of directives that FileCheck would pass over in silence.
-    pub(crate) fn lint(&self, file: &Source) -> Vec<Diagnostic> {
-        lint::misspelt_directives(file, &self.prefixes(), &self.comment_prefixes())
-    }
-}
-
 const BLANKS: [char; 2] = [' ', '\t'];
-
-fn given_or<'a>(given: &'a [String], default: &[&'a str]) -> Vec<&'a str> {
-    if given.is_empty() { default.to_vec() } else { given.iter().map(String::as_str).collect() }
-}
 
 /// The span of `part`, which is a slice of `whole`.
 pub(crate) fn span_in(whole: &str, part: &str) -> Span {

@@ -168,6 +168,12 @@ impl<'s> Global<'s> {
 }
 
 impl<'s> Module<'s> {
+    /// The functions that code is generated for, in order.
+    pub(crate) fn defined_functions(&self) -> impl Iterator<Item = (GlobalId, &Global<'s>, &Function<'s>)> + Clone {
+        let globals = self.globals.iter().zip(0..).filter(|(global, _)| global.is_definition());
+        globals.filter_map(|(global, id)| Some((GlobalId(id), global, global.function()?)))
+    }
+
     pub(crate) fn source(&self, span: Span) -> &'s str {
         &self.text[span.start as usize..span.end as usize]
     }

@@ -11,17 +11,10 @@ pub(super) fn expand(dag: &mut Dag, context: &Context, node: NodeId) -> NodeId {
     let has = |op| legality.is_legal(ty) && legality.supports(op, ty);
     let (first, last) = (dag.operand(node, 0), dag.operand(node, dag.operand_count(node) - 1));
     match op {
-        Op::Rotl | Op::Rotr => {
-            let (opposite, funnel) = if op == Op::Rotl { (Op::Rotr, Op::Fshl) } else { (Op::Rotl, Op::Fshr) };
-            if !has(opposite) {
-                return funnel_shift(dag, funnel, [first, first, last]);
-            }
-            let back = match dag.signed_value(last) {
-                Some(amount) => dag.constant(ty, amount.wrapping_neg() & i64::from(ty.bits() - 1)),
-                None => dag.negate(last),
-            };
-            dag.binary(opposite, first, back)
-        }
+        Op::Rotl if has(Op::Rotr) => rotate_back(dag, Op::Rotr, first, last),
+        Op::Rotr if has(Op::Rotl) => rotate_back(dag, Op::Rotl, first, last),
+        Op::Rotl => funnel_shift(dag, Op::Fshl, [first, first, last]),
+        Op::Rotr => funnel_shift(dag, Op::Fshr, [first, first, last]),
         Op::Fshl | Op::Fshr => funnel_shift(dag, op, dag.inputs(node)),
         Op::SMin | Op::SMax | Op::UMin | Op::UMax => {
             let cond = match op {
@@ -48,30 +41,10 @@ pub(super) fn expand(dag: &mut Dag, context: &Context, node: NodeId) -> NodeId {
             dag.binary(Op::Sub, first, product)
         }
         Op::MulHighUnsigned if ty == legality.word => high_product_from_halves(dag, first, last),
-        Op::MulHighSigned if ty == legality.word => {
-            // A negative factor is too large by 2^width when it is read as unsigned.
-            let unsigned = dag.binary(Op::MulHighUnsigned, first, last);
-            [(first, last), (last, first)].into_iter().fold(unsigned, |high, (factor, other)| {
-                let sign = dag.sign_mask(factor);
-                let excess = dag.binary(Op::And, sign, other);
-                dag.binary(Op::Sub, high, excess)
-            })
-        }
-        Op::MulHighUnsigned | Op::MulHighSigned => {
-            let extension = if op == Op::MulHighSigned { Extension::Sign } else { Extension::Zero };
-            let [left, right] = [first, last].map(|factor| dag.resize(extension, Type::int(2 * ty.bits()), factor));
-            let product = dag.binary(Op::Mul, left, right);
-            let high = dag.with_constant(Op::Srl, product, ty.bits());
-            dag.resize(Extension::Any, ty, high)
-        }
-        Op::Ctlz => {
-            let smeared = (0..ty.bits().ilog2()).fold(first, |value, power| {
-                let shifted = dag.with_constant(Op::Srl, value, 1 << power);
-                dag.binary(Op::Or, value, shifted)
-            });
-            let above = dag.not(smeared);
-            dag.unary(Op::Ctpop, above)
-        }
+        Op::MulHighSigned if ty == legality.word => high_product_from_unsigned(dag, first, last),
+        Op::MulHighUnsigned => high_product_from_whole(dag, Extension::Zero, first, last),
+        Op::MulHighSigned => high_product_from_whole(dag, Extension::Sign, first, last),
+        Op::Ctlz => leading_zeros(dag, first),
         Op::Cttz if has(Op::Bitreverse) && has(Op::Ctlz) => {
             let reversed = dag.unary(Op::Bitreverse, first);
             dag.unary(Op::Ctlz, reversed)
@@ -88,6 +61,16 @@ pub(super) fn expand(dag: &mut Dag, context: &Context, node: NodeId) -> NodeId {
         }
         _ => unreachable!("`{}` of type {ty} has no expansion", op.name()),
     }
+}
+
+/// A rotation by `amount` one way, as one by its negation the `opposite` way.
+fn rotate_back(dag: &mut Dag, opposite: Op, value: NodeId, amount: NodeId) -> NodeId {
+    let ty = dag[value].ty;
+    let back = match dag.signed_value(amount) {
+        Some(amount) => dag.constant(ty, amount.wrapping_neg() & i64::from(ty.bits() - 1)),
+        None => dag.negate(amount),
+    };
+    dag.binary(opposite, value, back)
 }
 
 fn funnel_shift(dag: &mut Dag, op: Op, [high, low, amount]: [NodeId; 3]) -> NodeId {
@@ -154,6 +137,33 @@ fn high_product_from_halves(dag: &mut Dag, left: NodeId, right: NodeId) -> NodeI
     let carry = dag.with_constant(Op::Srl, other_middle, half);
     let highest = multiply_add(dag, left_high, right_high, middle_high);
     dag.binary(Op::Add, highest, carry)
+}
+
+/// The signed one. A negative factor is too large by 2^width when it is read as unsigned.
+fn high_product_from_unsigned(dag: &mut Dag, left: NodeId, right: NodeId) -> NodeId {
+    let unsigned = dag.binary(Op::MulHighUnsigned, left, right);
+    [(left, right), (right, left)].into_iter().fold(unsigned, |high, (factor, other)| {
+        let sign = dag.sign_mask(factor);
+        let excess = dag.binary(Op::And, sign, other);
+        dag.binary(Op::Sub, high, excess)
+    })
+}
+
+fn high_product_from_whole(dag: &mut Dag, extension: Extension, left: NodeId, right: NodeId) -> NodeId {
+    let ty = dag[left].ty;
+    let [left, right] = [left, right].map(|factor| dag.resize(extension, Type::int(2 * ty.bits()), factor));
+    let product = dag.binary(Op::Mul, left, right);
+    let high = dag.with_constant(Op::Srl, product, ty.bits());
+    dag.resize(Extension::Any, ty, high)
+}
+
+fn leading_zeros(dag: &mut Dag, value: NodeId) -> NodeId {
+    let smeared = (0..dag[value].ty.bits().ilog2()).fold(value, |value, power| {
+        let shifted = dag.with_constant(Op::Srl, value, 1 << power);
+        dag.binary(Op::Or, value, shifted)
+    });
+    let above = dag.not(smeared);
+    dag.unary(Op::Ctpop, above)
 }
 
 /// The mask of the lower of every two neighbouring groups of `bits` bits: `0x5555...` for 1.

@@ -1,5 +1,6 @@
 //! The stages in order, for one function. `module` runs them over a whole file.
 
+mod job;
 mod module;
 mod options;
 mod subtargets;

@@ -113,8 +113,7 @@ impl Subtargets {
         }
 
         let mut seen = Vec::new();
-        let definitions = module.globals.iter().filter(|global| global.is_definition());
-        for (global, function) in definitions.filter_map(|global| Some((global, global.function()?))) {
+        for (_, global, function) in module.defined_functions() {
             let FunctionAttributes { target_cpu, target_features, target_abi, flags, .. } = function.attributes;
             let key = (flags & FunctionFlags::NO_IMPLICIT_FLOAT, [target_cpu, target_features, target_abi]);
             let position = match seen.iter().find(|(other, _)| *other == key) {

@@ -1,6 +1,6 @@
 //! What surrounds the stages of one function: timing, dumps and verification.
 
-use super::module::Job;
+use super::job::Job;
 use super::timing::Timer;
 use crate::combine::Combiner;
 use crate::hooks::Context;

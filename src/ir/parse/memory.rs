@@ -54,7 +54,7 @@ impl Reader<'_, '_> {
         self.require_sized(address.span, ty)?;
         let types = &self.module.types;
         if suffix.ordering.is_some() && !(ty.is_scalar() && types.bits(ty) >= 8 && types.bits(ty).is_power_of_two()) {
-            return Err(Problem::error(suffix.span, "an atomic access needs a scalar of 8, 16, 32 or more such bits"));
+            return Err(Problem::error(suffix.span, "an atomic access needs a scalar of 1, 2, 4, 8, ... bytes"));
         }
         let natural = || if suffix.ordering.is_some() { types.store_size(ty) } else { types.align(ty) }.ilog2() as u8;
         Ok(Access { align_log2: suffix.align_log2.unwrap_or_else(natural), volatile, ordering: suffix.ordering })

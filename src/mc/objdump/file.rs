@@ -6,6 +6,8 @@ use object::elf::*;
 use object::read::elf::{FileHeader, Rel, Rela, SectionHeader, Sym};
 use object::{LittleEndian as Little, SectionIndex};
 
+use crate::support::diagnostic::Diagnostic;
+
 pub(crate) struct ElfFile<'a> {
     pub(crate) machine: Machine,
     pub(crate) is_64: bool,
@@ -47,6 +49,11 @@ pub(super) struct Relocation {
 }
 
 impl<'a> ElfFile<'a> {
+    /// Parses a file that is to be listed.
+    pub(crate) fn named(name: &str, bytes: &'a [u8]) -> Result<Self, Diagnostic> {
+        Self::parse(bytes).map_err(|why| Diagnostic::error(format!("cannot list `{name}`: {why}")))
+    }
+
     /// Fails with what is wrong with the file.
     pub(crate) fn parse(bytes: &'a [u8]) -> Result<Self, String> {
         let parsed = match bytes {

@@ -2,13 +2,13 @@
 
 mod code;
 mod file;
+mod line;
 mod tables;
 
-pub(crate) use code::Line;
 pub(crate) use file::ElfFile;
+pub(crate) use line::Line;
 
 use super::{Machine, Style};
-use crate::support::diagnostic::Diagnostic;
 
 /// What to list.
 pub(crate) struct Request {
@@ -43,13 +43,6 @@ impl Request {
             skips_zeros: true,
             style,
         }
-    }
-}
-
-impl<'a> ElfFile<'a> {
-    /// Parses a file that is to be listed.
-    pub(crate) fn named(name: &str, bytes: &'a [u8]) -> Result<Self, Diagnostic> {
-        Self::parse(bytes).map_err(|why| Diagnostic::error(format!("cannot list `{name}`: {why}")))
     }
 }
 

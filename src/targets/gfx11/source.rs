@@ -7,8 +7,8 @@ use std::ops::Range;
 use crate::mc::{Codec, Mistake, Operand, Parsed, Parser, Printer};
 
 const CODE: u64 = 0x1ff;
-const ABS: u64 = 1 << 9;
-const NEG: u64 = 1 << 10;
+pub(super) const ABS: u64 = 1 << 9;
+pub(super) const NEG: u64 = 1 << 10;
 
 pub(super) const VCC_LO: u64 = 106;
 const NULL: u64 = 124;

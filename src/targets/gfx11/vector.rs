@@ -1,6 +1,6 @@
 //! The vector ALU. Each operation is stated once, with its VOP3 opcode, and gets a row for each of its encodings.
 
-use super::source::{Takes, VCC_LO, scalar_read};
+use super::source::{ABS, NEG, Takes, VCC_LO, scalar_read};
 use super::{Rows, operands, operations};
 use crate::mc::{Operand, Row};
 
@@ -158,7 +158,7 @@ impl Input {
 
 /// The bit that says `|x|` or `-x` of a source, which may be absent.
 fn sign_bit(input: Option<&Input>, sign: Takes) -> String {
-    let bit = if sign == Takes::ABS { 9 } else { 10 };
+    let bit = if sign == Takes::ABS { ABS } else { NEG }.ilog2();
     input.filter(|input| input.1.contains(sign)).map_or("0".into(), |input| format!("{}[{bit}]", input.0))
 }
 

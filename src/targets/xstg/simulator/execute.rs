@@ -14,7 +14,8 @@ use crate::targets::xstg::isa::*;
 pub(super) struct Instruction {
     opcode: Opcode,
     destination: Option<PhysReg>,
-    inputs: [Operand; 5],
+    /// A fifth could only be the width.
+    inputs: [Operand; 4],
     /// The last operand: the width of an operation, or the size of an access.
     width: u32,
 }
@@ -44,7 +45,7 @@ impl Processor<'_> {
     pub(super) fn execute(&mut self) -> Step {
         let (Instruction { opcode, destination, inputs, width }, here) = (self.fetch()?, self.next);
         (self.last, self.next) = (here, here + INSTRUCTION_SIZE);
-        let [a, b, c, d, _] = inputs.map(|input| match input {
+        let [a, b, c, d] = inputs.map(|input| match input {
             Operand::Reg(register) => self[register],
             Operand::Imm(value) => value as u64,
             Operand::Ref(_) => unreachable!("a decoded operand is never symbolic"),

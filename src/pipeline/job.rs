@@ -1,0 +1,161 @@
+//! Takes a module's functions to chunks of output: each by itself, except for outlining, which needs them all.
+
+use rayon::prelude::*;
+
+use super::Options;
+use super::subtargets::{Subtarget, Subtargets};
+use super::timing::Timer;
+use super::worker::{Scratch, Worker};
+use crate::dag::Dag;
+use crate::emit::{self, Unit};
+use crate::hooks::Context;
+use crate::ir::{FunctionFlags, GlobalId, Module};
+use crate::lower::{Lowered, Routine};
+use crate::mc::{self, Chunk, SymbolId, Symbols};
+use crate::mir::{Function, Goal};
+use crate::passes;
+use crate::support::activity::InFunction;
+use crate::support::diagnostic::{self, Problem};
+use crate::trace::{Plan, Record, Trace};
+
+/// What the workers share.
+pub(super) struct Job<'a> {
+    pub(super) module: &'a Module<'a>,
+    pub(super) options: &'a Options,
+    pub(super) is_position_independent: bool,
+    pub(super) symbols: &'a Symbols,
+    pub(super) modifiers: mc::Spellings,
+    pub(super) unit: Unit<'a>,
+    pub(super) plan: Plan<'a>,
+}
+
+/// A function on its way to the output.
+pub(super) struct Item<'a> {
+    subtarget: &'a Subtarget,
+    /// Kept while the outliner may still change it, and then replaced by its chunk.
+    function: Option<Function>,
+    pub(super) chunk: Chunk,
+    pub(super) missing: Vec<Routine>,
+    pub(super) record: Record,
+    pub(super) timer: Timer,
+}
+
+/// Does `work` on each input, with scratch space for each thread. Results and errors keep the order of the inputs.
+fn each<Input: Send, Output: Send, Space: Default>(
+    pool: Option<&rayon::ThreadPool>,
+    inputs: Vec<Input>,
+    work: impl Fn(&mut Space, u32, Input) -> diagnostic::Result<Output> + Sync,
+) -> Result<Vec<Output>, Vec<Problem>> {
+    let work = |space: &mut Space, (number, input)| work(space, number as u32, input);
+    let results: Vec<_> = match pool {
+        Some(pool) => pool
+            .install(|| inputs.into_par_iter().enumerate().with_max_len(16).map_init(Space::default, work).collect()),
+        None => {
+            let mut space = Space::default();
+            inputs.into_iter().enumerate().map(|input| work(&mut space, input)).collect()
+        }
+    };
+    if results.iter().any(Result::is_err) {
+        return Err(results.into_iter().filter_map(Result::err).collect());
+    }
+    Ok(results.into_iter().flatten().collect())
+}
+
+impl<'a> Job<'a> {
+    fn worker(&'a self, subtarget: &'a Subtarget, symbol: SymbolId, goal: Goal, record: Record) -> Worker<'a> {
+        let Subtarget { target, rules } = subtarget;
+        let (symbols, modifiers) = (self.symbols, self.modifiers);
+        let context = Context { target: &**target, legality: target.legality(), rules, symbols, modifiers, goal };
+        Worker {
+            job: self,
+            context,
+            is_allocated: false,
+            trace: Trace::new(&self.plan, context, symbol, record),
+            timer: Timer::new(self.options.time_passes, ""),
+            _activity: InFunction::new(&self.symbols.name(symbol)),
+        }
+    }
+
+    pub(super) fn compile_functions(
+        &'a self,
+        subtargets: &'a Subtargets,
+        pool: Option<&rayon::ThreadPool>,
+    ) -> Result<Vec<Item<'a>>, Vec<Problem>> {
+        let functions = self.module.defined_functions().map(|(id, _, function)| (id, function.attributes.flags));
+        let inputs: Vec<(_, &usize)> = functions.zip(&subtargets.chosen).collect();
+        each(
+            pool,
+            inputs,
+            |(dag, scratch): &mut (Dag, Scratch), number, ((id, flags), &chosen): ((GlobalId, FunctionFlags), _)| {
+                let goal = match flags {
+                    _ if self.options.level == 0 || flags.contains(FunctionFlags::OPT_NONE) => Goal::CompileTime,
+                    _ if flags.contains(FunctionFlags::MIN_SIZE) => Goal::MinSize,
+                    _ if flags.contains(FunctionFlags::OPT_SIZE) => Goal::Size,
+                    _ => Goal::Speed,
+                };
+                let subtarget = &subtargets.all[chosen];
+                let mut worker = self.worker(subtarget, emit::global_symbol(id), goal, Record::default());
+                let Lowered { function, missing } = match worker.compile_function(id, dag, scratch) {
+                    Ok(lowered) => lowered,
+                    Err(problem) => return Err(worker.trace.abandon(problem)),
+                };
+                let may_outline = goal == Goal::MinSize && !function.keeps_calls_apart && self.may_outline(id, flags);
+                let (function, chunk) = match may_outline {
+                    true => (Some(function), Chunk::default()),
+                    false => (None, self.finish(&mut worker, function, number)?),
+                };
+                Ok(Item { subtarget, function, chunk, missing, record: worker.trace.finish(), timer: worker.timer })
+            },
+        )
+    }
+
+    /// Code in a section of its own may have to run where the outlined code is not, and a handler has no register to spare.
+    fn may_outline(&self, id: GlobalId, flags: FunctionFlags) -> bool {
+        let global = &self.module.globals[id];
+        !flags.intersects(FunctionFlags::NO_OUTLINE | FunctionFlags::NAKED)
+            && global.section.is_none()
+            && global.function().is_some_and(|function| function.attributes.interrupt.is_none())
+    }
+
+    pub(super) fn outline(&self, items: &mut Vec<Item<'a>>, subtargets: &'a Subtargets) {
+        let names = (0..u32::MAX).map(|number| self.symbols.intern(&format!("OUTLINED_FUNCTION_{number}")));
+        let mut unused = names.filter(|symbol| symbol.0 as usize >= self.module.globals.len());
+        for subtarget in &subtargets.all {
+            let own = items.iter_mut().filter(|item| std::ptr::eq(item.subtarget, subtarget));
+            let mut functions: Vec<_> = own.filter_map(|item| item.function.as_mut()).collect();
+            let new_symbol = || unused.next().expect("there are more names than functions");
+            let outlined = passes::outline(&mut functions, &*subtarget.target, new_symbol);
+            items.extend(outlined.into_iter().map(|function| {
+                let (chunk, missing, record, timer) = Default::default();
+                Item { subtarget, function: Some(function), chunk, missing, record, timer }
+            }));
+        }
+    }
+
+    /// Finishes the functions that were kept for the outliner.
+    pub(super) fn finish_held(
+        &'a self,
+        items: Vec<Item<'a>>,
+        pool: Option<&rayon::ThreadPool>,
+    ) -> Result<Vec<Item<'a>>, Vec<Problem>> {
+        each(pool, items, |(), number, mut item: Item<'a>| {
+            if let Some(function) = item.function.take() {
+                let mut worker = self.worker(item.subtarget, function.symbol, function.goal, item.record);
+                item.chunk = self.finish(&mut worker, function, number)?;
+                item.record = worker.trace.finish();
+                item.timer.absorb(worker.timer);
+            }
+            Ok(item)
+        })
+    }
+
+    fn finish(&self, worker: &mut Worker, mut function: Function, number: u32) -> diagnostic::Result<Chunk> {
+        let target = worker.context.target;
+        worker.is_allocated = true;
+        worker.run_passes(&mut function, |function, run| passes::before_emission(function, target, run))?;
+        worker.time("emit", |worker| {
+            let mut annotator = worker.trace.annotator();
+            self.unit.function(&function, number, target, target.features(), annotator.as_mut().map(|it| it as _))
+        })
+    }
+}
