@@ -11,6 +11,8 @@ use crate::support::index::IndexVec;
 #[derive(Clone, Copy, Default)]
 struct Usage {
     touched: RegSet,
+    /// What it reads before writing.
+    inherited: RegSet,
     has_slot: bool,
 }
 
@@ -24,13 +26,14 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     };
     let (clobbered, mut overwritten) = (target.caller_saved(), RegSet::EMPTY);
     for &id in &function.layout {
-        let (mut read, mut written, mut has_slot, mut calls) = (RegSet::EMPTY, RegSet::EMPTY, false, false);
+        let (mut inherited, mut written, mut has_slot, mut calls) = (RegSet::EMPTY, RegSet::EMPTY, false, false);
         for inst in &function.blocks[id].insts {
             calls |= inst.effects & (Effects::CALL | Effects::RETURN) == Effects::CALL;
+            let fresh = written;
             for operand in &inst.operands {
                 match *operand {
                     Operand::Reg(Reg::Physical(reg), role) if role.is_def() => written.insert(reg),
-                    Operand::Reg(Reg::Physical(reg), _) => read.insert(reg),
+                    Operand::Reg(Reg::Physical(reg), _) => inherited |= RegSet::single(reg) - fresh,
                     Operand::Slot(slot) => {
                         has_slot = true;
                         slot_uses[slot] += 1;
@@ -42,7 +45,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         }
         written |= if calls { clobbered } else { RegSet::EMPTY };
         overwritten |= if can_return(id) { written } else { RegSet::EMPTY };
-        usage[id] = Usage { touched: read | written, has_slot };
+        usage[id] = Usage { touched: inherited | written, inherited, has_slot };
     }
     let is_handler = function.frame.interrupt_return.is_some();
     let preserved = target.callee_saved() | if is_handler { target.caller_saved() } else { RegSet::EMPTY };
@@ -51,10 +54,11 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
 
     let pointers: RegSet = area.frame_pointer.map(|it| it.0).into_iter().chain([target.stack_pointer()]).collect();
     let needs_frame = |id: BlockId| {
-        let Usage { touched, has_slot } = usage[id];
+        let Usage { touched, inherited, has_slot } = usage[id];
         // A backtrace from a call that never returns still reads the frame record.
         let is_missed = can_return(id) || function.frame.keeps_frame_pointer;
-        has_slot || touched.meets(pointers) || is_missed && touched.meets(area.saved)
+        // Even on a path that never returns, a value in a saved register would not outlive an epilogue.
+        has_slot || touched.meets(pointers) || if is_missed { touched } else { inherited }.meets(area.saved)
     };
     let is_movable = area.is_movable && layout.size > 0 && layout.homed.is_empty() && !function.frame.returns_twice;
     let region = (is_movable && function.goal != Goal::CompileTime)

@@ -16,6 +16,8 @@ use crate::support::index::{Idx, IndexVec};
 
 /// The registers left to a loop's short-lived values.
 const TEMPORARIES: usize = 3;
+/// Splitting an edge takes time for each way out of its block, so the edges of a wider switch stay whole.
+const MOST_WAYS: usize = 256;
 
 pub(super) fn loops_with_calls(function: &Function, cfg: &Cfg) -> IndexVec<LoopId, bool> {
     let mut has_call = IndexVec::filled(false, cfg.loops.all.len());
@@ -145,7 +147,7 @@ impl Hoister<'_> {
     fn gets_preheader(&self, header: BlockId) -> bool {
         let before = self.before(header);
         let is_entry = |&&from: &&BlockId| !self.cfg.dominators.dominates(header, from);
-        self.function.blocks[before].successors.len() > 1
+        (2..=MOST_WAYS).contains(&self.function.blocks[before].successors.len())
             && self.function.can_retarget(before)
             && self.cfg.graph.predecessors(header).iter().filter(is_entry).eq([&before])
     }

@@ -72,7 +72,8 @@ fn is_boundary(inst: &Inst) -> bool {
 }
 
 /// Whether a first merge could pay: three words, two that start at their base, or one whose base is then stepped.
-/// If `explains`, any two count, so that the reason for leaving them is noted.
+/// It must admit all that `check_base` and `pointer_for_stack` do, or a trace would change the code: if `explains`,
+/// any two count, so that the reason for leaving them is noted.
 fn may_merge(insts: &[Inst], explains: bool) -> bool {
     let (mut previous, mut length, mut at_base) = (None::<Word>, 0, RegSet::EMPTY);
     insts.iter().any(|inst| {
