@@ -40,13 +40,13 @@ pub(super) struct Architecture {
 impl Architecture {
     pub(super) fn choose(source: &Source, outline: &Outline, options: &Options) -> Result<Self, Diagnostic> {
         let own = outline.triple.as_ref().map(|(triple, span)| (targets::machine(triple), *span));
+        let not_elf = Diagnostic::error("this system has its own object format and calling convention")
+            .help("seldag writes ELF; compile the source for Linux or bare metal");
         let machine = match (options.march.as_ref().or(options.mtriple.as_ref()), &own) {
+            _ if options.mtriple.as_ref().is_some_and(|triple| !is_elf(triple)) => return Err(not_elf),
             (Some(flag), _) => targets::machine(flag)?,
             (_, Some((Ok(_), span))) if outline.triple.as_ref().is_some_and(|(triple, _)| !is_elf(triple)) => {
-                let problem = Problem::error(*span, "this system has its own object format and calling convention");
-                return Err(
-                    source.locate(problem.help("seldag writes ELF; compile the source for Linux or bare metal"))
-                );
+                return Err(Diagnostic { location: Some(Box::new(source.location(*span))), ..not_elf });
             }
             (_, Some((Ok(machine), _))) => *machine,
             (_, Some((Err(error), span))) => {

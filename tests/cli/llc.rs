@@ -23,6 +23,7 @@ fn refusal(flags: &str, module: &str) -> String {
 fn what_would_be_silently_lost_is_refused() {
     let apple = "target triple = \"arm64-apple-macosx14.0.0\"";
     assert!(refusal("", apple).starts_with("in.ll:1:17: error: this system has its own object format"));
+    assert!(refusal("-mtriple=arm64-apple-ios", "").contains("error: this system has its own object format"));
     Sandbox::new().pipe("seldag llc -mtriple=aarch64", apple).succeeds();
 
     assert!(refusal("-Oz", "").contains("give that level to clang"));
