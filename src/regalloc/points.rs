@@ -166,7 +166,7 @@ pub(super) struct Fuel(usize);
 
 impl Fuel {
     pub(super) fn new(numbering: &Numbering) -> Self {
-        Self(4_000_000 + 50 * numbering.end() as usize)
+        Self(6_000_000 + 15 * numbering.end() as usize)
     }
 
     pub(super) fn burn(&mut self, work: usize) {
