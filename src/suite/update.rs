@@ -55,8 +55,9 @@ pub(super) fn update(
     if text == source.text {
         return Ok(None);
     }
-    let diff = similar::TextDiff::from_lines(&source.text, &text);
-    let diff = diff.unified_diff().header(&source.name, &source.name).to_string();
+    let mut diff = diffy::DiffOptions::new();
+    diff.set_original_filename(source.name.clone()).set_modified_filename(source.name.clone());
+    let diff = diff.create_patch(&source.text, &text).to_string();
 
     let candidate = Source::new(format!("{} (as updated)", source.name), text);
     let mut trial = Session::new(runner, &test.path, &candidate)?;
