@@ -76,6 +76,9 @@ pub(crate) enum FramePointer {
     None,
     /// The register is set aside, but need not be set up.
     Reserved,
+    /// A function that calls sets it up, and any other may allocate the register.
+    NonLeafNoReserve,
+    /// A function that calls sets it up, and any other sets the register aside.
     NonLeaf,
     All,
 }
@@ -85,6 +88,8 @@ pub(crate) struct FunctionAttributes<'s> {
     pub(crate) flags: FunctionFlags,
     pub(crate) stack_align: Option<u64>,
     pub(crate) frame_pointer: FramePointer,
+    /// `"warn-stack-size"`: a frame of more bytes than this draws a warning.
+    pub(crate) frame_size_limit: Option<u32>,
     /// The kind of interrupt that the function handles, which may be empty.
     pub(crate) interrupt: Option<&'s str>,
     pub(crate) target_cpu: Option<&'s str>,
@@ -98,6 +103,7 @@ impl FunctionAttributes<'_> {
         self.flags |= other.flags;
         self.stack_align = self.stack_align.or(other.stack_align);
         self.frame_pointer = self.frame_pointer.max(other.frame_pointer);
+        self.frame_size_limit = self.frame_size_limit.or(other.frame_size_limit);
         self.interrupt = self.interrupt.or(other.interrupt);
         self.target_cpu = self.target_cpu.or(other.target_cpu);
         self.target_features = self.target_features.or(other.target_features);

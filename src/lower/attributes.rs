@@ -13,6 +13,9 @@ impl Builder<'_, '_> {
         // A naked function leaves through its own assembly, so it saves nothing.
         self.function.frame.never_returns = attributes.flags.contains(FunctionFlags::NAKED)
             || attributes.flags.contains(FunctionFlags::NO_RETURN | FunctionFlags::NO_UNWIND);
+        self.function.frame.reserves_frame_pointer =
+            !matches!(attributes.frame_pointer, FramePointer::None | FramePointer::NonLeafNoReserve);
+        self.function.frame.size_limit = attributes.frame_size_limit;
         if let Some(kind) = attributes.interrupt {
             let handler = self.context.target.handler(kind);
             let handler = handler.ok_or_else(|| refuse(format!("this target has no interrupts of kind `{kind}`")))?;
@@ -33,7 +36,7 @@ impl Builder<'_, '_> {
         frame.keeps_frame_pointer |= match attributes.frame_pointer {
             _ if attributes.flags.contains(FunctionFlags::NAKED) => false,
             FramePointer::All => true,
-            FramePointer::NonLeaf => frame.has_calls,
+            FramePointer::NonLeaf | FramePointer::NonLeafNoReserve => frame.has_calls,
             FramePointer::None | FramePointer::Reserved => false,
         };
     }

@@ -89,6 +89,10 @@ pub(crate) struct Frame {
     pub(crate) is_dynamic: bool,
     /// The frame's address is taken, or the function's attributes ask for a frame pointer.
     pub(crate) keeps_frame_pointer: bool,
+    /// The frame pointer's register holds nothing else, even if this function does not set it up.
+    pub(crate) reserves_frame_pointer: bool,
+    /// A frame of more bytes than this draws a warning.
+    pub(crate) size_limit: Option<u32>,
     /// It calls `setjmp` or the like, so no two values may share a slot.
     pub(crate) returns_twice: bool,
     /// It is `noreturn` and `nounwind`, so nobody needs the callee-saved registers back.

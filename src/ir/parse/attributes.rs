@@ -162,8 +162,13 @@ impl<'s> Reader<'_, 's> {
                         ("frame-pointer", "all") | ("no-frame-pointer-elim", "true") => {
                             result.frame_pointer = FramePointer::All;
                         }
-                        ("frame-pointer", "non-leaf" | "non-leaf-no-reserve") => {
-                            result.frame_pointer = FramePointer::NonLeaf
+                        ("frame-pointer", "non-leaf") => result.frame_pointer = FramePointer::NonLeaf,
+                        ("frame-pointer", "non-leaf-no-reserve") => {
+                            result.frame_pointer = FramePointer::NonLeafNoReserve
+                        }
+                        ("warn-stack-size", bytes) => {
+                            let malformed = |_| Problem::error(value, "expected a number of bytes");
+                            result.frame_size_limit = Some(bytes.parse().map_err(malformed)?);
                         }
                         ("frame-pointer", "reserved") => result.frame_pointer = FramePointer::Reserved,
                         ("no-jump-tables", "true") => result.flags |= FunctionFlags::NO_JUMP_TABLES,

@@ -21,6 +21,8 @@ use crate::mc::{
 pub(super) const BASE: Features = Features::NONE;
 /// Atomic loads and stores of up to 32 bits are plain ones between barriers.
 pub(super) const ATOMICS_32: Features = Features::bit(0);
+/// The frame pointer is `r11`, and points at a record that holds the caller's `r11` and then `lr`.
+pub(super) const AAPCS_FRAME_CHAIN: Features = Features::bit(1);
 
 const FEATURES: &[Feature] = &[
     Feature::new("armv6-m", BASE),
@@ -28,6 +30,7 @@ const FEATURES: &[Feature] = &[
     Feature::new("soft-float", BASE),
     Feature::new("strict-align", BASE),
     Feature::new("atomics-32", ATOMICS_32),
+    Feature::new("aapcs-frame-chain", AAPCS_FRAME_CHAIN),
 ];
 
 pub(super) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES], FEATURES);
