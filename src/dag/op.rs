@@ -121,6 +121,9 @@ operations! {
     FTrunc          "ftrunc"              Uniform(1);
     FRound          "fround"              Uniform(1);
     FRoundEven      "froundeven"          Uniform(1);
+    /// These two follow the rounding mode, and only the first raises the inexact exception.
+    FRint           "frint"               Uniform(1);
+    FNearbyInt      "fnearbyint"          Uniform(1);
     FMinNum         "fminnum"             Uniform(2);
     FMaxNum         "fmaxnum"             Uniform(2);
     FpExtend        "fp_extend"           Convert;
@@ -151,7 +154,7 @@ operations! {
     Load            "load"                Chained;
     /// `value, address`
     Store           "store"               Chained;
-    /// `address, value`, giving the old value.
+    /// `address, value`, giving the old value. Here and below, a value of two words is two operands or two results.
     AtomicRmw       "atomic_rmw"          Chained;
     /// `address, expected, desired`, giving the old value.
     AtomicCmpSwap   "atomic_cmp_swap"     Chained;
@@ -168,6 +171,8 @@ operations! {
     ThreadPointer   "thread_pointer"      Chained;
     Trap            "trap"                Chained;
     DebugTrap       "debugtrap"           Chained;
+    /// A trap that tells which of the sanitizer's checks failed.
+    UbsanTrap       "ubsantrap"           Chained;
 
     Br              "br"                  Chained;
     /// Takes the first of its two blocks unless the operand is zero.

@@ -40,6 +40,8 @@ const OPTIONAL: OpSet = {
         FTrunc,
         FRound,
         FRoundEven,
+        FRint,
+        FNearbyInt,
         FMinNum,
         FMaxNum,
         FpExtend,
@@ -52,6 +54,7 @@ const OPTIONAL: OpSet = {
         AddParts,
         SubParts,
         SetCcParts,
+        UbsanTrap,
     ])
 };
 

@@ -60,11 +60,13 @@ pub(crate) enum Intrinsic {
     Ceil,
     Trunc,
     Round,
-    /// Also `rint` and `nearbyint`, which are the same in the default rounding mode.
     RoundEven,
+    /// These two follow the rounding mode, and only the first raises the inexact exception.
+    Rint,
+    NearbyInt,
     MinNum,
     MaxNum,
-    /// Like those, and -0 is sure to count as less than +0.
+    /// Like those, but a signalling NaN loses too, and -0 is sure to count as less than +0.
     MinimumNum,
     MaximumNum,
     Minimum,
@@ -99,6 +101,7 @@ pub(crate) enum Intrinsic {
     VaStart,
     VaEnd,
     VaCopy,
+    /// `()`, or `(check)` for `ubsantrap`, with the constant number of the check that failed.
     Trap,
     DebugTrap,
 }
@@ -174,7 +177,9 @@ pub(super) fn c_functions() -> impl Iterator<Item = (&'static str, Intrinsic, u8
         let name = match row.intrinsic {
             MinNum => "fmin",
             MaxNum => "fmax",
-            Math(_) | Sqrt | Fma | FAbs | CopySign | Floor | Ceil | Trunc | Round | RoundEven => row.name,
+            Math(_) | Sqrt | Fma | FAbs | CopySign | Floor | Ceil | Trunc | Round | RoundEven | Rint | NearbyInt => {
+                row.name
+            }
             _ => return None,
         };
         let letters = row.signature.as_bytes();
@@ -253,8 +258,8 @@ static TABLE: &[IntrinsicRow] = table! {
     "trunc"                           "F:F"    Trunc;
     "round"                           "F:F"    Round;
     "roundeven"                       "F:F"    RoundEven;
-    "rint"                            "F:F"    RoundEven;
-    "nearbyint"                       "F:F"    RoundEven;
+    "rint"                            "F:F"    Rint;
+    "nearbyint"                       "F:F"    NearbyInt;
     "copysign"                        "F:FF"   CopySign;
     "minnum"                          "F:FF"   MinNum;
     "maxnum"                          "F:FF"   MaxNum;
@@ -318,7 +323,7 @@ static TABLE: &[IntrinsicRow] = table! {
     "va_end"                          "v:p"    VaEnd;
     "va_copy"                         "v:pp"   VaCopy;
     "trap"                            "v:"     Trap;
-    "ubsantrap"                       "v:*"    Trap;
+    "ubsantrap"                       "v:k"    Trap;
     "debugtrap"                       "v:"     DebugTrap;
     "is.constant"                     "i:*"    Identity;
     "objectsize"                      "i:pk*"  Identity;

@@ -55,11 +55,21 @@ impl Builder<'_, '_> {
     /// Does a native operation on registers, whose spare bits are arbitrary going in and coming out.
     fn in_registers(&mut self, op: Op, detail: Detail, address: NodeId, values: &[NodeId]) -> NodeId {
         let ty = self.dag[values[0]].ty;
-        let (register, _) = self.context.legality.registers_for(ty);
+        let (register, count) = self.context.legality.registers_for(ty);
         let mut operands: Nodes = smallvec![address];
-        operands.extend(values.iter().map(|&value| self.dag.resize(Extension::Any, register, value)));
-        let old = self.dag.node(op, register, &operands, detail);
-        self.dag.resize(Extension::Any, ty, old)
+        operands.extend(values.iter().flat_map(|&value| self.split(value, Extension::Any, register, count)));
+        if count == 1 {
+            let old = self.dag.node(op, register, &operands, detail);
+            return self.dag.resize(Extension::Any, ty, old);
+        }
+        let update = self.dag.effect(op, &operands, detail);
+        let words: Nodes = (0..count as usize).map(|index| self.dag.result(register, update, index)).collect();
+        self.dag.concatenate(&words)
+    }
+
+    /// No load or store of two words is atomic by itself, so a native one is a read-modify-write.
+    fn is_pair(&self, memory: Memory) -> bool {
+        memory.bits() > self.word.bits()
     }
 
     pub(super) fn atomic_load(
@@ -71,6 +81,10 @@ impl Builder<'_, '_> {
     ) -> Result<NodeId> {
         let memory = self.atomic_access(ty, access, ordering(order))?;
         let bits = match self.is_native(memory) {
+            true if self.is_pair(memory) => {
+                let zero = self.dag.constant(Type::int(memory.bits()), 0);
+                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Or), address, &[zero])
+            }
             true => self.dag.load(Type::int(memory.bits()), address, memory),
             false => self.call_atomic("load", memory, &[address], ir::Type::Int(memory.bits()))?,
         };
@@ -88,6 +102,9 @@ impl Builder<'_, '_> {
         let memory = self.atomic_access(ty, access, ordering(order))?;
         let bits = self.dag.bitcast(Type::int(memory.bits()), value[0]);
         match self.is_native(memory) {
+            true if self.is_pair(memory) => {
+                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Xchg), address, &[bits])
+            }
             true => self.dag.store(bits, address, memory),
             false => self.call_atomic("store", memory, &[address, bits], ir::Type::Ptr)?,
         };

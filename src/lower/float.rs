@@ -127,8 +127,6 @@ impl Builder<'_, '_> {
             Op::Fma => self.call_math("fma", operands),
             Op::FMinNum => self.call_math("fmin", operands),
             Op::FMaxNum => self.call_math("fmax", operands),
-            // In the default rounding mode it does the same, and every C library has it.
-            Op::FRoundEven => self.call_math("rint", operands),
             _ => self.call_math(&op.name()[1..], operands),
         }
     }

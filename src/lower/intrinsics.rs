@@ -44,6 +44,8 @@ fn method(intrinsic: Intrinsic) -> Method {
         Trunc => Float(Op::FTrunc),
         Round => Float(Op::FRound),
         RoundEven => Float(Op::FRoundEven),
+        Rint => Float(Op::FRint),
+        NearbyInt => Float(Op::FNearbyInt),
         MinNum => Float(Op::FMinNum),
         MaxNum => Float(Op::FMaxNum),
         _ => Other,
@@ -84,7 +86,13 @@ impl Builder<'_, '_> {
                 Ok(Nodes::new())
             }
             Trap | DebugTrap => {
-                self.dag.effect(if intrinsic == Trap { Op::Trap } else { Op::DebugTrap }, &[], Detail::None);
+                let (op, detail) = match arguments.first().and_then(|check| check.value.unsigned()) {
+                    Some(check) if self.context.legality.supports(Op::UbsanTrap, self.word) => {
+                        (Op::UbsanTrap, Detail::Int((check as u8).into()))
+                    }
+                    _ => (if intrinsic == Trap { Op::Trap } else { Op::DebugTrap }, Detail::None),
+                };
+                self.dag.effect(op, &[], detail);
                 Ok(Nodes::new())
             }
             _ => {
@@ -113,8 +121,8 @@ impl Builder<'_, '_> {
                 let product = self.float(Op::FMul, &pair)?;
                 self.float(Op::FAdd, &[product, operands[2]])?
             }
-            (_, MinimumNum) if self.has_instruction(Op::FMinNum, ty) => self.float(Op::FMinNum, &pair)?,
-            (_, MaximumNum) if self.has_instruction(Op::FMaxNum, ty) => self.float(Op::FMaxNum, &pair)?,
+            (_, MinimumNum) if self.has_instruction(Op::FMinNum, ty) => self.on_quieted(Op::FMinNum, pair),
+            (_, MaximumNum) if self.has_instruction(Op::FMaxNum, ty) => self.on_quieted(Op::FMaxNum, pair),
             (_, Minimum | Maximum | MinimumNum | MaximumNum) => self.extremum(intrinsic, pair)?,
             (_, FpToSiSat | FpToUiSat) => self.float_to_int_saturating(first, ty, intrinsic == FpToSiSat)?,
             (_, IsFpClass) => self.is_in_classes(first, self.dag[pair[1]].int() as u64),
@@ -141,6 +149,12 @@ impl Builder<'_, '_> {
             }
             _ => unreachable!("{intrinsic:?} does not work lane by lane"),
         })
+    }
+
+    /// The instruction for `op` gives a quiet NaN if it meets a signalling one, so each operand meets itself first.
+    fn on_quieted(&mut self, op: Op, operands: [NodeId; 2]) -> NodeId {
+        let [left, right] = operands.map(|operand| self.dag.binary(op, operand, operand));
+        self.dag.binary(op, left, right)
     }
 
     /// All the lanes of the result, then all the flags.

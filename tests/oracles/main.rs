@@ -4,6 +4,7 @@
 pub mod common;
 
 mod assembler;
+mod conventions;
 mod documents;
 mod execution;
 mod filecheck;

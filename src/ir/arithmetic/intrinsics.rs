@@ -53,7 +53,7 @@ pub(in crate::ir) fn unary(intrinsic: Intrinsic, a: &Wide, bits: u32) -> Option<
         Intrinsic::Ceil => float::round(a, Round::TowardPositive),
         Intrinsic::Trunc => float::round(a, Round::TowardZero),
         Intrinsic::Round => float::round(a, Round::NearestTiesToAway),
-        Intrinsic::RoundEven => float::round(a, Round::NearestTiesToEven),
+        Intrinsic::RoundEven | Intrinsic::Rint | Intrinsic::NearbyInt => float::round(a, Round::NearestTiesToEven),
         Intrinsic::FpToSiSat | Intrinsic::FpToUiSat if float::is_nan(a) => Wide::zero(bits),
         Intrinsic::FpToSiSat | Intrinsic::FpToUiSat => {
             let infinity = || BigInt::from(if a.is_negative() { -1 } else { 1 }) << bits;

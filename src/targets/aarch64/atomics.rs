@@ -1,6 +1,8 @@
 //! Atomic operations. Those that need a loop of exclusive accesses stay whole until emission, which keeps spills out of
 //! the loop, where they could make it fail for ever.
 
+pub(super) mod pairs;
+
 use super::isa::op::*;
 use super::isa::reg::ZR;
 use super::isa::sized;
@@ -17,6 +19,10 @@ const OPERATIONS: [AtomicOp; 11] = {
     use AtomicOp::*;
     [Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin]
 };
+
+fn number_of(op: AtomicOp) -> Operand {
+    Operand::Imm(OPERATIONS.iter().take_while(|&&other| other != op).count() as i64)
+}
 
 pub(super) fn fence(emitter: &mut Emitter, ordering: Ordering) {
     const ISHLD: i64 = 9;
@@ -45,9 +51,7 @@ pub(super) fn update(emitter: &mut Emitter, node: NodeId) {
     let (dag, memory) = (emitter.dag, emitter.dag[node].memory());
     let [address, value] = dag.inputs(node).map(|operand| emitter.read(operand));
     let (opcode, last) = match dag[node].detail {
-        Detail::Rmw(_, op) => {
-            (ATOMIC, Operand::Imm(OPERATIONS.iter().take_while(|&&other| other != op).count() as i64))
-        }
+        Detail::Rmw(_, op) => (ATOMIC, number_of(op)),
         _ => (CMPXCHG, emitter.read(dag.operand(node, 2))),
     };
     let [log, acquire, release] =

@@ -33,7 +33,7 @@ impl Branches for AArch64 {
     }
 
     fn longest_instruction(&self) -> u32 {
-        24
+        28
     }
 
     fn max_size(&self, inst: &Inst) -> u32 {

@@ -12,13 +12,14 @@ pub(super) fn legality(features: Features) -> Legality {
     use Op::*;
     let integer = OpSet::of(&[Mul, UDiv, SDiv, Rotr, Abs, Ctlz, Bswap, Bitreverse])
         | OpSet::of(&[Ctpop]).when(features.contains(NEON));
-    let wide = OpSet::of(&[MulHighUnsigned, MulHighSigned, AddParts, SubParts, SetCcParts]);
+    let wide = OpSet::of(&[MulHighUnsigned, MulHighSigned, AddParts, SubParts, SetCcParts, UbsanTrap]);
     let mut types = vec![(Type::I32, integer), (Type::I64, integer | wide)];
     if features.contains(FLOAT) {
         let resizing = OpSet::of(&[FpExtend, FpRound]);
         let float = resizing
             | OpSet::of(&[FAdd, FSub, FMul, FDiv, Fma, FNeg, FAbs, FSqrt, FMinNum, FMaxNum, FSetCc])
-            | OpSet::of(&[FFloor, FCeil, FTrunc, FRound, FRoundEven, FpToSint, FpToUint, SintToFp, UintToFp]);
+            | OpSet::of(&[FFloor, FCeil, FTrunc, FRound, FRoundEven, FRint, FNearbyInt])
+            | OpSet::of(&[FpToSint, FpToUint, SintToFp, UintToFp]);
         types.extend(
             [(64, float), (32, float), (16, resizing), (128, OpSet::EMPTY)].map(|(bits, ops)| (Type::Float(bits), ops)),
         );
@@ -27,7 +28,7 @@ pub(super) fn legality(features: Features) -> Legality {
         word: Type::I64,
         types,
         allows_misaligned: !features.contains(STRICT_ALIGN),
-        widest_atomic: 64,
+        widest_atomic: 128,
         prefers_sign_extension: false,
     }
 }

@@ -19,6 +19,7 @@ impl Costs for AArch64 {
             (LA_TLS_IE | BR_TABLE, _) => 4,
             (CMPXCHG, _) => 5,
             (CALL_TLS | ATOMIC, _) => 6,
+            (ATOMIC_PAIR | CMPXCHG_PAIR, _) => 7,
             _ => 1,
         };
         Cost { instructions, bytes: 4 * instructions }

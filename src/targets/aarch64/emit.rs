@@ -87,6 +87,7 @@ impl Emission for AArch64 {
                 copy(out, second, third);
                 out.define(done);
             }
+            (ATOMIC_PAIR | CMPXCHG_PAIR, ..) => atomics::pairs::emit(&insts[0], stream),
             _ => atomics::emit(&insts[0], stream),
         }
         1

@@ -47,4 +47,7 @@ pseudo_instructions! {
     ATOMIC     "atomic {xd}, {base}, {log}, {acquire}, {release}, {xn}, {operation}"  BASE  LOADS | STORES | ORDERED | SETS_FLAGS;
     /// Stores `xm` if memory holds `xn`.
     CMPXCHG    "cmpxchg {xd}, {base}, {log}, {acquire}, {release}, {xn}, {xm}"        BASE  LOADS | STORES | ORDERED | SETS_FLAGS;
+    // The same on 16 bytes, with a temporary in `wd`. The halves of each value are implicit operands, the low one first.
+    ATOMIC_PAIR   "atomic.pair {xd}, {xd2}, {wd}, {base}, {acquire}, {release}, {operation}"  BASE  LOADS | STORES | ORDERED | SETS_FLAGS;
+    CMPXCHG_PAIR  "cmpxchg.pair {xd}, {xd2}, {wd}, {base}, {acquire}, {release}"              BASE  LOADS | STORES | ORDERED | SETS_FLAGS;
 }

@@ -12,6 +12,8 @@ use crate::mir::{Function, Inst, Operand, RegClass, SlotId, VReg};
 use crate::targets::common::select::{CallRows, stack_operation};
 
 const ZERO: Operand = Operand::Imm(0);
+/// The codes of `brk` that debuggers and kernels take for failed checks, with the check in the low byte.
+const SANITIZER_TRAPS: i64 = 0x5500;
 
 const CALLS: CallRows = CallRows { direct: BL, indirect: BLR, tail: TAIL, indirect_tail: TAILR, tail_callee: x(9) };
 
@@ -96,6 +98,9 @@ impl Selection for AArch64 {
                 let float = emitter.read(dag.operand(node, 0));
                 emitter.define(if index == 0 { FMOVXD } else { FMOVXV }, &[float]);
             }
+            (Op::AtomicRmw | Op::AtomicCmpSwap, _) if dag[node].memory().bytes == 16 => {
+                atomics::pairs::update(emitter, node)
+            }
             (Op::AtomicRmw | Op::AtomicCmpSwap, _) => atomics::update(emitter, node),
             (Op::Fence, Detail::Fence(ordering)) => atomics::fence(emitter, ordering),
             (Op::BrTable, Detail::Table(table)) => {
@@ -109,6 +114,7 @@ impl Selection for AArch64 {
                 let address = emitter.read(dag.operand(node, 0));
                 emitter.build(BRIND, None, &[address, Operand::JumpTable(table, Modifier::NONE)]);
             }
+            (Op::UbsanTrap, Detail::Int(check)) => emitter.build(BRK, None, &[Operand::Imm(SANITIZER_TRAPS | check)]),
             (Op::ThreadPointer, _) => emitter.define(MRS, &[Operand::Imm(THREAD_POINTER)]),
             _ => stack_operation(emitter, SP, FP)?,
         }
