@@ -44,6 +44,7 @@ mod rules;
 mod select;
 mod suite;
 mod support;
+mod syntax;
 mod targets;
 mod trace;
 

@@ -160,10 +160,7 @@ impl Linter<'_> {
                 };
                 let attribute = step.attribute.or(attribute);
                 let fits = op.shape() != Shape::InRegister || attribute < Some(ty.bits().into());
-                if !fits
-                    || !is_well_typed(op, ty, input)
-                    || !legality.supports(op, if input.is_float() { input } else { ty })
-                {
+                if !fits || !op.takes(ty, input) || !legality.supports(op, if input.is_float() { input } else { ty }) {
                     return None;
                 }
                 match op {
@@ -175,22 +172,6 @@ impl Linter<'_> {
         };
         made.push((slot, node));
         Some(node)
-    }
-}
-
-/// `input` is the type of the first operand.
-fn is_well_typed(op: Op, ty: Type, input: Type) -> bool {
-    let kinds = (input.is_float(), ty.is_float());
-    match op {
-        Op::ZeroExtend | Op::SignExtend | Op::AnyExtend => kinds == (false, false) && input.bits() < ty.bits(),
-        Op::Truncate => kinds == (false, false) && input.bits() > ty.bits(),
-        Op::FpExtend => kinds == (true, true) && input.bits() < ty.bits(),
-        Op::FpRound => kinds == (true, true) && input.bits() > ty.bits(),
-        Op::Bitcast => input != ty && input.bits() == ty.bits(),
-        Op::FpToSint | Op::FpToUint | Op::FSetCc => kinds == (true, false),
-        Op::SintToFp | Op::UintToFp => kinds == (false, true),
-        Op::Select | Op::BrCond => !input.is_float(),
-        _ => op.is_chained() || kinds == (!op.is_arithmetic(), !op.is_arithmetic()),
     }
 }
 

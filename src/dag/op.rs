@@ -23,6 +23,20 @@ pub(crate) enum Shape {
     Irregular,
 }
 
+impl Shape {
+    /// How many operands and how many numbers follow the name of a pure operation in a rule.
+    pub(crate) fn arity(self) -> Option<(usize, usize)> {
+        match self {
+            Self::Uniform(count) => Some((count.into(), 0)),
+            Self::Convert => Some((1, 0)),
+            Self::Compare => Some((2, 1)),
+            Self::Select => Some((3, 0)),
+            Self::InRegister => Some((1, 1)),
+            Self::Leaf | Self::Chained | Self::Irregular => None,
+        }
+    }
+}
+
 macro_rules! operations {
     ($($(#[$doc:meta])* $op:ident $name:literal $shape:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

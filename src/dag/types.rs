@@ -24,6 +24,16 @@ impl Type {
         Self::Int(bits.try_into().expect("the IR limits the width of integers"))
     }
 
+    /// `i1` to `i64`, or a float.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let (kind, bits) = name.split_at_checked(1)?;
+        match (kind, bits.parse().ok()?) {
+            ("i", bits @ 1..=64) => Some(Self::Int(bits)),
+            ("f", bits @ (16 | 32 | 64 | 128)) => Some(Self::Float(bits)),
+            _ => None,
+        }
+    }
+
     pub(crate) const fn bits(self) -> u32 {
         match self {
             Self::Chain => 0,
@@ -50,6 +60,24 @@ impl Type {
 
     pub(crate) const fn as_int(self) -> Self {
         Self::Int(self.bits() as u16)
+    }
+}
+
+impl Op {
+    /// Whether it can give a `ty` when its first operand is an `input`.
+    pub(crate) fn takes(self, ty: Type, input: Type) -> bool {
+        let kinds = (input.is_float(), ty.is_float());
+        match self {
+            Op::ZeroExtend | Op::SignExtend | Op::AnyExtend => kinds == (false, false) && input.bits() < ty.bits(),
+            Op::Truncate => kinds == (false, false) && input.bits() > ty.bits(),
+            Op::FpExtend => kinds == (true, true) && input.bits() < ty.bits(),
+            Op::FpRound => kinds == (true, true) && input.bits() > ty.bits(),
+            Op::Bitcast => input != ty && input.bits() == ty.bits(),
+            Op::FpToSint | Op::FpToUint | Op::FSetCc => kinds == (true, false),
+            Op::SintToFp | Op::UintToFp => kinds == (false, true),
+            Op::Select | Op::BrCond => !input.is_float(),
+            _ => self.is_chained() || kinds == (!self.is_arithmetic(), !self.is_arithmetic()),
+        }
     }
 }
 

@@ -22,3 +22,19 @@ bitflags::bitflags! {
         const COMMUTES = 1 << 9;
     }
 }
+
+/// What an instruction's meaning says that it touches.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint {
+    pub(crate) effects: Effects,
+    /// A bit for each operand. A register that is in neither set is accessed as its kind says.
+    pub(crate) reads: u16,
+    pub(crate) writes: u16,
+    /// A bit for each of N, Z, C and V, from the lowest.
+    pub(crate) flags_read: u8,
+    pub(crate) flags_written: u8,
+}
+
+impl Footprint {
+    pub(crate) const MOST_OPERANDS: usize = 8;
+}

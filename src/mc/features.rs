@@ -46,6 +46,19 @@ impl Features {
         known.iter().find(|feature| feature.name == name).map(|feature| feature.bit)
     }
 
+    /// For the tables that are built in.
+    pub(crate) const fn all_named(mut names: &[&str], known: &[Feature]) -> Self {
+        let mut all = Self::NONE;
+        while let [name, others @ ..] = names {
+            let mut position = 0;
+            while !is_same_text(known[position].name, name) {
+                position += 1;
+            }
+            (all, names) = (all.union(known[position].bit), others);
+        }
+        all
+    }
+
     pub(super) fn len(self) -> u32 {
         self.0.count_ones()
     }
@@ -77,6 +90,15 @@ impl Features {
         }
         unknown
     }
+}
+
+/// `==`, where a constant is needed.
+pub(super) const fn is_same_text(first: &str, second: &str) -> bool {
+    let (first, second, mut position) = (first.as_bytes(), second.as_bytes(), 0);
+    while position < first.len() && first.len() == second.len() && first[position] == second[position] {
+        position += 1;
+    }
+    position == first.len() && position == second.len()
 }
 
 impl BitOr for Features {

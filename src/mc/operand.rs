@@ -1,6 +1,7 @@
 //! The kinds of operand that table rows name: which values each takes, and the bits that stand for them.
 
-use super::{Features, Fixup, Modifier, Operand, Parsed, Parser, PhysReg, Printer, RegView};
+use super::features::is_same_text;
+use super::{Features, Fixup, Modifier, Operand, Parsed, Parser, PhysReg, Printer, RegSet, RegView};
 use crate::support::bits::{fits_signed, fits_unsigned, low_mask, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,7 @@ pub(crate) enum Access {
 }
 
 /// What `{name}` means in a row's syntax, and `name` in its encoding.
+#[derive(Clone, Copy)]
 pub(crate) struct OperandKind {
     pub(crate) name: &'static str,
     pub(crate) class: OperandClass,
@@ -18,8 +20,40 @@ pub(crate) struct OperandKind {
     pub(crate) fixups: &'static [Fixup],
     /// A number stands for an address here, and its row is never decoded.
     pub(super) only_symbolic: bool,
+    /// A pseudo-instruction also takes a number for this register.
+    pub(crate) takes_numbers: bool,
+    /// This register had best be that of the result.
+    pub(crate) is_hinted: bool,
 }
 
+/// What `using` may name in a declaration, each with the lists in which its operands are then looked up. The set with
+/// an empty name is the default.
+pub(crate) type OperandSets = &'static [(&'static str, &'static [&'static [OperandKind]])];
+
+pub(crate) const fn kinds_named(name: &str, sets: OperandSets) -> &'static [&'static [OperandKind]] {
+    match sets {
+        [] => panic!("an instruction is `using` a set of operands that its target lacks"),
+        [(first, kinds), ..] if is_same_text(name, first) => kinds,
+        [_, rest @ ..] => kinds_named(name, rest),
+    }
+}
+
+/// The registers that the operand called `name` takes, which are none if it is no register.
+pub(super) const fn registers_of(name: &str, mut lists: &[&[OperandKind]]) -> RegSet {
+    while let [list, other_lists @ ..] = lists {
+        let mut kinds = *list;
+        while let [kind, others @ ..] = kinds {
+            if is_same_text(kind.name, name) {
+                return if let OperandClass::Reg(_, view) = kind.class { view.allowed() } else { RegSet::EMPTY };
+            }
+            kinds = others;
+        }
+        lists = other_lists;
+    }
+    RegSet::EMPTY
+}
+
+#[derive(Clone, Copy)]
 pub(crate) enum OperandClass {
     Reg(Access, &'static RegView),
     Imm(Immediate),
@@ -119,7 +153,7 @@ impl Immediate {
 
 impl OperandKind {
     const fn new(name: &'static str, class: OperandClass) -> Self {
-        Self { name, class, fixups: &[], only_symbolic: false }
+        Self { name, class, fixups: &[], only_symbolic: false, takes_numbers: false, is_hinted: false }
     }
 
     pub(crate) const fn reg(name: &'static str, access: Access, view: &'static RegView) -> Self {
@@ -148,6 +182,14 @@ impl OperandKind {
 
     pub(crate) const fn only_symbolic(self) -> Self {
         Self { only_symbolic: true, ..self }
+    }
+
+    pub(crate) const fn or_number(self) -> Self {
+        Self { takes_numbers: true, ..self }
+    }
+
+    pub(crate) const fn hinted(self) -> Self {
+        Self { is_hinted: true, ..self }
     }
 
     /// How the instruction touches it, when it is a register.
@@ -189,7 +231,7 @@ impl OperandKind {
     }
 
     /// The bits of its field that a bare name stands for in an encoding.
-    pub(super) fn stored_bits(&self) -> std::ops::Range<u32> {
+    pub(crate) fn stored_bits(&self) -> std::ops::Range<u32> {
         match self.class {
             OperandClass::Reg(_, view) => 0..view.width(),
             OperandClass::Imm(number) | OperandClass::Target(number) => number.zeros.into()..number.bits.into(),

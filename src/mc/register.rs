@@ -156,12 +156,22 @@ impl RegNames {
     }
 }
 
+/// What an instruction's meaning sees of a register. Writing it clears the rest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Contents {
+    /// An integer as wide as a pointer.
+    Word,
+    Int(u16),
+    Float(u16),
+}
+
 /// The registers that an operand may name. The field of each is its distance from `first`.
 #[derive(Debug)]
 pub(crate) struct RegView {
     pub(crate) names: &'static RegNames,
     /// What it takes, to follow "expected".
     pub(crate) description: &'static str,
+    pub(crate) contents: Contents,
     first: PhysReg,
     count: u16,
     /// What the highest field means.
@@ -171,7 +181,12 @@ pub(crate) struct RegView {
 
 impl RegView {
     pub(crate) const fn new(names: &'static RegNames, first: PhysReg, count: u16, description: &'static str) -> Self {
-        Self { names, description, first, count, last: PhysReg(first.0 + count - 1), excluded: RegSet::EMPTY }
+        let (contents, last) = (Contents::Word, PhysReg(first.0 + count - 1));
+        Self { names, description, contents, first, count, last, excluded: RegSet::EMPTY }
+    }
+
+    pub(crate) const fn holding(self, contents: Contents) -> Self {
+        Self { contents, ..self }
     }
 
     pub(crate) const fn except(self, regs: &[PhysReg]) -> Self {
@@ -184,9 +199,9 @@ impl RegView {
     }
 
     /// Those of its registers that a [`RegSet`] can hold.
-    pub(crate) fn allowed(&self) -> RegSet {
-        let all_but_last = 1u128.unbounded_shl(u32::from(self.count) - 1).wrapping_sub(1);
-        (RegSet(all_but_last.unbounded_shl(self.first.0.into())) | RegSet::single(self.last)) - self.excluded
+    pub(crate) const fn allowed(&self) -> RegSet {
+        let all_but_last = 1u128.unbounded_shl(self.count as u32 - 1).wrapping_sub(1);
+        RegSet((all_but_last.unbounded_shl(self.first.0 as u32) | RegSet::single(self.last).0) & !self.excluded.0)
     }
 
     pub(super) fn width(&self) -> u32 {

@@ -12,8 +12,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::{Effects, Features, OperandKind};
+use super::operand::registers_of;
+use super::{Access, Effects, Features, Footprint, OperandClass, OperandKind};
 use crate::support::bits::low_mask;
+use crate::syntax::{self, Declaration};
 
 pub(crate) struct Row {
     /// The name of its `Opcode` constant.
@@ -22,6 +24,13 @@ pub(crate) struct Row {
     encoding: &'static str,
     pub(crate) needs: Features,
     pub(crate) effects: Effects,
+    /// Where its meaning is written, and which row of that declaration's `for` it is.
+    pub(crate) declaration: Option<(&'static Declaration, u16)>,
+    /// The operands that its meaning reads, and those that it writes.
+    accesses: [u16; 2],
+    /// A bit for each of N, Z, C and V, from the lowest.
+    pub(crate) flags_read: u8,
+    pub(crate) flags_written: u8,
     /// The lists in which the names of its operands are looked up.
     kinds: &'static [&'static [OperandKind]],
     shape: OnceLock<Box<Shape>>,
@@ -66,7 +75,41 @@ impl Row {
         effects: Effects,
         kinds: &'static [&'static [OperandKind]],
     ) -> Self {
-        Self { name, syntax, encoding, needs, effects, kinds, shape: OnceLock::new() }
+        let (declaration, accesses) = (None, [0; 2]);
+        Self {
+            name,
+            syntax,
+            encoding,
+            needs,
+            effects,
+            declaration,
+            accesses,
+            flags_read: 0,
+            flags_written: 0,
+            kinds,
+            shape: OnceLock::new(),
+        }
+    }
+
+    /// Gives it a meaning, and what follows from that. `operands` are the names in its syntax.
+    pub(crate) const fn meaning(
+        mut self,
+        declaration: &'static Declaration,
+        repeat: u16,
+        Footprint { mut effects, reads, writes, flags_read, flags_written }: Footprint,
+        operands: &[&str],
+    ) -> Self {
+        // Two inputs can change places only if they take the same registers.
+        if effects.contains(Effects::COMMUTES) {
+            let first = registers_of(operands[reads.trailing_zeros() as usize], self.kinds);
+            let second = registers_of(operands[(reads & (reads - 1)).trailing_zeros() as usize], self.kinds);
+            if first.is_empty() || first.0 != second.0 {
+                effects = effects.difference(Effects::COMMUTES);
+            }
+        }
+        (self.effects, self.declaration, self.accesses) = (effects, Some((declaration, repeat)), [reads, writes]);
+        (self.flags_read, self.flags_written) = (flags_read, flags_written);
+        self
     }
 
     #[inline]
@@ -100,17 +143,9 @@ impl Row {
     }
 
     fn read_syntax(&self, shape: &mut Shape) {
-        // Text and names alternate, starting with text.
-        let parts: Vec<_> = self.syntax.split(['{', '}']).collect();
-        let mut names: Vec<&str> = Vec::new();
-        for index in (1..parts.len()).step_by(2) {
-            if !names.contains(&parts[index]) {
-                let is_base = index > 1 && parts[index - 1] == "(";
-                names.insert(names.len() - usize::from(is_base), parts[index]);
-            }
-        }
+        let names = syntax::operand_names(self.syntax);
         let mut in_mnemonic = true;
-        for (index, &part) in parts.iter().enumerate() {
+        for (index, part) in self.syntax.split(['{', '}']).enumerate() {
             let text = |text: &'static str| (!text.is_empty()).then_some(Element::Text(text));
             if index % 2 == 1 {
                 shape.syntax.extend(names.iter().position(|&name| name == part).map(Element::Operand));
@@ -121,10 +156,29 @@ impl Row {
                 shape.syntax.extend(text(part));
             }
         }
-        shape.operands.extend(names.iter().map(|&name| {
+        shape.operands.extend(names.iter().enumerate().map(|(position, &name)| {
             let kind = self.kinds.iter().copied().flatten().find(|kind| kind.name == name);
-            kind.unwrap_or_else(|| panic!("`{}` names the unknown operand kind `{name}`", self.syntax))
+            self.accessed(
+                kind.unwrap_or_else(|| panic!("`{}` names the unknown operand kind `{name}`", self.syntax)),
+                position,
+            )
         }));
+    }
+
+    /// `kind`, with the access that the meaning has to it.
+    fn accessed(&self, kind: &'static OperandKind, position: usize) -> &'static OperandKind {
+        let access = match self.accesses.map(|operands| operands >> position & 1 != 0) {
+            [false, false] => return kind,
+            [true, false] => Access::Read,
+            [false, true] => Access::Write,
+            [true, true] => Access::ReadWrite,
+        };
+        match kind.class {
+            OperandClass::Reg(usual, view) if usual != access => {
+                Box::leak(Box::new(OperandKind { class: OperandClass::Reg(access, view), ..*kind }))
+            }
+            _ => kind,
+        }
     }
 
     fn read_encoding(&self, shape: &mut Shape) {

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::{Feature, PhysReg, RegNames, Row};
+use crate::syntax::Declaration;
 
 /// A row's position in its instruction set's table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,12 +57,29 @@ macro_rules! instructions {
 }
 pub(crate) use instructions;
 
+/// Brings in what the build script has made of a `.rules` file of instructions: an [`Opcode`] constant for each, counted
+/// from `$first`; the array `ROWS`; and `DEFINITIONS`, which has every `define` of the target.
+macro_rules! declared_in {
+    ($file:literal, $first:expr, $features:expr, $operands:expr) => {
+        const FIRST: u16 = $first;
+        const FEATURES: &[$crate::mc::Feature] = $features;
+        static KINDS: $crate::mc::OperandSets = $operands;
+        include!(concat!(env!("OUT_DIR"), "/src/targets/", $file, ".rs"));
+    };
+}
+pub(crate) use declared_in;
+
 pub(crate) struct Table {
     rows: &'static [Row],
     pseudos: &'static [Row],
     /// Every spelling of the registers. A register is called by the first that covers it.
     registers: &'static [&'static RegNames],
     pub(crate) features: &'static [Feature],
+    definitions: &'static [(&'static str, Declaration)],
+    /// The register that reads as zero and ignores what is written to it.
+    pub(crate) zero: Option<PhysReg>,
+    /// The program counter, if an operand can name it, and how many bytes past the instruction it reads as.
+    pub(crate) counter: Option<(PhysReg, usize)>,
     by_name: OnceLock<FxHashMap<&'static str, Opcode>>,
 }
 
@@ -71,12 +89,32 @@ impl Table {
         registers: &'static [&'static RegNames],
         features: &'static [Feature],
     ) -> Self {
-        Self { rows, pseudos: &[], registers, features, by_name: OnceLock::new() }
+        Self {
+            rows,
+            pseudos: &[],
+            registers,
+            features,
+            definitions: &[],
+            zero: None,
+            counter: None,
+            by_name: OnceLock::new(),
+        }
+    }
+
+    /// Adds what the meanings of its rows need.
+    pub(crate) const fn with_meanings(
+        mut self,
+        definitions: &'static [(&'static str, Declaration)],
+        zero: Option<PhysReg>,
+        counter: Option<(PhysReg, usize)>,
+    ) -> Self {
+        (self.definitions, self.zero, self.counter) = (definitions, zero, counter);
+        self
     }
 
     /// The table as a code generator sees it, with rows of its own that it expands before emission.
     pub(crate) const fn with_pseudos(&self, pseudos: &'static [Row]) -> Self {
-        Self { rows: self.rows, pseudos, registers: self.registers, features: self.features, by_name: OnceLock::new() }
+        Self { pseudos, by_name: OnceLock::new(), ..*self }
     }
 
     #[inline]
@@ -93,6 +131,15 @@ impl Table {
     /// The opcode whose constant is called `name`.
     pub(crate) fn opcode(&self, name: &str) -> Option<Opcode> {
         self.by_name.get_or_init(|| self.rows().map(|(opcode, row)| (row.name, opcode)).collect()).get(name).copied()
+    }
+
+    /// The `define` called `name`.
+    pub(crate) fn definition(&self, name: &str) -> Option<&'static Declaration> {
+        self.definitions.iter().find(|definition| definition.0 == name).map(|definition| &definition.1)
+    }
+
+    pub(crate) fn has_register(&self, reg: PhysReg) -> bool {
+        self.registers.iter().any(|names| names.covers(reg))
     }
 
     pub(crate) fn register_name(&self, reg: PhysReg) -> String {

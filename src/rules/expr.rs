@@ -11,11 +11,13 @@ use crate::mc::OperandKind;
 use crate::mir::Goal;
 use crate::support::bits::sign_extend;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Expr {
     Int(i128),
     Of(Property, Slot),
     Apply(Function, Vec<Expr>),
+    /// The choice at an index, or the last for any other number.
+    Case(Box<Expr>, Vec<Expr>),
     /// Whether the function's goal is at least this one.
     Goal(Goal),
     /// `target.NAME(arguments)`
@@ -153,12 +155,38 @@ pub(crate) trait Advisor {
 }
 
 impl Expr {
-    pub(crate) fn asks_target(&self) -> bool {
-        match self {
-            Self::Ask(..) => true,
-            Self::Apply(_, arguments) => arguments.iter().any(Self::asks_target),
-            _ => false,
+    /// A function of some numbers, worked out if they are known.
+    pub(crate) fn of(function: Function, arguments: impl Into<Vec<Self>>) -> Self {
+        let arguments = arguments.into();
+        match arguments[..] {
+            [Self::Int(a)] => Self::Int(function.apply([a, 0])),
+            [Self::Int(a), Self::Int(b)] => Self::Int(function.apply([a, b])),
+            _ => Self::Apply(function, arguments),
         }
+    }
+
+    /// What [`Self::Case`] chooses.
+    pub(crate) fn pick<T>(index: i128, choices: &[T]) -> &T {
+        &choices[usize::try_from(index).unwrap_or(usize::MAX).min(choices.len() - 1)]
+    }
+
+    /// The expressions that it is made of.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (first, rest) = match self {
+            Self::Apply(_, rest) | Self::Ask(_, rest) => (None, &rest[..]),
+            Self::Case(first, rest) => (Some(&**first), &rest[..]),
+            Self::Fits(_, first) => (Some(&**first), &[][..]),
+            _ => (None, &[][..]),
+        };
+        first.into_iter().chain(rest)
+    }
+
+    pub(crate) fn size(&self) -> u32 {
+        self.parts().map(|part| 1 + part.size()).sum()
+    }
+
+    pub(crate) fn asks_target(&self) -> bool {
+        matches!(self, Self::Ask(..)) || self.parts().any(Self::asks_target)
     }
 
     /// Most expressions, and most of their arguments, are a number or a matched constant. Those take no call.
@@ -179,6 +207,7 @@ impl Expr {
             Self::Apply(function, ref arguments) => {
                 function.apply([evaluate(&arguments[0]), arguments.get(1).map_or(0, evaluate)])
             }
+            Self::Case(ref index, ref choices) => evaluate(Self::pick(evaluate(index), choices)),
             Self::Goal(goal) => (matcher.goal >= goal).into(),
             Self::Ask(name, ref arguments) => {
                 let arguments: smallvec::SmallVec<[_; 4]> = arguments.iter().map(|it| evaluate(it) as i64).collect();

@@ -6,11 +6,12 @@
 mod check;
 mod expr;
 mod matcher;
+pub(crate) mod meaning;
 mod order;
+mod outline;
 pub(crate) mod prove;
 mod rule;
 mod set;
-mod syntax;
 
 pub(crate) use expr::{Advisor, Expr, Property, Question};
 pub(crate) use matcher::{Approach, Match, Matcher, Miss};

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Form, Phases, Rule, RuleId, Slot, Step, Test, TypeRef, check, syntax};
+use super::{Form, Phases, Rule, RuleId, Slot, Step, Test, TypeRef, check};
 use crate::dag::{Cond, Dag, NodeId, Op, OpSet, Sketch, Stencil, Type};
 use crate::mc::{Features, Table};
 use crate::support::diagnostic::{Diagnostic, Problem};
 use crate::support::index::IndexVec;
 use crate::support::source::Source;
+use crate::syntax;
 
 /// The names that a target adds to the language.
 pub(crate) struct Dialect {

@@ -71,6 +71,40 @@ pub(crate) fn machine(triple: &str) -> Result<Machine, Diagnostic> {
 
 #[cfg(test)]
 mod tests {
+    use crate::dag::Type;
+    use crate::mc::{Operand, OperandClass};
+    use crate::rules::Expr;
+    use crate::rules::meaning::{Argument, Meaning};
+
+    #[test]
+    fn every_meaning_is_well_typed() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for backend in super::BACKENDS {
+            for &(_, base) in backend.isa.description().architectures {
+                let target = backend.with_features(base | backend.isa.listed_features()).unwrap();
+                let (table, features, word): (_, _, Type) =
+                    (target.instructions(), target.features(), target.legality().word);
+                for (opcode, row) in table.rows().filter(|(_, row)| features.contains(row.needs)) {
+                    for _ in 0..20 {
+                        let argument = |kind: &&crate::mc::OperandKind| {
+                            let mut fields =
+                                std::iter::repeat_with(|| random.u64(..1 << kind.stored_bits().end.min(63)))
+                                    .take(10_000);
+                            match fields.find_map(|field| kind.decode(field, features)) {
+                                Some(Operand::Reg(reg)) => Argument::Register(Some(reg)),
+                                Some(Operand::Imm(value)) => Argument::Number(Expr::Int(value.into())),
+                                _ if matches!(kind.class, OperandClass::Reg(..)) => Argument::Register(None),
+                                _ => Argument::Number(Expr::Int(0)),
+                            }
+                        };
+                        let arguments: Vec<_> = row.operands().iter().map(argument).collect();
+                        Meaning::of(table, word, opcode, &arguments).unwrap_or_else(|error| panic!("{error}"));
+                    }
+                }
+            }
+        }
+    }
+
     #[test]
     fn every_instruction_set_reads_what_it_prints() {
         let mut seen = Vec::new();

@@ -5,8 +5,8 @@ use crate::dag::{Cond, Op};
 use crate::mir::Goal;
 use crate::rules::Expr;
 use crate::rules::expr::{FUNCTIONS, PROPERTIES, Property};
-use crate::rules::syntax::{Term, TermForm, Word};
 use crate::support::diagnostic::{Problem, Result};
+use crate::syntax::{Term, TermForm, Word};
 
 impl<'a> Checker<'a> {
     pub(super) fn expression(&self, term: &'a Term<'a>) -> Result<Expr> {

@@ -6,12 +6,12 @@ mod result;
 
 use std::sync::Arc;
 
-use super::syntax::{CaseText, RuleText, Word};
 use super::{Dialect, Expr, Form, Guard, Phases, Rule, Slot, Step, TypeRef};
 use crate::dag::Type;
 use crate::mc::Features;
 use crate::support::diagnostic::{Problem, Result, Span, suggestion};
 use crate::support::source::Source;
+use crate::syntax::{Body, CaseText, Item, Word};
 
 const PHASES: [(&str, Phases); 3] = [("initial", Phases::INITIAL), ("typed", Phases::TYPED), ("legal", Phases::LEGAL)];
 
@@ -20,14 +20,17 @@ const MOST_TURNS: u32 = 8;
 /// Each case of a rule is checked and kept once for each row of its `for`.
 const MOST_FORMS: usize = 10_000;
 
-pub(super) fn rule(text: &RuleText, source: &Arc<Source>, dialect: &Dialect) -> Result<Rule> {
+pub(super) fn rule(text: &Item, source: &Arc<Source>, dialect: &Dialect) -> Result<Rule> {
+    let Body::Rule(body) = &text.body else {
+        return Err(Problem::error(text.keyword.span, "expected `combine` or `select`"));
+    };
     let mut phases = Phases::empty();
-    for &word in &text.phases {
+    for &word in &body.phases {
         let known = PHASES.iter().find(|(name, _)| *name == word.text);
         phases |= known.ok_or_else(|| unknown("phase", word, PHASES.map(|(name, _)| name)))?.1;
     }
     let is_selection = text.keyword.text == "select";
-    let phases = match text.phases.first() {
+    let phases = match body.phases.first() {
         Some(phase) if is_selection => return Err(Problem::error(phase.span, "only a combine has phases")),
         Some(_) => phases,
         None if is_selection => Phases::SELECTION,
@@ -44,13 +47,13 @@ pub(super) fn rule(text: &RuleText, source: &Arc<Source>, dialect: &Dialect) -> 
         }
     }
 
-    let count = text.rows.len() * text.cases.len();
+    let count = text.rows.len() * body.cases.len();
     if count > MOST_FORMS {
         let message = format!("a rule may have at most {MOST_FORMS} cases, counted once for each row of its `for`");
         return Err(Problem::error(text.name.span, message));
     }
     let mut forms = Vec::with_capacity(count);
-    for case in text.cases.iter().filter(|_| unmet.is_none() || dialect.keeps_unmet) {
+    for case in body.cases.iter().filter(|_| unmet.is_none() || dialect.keeps_unmet) {
         for row in &text.rows {
             let (names, steps, guards) = (Vec::with_capacity(8), Vec::with_capacity(8), Vec::with_capacity(4));
             let checker = Checker { dialect, parameters: &text.parameters, row, is_selection, names, steps, guards };
@@ -58,7 +61,7 @@ pub(super) fn rule(text: &RuleText, source: &Arc<Source>, dialect: &Dialect) -> 
             if !is_selection && !form.is_in_order && form.feeds_itself() {
                 let name = text.name.text;
                 return Err(Problem::error(
-                    case.result.span,
+                    case.results[0].span,
                     format!("`{name}` loops: its result matches its own pattern"),
                 )
                 .note(format!("the cycle is {name} -> {name}"))
@@ -70,7 +73,7 @@ pub(super) fn rule(text: &RuleText, source: &Arc<Source>, dialect: &Dialect) -> 
     Ok(Rule { name: text.name.text.into(), phases, source: Arc::clone(source), span: text.span, unmet, forms })
 }
 
-fn unknown<'a>(what: &str, word: Word, known: impl IntoIterator<Item = &'a str>) -> Problem {
+pub(super) fn unknown<'a>(what: &str, word: Word, known: impl IntoIterator<Item = &'a str>) -> Problem {
     Problem::error(word.span, format!("unknown {what} `{}`{}", word.text, suggestion(word.text, known)))
 }
 
@@ -99,7 +102,7 @@ impl<'a> Checker<'a> {
         for (guard, is_premise) in &case.guards {
             self.guards.push(Guard { test: self.expression(guard)?, is_premise: *is_premise, span: guard.span });
         }
-        let result = self.result(&case.result)?;
+        let result = self.result(&case.results[0])?;
         let mut form = Form { steps: self.steps, guards: self.guards, result, is_in_order: false };
         form.is_in_order = !self.is_selection && form.is_lighter_after();
         if form.steps.len() > 2 * MOST_TURNS as usize && form.turnable_slots().count_ones() > MOST_TURNS {

@@ -4,9 +4,9 @@ use super::{Binding, Checker, unknown};
 use crate::dag::{Op, Shape};
 use crate::rules::expr::{Function, Property};
 use crate::rules::rule::MOST_SLOTS;
-use crate::rules::syntax::{Term, TermForm, Word};
 use crate::rules::{Expr, Slot, Step, Test, TypeRef};
 use crate::support::diagnostic::{Problem, Result};
+use crate::syntax::{Term, TermForm, Word};
 
 /// A constant or an attribute that must equal an expression, whose names may be bound further on.
 type Deferred<'a> = (Property, Slot, &'a Term<'a>);

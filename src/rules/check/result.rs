@@ -4,9 +4,9 @@ use super::{Binding, Checker, unknown};
 use crate::dag::{Cond, Op, Shape};
 use crate::mc::{Access, Effects, OperandClass, OperandKind};
 use crate::rules::expr::{Field, Function, Property};
-use crate::rules::syntax::{Term, TermForm};
 use crate::rules::{Expr, Slot, Template, Test, TypeRef};
 use crate::support::diagnostic::{Problem, Result};
+use crate::syntax::{Term, TermForm};
 
 impl<'a> Checker<'a> {
     pub(super) fn result(&mut self, term: &'a Term<'a>) -> Result<Template> {

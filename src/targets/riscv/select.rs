@@ -189,27 +189,15 @@ impl RiscV {
 fn select_value(emitter: &mut Emitter, node: NodeId) {
     let dag = emitter.dag;
     let [condition, chosen, otherwise] = dag.inputs(node);
-    let (mut compared, mut cond) = match dag[condition].op {
+    let (compared, cond) = match dag[condition].op {
         Op::SetCc => (dag.inputs(condition).map(|operand| emitter.read(operand)), dag[condition].cond()),
         _ => ([emitter.read(condition), Operand::read(ZERO)], Cond::Ne),
-    };
-    if matches!(cond, Cond::Gt | Cond::Le | Cond::Ugt | Cond::Ule) {
-        (compared, cond) = ([compared[1], compared[0]], cond.swapped());
-    }
-    let branch = match cond {
-        Cond::Eq => BEQ,
-        Cond::Ne => BNE,
-        Cond::Lt => BLT,
-        Cond::Ge => BGE,
-        Cond::Ult => BLTU,
-        _ => BGEU,
     };
     let [chosen, otherwise] = [chosen, otherwise].map(|value| match dag.signed_value(value) {
         Some(number) if fits_signed(number, 12) => Operand::Imm(number),
         _ => Operand::Reg(Reg::Virtual(emitter.vreg(value)), Role::Hinted(0)),
     });
     let result = Operand::def(emitter.result(node));
-    emitter.emit(
-        emitter.inst(SELECT, &[result, compared[0], compared[1], Operand::Imm(branch.0.into()), chosen, otherwise]),
-    );
+    emitter
+        .emit(emitter.inst(SELECT, &[result, compared[0], compared[1], Operand::Imm(cond as i64), chosen, otherwise]));
 }

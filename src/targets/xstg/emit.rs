@@ -1,20 +1,13 @@
 //! Machine instructions after selection: what they cost, how a branch is turned round, and how they are emitted.
 
 use super::Xstg;
-use super::isa::{self, I, INSTRUCTION_SIZE, JABS, JREL, LINK, MOV, OPERANDS};
+use super::isa::{self, INSTRUCTION_SIZE, JABS, JREL, LINK, MOV, OPERANDS};
 use crate::hooks::{Branches, Cost, Costs, Emission, Stream, TableFormat};
 use crate::mc::Label;
 use crate::mir::{Function, Inst, Operand, Reg, generic};
 use crate::targets::common::pseudos::pseudo_instructions;
 
-pseudo_instructions! {
-    extending isa::TABLE, using OPERANDS;
-
-    // Jumps that leave the function, which the passes must tell from those that stay in it.
-    RET      "ret"           I  RETURN | BARRIER;
-    TAIL     "tail {label}"  I  RETURN | BARRIER;
-    TAILABS  "tailabs {ra}"  I  RETURN | BARRIER;
-}
+pseudo_instructions!("xstg/pseudos", isa::TABLE, isa::OPTIONS, OPERANDS);
 
 impl Costs for Xstg {
     fn cost(&self, _: &Inst) -> Cost {

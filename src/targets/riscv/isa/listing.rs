@@ -41,7 +41,7 @@ pub(super) fn destination(
     }
     if let (AUIPC, &[Operand::Reg(reg), Operand::Imm(upper)]) = (full.opcode, &full.operands[..]) {
         known.push((reg, address.wrapping_add_signed(((upper << 12) as i32).into())));
-    } else if row.effects.intersects(Effects::BRANCH | Effects::RETURN) {
+    } else if row.effects.intersects(Effects::BRANCH | Effects::CALL | Effects::RETURN) {
         known.clear();
     }
     target

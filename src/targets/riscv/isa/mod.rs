@@ -26,7 +26,8 @@ use crate::mc::{
     Reach, Table,
 };
 
-pub(crate) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES], feature::FEATURES);
+pub(crate) static TABLE: Table =
+    Table::new(&op::ROWS, &[&reg::NAMES], feature::FEATURES).with_meanings(&op::DEFINITIONS, Some(reg::ZERO), None);
 static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &pairs::PAIRS);
 
 static DESCRIPTION: Description = Description {

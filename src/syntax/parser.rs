@@ -1,7 +1,8 @@
-//! Parses a `.rules` file into terms, without knowing what any name means.
+//! Reads words and terms.
 
 use logos::Logos;
 
+use super::{Term, TermForm, Word};
 use crate::support::diagnostic::{Problem, Result, Span};
 
 /// How deeply terms may nest. The later stages recurse on them.
@@ -11,12 +12,14 @@ const DEEPEST: u32 = 64;
 #[logos(skip r"[ \t\n\r]+")]
 #[logos(skip(r"#[^\n]*", allow_greedy = true))]
 enum Token {
-    #[regex(r"\$?[A-Za-z_][A-Za-z0-9_.]*")]
+    #[regex(r"[$A-Za-z_{][A-Za-z0-9_.'{}]*")]
     Name,
     #[regex(r"[0-9][0-9a-zA-Z_]*")]
     Number,
-    #[regex(r"=>|==|!=|<=|>=|<<|>>|&&|\|\||[-+*/%&|^~!<>(),:]")]
+    #[regex(r"=>|==|!=|<=|>=|<<|>>|&&|\|\||[-+*/%&|^~!<>(),:=]")]
     Mark,
+    #[regex(r#""[^"\n]*""#)]
+    String,
     End,
 }
 
@@ -33,122 +36,34 @@ const PRECEDENCE: &[&[&str]] = &[
     &["*", "/", "%"],
 ];
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Word<'a> {
-    pub(super) text: &'a str,
-    pub(super) span: Span,
-}
-
-#[derive(Debug)]
-pub(super) struct Term<'a> {
-    pub(super) form: TermForm,
-    pub(super) head: Word<'a>,
-    /// The types and labels after `:`.
-    pub(super) tags: Vec<Word<'a>>,
-    pub(super) items: Vec<Term<'a>>,
-    pub(super) span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TermForm {
-    /// A name or a number.
-    Atom,
-    /// `(head item, item)`
-    Node,
-    /// `head(item, item)`, or the operator `head`.
-    Call,
-}
-
-pub(super) struct RuleText<'a> {
-    pub(super) keyword: Word<'a>,
-    pub(super) name: Word<'a>,
-    pub(super) phases: Vec<Word<'a>>,
-    /// Each feature, and whether it must be on.
-    pub(super) features: Vec<(Word<'a>, bool)>,
-    /// The names after `for`, and the rows of words that they stand for in turn.
-    pub(super) parameters: Vec<Word<'a>>,
-    pub(super) rows: Vec<Vec<Word<'a>>>,
-    pub(super) cases: Vec<CaseText<'a>>,
-    pub(super) span: Span,
-}
-
-pub(super) struct CaseText<'a> {
-    pub(super) pattern: Term<'a>,
-    pub(super) result: Term<'a>,
-    /// Each guard, and whether it follows `if` rather than `when`.
-    pub(super) guards: Vec<(Term<'a>, bool)>,
-}
-
-/// The rules come one at a time, so that each can be dropped before the next is built.
-pub(super) fn parse(text: &str) -> Result<impl Iterator<Item = Result<RuleText<'_>>>> {
-    let mut tokens = Vec::with_capacity(text.len() / 2);
-    for (token, range) in Token::lexer(text).spanned() {
-        let span = Span::new(range.start, range.end);
-        let token = token.map_err(|()| Problem::error(span, "this character has no meaning in a rule"))?;
-        tokens.push((token, Word { text: &text[range], span }));
-    }
-    let end = text.trim_end().len();
-    tokens.extend([(Token::End, Word { text: "", span: Span::new(end, end) }); 3]);
-
-    let mut parser = Parser { tokens, next: 0, depth: 0 };
-    Ok(std::iter::from_fn(move || (parser.tokens[parser.next].0 != Token::End).then(|| parser.rule())))
-}
-
-struct Parser<'a> {
+pub(super) struct Parser<'a> {
     tokens: Vec<(Token, Word<'a>)>,
     next: usize,
     depth: u32,
 }
 
 impl<'a> Parser<'a> {
-    fn rule(&mut self) -> Result<RuleText<'a>> {
-        if !matches!(self.peek(), "combine" | "select") {
-            return Err(self.expected("`combine` or `select`"));
+    pub(super) fn new(text: &'a str, part: Span) -> Result<Self> {
+        let (start, end) = (part.start as usize, part.end as usize);
+        let mut tokens = Vec::with_capacity((end - start) / 2);
+        for (token, range) in Token::lexer(&text[start..end]).spanned() {
+            let (span, text) = (Span::new(start + range.start, start + range.end), &text[start..][range]);
+            let fault = if text.starts_with('"') {
+                "this string does not end"
+            } else {
+                "this character has no meaning in a rule"
+            };
+            tokens.push((token.map_err(|()| Problem::error(span, fault))?, Word { text, span }));
         }
-        let (keyword, name) = (self.take(), self.name()?);
-        let phases = self.clause("in", Self::name)?;
-        let features = self.clause("requires", |parser| {
-            let wanted = !parser.accept("!");
-            Ok((parser.word()?, wanted))
-        })?;
-        let (mut parameters, mut rows) = (Vec::new(), vec![Vec::new()]);
-        if self.accept("for") {
-            parameters = self.row()?;
-            self.expect("in")?;
-            rows = self.list(Self::row)?;
-            if let Some(row) = rows.iter().find(|row| row.len() != parameters.len()) {
-                return Err(Problem::error(row[0].span, format!("expected {} words in this row", parameters.len())));
-            }
-        }
-        self.expect(":")?;
-        let mut cases = vec![self.case()?];
-        while self.peek() == "(" {
-            cases.push(self.case()?);
-        }
-        Ok(RuleText { keyword, name, phases, features, parameters, rows, cases, span: self.since(keyword.span) })
+        tokens.extend([(Token::End, Word { text: "", span: Span::new(end, end) }); 3]);
+        Ok(Self { tokens, next: 0, depth: 0 })
     }
 
-    fn case(&mut self) -> Result<CaseText<'a>> {
-        let pattern = self.term()?;
-        self.expect("=>")?;
-        let result = self.term()?;
-        let mut guards = Vec::new();
-        while let keyword @ ("if" | "when") = self.peek() {
-            guards.extend(self.clause(keyword, Self::term)?.into_iter().map(|guard| (guard, keyword == "if")));
-        }
-        Ok(CaseText { pattern, result, guards })
+    pub(super) fn is_at_end(&self) -> bool {
+        self.tokens[self.next].0 == Token::End
     }
 
-    fn row(&mut self) -> Result<Vec<Word<'a>>> {
-        if !self.accept("(") {
-            return Ok(vec![self.word()?]);
-        }
-        let row = self.list(Self::word)?;
-        self.expect(")")?;
-        Ok(row)
-    }
-
-    fn term(&mut self) -> Result<Term<'a>> {
+    pub(super) fn term(&mut self) -> Result<Term<'a>> {
         self.operation(0)
     }
 
@@ -184,7 +99,9 @@ impl<'a> Parser<'a> {
         }
         let head = self.word()?;
         let mut tags = Vec::new();
-        while self.touches_previous(0) && self.accept(":") {
+        // The colon that ends a fragment's heading has no name against it.
+        while self.peek() == ":" && self.touches_previous(0) && (is_bracketed || self.touches_previous(1)) {
+            self.take();
             tags.push(self.name()?);
         }
         let form = match is_bracketed {
@@ -229,15 +146,15 @@ impl<'a> Parser<'a> {
         Term { form, head, tags, items, span: self.since(start) }
     }
 
-    fn since(&self, start: Span) -> Span {
+    pub(super) fn since(&self, start: Span) -> Span {
         Span { end: self.tokens[self.next - 1].1.span.end, ..start }
     }
 
-    fn clause<T>(&mut self, keyword: &str, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn clause<T>(&mut self, keyword: &str, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         if self.accept(keyword) { self.list(item) } else { Ok(Vec::new()) }
     }
 
-    fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::with_capacity(3);
         loop {
             items.push(item(self)?);
@@ -247,37 +164,49 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn name(&mut self) -> Result<Word<'a>> {
+    pub(super) fn name(&mut self) -> Result<Word<'a>> {
         if self.tokens[self.next].0 == Token::Name { Ok(self.take()) } else { Err(self.expected("a name")) }
     }
 
-    fn word(&mut self) -> Result<Word<'a>> {
+    pub(super) fn word(&mut self) -> Result<Word<'a>> {
         match self.tokens[self.next].0 {
             Token::Name | Token::Number => Ok(self.take()),
             _ => Err(self.expected("a name or a number")),
         }
     }
 
-    fn peek(&self) -> &'a str {
+    pub(super) fn string(&mut self) -> Result<Word<'a>> {
+        if self.tokens[self.next].0 != Token::String {
+            return Err(self.expected("text in double quotes"));
+        }
+        let Word { text, span } = self.take();
+        Ok(Word { text: &text[1..text.len() - 1], span })
+    }
+
+    pub(super) fn peek_second(&self) -> &'a str {
+        self.tokens[self.next + 1].1.text
+    }
+
+    pub(super) fn peek(&self) -> &'a str {
         self.tokens[self.next].1.text
     }
 
-    fn take(&mut self) -> Word<'a> {
+    pub(super) fn take(&mut self) -> Word<'a> {
         self.next += 1;
         self.tokens[self.next - 1].1
     }
 
-    fn accept(&mut self, text: &str) -> bool {
+    pub(super) fn accept(&mut self, text: &str) -> bool {
         let found = self.peek() == text;
         self.next += usize::from(found);
         found
     }
 
-    fn expect(&mut self, text: &str) -> Result<()> {
+    pub(super) fn expect(&mut self, text: &str) -> Result<()> {
         if self.accept(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
-    fn expected(&self, what: &str) -> Problem {
+    pub(super) fn expected(&self, what: &str) -> Problem {
         let (token, word) = self.tokens[self.next];
         let found = if token == Token::End { "the end of the file".into() } else { format!("`{}`", word.text) };
         Problem::error(word.span, format!("expected {what}, found {found}"))
