@@ -37,6 +37,7 @@ __attribute__((noinline)) void expect(int holds, const char *what) {
 NARROW = ["_Bool", "signed char", "unsigned char", "short", "unsigned short"]
 WORDS = ["int", "unsigned", "long", "long long", "unsigned long long", "widest", "void *"]
 FLOATS = ["float", "double", "long double"]
+LANES = ["signed char", "unsigned short", "int", "long long", "float", "double"]
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,13 @@ class Generator:
         self.declarations.append(f"{name} {{ {' '.join(fields)} }} __attribute__(({attribute}));")
         return Type(name, leaves)
 
+    def vector(self) -> Type:
+        """Shorter than a register, as long as one or longer, and perhaps with an odd number of lanes."""
+        lane, count = self.random.choice(LANES), self.random.choice([1, 2, 2, 3, 3, 4, 4, 5, 8])
+        name = f"vector{len(self.declarations)}"
+        self.declarations.append(f"typedef {lane} {name} __attribute__((ext_vector_type({count})));")
+        return Type(name, [(f"[{at}]", lane) for at in range(count)])
+
     def constant(self, leaf: str) -> str:
         bits = self.random.getrandbits
         if leaf == "_Bool":
@@ -107,7 +115,8 @@ class Generator:
         return f"(uintptr_t){bits(64):#x}ull" if leaf == "void *" else f"{bits(64):#x}ull"
 
     def value(self, name: str, scalars: list[str]) -> Value:
-        chosen = self.struct() if self.random.random() < 0.25 else scalar(self.random.choice(scalars))
+        draw = self.random.random()
+        chosen = self.struct() if draw < 0.25 else self.vector() if draw < 0.4 else scalar(self.random.choice(scalars))
         return Value(name, chosen, [self.constant(leaf) for _, leaf in chosen.leaves])
 
     def function(self, name: str) -> tuple[str, str]:

@@ -85,7 +85,7 @@ pub(crate) trait Calls {
     fn result_registers(&self) -> &'static [PhysReg];
 
     /// The float registers for arguments and for results, in order. They hold every legal float type, and with any
-    /// of them a vector of 8 or 16 bytes travels as one float.
+    /// of them a vector of up to 16 bytes travels as one float.
     fn float_registers(&self) -> &'static [PhysReg] {
         &[]
     }

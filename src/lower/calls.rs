@@ -2,6 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::carriers::Carried;
 use super::plan::extension_of;
 use super::transfers::End;
 use super::{Builder, Nodes, one};
@@ -26,72 +27,7 @@ struct Outgoing {
 /// The registers of one scalar of a result, and their type.
 pub(super) type ResultPlace = (Type, &'static [PhysReg]);
 
-/// What travels as one scalar: a scalar, or some lanes of a vector.
-#[derive(Clone, Copy)]
-pub(super) struct Carried {
-    /// As the calling convention sees it.
-    ty: Type,
-    /// The type of its nodes, and how many it has.
-    lane: Type,
-    lanes: u32,
-}
-
-impl Carried {
-    /// The type of the one node that [`Builder::gather`] makes of it.
-    pub(super) fn whole(self) -> Type {
-        if self.lanes == 1 { self.lane } else { self.ty.as_int() }
-    }
-}
-
 impl Builder<'_, '_> {
-    #[inline]
-    pub(super) fn carried(&self, ty: ir::Type) -> SmallVec<[Carried; 2]> {
-        let lane = self.node_type(ty);
-        match ty {
-            ir::Type::Void => SmallVec::new(),
-            ir::Type::Float(_) => one(Carried { ty: Type::Float(lane.bits() as u16), lane, lanes: 1 }),
-            ir::Type::Int(_) | ir::Type::Ptr => one(Carried { ty: lane, lane, lanes: 1 }),
-            ir::Type::Vector(..) | ir::Type::Aggregate(_) => self.carried_members(ty),
-        }
-    }
-
-    fn carried_members(&self, ty: ir::Type) -> SmallVec<[Carried; 2]> {
-        let (types, lane) = (&self.module.types, self.node_type(ty));
-        match ty {
-            ir::Type::Vector(_, lanes)
-                if !self.context.target.float_registers().is_empty()
-                    && matches!(lane.bits(), 8 | 16 | 32 | 64)
-                    && let bits = u32::from(lanes) * lane.bits()
-                    && (bits == 64 || bits.is_multiple_of(128)) =>
-            {
-                let part = Carried { ty: Type::Float(bits.min(128) as u16), lane, lanes: bits.min(128) / lane.bits() };
-                smallvec![part; bits.div_ceil(128) as usize]
-            }
-            _ if types.scalar_count(ty) == 0 => SmallVec::new(),
-            _ => (0..types.member_count(ty)).flat_map(|index| self.carried(types.member(ty, index).0)).collect(),
-        }
-    }
-
-    /// One node for each thing that carries a value.
-    pub(super) fn gather(&mut self, value: Operand) -> Result<Nodes> {
-        let (ty, nodes) = (self.type_of(value), self.kept(value)?);
-        if ty.is_scalar() {
-            return Ok(nodes);
-        }
-        let (mut rest, all) = (&nodes[..], self.carried(ty));
-        let gather = |carried: Carried| match rest.split_off(..carried.lanes as usize).expect("each lane has a node") {
-            &[node] => Ok(node),
-            lanes => self.pack(lanes),
-        };
-        all.into_iter().map(gather).collect()
-    }
-
-    /// The reverse of [`Self::gather`], for one of its nodes.
-    #[inline]
-    pub(super) fn scatter(&mut self, whole: NodeId, carried: Carried) -> Nodes {
-        if carried.lanes == 1 { one(whole) } else { self.split(whole, Extension::Any, carried.lane, carried.lanes) }
-    }
-
     /// How the calling convention sees each scalar of a parameter or an argument.
     #[inline]
     pub(super) fn abi_scalars(
@@ -173,7 +109,9 @@ impl Builder<'_, '_> {
             }
         }
         let callee = self.value(callee)?;
-        self.emit_call(op, callee, &arguments, ty, extension_of(call.result.flags))
+        let is_thunk = call.tail == TailCall::Required && call.fixed_arguments.is_some() && self.signature.variadic;
+        let forwarded = if is_thunk { self.unnamed_registers() } else { Vec::new() };
+        self.emit_call(op, callee, &arguments, &forwarded, ty, extension_of(call.result.flags))
     }
 
     /// A scalar as it is kept, ready to be extended to a register in the way that is returned with it.
@@ -205,22 +143,24 @@ impl Builder<'_, '_> {
         let extension = if result == ir::Type::Int(32) { extension(result) } else { Extension::Any };
         let callee =
             self.symbol_address(self.context.symbols.intern(self.context.target.library_name(name)), Reach::Direct);
-        Ok(self.emit_call(Op::Call, callee, &outgoing, result, extension)?[0])
+        Ok(self.emit_call(Op::Call, callee, &outgoing, &[], result, extension)?[0])
     }
 
     /// The address of the thread-local that `descriptor` stands for.
     pub(super) fn find_thread_local(&mut self, descriptor: NodeId) -> Result<NodeId> {
         if self.context.target.has_tls_descriptors() {
-            return Ok(self.emit_call(Op::Call, descriptor, &[], ir::Type::Ptr, Extension::Any)?[0]);
+            return Ok(self.emit_call(Op::Call, descriptor, &[], &[], ir::Type::Ptr, Extension::Any)?[0]);
         }
         self.call_library("__tls_get_addr", &[(descriptor, ir::Type::Ptr)], ir::Type::Ptr)
     }
 
+    /// `forwarded` has values for registers that no argument takes.
     fn emit_call(
         &mut self,
         op: Op,
         callee: NodeId,
         arguments: &[Outgoing],
+        forwarded: &[(PhysReg, NodeId)],
         ty: ir::Type,
         extension: Extension,
     ) -> Result<Nodes> {
@@ -252,6 +192,12 @@ impl Builder<'_, '_> {
                 }
             }
         }
+        for &(register, node) in forwarded {
+            if !site.arguments.contains(&Location::Register(register)) {
+                operands.push(node);
+                site.arguments.push(Location::Register(register));
+            }
+        }
         let places = places.as_deref().unwrap_or_default();
         places.iter().flat_map(|&(_, registers)| registers).for_each(|&register| site.results.push(register));
         let site = self.dag.calls.push(site);
@@ -275,6 +221,10 @@ impl Builder<'_, '_> {
     fn pass_contents(&mut self, argument: &Outgoing, words: u32, offset: u32) -> Result<Nodes> {
         let (size, align) = argument.scalar.by_value.expect("only a `byval` pointer has contents");
         let word = self.word.bytes();
+        if align > self.context.target.stack_align() {
+            // The arguments lie at the stack pointer, which this aligns.
+            self.new_slot(0, align.into(), SlotKind::Local)?;
+        }
         let end = |builder: &mut Self, start: u32| End {
             address: builder.dag.offset(argument.node, start),
             align: common_alignment(align.into(), start.into()),
@@ -304,9 +254,13 @@ impl Builder<'_, '_> {
             self.store_scalar(ty, argument.node, copy, align, false);
             return Ok(copy);
         };
+        self.copy_to_temporary(End { address: argument.node, align: align.into() }, size, align)
+    }
+
+    /// The address of a copy of `size` bytes in the frame.
+    pub(super) fn copy_to_temporary(&mut self, from: End, size: u32, align: u32) -> Result<NodeId> {
         let (copy, length) = (self.temporary(size.into(), align.into())?, self.dag.constant(self.word, size.into()));
-        let [to, from] = [copy, argument.node].map(|address| End { address, align: align.into() });
-        self.move_bytes(Intrinsic::Memcpy, to, from, length, false)?;
+        self.move_bytes(Intrinsic::Memcpy, End { address: copy, align: align.into() }, from, length, false)?;
         Ok(copy)
     }
 

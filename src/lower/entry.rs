@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::plan::extension_of;
+use super::transfers::End;
 use super::{Builder, Nodes};
 use crate::dag::{CallSite, Detail, Extension, Location, NodeId, Op, Type};
 use crate::hooks::{Passing, Taken};
@@ -20,6 +21,8 @@ pub(super) struct Incoming {
     /// Where to store a result that does not fit the registers.
     result_pointer: Option<VReg>,
     return_address: Option<VReg>,
+    /// The registers that may hold variadic arguments, and their copies, once a `musttail` call needs them.
+    unnamed: Option<Vec<(PhysReg, VReg, Type)>>,
     pub(super) allocas: FxHashMap<ValueId, SlotId>,
     /// An upper bound on the size of the slots.
     pub(super) size: u64,
@@ -71,12 +74,18 @@ impl Builder<'_, '_> {
                 Ok(self.join(&pieces, extension, ty))
             }
             Passing::Contents(registers, offset) => {
-                let all = self.context.target.argument_registers();
+                let target = self.context.target;
+                let all = target.argument_registers();
                 let homed = all.iter().copied().skip_while(|register| Some(register) != registers.first());
                 self.function.frame.homed_registers |= homed.clone().collect();
                 let homed_size = homed.count() as u32 * self.word.bytes();
-                let size = by_value.map_or(0, |(size, _)| size);
-                self.incoming_address(offset as i32 - homed_size as i32, size)
+                let (size, align) = by_value.expect("only a `byval` pointer has contents");
+                let address = self.incoming_address(offset as i32 - homed_size as i32, size)?;
+                // A caller that has moved its stack pointer has kept only the stack's own alignment.
+                match align > target.stack_align() {
+                    true => self.copy_to_temporary(End { address, align: self.word.bytes().into() }, size, align),
+                    false => Ok(address),
+                }
             }
             Passing::Reference(location) => {
                 let address = self.receive_piece(location, self.word)?;
@@ -124,6 +133,32 @@ impl Builder<'_, '_> {
             .unwrap_or_else(|| self.copy_on_entry(self.context.target.link_register(), self.word));
         self.frame.return_address = Some(reg);
         self.read_register(reg, self.word)
+    }
+
+    /// What was in each argument register that no parameter names, for a variadic `musttail` call to pass on. The
+    /// register for a result's address is among them, since a thunk's type need not be that of its callee.
+    pub(super) fn unnamed_registers(&mut self) -> Vec<(PhysReg, NodeId)> {
+        let copies = self.frame.unnamed.take().unwrap_or_else(|| self.copy_unnamed_registers());
+        let nodes = copies.iter().map(|&(register, copy, ty)| (register, self.read_register(copy, ty))).collect();
+        self.frame.unnamed = Some(copies);
+        nodes
+    }
+
+    fn copy_unnamed_registers(&mut self) -> Vec<(PhysReg, VReg, Type)> {
+        let (target, taken, word) = (self.context.target, self.frame.taken, self.word);
+        let has_result_pointer =
+            self.signature.params.iter().any(|param| param.attributes.flags.contains(ir::ParamFlags::STRUCT_RETURN));
+        let result_pointer = match target.pass_argument(&mut Taken::default(), &self.result_pointer()) {
+            Passing::Pieces(_, places) if let [Location::Register(register)] = places[..] => Some(register),
+            _ => None,
+        };
+        let result_pointer =
+            result_pointer.filter(|it| !has_result_pointer && !target.argument_registers().contains(it));
+        let integers = target.argument_registers().iter().copied().skip(taken.integers).chain(result_pointer);
+        let widest = self.context.legality.types.iter().map(|&(ty, _)| ty).max_by_key(|ty| (ty.is_float(), ty.bits()));
+        let floats = target.float_registers().iter().copied().skip(taken.floats).zip(widest.into_iter().cycle());
+        let all = integers.map(|register| (register, word)).chain(floats);
+        all.map(|(register, ty)| (register, self.copy_on_entry(register, ty), ty)).collect()
     }
 
     pub(super) fn return_value(&mut self, value: Option<Operand>) -> Result<()> {

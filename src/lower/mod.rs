@@ -6,6 +6,7 @@
 mod atomics;
 mod attributes;
 mod calls;
+mod carriers;
 mod constants;
 mod control;
 mod entry;

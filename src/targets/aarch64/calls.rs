@@ -45,7 +45,7 @@ impl Calls for AArch64 {
             return Passing::Pieces(Type::I64, smallvec![Location::Register(RESULT_POINTER)]);
         }
         if let Some((size, align)) = scalar.by_value {
-            let offset = taken.stack.next_multiple_of(align.clamp(SLOT, 16));
+            let offset = taken.stack.next_multiple_of(align.max(SLOT));
             taken.stack = offset + size.max(1).next_multiple_of(SLOT);
             return Passing::Contents(&[], offset);
         }

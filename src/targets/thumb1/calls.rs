@@ -23,12 +23,16 @@ impl Calls for Thumb1 {
     }
 
     /// The registers and then the stack are one run of words, in which an argument is aligned to at most two.
+    /// Only a `byval` one may ask for more.
     fn pass_argument(&self, taken: &mut Taken, scalar: &Scalar) -> Passing {
         let (size, align) = scalar.by_value.unwrap_or((scalar.ty.bits().div_ceil(8), scalar.ty.bits().div_ceil(8)));
         let words = size.div_ceil(4);
-        if scalar.vector_align.unwrap_or(align) > 4 {
-            taken.integers = taken.integers.next_multiple_of(2);
-            taken.stack = taken.stack.next_multiple_of(8);
+        let align = if scalar.by_value.is_some() { align } else { scalar.vector_align.unwrap_or(align).min(8) };
+        if align > 4 {
+            let align = align.next_power_of_two();
+            // The registers lie just below the stack pointer, so they are counted from the last.
+            taken.integers += ARGUMENTS.len().saturating_sub(taken.integers) % (align as usize / 4);
+            taken.stack = taken.stack.next_multiple_of(align);
         }
         if scalar.by_value.is_none() {
             return Passing::Pieces(Type::I32, (0..words).map(|_| taken.word(ARGUMENTS, 4)).collect());
