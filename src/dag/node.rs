@@ -183,6 +183,8 @@ pub(crate) struct Asm {
     /// `$0`, `$1` and so on.
     pub(crate) operands: Vec<AsmOperand>,
     pub(crate) clobbers: Vec<PhysReg>,
+    /// The numbers of the operands that belong in scratch registers, and those registers.
+    pub(crate) staged: Vec<(usize, PhysReg)>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -22,7 +22,7 @@ pub(super) fn emit(inst: &Inst, stream: &mut Stream, symbols: &Symbols, target: 
             (operand, _) => target.asm_operand(operand, modifier),
         },
     };
-    let text = substitute(&stream.function.inline_asm[index as usize], reference).map_err(|bad| {
+    let text = substitute(&stream.function.inline_asm[index as usize].template, reference).map_err(|bad| {
         Problem::error(Span::at(inst.origin), format!("inline assembly cannot use `{bad}` with these operands"))
     })?;
     stream.out.assemble(&text, Span::at(inst.origin))

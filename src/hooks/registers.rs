@@ -40,6 +40,17 @@ pub(crate) trait Registers: Costs {
     /// written anywhere. Spill slots must not change the answer.
     fn reserved(&self, frame: &Frame) -> RegSet;
 
+    /// The reserved registers that hold the frame pointer and the base pointer, or that are kept free for them.
+    fn frame_registers(&self, _frame: &Frame) -> RegSet {
+        RegSet::EMPTY
+    }
+
+    /// The reserved registers that code may overwrite without naming them: a pseudo-instruction, an access to a far
+    /// slot, a far jump, or a linker's veneer.
+    fn scratch_registers(&self) -> RegSet {
+        RegSet::EMPTY
+    }
+
     /// Stores `from` in `slot`, leaving the flags alone.
     fn spill(&self, class: RegClass, from: PhysReg, slot: SlotId) -> Inst;
 

@@ -4,11 +4,18 @@ use super::{Builder, Nodes};
 use crate::dag::{Asm, AsmOperand, Detail, Extension, NodeId, Op, Type};
 use crate::hooks::Context;
 use crate::ir::{self, Argument, InlineAsm};
-use crate::mc::PhysReg;
-use crate::support::diagnostic::{Problem, Result};
+use crate::mc::{PhysReg, RegSet};
+use crate::support::diagnostic::{Problem, Result, Span};
 
 /// The constraints that a register with the operand's address satisfies.
 const MEMORY: [char; 4] = ['m', 'o', 'Q', 'A'];
+
+/// A register that a constraint of the statement at `span` names.
+pub(super) struct NamedRegister {
+    register: PhysReg,
+    is_clobber: bool,
+    span: Span,
+}
 
 /// Gives the plain references to operand `number` the modifier `m`, under which a target prints an address.
 fn as_memory(template: &str, number: usize) -> String {
@@ -31,13 +38,16 @@ impl Builder<'_, '_> {
     pub(super) fn inline_asm(&mut self, asm: &InlineAsm, arguments: &[Argument], ty: ir::Type) -> Result<Nodes> {
         let refuse =
             |constraint: &str| Problem::error(asm.span, format!("the constraint `{constraint}` is not supported here"));
-        let mut statement = Asm { template: asm.template.clone(), operands: Vec::new(), clobbers: Vec::new() };
+        let mut statement =
+            Asm { template: asm.template.clone(), operands: Vec::new(), clobbers: Vec::new(), staged: Vec::new() };
         let (mut inputs, mut outputs) = (Nodes::new(), Vec::new());
         let (mut arguments, mut results) = (arguments.iter(), self.scalars(ty).into_iter());
         for constraint in asm.constraints.split(',').filter(|constraint| !constraint.is_empty()) {
             let code = constraint.trim_start_matches(['=', '&', '~', '%']);
             let fixed = self.named_register(code);
-            if constraint.starts_with('~') {
+            let is_clobber = constraint.starts_with('~');
+            self.named_registers.extend(fixed.map(|register| NamedRegister { register, is_clobber, span: asm.span }));
+            if is_clobber {
                 statement.clobbers.extend(fixed);
                 continue;
             }
@@ -66,6 +76,7 @@ impl Builder<'_, '_> {
             return Err(Problem::error(asm.span, "the constraints do not cover every argument and result"));
         }
 
+        self.stage_scratch_operands(&mut statement);
         let statement = self.dag.asms.push(statement);
         let node = self.dag.effect(Op::InlineAsm, &inputs, Detail::Asm(statement));
         let output = |(number, held, ty): (usize, Type, Type)| {
@@ -75,16 +86,72 @@ impl Builder<'_, '_> {
         Ok(outputs.into_iter().map(output).collect())
     }
 
+    /// Gives each operand in a scratch register another register to wait in. If it can, that is one which the
+    /// statement overwrites anyway, so the statement needs no more registers than it asks for.
+    fn stage_scratch_operands(&self, statement: &mut Asm) {
+        let target = self.context.target;
+        let fixed = |operand: &AsmOperand| match *operand {
+            AsmOperand::Output { fixed, .. } | AsmOperand::Input { fixed } => fixed,
+            AsmOperand::Tied(_) | AsmOperand::Immediate => None,
+        };
+        let named: RegSet = statement.operands.iter().filter_map(fixed).collect();
+        if !named.meets(target.scratch_registers()) {
+            return;
+        }
+        let integers = RegSet::of(target.classes()[usize::from(target.class_of(self.word).0)].order);
+        let overwritten = RegSet::of(&statement.clobbers) & integers & target.caller_saved();
+        let spare = overwritten - named - target.reserved(&self.function.frame);
+        let (mut for_inputs, mut for_outputs) = (spare.iter(), spare.iter());
+        for (number, operand) in statement.operands.iter_mut().enumerate() {
+            let Some(scratch) = fixed(operand).filter(|&it| target.scratch_registers().contains(it)) else { continue };
+            match operand {
+                AsmOperand::Input { fixed } => *fixed = for_inputs.next(),
+                AsmOperand::Output { fixed, .. } => {
+                    *fixed = for_outputs.next();
+                    statement.clobbers.retain(|&clobbered| Some(clobbered) != *fixed);
+                }
+                AsmOperand::Tied(_) | AsmOperand::Immediate => {}
+            }
+            statement.staged.push((number, scratch));
+            statement.clobbers.push(scratch);
+        }
+    }
+
+    /// Which registers reach the frame is known only once the whole function has been lowered.
+    pub(super) fn check_named_registers(&mut self) -> Result<()> {
+        let target = self.context.target;
+        for &NamedRegister { register, is_clobber, span } in &self.named_registers {
+            if !target.frame_registers(&self.function.frame).contains(register) {
+                continue;
+            }
+            let name = target.instructions().register_name(register);
+            let role = "which this function keeps as its frame pointer or base pointer";
+            let cause = "a variable-sized or over-aligned `alloca`, `llvm.frameaddress` and the \"frame-pointer\" \
+                attribute each set such a register aside";
+            if !is_clobber {
+                let message = format!("inline assembly cannot have an operand in `{name}`, {role}");
+                return Err(Problem::error(span, message).note(cause));
+            }
+            let warning = Problem::warning(span, format!("inline assembly overwrites `{name}`, {role}"));
+            self.function
+                .warnings
+                .push(warning.note(cause).help("save and restore the register in the assembly itself"));
+        }
+        Ok(())
+    }
+
     fn asm_input(&mut self, statement: &Asm, code: &str, value: NodeId) -> Option<(AsmOperand, NodeId)> {
         let (base, _) = self.dag.base_and_offset(value);
         let ty = self.dag[value].ty;
         let number = self.dag.signed_value(value).filter(|_| ty.bits() <= self.word.bits());
+        // True is 1, though any other number is signed.
+        let number = number.map(|number| if ty == Type::I1 { number & 1 } else { number });
         let takes_it = |letter| match number {
             Some(number) => "inX".contains(letter) || self.context.target.takes_constant(letter, number),
             None => "isX".contains(letter) && self.dag[base].op == Op::GlobalAddress,
         };
         if !code.contains(['{', '^', '@']) && code.chars().any(takes_it) {
-            let value = if number.is_some() { self.dag.resize(Extension::Sign, self.word, value) } else { value };
+            let value = number.map_or(value, |number| self.dag.constant(self.word, number));
             return Some((AsmOperand::Immediate, value));
         }
         let (operand, held) = match code.parse::<u8>() {
@@ -95,7 +162,8 @@ impl Builder<'_, '_> {
             },
             Err(_) => (AsmOperand::Input { fixed: self.named_register(code) }, self.asm_register_type(code, ty)?),
         };
-        (ty.bits() <= held.bits()).then(|| (operand, self.split(value, Extension::Any, held, 1)[0]))
+        let extension = if ty == Type::I1 { Extension::Zero } else { Extension::Any };
+        (ty.bits() <= held.bits()).then(|| (operand, self.split(value, extension, held, 1)[0]))
     }
 
     /// The type in which a register holds a `ty` under the constraint `code`, if that allows one.
@@ -125,7 +193,12 @@ impl Builder<'_, '_> {
 
     /// Keeps memory accesses on their own side, with no instruction.
     pub(super) fn compiler_barrier(&mut self) {
-        let statement = self.dag.asms.push(Asm { template: String::new(), operands: Vec::new(), clobbers: Vec::new() });
+        let statement = self.dag.asms.push(Asm {
+            template: String::new(),
+            operands: Vec::new(),
+            clobbers: Vec::new(),
+            staged: Vec::new(),
+        });
         self.dag.effect(Op::InlineAsm, &[], Detail::Asm(statement));
     }
 }

@@ -72,7 +72,8 @@ pub(crate) fn lower<'a>(
 ) -> Result<Lowered> {
     let Input { module, id, body, .. } = input;
     let signature = module.globals[id].function().expect("only functions have bodies");
-    let mut function = mir::Function { symbol: global_symbol(id), goal: context.goal, ..Default::default() };
+    let (symbol, span) = (global_symbol(id), module.globals[id].span);
+    let mut function = mir::Function { symbol, span, goal: context.goal, ..Default::default() };
     let label = |block: &ir::Block| block.label.map(|label| label_symbol(module, label));
     // Conditions and switches, and later split edges, add blocks.
     let room = body.blocks.len() * 3 / 2;
@@ -105,6 +106,7 @@ pub(crate) fn lower<'a>(
         owners: Vec::with_capacity(room),
         has_lost_edges: false,
         frame: entry::Incoming::default(),
+        named_registers: Vec::new(),
         missing: Vec::new(),
     };
     builder.lower_function()?;
@@ -143,6 +145,7 @@ struct Builder<'a, 'p> {
     /// Some edge of the IR was not made, so a block may be out of reach.
     has_lost_edges: bool,
     frame: entry::Incoming,
+    named_registers: Vec<inline_asm::NamedRegister>,
     missing: Vec<Routine>,
 }
 
@@ -168,7 +171,7 @@ impl Builder<'_, '_> {
             self.function.remove_unreachable_blocks();
         }
         self.settle_frame_pointer();
-        Ok(())
+        self.check_named_registers()
     }
 
     fn lower_block(&mut self, block: ir::BlockId) -> Result<()> {

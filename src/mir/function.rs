@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Flow, Inst, Notes, Operand, RegClass, VReg, generic};
-use crate::mc::{Opcode, RegSet, SymbolId};
+use crate::mc::{Opcode, PhysReg, RegSet, SymbolId};
+use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::{IndexVec, index_type};
 
 index_type!(BlockId, "bb");
@@ -34,11 +35,22 @@ pub(crate) struct Function {
     pub(crate) classes: IndexVec<VReg, RegClass>,
     pub(crate) frame: Frame,
     pub(crate) jump_tables: IndexVec<JumpTableId, JumpTable>,
-    /// The templates of the `INLINE_ASM` instructions.
-    pub(crate) inline_asm: Vec<String>,
+    pub(crate) inline_asm: Vec<Assembly>,
     /// Each call and trap must keep an address of its own, so no code is shared.
     pub(crate) keeps_calls_apart: bool,
     pub(crate) notes: Notes,
+    /// Where the source names it.
+    pub(crate) span: Span,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+/// What an `INLINE_ASM` instruction refers to.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Assembly {
+    pub(crate) template: String,
+    /// The numbers of the operands that belong in scratch registers, and those registers. Any code may overwrite a
+    /// scratch register, so until no more code can be added the operand waits in another one.
+    pub(crate) staged: Vec<(usize, PhysReg)>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -35,9 +35,9 @@ impl Printer<'_> {
         };
         let mut operands: Vec<_> = inst.operands.iter().map(|&operand| self.operand(operand)).collect();
         if let (generic::INLINE_ASM, Some(&Operand::Imm(index))) = (inst.opcode, inst.operands.first())
-            && let Some(template) = self.function.inline_asm.get(index as usize)
+            && let Some(assembly) = self.function.inline_asm.get(index as usize)
         {
-            operands[0] = format!("{template:?}");
+            operands[0] = format!("{:?}", assembly.template);
         }
         let is_volatile = row.is_some_and(|row| (inst.effects - row.effects).contains(Effects::ORDERED));
         let text = format!("{}{name} {}", if is_volatile { "ordered " } else { "" }, list(operands));

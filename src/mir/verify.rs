@@ -41,6 +41,8 @@ pub(crate) struct Verifier<'a> {
     /// The registers of each class, less those that the function reserves.
     pub(crate) classes: &'a [RegSet],
     pub(crate) caller_saved: RegSet,
+    /// What any instruction but a copy may overwrite unannounced.
+    pub(crate) scratch: RegSet,
     /// Registers have been allocated.
     pub(crate) is_allocated: bool,
 }
@@ -62,6 +64,7 @@ impl Verifier<'_> {
             }
             check_terminators(function, id).map_err(|message| Fault::in_block(id, message))?;
             self.check_physical_flow(function, id)?;
+            self.check_scratch_operands(function, id)?;
         }
         let graph = function.graph();
         check_layout(function, &graph)?;
@@ -179,6 +182,33 @@ impl Verifier<'_> {
             }
             has_flags |= inst.effects.contains(Effects::SETS_FLAGS);
             unset = unset - inst.defs().filter_map(physical).collect();
+        }
+        Ok(())
+    }
+
+    /// While an operand of inline assembly is in a scratch register, nothing runs but copies.
+    fn check_scratch_operands(&self, function: &Function, block: BlockId) -> Result<(), Fault> {
+        let scratch = |reg| match reg {
+            Reg::Physical(reg) if self.scratch.contains(reg) => Some(reg),
+            _ => None,
+        };
+        // The scratch registers that still hold what was put in them, and those that assembly was the last to write.
+        let (mut intact, mut outputs) = (RegSet::EMPTY, RegSet::EMPTY);
+        for (offset, inst) in function.blocks[block].insts.iter().enumerate() {
+            let (read, written): (RegSet, RegSet) =
+                (inst.uses().filter_map(scratch).collect(), inst.defs().filter_map(scratch).collect());
+            let is_assembly = inst.opcode == generic::INLINE_ASM;
+            let operands = if is_assembly { read } else { read & outputs };
+            if let Some(reg) = (operands - intact).iter().next().filter(|_| is_assembly || inst.opcode == generic::COPY)
+            {
+                let name = self.table.register_name(reg);
+                return Err(Fault::at(block, offset, format!("other code may overwrite the operand in {name}")));
+            }
+            (intact, outputs) = match inst.opcode {
+                generic::INLINE_ASM => (written, outputs | written),
+                generic::COPY => (intact | written, outputs - written),
+                _ => (RegSet::EMPTY, outputs - written),
+            };
         }
         Ok(())
     }

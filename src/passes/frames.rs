@@ -5,6 +5,7 @@ use super::shrink_wrap::Region;
 use crate::hooks::{FrameLayout, Frames, SaveArea, Target};
 use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{BlockId, Function, Goal, Inst, Operand, Reg, SlotId, SlotKind};
+use crate::support::diagnostic::Problem;
 use crate::support::index::IndexVec;
 
 /// What the instructions of a block do that concerns the frame.
@@ -84,6 +85,16 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
             insts.push(exit);
         }
         function.blocks[first].insts.splice(..0, target.prologue(&layout));
+    }
+    warn_of_size(function, &layout, target.stack_align());
+}
+
+/// Counts the most that realigning can take, and no dynamic allocation.
+fn warn_of_size(function: &mut Function, layout: &FrameLayout, stack_align: u32) {
+    let size = layout.size + layout.realign.map_or(0, |align| i64::from(align - stack_align));
+    if let Some(limit) = function.frame.size_limit.filter(|&limit| size > limit.into()) {
+        let message = format!("this function's stack frame of {size} bytes exceeds the limit of {limit}");
+        function.warnings.push(Problem::warning(function.span, message));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which physical registers are live, once allocation is done.
 
+use rustc_hash::FxHashSet;
+
 use crate::hooks::Registers;
 use crate::mc::{Effects, RegSet};
 use crate::mir::{Block, BlockId, Function, Inst, Operand, Reg};
@@ -95,4 +97,23 @@ pub(super) fn solve(
 #[inline]
 pub(crate) fn live_out(function: &Function, block: BlockId, live_in: &IndexVec<BlockId, RegSet>) -> RegSet {
     function.blocks[block].successors.iter().fold(RegSet::EMPTY, |live, edge| live | live_in[edge.to])
+}
+
+/// The blocks whose flags a later block reads, as when tail merging has cut a carry chain in two.
+pub(crate) fn blocks_that_pass_flags(function: &Function) -> FxHashSet<BlockId> {
+    let first_touch = |id: BlockId| {
+        let touches = Effects::READS_FLAGS | Effects::SETS_FLAGS | Effects::CALL;
+        function.blocks[id].insts.iter().map(|inst| inst.effects).find(|effects| effects.intersects(touches))
+    };
+    let reads_first = |&id: &BlockId| first_touch(id).is_some_and(|effects| effects.contains(Effects::READS_FLAGS));
+    let mut readers: Vec<_> = function.layout.iter().copied().filter(reads_first).collect();
+    let (mut passing, mut graph) = (FxHashSet::default(), None);
+    while let Some(reader) = readers.pop() {
+        for &from in graph.get_or_insert_with(|| function.graph()).predecessors(reader) {
+            if passing.insert(from) && first_touch(from).is_none() {
+                readers.push(from);
+            }
+        }
+    }
+    passing
 }

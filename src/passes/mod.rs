@@ -14,6 +14,7 @@ mod placement;
 mod relax;
 mod shrink_wrap;
 mod sink;
+mod staged_operands;
 mod tail_duplicate;
 mod tail_merge;
 
@@ -89,7 +90,10 @@ fn arrange_blocks(function: &mut Function, target: &dyn Target, run: &mut Runner
     });
 }
 
-/// Makes every branch reach. Nothing may add code afterwards.
+/// Puts the last operands of inline assembly in place, and makes every branch reach. Nothing may add code afterwards.
 pub(crate) fn before_emission(function: &mut Function, target: &dyn Target, run: &mut Runner) {
+    if staged_operands::are_pending(function) {
+        run("staged-operands", function, &mut staged_operands::move_staged_operands);
+    }
     run("relax-branches", function, &mut |function| relax::relax_branches(function, target));
 }

@@ -3,15 +3,19 @@
 //! The code becomes one string with a letter for each distinct instruction. Sorting its positions by the letters that
 //! follow, one letter at a time, finds every repeat. The repeats are then taken greedily, first those that
 //! save most for each use: a short and common one would otherwise cut up the long ones that contain it.
+//!
+//! A linker may put a veneer on the way into the new function, so a sequence is not taken from a place where the flags
+//! or a scratch register are live.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::liveness::{Convention, live_in, live_out};
+use super::liveness::{Convention, blocks_that_pass_flags, live_in, live_out};
 use super::movable::{close_gaps, take};
 use crate::hooks::{Ending, Outlining, Target};
+use crate::ir::{Linkage, Module};
 use crate::mc::{Effects, RegSet, SymbolId};
 use crate::mir::{Block, BlockId, Function, Goal, Inst, Operand, generic};
 
@@ -37,7 +41,7 @@ struct Place {
     function: u32,
     block: BlockId,
     at: u32,
-    /// Indexed by [`Ending`]: whether the link register is free before this instruction.
+    /// Indexed by [`Ending`]: whether all that entering may overwrite is free before this instruction.
     can_enter: [bool; 3],
 }
 
@@ -71,9 +75,10 @@ impl Repeat {
 pub(crate) fn outline(
     functions: &mut [&mut Function],
     target: &dyn Target,
+    module: &Module,
     mut new_symbol: impl FnMut() -> SymbolId,
 ) -> Vec<Function> {
-    let mut text = Text::new(functions, target);
+    let mut text = Text::new(functions, target, module);
     let mut sorted: Vec<u32> =
         (0..).zip(&text.string).filter(|(_, letter)| **letter != STOP).map(|(at, _)| at).collect();
     let repeats = text.find_repeats(&mut sorted, target);
@@ -110,32 +115,47 @@ pub(crate) fn outline(
     outlined
 }
 
+/// A linker turns a call of an undefined weak symbol into nothing, which is no help to the jump that it would become.
+fn calls_weak_symbol(inst: &Inst, module: &Module) -> bool {
+    // The module's globals are the first symbols.
+    let is_weak = |operand: &Operand| {
+        matches!(*operand, Operand::Symbol { symbol, .. }
+            if module.globals.get(symbol.0 as usize).is_some_and(|global| global.linkage == Linkage::ExternWeak))
+    };
+    inst.effects.contains(Effects::CALL) && inst.operands.iter().any(is_weak)
+}
+
 fn can_move(inst: &Inst) -> bool {
     let is_local = |operand: &Operand| matches!(operand, Operand::Block(_) | Operand::JumpTable(..));
     !matches!(inst.opcode, generic::INLINE_ASM | generic::UNREACHABLE) && !inst.operands.iter().any(is_local)
 }
 
 impl Text {
-    fn new(functions: &[&mut Function], target: &dyn Target) -> Self {
-        let convention = Convention::of(target);
+    fn new(functions: &[&mut Function], target: &dyn Target, module: &Module) -> Self {
+        let (convention, scratch) = (Convention::of(target), target.scratch_registers());
         let links = [Ending::Plain, Ending::Call, Ending::Return].map(|ending| Some(target.linkage(ending)?.link));
         let mut text = Self::default();
         let mut alphabet = FxHashMap::default();
         for (number, function) in (0..).zip(functions) {
             let live_in = live_in(function, &function.graph(), convention);
+            let passing_flags = blocks_that_pass_flags(function);
             for &block in
                 function.layout.iter().filter(|&&block| function.blocks[block].flow.frequency <= MAX_FREQUENCY)
             {
                 let start = text.string.len();
                 let mut live = live_out(function, block, &live_in);
+                let mut flags_are_live = passing_flags.contains(&block);
                 text.push_stop();
                 for (at, inst) in function.blocks[block].insts.iter().enumerate().rev() {
                     let access = convention.access(inst);
                     live = access.live_before(live);
-                    if !can_move(inst) || inst.effects.contains(Effects::CALL) {
+                    flags_are_live &= !inst.effects.intersects(Effects::SETS_FLAGS | Effects::CALL);
+                    flags_are_live |= inst.effects.contains(Effects::READS_FLAGS);
+                    let stays = !can_move(inst) || calls_weak_symbol(inst, module);
+                    if stays || inst.effects.contains(Effects::CALL) {
                         text.push_stop();
                     }
-                    if !can_move(inst) {
+                    if stays {
                         continue;
                     }
                     let letter = *alphabet.entry((inst.opcode, &inst.operands[..])).or_insert_with(|| {
@@ -147,7 +167,8 @@ impl Text {
                         text.letters.push(Letter { size: target.cost(inst).bytes, ending, touched });
                         text.letters.len() as u32 - 1
                     });
-                    let can_enter = links.map(|link| link.is_some_and(|link| !live.contains(link)));
+                    let allows_veneer = !flags_are_live && !live.meets(scratch);
+                    let can_enter = links.map(|link| allows_veneer && link.is_some_and(|link| !live.contains(link)));
                     text.string.push(letter);
                     text.places.push(Place { function: number, block, at: at as u32, can_enter });
                 }

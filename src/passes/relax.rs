@@ -14,7 +14,7 @@ const PATIENCE: u32 = 6;
 
 pub(super) fn relax_branches(function: &mut Function, target: &dyn Branches) {
     let count: usize = function.blocks.iter().map(|block| block.insts.len()).sum();
-    let asm_lines: usize = function.inline_asm.iter().map(|text| statements(text)).sum();
+    let asm_lines: usize = function.inline_asm.iter().map(|assembly| statements(&assembly.template)).sum();
     // A target may put its jump tables among the instructions.
     let entries: usize = function.jump_tables.iter().map(|table| table.blocks.len()).sum();
     if (count + asm_lines + entries) as u64 * u64::from(target.longest_instruction()) <= target.shortest_reach().into()
@@ -35,7 +35,7 @@ fn max_size(function: &Function, inst: &Inst, next: Option<BlockId>, target: &dy
     match (inst.opcode, inst.operands.first()) {
         (generic::JUMP, _) if destination(inst) == next => 0,
         (generic::INLINE_ASM, Some(&Operand::Imm(index))) => {
-            statements(&function.inline_asm[index as usize]) as u64 * u64::from(target.longest_instruction())
+            statements(&function.inline_asm[index as usize].template) as u64 * u64::from(target.longest_instruction())
         }
         _ => target.max_size(inst).into(),
     }

@@ -124,7 +124,7 @@ impl<'a> Job<'a> {
             let own = items.iter_mut().filter(|item| std::ptr::eq(item.subtarget, subtarget));
             let mut functions: Vec<_> = own.filter_map(|item| item.function.as_mut()).collect();
             let new_symbol = || unused.next().expect("there are more names than functions");
-            let outlined = passes::outline(&mut functions, &*subtarget.target, new_symbol);
+            let outlined = passes::outline(&mut functions, &*subtarget.target, self.module, new_symbol);
             items.extend(outlined.into_iter().map(|function| {
                 let (chunk, missing, record, timer) = Default::default();
                 Item { subtarget, function: Some(function), chunk, missing, record, timer }
@@ -153,9 +153,11 @@ impl<'a> Job<'a> {
         let target = worker.context.target;
         worker.is_allocated = true;
         worker.run_passes(&mut function, |function, run| passes::before_emission(function, target, run))?;
-        worker.time("emit", |worker| {
+        let mut chunk = worker.time("emit", |worker| {
             let mut annotator = worker.trace.annotator();
             self.unit.function(&function, number, target, target.features(), annotator.as_mut().map(|it| it as _))
-        })
+        })?;
+        chunk.warnings.append(&mut function.warnings);
+        Ok(chunk)
     }
 }

@@ -72,8 +72,8 @@ pub(crate) fn verify(
     is_allocated: bool,
 ) -> std::result::Result<(), Fault> {
     let machine = machine::Machine::new(function, target);
-    Verifier { table, features, classes: &machine.members, caller_saved: machine.caller_saved, is_allocated }
-        .verify(function)
+    let (caller_saved, scratch) = (machine.caller_saved, target.scratch_registers());
+    Verifier { table, features, classes: &machine.members, caller_saved, scratch, is_allocated }.verify(function)
 }
 
 fn out_of_registers(function: &Function, survey: &survey::Survey, operand: liveness::OccurrenceId) -> Problem {

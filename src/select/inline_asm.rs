@@ -3,12 +3,12 @@
 use crate::dag::{Asm, AsmOperand};
 use crate::hooks::Emitter;
 use crate::mc::{Effects, Modifier};
-use crate::mir::{Inst, Operand, Reg, Role, generic};
+use crate::mir::{Assembly, Inst, Operand, Reg, Role, generic};
 
 pub(super) fn select(emitter: &mut Emitter, asm: &Asm) {
     let (dag, node) = (emitter.dag, emitter.node);
     let index = Operand::Imm(emitter.function.inline_asm.len() as i64);
-    emitter.function.inline_asm.push(asm.template.clone());
+    emitter.function.inline_asm.push(Assembly { template: asm.template.clone(), staged: asm.staged.clone() });
     let effects = Effects::ORDERED | Effects::LOADS | Effects::STORES | Effects::SETS_FLAGS;
     let mut inst = Inst::new(generic::INLINE_ASM, effects, &[index]);
 

@@ -9,6 +9,7 @@ mod command_line;
 mod documents;
 mod faults;
 mod filecheck;
+mod frames;
 mod layers;
 mod library;
 mod limits;

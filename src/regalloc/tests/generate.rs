@@ -18,7 +18,7 @@ impl Builder {
     pub(super) fn new(blocks: usize) -> Self {
         let mut function = Function { blocks: IndexVec::filled(Block::default(), blocks), ..Function::default() };
         function.layout = function.blocks.ids().collect();
-        function.inline_asm.push(String::new());
+        function.inline_asm.push(Default::default());
         let mut builder = Self { function, block: BlockId(0) };
         builder.push(Inst::new(generic::ENTRY, Effects::ORDERED, &[R[0], R[1], R[2]].map(Operand::def)));
         builder

@@ -5,7 +5,7 @@ use generate::{Builder, random_function};
 use mock::*;
 
 use super::{check, verify};
-use crate::mc::{Effects, Features, Opcode, Symbols};
+use crate::mc::{Effects, Features, Opcode, RegSet, Symbols};
 use crate::mir::*;
 
 fn text(function: &Function) -> String {
@@ -242,4 +242,30 @@ fn the_verifier_names_what_is_wrong() {
     it branches to [bb1, bb2] but lists [bb1] as successors
     in the phi of %6, bb2 is repeated, or is no predecessor
     ");
+}
+
+#[test]
+fn the_verifier_lets_only_copies_near_an_operand_in_a_scratch_register() {
+    let scratch = R[5];
+    let verifier = Verifier {
+        table: &TABLE,
+        features: Features::NONE,
+        classes: &[],
+        caller_saved: RegSet::EMPTY,
+        scratch: RegSet::single(scratch),
+        is_allocated: true,
+    };
+    let operands = [Operand::Imm(0), Operand::def(scratch), Operand::read(scratch)];
+    let assembly = Inst::new(generic::INLINE_ASM, Effects::ORDERED, &operands);
+    let code =
+        [Inst::copy(scratch, R[0]), Inst::copy(R[1], R[2]), assembly, Inst::copy(R[0], scratch), inst(RETURN, &[])];
+    for position in 0..code.len() {
+        let mut insts = code.to_vec();
+        insts.insert(position, inst(CONSTANT, &[Operand::def(R[3]), Operand::Imm(0)]));
+        let mut function = Function { inline_asm: vec![Default::default()], ..Function::default() };
+        function.layout.push(function.blocks.push(Block { insts, ..Default::default() }));
+        let fault = verifier.verify(&function).err().map(|fault| fault.message);
+        let expected = (1..=3).contains(&position).then_some("other code may overwrite the operand in r5");
+        assert_eq!(fault.as_deref(), expected, "with a constant at {position}");
+    }
 }

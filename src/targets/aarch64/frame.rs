@@ -21,8 +21,8 @@ const BASE_POINTER: PhysReg = x(19);
 /// With more bytes of outgoing arguments below them, the saved registers could be out of the reach of `stp`.
 const MOST_OUTGOING: u32 = 256;
 
-/// The registers that a function with this frame sets aside to reach it.
-pub(super) fn frame_registers(frame: &Frame) -> RegSet {
+/// The registers that a function with this frame sets up to reach it.
+pub(super) fn pointers(frame: &Frame) -> RegSet {
     frames::pointers(frame, STACK_ALIGN, FP, BASE_POINTER)
 }
 
@@ -102,7 +102,7 @@ impl Frames for AArch64 {
     }
 
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
-        let (frame, pointers) = (&function.frame, frame_registers(&function.frame));
+        let (frame, pointers) = (&function.frame, pointers(&function.frame));
         let saved = if pointers.is_empty() { written } else { written | pointers | RegSet::single(LR) };
         let (bytes, outgoing) = (8 * saved.len() as u32, frame.outgoing_size);
         let is_fixed = !frame.is_dynamic && !frames::is_realigned(frame, STACK_ALIGN);

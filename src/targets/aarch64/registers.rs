@@ -1,14 +1,15 @@
 //! The registers that the allocator may use.
 
 use super::AArch64;
-use super::frame::frame_registers;
+use super::frame::pointers;
 use super::isa::feature::RESERVE_X18;
 use super::isa::op::*;
-use super::isa::reg::{LR, SP, ZR, v, x};
+use super::isa::reg::{FP, LR, SP, ZR, v, x};
 use super::pseudos::*;
 use crate::hooks::{Class, Registers};
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::{Frame, Inst, Operand, RegClass, SlotId};
+use crate::targets::common::frames;
 
 pub(super) const INTEGER: RegClass = RegClass(0);
 pub(super) const FLOAT: RegClass = RegClass(1);
@@ -51,7 +52,15 @@ impl Registers for AArch64 {
 
     fn reserved(&self, frame: &Frame) -> RegSet {
         let platform = if self.features.contains(RESERVE_X18) { RegSet::single(x(18)) } else { RegSet::EMPTY };
-        frame_registers(frame) | platform | const { RegSet::of(&[ZR, SP, SCRATCH, SECOND_SCRATCH]) }
+        self.frame_registers(frame) | platform | const { RegSet::of(&[ZR, SP, SCRATCH, SECOND_SCRATCH]) }
+    }
+
+    fn frame_registers(&self, frame: &Frame) -> RegSet {
+        pointers(frame) | frames::kept_free(frame, FP)
+    }
+
+    fn scratch_registers(&self) -> RegSet {
+        const { RegSet::of(&[SCRATCH, SECOND_SCRATCH]) }
     }
 
     fn spill(&self, class: RegClass, from: PhysReg, slot: SlotId) -> Inst {

@@ -16,3 +16,8 @@ pub(crate) fn pointers(frame: &Frame, stack_align: u32, frame_pointer: PhysReg, 
         _ => RegSet::single(frame_pointer),
     }
 }
+
+/// The frame pointer's register, if it must hold nothing else whether or not the function sets it up.
+pub(crate) fn kept_free(frame: &Frame, frame_pointer: PhysReg) -> RegSet {
+    if frame.reserves_frame_pointer { RegSet::single(frame_pointer) } else { RegSet::EMPTY }
+}

@@ -30,7 +30,7 @@ impl RiscV {
             room -= self.max_size(inst) as i32;
             room >= 0
         });
-        if is_short && function.inline_asm.iter().all(String::is_empty) { 2 } else { 4 }
+        if is_short && function.inline_asm.iter().all(|assembly| assembly.template.is_empty()) { 2 } else { 4 }
     }
 
     fn emit_near_table(&self, inst: &Inst, stream: &mut Stream) {

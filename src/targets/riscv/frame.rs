@@ -15,11 +15,11 @@ use crate::support::bits::{fits_signed, sign_extend};
 use crate::targets::common::frames;
 
 const STACK_ALIGN: u32 = 16;
-const FRAME_POINTER: PhysReg = S0;
+pub(super) const FRAME_POINTER: PhysReg = S0;
 const BASE_POINTER: PhysReg = S1;
 
-/// The registers that a function with this frame sets aside to reach it.
-pub(super) fn frame_registers(frame: &Frame) -> RegSet {
+/// The registers that a function with this frame sets up to reach it.
+pub(super) fn pointers(frame: &Frame) -> RegSet {
     frames::pointers(frame, STACK_ALIGN, FRAME_POINTER, BASE_POINTER)
 }
 
@@ -89,7 +89,7 @@ impl Frames for RiscV {
     }
 
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
-        let pointers = frame_registers(&function.frame);
+        let pointers = pointers(&function.frame);
         let mut saved = written;
         if !pointers.is_empty() {
             saved |= pointers | RegSet::single(RA);

@@ -1,6 +1,6 @@
 //! The registers that the allocator may use.
 
-use super::frame::frame_registers;
+use super::frame::{FRAME_POINTER, pointers};
 use super::isa::feature::C;
 use super::isa::op::*;
 use super::isa::reg::*;
@@ -9,6 +9,7 @@ use super::{RiscV, short_forms};
 use crate::hooks::{Class, Registers, ShortForm};
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::{Frame, Inst, Operand, RegClass, SlotId};
+use crate::targets::common::frames;
 
 /// `t0` comes late because a jump through it is predicted as a return.
 const ORDER: &[PhysReg] =
@@ -32,7 +33,15 @@ impl Registers for RiscV {
     }
 
     fn reserved(&self, frame: &Frame) -> RegSet {
-        frame_registers(frame) | const { RegSet::of(&[ZERO, SP, GP, TP, SCRATCH]) }
+        self.frame_registers(frame) | const { RegSet::of(&[ZERO, SP, GP, TP, SCRATCH]) }
+    }
+
+    fn frame_registers(&self, frame: &Frame) -> RegSet {
+        pointers(frame) | frames::kept_free(frame, FRAME_POINTER)
+    }
+
+    fn scratch_registers(&self) -> RegSet {
+        const { RegSet::of(&[SCRATCH]) }
     }
 
     fn spill(&self, _: RegClass, from: PhysReg, slot: SlotId) -> Inst {

@@ -7,13 +7,14 @@ use super::constants;
 use super::frame::{SLOT_REACH, on_stack, split_offset};
 use super::isa::op::*;
 use super::isa::reg::{R0, R1, SP};
-use super::liveness::{Liveness, blocks_that_pass_flags};
+use super::liveness::Liveness;
 use super::pseudos::*;
 use super::registers::LOW;
 use crate::hooks::Target;
 use crate::mc::{Effects, Opcode, PhysReg, RegSet};
 use crate::mir::{Function, Goal, Inst, Operand};
 use crate::passes::insert_all;
+use crate::passes::liveness::blocks_that_pass_flags;
 
 /// From this many uses on, a literal is smaller than making its value with two instructions each time.
 const USES_WORTH_A_LITERAL: u32 = 3;
@@ -112,8 +113,9 @@ impl Expander {
         } else if base == SP {
             self.code.push(on_stack(SP_PLUS, Operand::def(to), direct));
             self.code.extend(short_addition(to, to, rest).filter(|_| rest != 0));
-        } else if rest == 0 {
+        } else if rest == 0 || !LOW.contains(base) {
             self.code.push(Inst::copy(to, base));
+            self.code.extend(short_addition(to, to, rest).filter(|_| rest != 0));
         } else {
             self.add(to, base, rest);
         }

@@ -2,9 +2,13 @@
 //!
 //! The frame pointer points at its own saved value, which has `lr` above it. `r4` is saved whenever the prologue or
 //! the epilogue needs a temporary.
+//!
+//! The frame pointer is `r7`, or `r11` in the AAPCS frame chain. No `push` or `pop` takes `r11`, so there `r7` makes its
+//! place in the list and is then overwritten in memory. If `r7` itself must be saved, it goes with the high registers.
 
+use super::isa::AAPCS_FRAME_CHAIN;
 use super::isa::op::*;
-use super::isa::reg::{LR, R4, R5, R6, R7, SP};
+use super::isa::reg::{LR, R4, R5, R6, R7, R11, SP};
 use super::pseudos::*;
 use super::registers::{ARGUMENTS, HIGH_SAVED};
 use super::{Thumb1, layout};
@@ -14,7 +18,6 @@ use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, SlotKind};
 use crate::targets::common::frames;
 
 const STACK_ALIGN: u32 = 8;
-const FRAME_POINTER: PhysReg = R7;
 /// Offsets are never negative, so a frame that moves its stack pointer reaches its slots from below.
 const BASE_POINTER: PhysReg = R6;
 const TEMPORARY: PhysReg = R4;
@@ -24,12 +27,29 @@ const MOST_IN_STEPS: i64 = 3 * STEP;
 /// The farthest that one instruction reaches from the stack pointer.
 pub(super) const SLOT_REACH: i64 = 1020;
 
-/// The registers that a function with this frame sets aside to reach it.
-pub(super) fn frame_registers(frame: &Frame) -> RegSet {
-    match frame.is_dynamic {
-        true => RegSet::of(&[FRAME_POINTER, BASE_POINTER]),
-        false if frame.keeps_frame_pointer || frames::is_realigned(frame, STACK_ALIGN) => RegSet::single(FRAME_POINTER),
-        false => RegSet::EMPTY,
+impl Thumb1 {
+    pub(super) fn frame_pointer(&self) -> PhysReg {
+        if self.features.contains(AAPCS_FRAME_CHAIN) { R11 } else { R7 }
+    }
+
+    /// The registers that a function with this frame sets up to reach it.
+    pub(super) fn pointers(&self, frame: &Frame) -> RegSet {
+        match frame.is_dynamic {
+            true => RegSet::of(&[self.frame_pointer(), BASE_POINTER]),
+            false if frame.keeps_frame_pointer || frames::is_realigned(frame, STACK_ALIGN) => {
+                RegSet::single(self.frame_pointer())
+            }
+            false => RegSet::EMPTY,
+        }
+    }
+}
+
+/// The list of the first `push`, and the registers that are then saved one by one.
+fn saved_lists(area: SaveArea) -> (RegSet, RegSet) {
+    let (low, high) = (area.saved - HIGH_SAVED, area.saved & HIGH_SAVED);
+    match area.frame_pointer {
+        Some((R11, _)) => (low | RegSet::single(R7), (high - RegSet::single(R11)) | (low & RegSet::single(R7))),
+        _ => (low, high),
     }
 }
 
@@ -89,10 +109,10 @@ impl Frames for Thumb1 {
     }
 
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
-        let (frame, pointers) = (&function.frame, frame_registers(&function.frame));
+        let (frame, pointers) = (&function.frame, self.pointers(&function.frame));
         let (homed, locals, mut saved) = (frame.homed_registers, most_local_bytes(frame), written | pointers);
         let is_unusual =
-            frame.is_dynamic || frames::is_realigned(frame, STACK_ALIGN) || !(homed | written & HIGH_SAVED).is_empty();
+            frame.is_dynamic || frames::is_realigned(frame, STACK_ALIGN) || !(homed | saved & HIGH_SAVED).is_empty();
         if is_unusual || locals + i64::from(STACK_ALIGN) > MOST_IN_STEPS {
             saved.insert(TEMPORARY);
         }
@@ -101,12 +121,14 @@ impl Frames for Thumb1 {
             saved.insert(LR);
         }
         if locals == 0 && (saved.len() + homed.len()) % 2 == 1 {
-            saved |= [R7, R6, R5, R4].into_iter().filter(|&reg| !saved.contains(reg)).take(1).collect();
+            let padding = if pointers.contains(R11) { [R6, R5, R4, R7] } else { [R7, R6, R5, R4] };
+            saved |= padding.into_iter().filter(|&reg| !saved.contains(reg)).take(1).collect();
         }
+        let pointer = self.frame_pointer();
         SaveArea {
             saved,
             size: (bytes(homed) + bytes(saved)) as u32,
-            frame_pointer: pointers.contains(FRAME_POINTER).then_some((FRAME_POINTER, bytes(homed) as u32 + 8)),
+            frame_pointer: pointers.contains(pointer).then_some((pointer, bytes(homed) as u32 + 8)),
             base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
             ..SaveArea::default()
         }
@@ -114,14 +136,22 @@ impl Frames for Thumb1 {
 
     fn prologue(&self, layout: &FrameLayout) -> Vec<Inst> {
         let (mut out, area, filler) = (Vec::new(), layout.area, filler(layout, ARGUMENTS));
-        let (pushed, temporary) = (area.saved - HIGH_SAVED, RegSet::single(TEMPORARY));
+        let ((pushed, singles), temporary) = (saved_lists(area), RegSet::single(TEMPORARY));
         let lists = [layout.homed, pushed | filler].into_iter().filter(|list| !list.is_empty());
         out.extend(lists.map(|list| with_list(PUSH, SP, list)));
-        if area.frame_pointer.is_some() {
-            out.push(on_stack(SP_PLUS, Operand::def(FRAME_POINTER), bytes(pushed) - 8));
+        let record = bytes(pushed) - 8;
+        match area.frame_pointer {
+            Some((R11, _)) => out.extend([
+                Inst::copy(TEMPORARY, R11),
+                on_stack(STR_SP, Operand::read(TEMPORARY), record),
+                on_stack(SP_PLUS, Operand::def(TEMPORARY), record),
+                Inst::copy(R11, TEMPORARY),
+            ]),
+            Some((pointer, _)) => out.push(on_stack(SP_PLUS, Operand::def(pointer), record)),
+            None => {}
         }
-        for high in (area.saved & HIGH_SAVED).iter() {
-            out.extend([Inst::copy(TEMPORARY, high), with_list(PUSH, SP, temporary)]);
+        for single in singles.iter() {
+            out.extend([Inst::copy(TEMPORARY, single), with_list(PUSH, SP, temporary)]);
         }
         move_stack_pointer(i64::from(area.size) + bytes(filler) - layout.size, &mut out);
         if let Some(align) = layout.realign {
@@ -141,14 +171,20 @@ impl Frames for Thumb1 {
         match area.frame_pointer.filter(|_| layout.loses_stack_pointer) {
             Some((pointer, below)) => {
                 let distance = i64::from(below) - i64::from(area.size);
-                out.extend([with_immediate(ADDI, TEMPORARY, pointer, distance), Inst::copy(SP, TEMPORARY)]);
+                out.extend([with_immediate(ADDRESS, TEMPORARY, pointer, distance), Inst::copy(SP, TEMPORARY)]);
             }
             None => move_stack_pointer(layout.size - i64::from(area.size) - bytes(filler), &mut out),
         }
-        for high in Vec::from_iter((area.saved & HIGH_SAVED).iter()).into_iter().rev() {
-            out.extend([with_list(POP, SP, RegSet::single(TEMPORARY)), Inst::copy(high, TEMPORARY)]);
+        let (pushed, singles) = saved_lists(area);
+        for single in Vec::from_iter(singles.iter()).into_iter().rev() {
+            out.extend([with_list(POP, SP, RegSet::single(TEMPORARY)), Inst::copy(single, TEMPORARY)]);
         }
-        let popped = (area.saved - HIGH_SAVED) | filler;
+        if let Some((R11, _)) = area.frame_pointer {
+            let record = bytes(pushed) - 8;
+            out.extend([on_stack(LDR_SP, Operand::def(TEMPORARY), record), Inst::copy(R11, TEMPORARY)]);
+            out.push(on_stack(STR_SP, Operand::read(R7), record));
+        }
+        let popped = pushed | filler;
         if !layout.homed.is_empty() {
             // The homed registers lie above the return address, and must be dropped before it is used.
             let low = popped - RegSet::single(LR);
@@ -174,7 +210,7 @@ impl Frames for Thumb1 {
                 user.opcode = if user.opcode == LDR_IMM { LDR_SP } else { STR_SP };
                 user.operands.swap(position, position + 1);
             }
-            _ if offset & !124 == 0 => {}
+            _ if offset & !124 == 0 && base != R11 => {}
             STR_IMM => user.opcode = STORE_FAR,
             _ => {
                 let (result, (high, low)) = (register(user, 0), split_offset(base, offset));

@@ -91,7 +91,7 @@ fn table_size(entries: usize, width: u8) -> i64 {
 
 /// A bound on the bytes of some inline assembly. The assembler reports a branch that still does not reach.
 fn assembly_size(function: &Function, inst: &Inst) -> i64 {
-    let statements = function.inline_asm[immediate(inst, 0) as usize].split(['\n', ';']);
+    let statements = function.inline_asm[immediate(inst, 0) as usize].template.split(['\n', ';']);
     let size = |statement: &str| match statement
         .split([' ', '\t', ','])
         .filter(|word| !word.is_empty())
@@ -118,7 +118,8 @@ pub(super) fn may_jump_far(function: &Function, costs: &dyn Costs) -> bool {
     };
     let code: i64 = function.layout.iter().flat_map(|&id| &function.blocks[id].insts).map(size).sum();
     let tables: usize = function.jump_tables.iter().map(|table| table.blocks.len()).sum();
-    MOST_GROWTH * (code + tables as i64) >= JUMP_REACH
+    let staged: usize = function.inline_asm.iter().map(|assembly| 2 * assembly.staged.len()).sum();
+    MOST_GROWTH * (code + (tables + staged) as i64) >= JUMP_REACH
 }
 
 pub(super) struct Layout<'a> {

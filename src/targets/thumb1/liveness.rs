@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::hooks::Target;
 use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{BlockId, Function, Inst};
-use crate::passes::liveness::{Access, Convention, live_in, live_out};
+use crate::passes::liveness::{Access, Convention, blocks_that_pass_flags, live_in, live_out};
 use crate::support::index::IndexVec;
 
 /// Stands for the flags in a set of registers.
@@ -21,25 +21,6 @@ pub(super) fn access(convention: Convention, inst: &Inst) -> Access {
         access.written.insert(FLAGS);
     }
     access
-}
-
-/// The blocks whose flags a later block reads, as when tail merging has cut a carry chain in two.
-pub(super) fn blocks_that_pass_flags(function: &Function) -> FxHashSet<BlockId> {
-    let first_touch = |id: BlockId| {
-        let touches = Effects::READS_FLAGS | Effects::SETS_FLAGS | Effects::CALL;
-        function.blocks[id].insts.iter().map(|inst| inst.effects).find(|effects| effects.intersects(touches))
-    };
-    let reads_first = |&id: &BlockId| first_touch(id).is_some_and(|effects| effects.contains(Effects::READS_FLAGS));
-    let mut readers: Vec<_> = function.layout.iter().copied().filter(reads_first).collect();
-    let (mut passing, mut graph) = (FxHashSet::default(), None);
-    while let Some(reader) = readers.pop() {
-        for &from in graph.get_or_insert_with(|| function.graph()).predecessors(reader) {
-            if passing.insert(from) && first_touch(from).is_none() {
-                readers.push(from);
-            }
-        }
-    }
-    passing
 }
 
 pub(super) struct Liveness {

@@ -2,7 +2,7 @@
 
 use super::isa::elf::{GOT_PREL, GOTTPOFF, TLSGD, TPOFF};
 use super::isa::op::*;
-use super::isa::reg::{R7, SP};
+use super::isa::reg::SP;
 use super::pseudos::*;
 use super::{Thumb1, conditions, memory};
 use crate::dag::{Detail, NodeId, Op, Reach, Type};
@@ -79,7 +79,7 @@ impl Selection for Thumb1 {
                 let inputs = [emitter.read(dag.operand(node, 0)), Operand::JumpTable(table, Modifier::NONE)];
                 emitter.build(if op == Op::BrTable { BR_TABLE } else { BR_INDIRECT }, None, &inputs);
             }
-            _ => stack_operation(emitter, SP, R7)?,
+            _ => stack_operation(emitter, SP, self.frame_pointer())?,
         }
         Some(dag[node].op.name())
     }

@@ -68,6 +68,10 @@ impl Registers for Xstg {
         RegSet::of(&[BASE_POINTER, FRAME_POINTER, STACK_POINTER])
     }
 
+    fn frame_registers(&self, frame: &Frame) -> RegSet {
+        pointers(frame) | frames::kept_free(frame, FRAME_POINTER)
+    }
+
     fn spill(&self, _: RegClass, from: PhysReg, slot: SlotId) -> Inst {
         store(from, Operand::Slot(slot), 0)
     }
@@ -86,11 +90,9 @@ impl Frames for Xstg {
         STACK_ALIGN
     }
 
-    /// Registers are plentiful, so a frame that needs either pointer gets both.
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
-        let frame = &function.frame;
-        let has_pointers = frame.is_dynamic || frame.keeps_frame_pointer || frames::is_realigned(frame, STACK_ALIGN);
-        let saved = if has_pointers { written | RegSet::of(&[FRAME_POINTER, BASE_POINTER]) } else { written };
+        let (frame, pointers) = (&function.frame, pointers(&function.frame));
+        let (saved, has_pointers) = (written | pointers, !pointers.is_empty());
         SaveArea {
             saved,
             size: 8 * (frame.homed_registers.len() + saved.len()) as u32,
@@ -128,6 +130,12 @@ impl Frames for Xstg {
         user.operands[position + 1] = Operand::Imm(offset.wrapping_add(extra));
         Vec::new()
     }
+}
+
+/// Registers are plentiful, so a frame that needs either pointer gets both.
+fn pointers(frame: &Frame) -> RegSet {
+    let is_needed = frame.is_dynamic || frame.keeps_frame_pointer || frames::is_realigned(frame, STACK_ALIGN);
+    if is_needed { RegSet::of(&[FRAME_POINTER, BASE_POINTER]) } else { RegSet::EMPTY }
 }
 
 /// The saved registers and then the homed ones, with their offsets at the top of the frame.
