@@ -97,9 +97,12 @@ class Generator:
         self.declarations.append(f"{name} {{ {' '.join(fields)} }} __attribute__(({attribute}));")
         return Type(name, leaves)
 
-    def vector(self) -> Type:
+    def vector(self, lanes: list[str], is_result: bool) -> Type:
         """Shorter than a register, as long as one or longer, and perhaps with an odd number of lanes."""
-        lane, count = self.random.choice(LANES), self.random.choice([1, 2, 2, 3, 3, 4, 4, 5, 8])
+        lane = self.random.choice(lanes)
+        # An argument of four bytes or fewer is just an integer, whose lanes llc misreads on Thumb1's stack.
+        least = 1 if is_result else {"signed char": 5, "unsigned short": 3}.get(lane, 1)
+        count = self.random.choice([count for count in [1, 2, 2, 3, 3, 4, 4, 5, 8] if count >= least])
         name = f"vector{len(self.declarations)}"
         self.declarations.append(f"typedef {lane} {name} __attribute__((ext_vector_type({count})));")
         return Type(name, [(f"[{at}]", lane) for at in range(count)])
@@ -116,7 +119,12 @@ class Generator:
 
     def value(self, name: str, scalars: list[str]) -> Value:
         draw = self.random.random()
-        chosen = self.struct() if draw < 0.25 else self.vector() if draw < 0.4 else scalar(self.random.choice(scalars))
+        # This keeps narrow lanes out of variadic vectors: on Thumb1 llc gives each a word, but `va_arg` does not.
+        lanes = [lane for lane in LANES if lane in scalars]
+        if draw < 0.4:
+            chosen = self.struct() if draw < 0.25 else self.vector(lanes, name == "result")
+        else:
+            chosen = scalar(self.random.choice(scalars))
         return Value(name, chosen, [self.constant(leaf) for _, leaf in chosen.leaves])
 
     def function(self, name: str) -> tuple[str, str]:

@@ -38,7 +38,7 @@ fn vector_modules() -> [String; 2] {
         let (ty, name, is_integer) = (format!("<{count} x {lane}>"), format!("{lane}x{count}"), lane.starts_with('i'));
         let constant = |first: u32| {
             let number = |at: u32| match lane {
-                "i1" => ((first + at) % 3 == 0).to_string(),
+                "i1" => (first + at).is_multiple_of(3).to_string(),
                 _ if is_integer => ((first + at) % 7).to_string(),
                 _ => format!("{}.0", first + at),
             };
