@@ -4,29 +4,26 @@ use smallvec::SmallVec;
 
 use super::constants;
 use super::isa::op::*;
-use super::pseudos::{ADDI, BORROW, BR_IF, SELECT};
+use super::pseudos::{ADDI, BORROW, BR_IF, SELECT, SELECT_FLAGS, Test};
 use crate::dag::{Cond, NodeId, Op, Type};
 use crate::hooks::Emitter;
-use crate::mc::{Effects, Opcode};
+use crate::mc::Opcode;
 use crate::mir::{BlockId, Operand, Role};
 use crate::targets::common::arm_conditions::Code;
-
-/// The test of a condition whose flags earlier instructions have set.
-pub(super) const ALREADY_SET: i64 = -1;
 
 /// An instruction that only sets the flags, and what they must say.
 struct Condition {
     cond: Cond,
-    test: Option<(Opcode, [Operand; 2])>,
+    test: Option<(Test, [Operand; 2])>,
 }
 
 impl Condition {
-    fn new(cond: Cond, test: Opcode, left: Operand, right: Operand) -> Self {
+    fn new(cond: Cond, test: Test, left: Operand, right: Operand) -> Self {
         Self { cond, test: Some((test, [left, right])) }
     }
 
     fn against_zero(cond: Cond, value: Operand) -> Self {
-        Self::new(cond, CMP_IMM, value, Operand::Imm(0))
+        Self::new(cond, Test::Cmp, value, Operand::Imm(0))
     }
 
     /// That `node` is not zero.
@@ -50,7 +47,7 @@ impl Condition {
             [_, Some(0)] if cond.is_equality() => Self::zero_test(emitter, cond, left),
             [_, Some(value)] => Self::against_constant(emitter, cond, left, value as i32),
             [Some(value), _] => Self::against_constant(emitter, cond.swapped(), right, value as i32),
-            _ => Self::new(cond, CMP, emitter.read(left), emitter.read(right)),
+            _ => Self::new(cond, Test::Cmp, emitter.read(left), emitter.read(right)),
         }
     }
 
@@ -67,7 +64,7 @@ impl Condition {
             Some(bit) if bit.is_power_of_two() => {
                 (if cond == Cond::Eq { Cond::Ge } else { Cond::Lt }, LSLS_IMM, bit.leading_zeros())
             }
-            _ => return Self::new(cond, TST, emitter.read(value), emitter.read(mask)),
+            _ => return Self::new(cond, Test::Tst, emitter.read(value), emitter.read(mask)),
         };
         let inputs = [emitter.read(value), Operand::Imm(amount.into())];
         Self::against_zero(cond, emitter.compute(shift, &inputs))
@@ -82,7 +79,7 @@ impl Condition {
         let left = emitter.read(node);
         let ways = || [Some((cond, value)), neighbour(cond, value)].into_iter().flatten();
         if let Some((cond, byte)) = ways().find(|way| (0..=255).contains(&way.1)) {
-            return Self::new(cond, CMP_IMM, left, Operand::Imm(byte.into()));
+            return Self::new(cond, Test::Cmp, left, Operand::Imm(byte.into()));
         }
         let is_power = |way: &(Cond, i32)| matches!(way.0, Cond::Ult | Cond::Uge) && (way.1 as u32).is_power_of_two();
         if let Some((cond, power)) = ways().find(is_power) {
@@ -93,7 +90,8 @@ impl Condition {
             return Self::against_zero(cond, emitter.compute(ADDI, &[left, Operand::Imm((-value).into())]));
         }
         // `cmn` sets the flags as `cmp` with the negative does, unless the number is its own negative.
-        let tests = ways().flat_map(|(cond, value)| [(cond, CMP, value), (cond, CMN, value.wrapping_neg())]);
+        let tests =
+            ways().flat_map(|(cond, value)| [(cond, Test::Cmp, value), (cond, Test::Cmn, value.wrapping_neg())]);
         let cheapest = tests.min_by_key(|test| constants::bytes(test.2 as u32));
         let (cond, test, value) = cheapest.expect("there is a way");
         Self::new(cond, test, left, emitter.constant(Type::I32, value.into()))
@@ -101,11 +99,18 @@ impl Condition {
 
     /// Emits a pseudo-instruction that has these operands and then the condition's.
     fn emit(self, emitter: &mut Emitter, opcode: Opcode, first: &[Operand]) {
-        let (test, inputs) = self.test.map_or((ALREADY_SET, [Operand::Imm(0); 2]), |it| (it.0.0.into(), it.1));
-        let mut inst = emitter.inst(opcode, first);
-        inst.operands.extend([Code::of(self.cond).0, test].map(Operand::Imm).into_iter().chain(inputs));
-        inst.effects.set(Effects::READS_FLAGS, self.test.is_none());
-        emitter.emit(inst);
+        let mut operands = SmallVec::<[_; 7]>::from_slice(first);
+        let opcode = match self.test {
+            Some((test, inputs)) => {
+                operands.extend([self.cond as i64, test as i64].map(Operand::Imm).into_iter().chain(inputs));
+                opcode
+            }
+            None => {
+                operands.insert(if opcode == SELECT { 3 } else { 0 }, Code::of(self.cond).into());
+                if opcode == SELECT { SELECT_FLAGS } else { B_COND }
+            }
+        };
+        emitter.emit(emitter.inst(opcode, &operands));
     }
 }
 

@@ -21,8 +21,8 @@ impl Costs for Thumb1 {
             }
             (BR_IF | RELATIVE, _) => 2,
             (STORE_FAR, _) => 3,
-            (SELECT, [to, x, y, ..]) if to.reg() == x.reg() || to.reg() == y.reg() => 3,
-            (SELECT | BR_TABLE, _) => 4,
+            (SELECT | SELECT_FLAGS, [to, x, y, ..]) if to.reg() == x.reg() || to.reg() == y.reg() => 3,
+            (SELECT | SELECT_FLAGS | BR_TABLE, _) => 4,
             _ => 1,
         };
         Cost { instructions, bytes: 2 * instructions }
@@ -32,10 +32,15 @@ impl Costs for Thumb1 {
 /// Literal pools move branches apart, so emission lengthens branches as it places the pools.
 impl Branches for Thumb1 {
     fn invert(&self, branch: &mut Inst) -> bool {
-        let is_conditional = branch.opcode == BR_IF;
-        if is_conditional {
-            branch.operands[1] = Code(immediate(branch, 1)).inverse().into();
-        }
-        is_conditional
+        invert(branch)
     }
+}
+
+pub(super) fn invert(branch: &mut Inst) -> bool {
+    match branch.opcode {
+        BR_IF => branch.operands[1] = Operand::Imm(condition(branch, 1).inverse() as i64),
+        B_COND => branch.operands[0] = Code(immediate(branch, 0)).inverse().into(),
+        _ => return false,
+    }
+    true
 }

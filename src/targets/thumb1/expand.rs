@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::conditions::ALREADY_SET;
 use super::constants;
 use super::frame::{SLOT_REACH, on_stack, split_offset};
 use super::isa::op::*;
@@ -15,6 +14,7 @@ use crate::mc::{Effects, Opcode, PhysReg, RegSet};
 use crate::mir::{Function, Goal, Inst, Operand};
 use crate::passes::insert_all;
 use crate::passes::liveness::blocks_that_pass_flags;
+use crate::targets::common::arm_conditions::Code;
 
 /// From this many uses on, a literal is smaller than making its value with two instructions each time.
 const USES_WORTH_A_LITERAL: u32 = 3;
@@ -74,9 +74,9 @@ impl Expander {
             STORE_FAR => self.store_far(pseudo, free().iter().next()),
             BORROW => self.code.push(inst(SBCS, &[operands[0], Operand::read(register(pseudo, 0))])),
             BR_IF => {
-                let test = Some(immediate(pseudo, 2)).filter(|&test| test != ALREADY_SET);
-                self.code.extend(test.map(|test| inst(Opcode(test as u16), &operands[3..])));
-                self.code.push(inst(B_COND, &[operands[1], operands[0]]));
+                let tests = [if operands[4].reg().is_some() { CMP } else { CMP_IMM }, CMN, TST];
+                self.code.push(inst(tests[immediate(pseudo, 2) as usize], &operands[3..]));
+                self.code.push(inst(B_COND, &[Code::of(condition(pseudo, 1)).into(), operands[0]]));
             }
             _ => return false,
         }

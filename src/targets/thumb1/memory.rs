@@ -4,7 +4,6 @@ use super::isa::op::*;
 use super::pseudos::ADDRESS;
 use crate::dag::{Detail, Memory, NodeId, Op, Ordering, Reach, Type};
 use crate::hooks::Emitter;
-use crate::mc::Effects;
 use crate::mir::{Operand, SlotId, SlotKind};
 
 pub(super) fn load(emitter: &mut Emitter, node: NodeId, memory: Memory) {
@@ -46,9 +45,7 @@ pub(super) fn store(emitter: &mut Emitter, node: NodeId, memory: Memory) {
 pub(super) fn barrier_if(emitter: &mut Emitter, is_needed: bool) {
     const FULL_SYSTEM: Operand = Operand::Imm(15);
     if is_needed {
-        let mut barrier = emitter.inst(DMB, &[FULL_SYSTEM]);
-        barrier.effects |= Effects::LOADS | Effects::STORES;
-        emitter.emit(barrier);
+        emitter.build(DMB, None, &[FULL_SYSTEM]);
     }
 }
 

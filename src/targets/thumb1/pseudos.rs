@@ -1,51 +1,31 @@
-//! The instructions that only the code generator knows, and helpers that build instructions on physical registers.
+//! An opcode for each row of `pseudos.rules`, and helpers that build instructions on physical registers.
 
 use super::isa::op::{ADDS_IMM3, ADDS_IMM8, LDM, POP, PUSH, STM, SUBS_IMM3, SUBS_IMM8};
 use super::isa::reg::{LR, PC, SP};
-use super::isa::{self, BASE as V6M, OPERANDS, list_number};
-use crate::mc::{Immediate, Opcode, OperandKind as Kind, PhysReg, RegSet};
+use super::isa::{self, LOW, OPERANDS, list_number};
+use crate::dag::Cond;
+use crate::mc::Access::Read;
+use crate::mc::{Opcode, OperandKind as Kind, PhysReg, RegSet};
 use crate::mir::{Inst, Operand, Reg, Role};
-use crate::targets::common::pseudos::pseudo_instructions;
+use crate::targets::common::pseudos::{CONDITIONS, pseudo_instructions};
+
+/// The instruction that sets the flags for a `BR_IF` or a `SELECT`.
+#[derive(Clone, Copy)]
+pub(super) enum Test {
+    Cmp,
+    Cmn,
+    Tst,
+}
 
 static MORE_OPERANDS: &[Kind] = &[
-    Kind::imm("test", Immediate::signed(17)),
-    Kind::reg("x", crate::mc::Access::Read, &isa::LOW),
-    Kind::reg("y", crate::mc::Access::Read, &isa::LOW),
+    Kind::choice("cc", CONDITIONS),
+    Kind::choice("test", &[("cmp", Test::Cmp as i64), ("cmn", Test::Cmn as i64), ("tst", Test::Tst as i64)]),
+    Kind::reg("against", Read, &LOW).or_number(),
+    Kind::reg("x", Read, &LOW).or_number().hinted(),
+    Kind::reg("y", Read, &LOW).or_number().hinted(),
 ];
 
-pseudo_instructions! {
-    extending isa::TABLE, using OPERANDS, MORE_OPERANDS;
-
-    // These are expanded once the flags are known to be live or dead.
-    /// Any constant.
-    LI         "li {rd}, {value}"                    V6M  PURE;
-    /// The address of a slot plus an offset.
-    ADDRESS    "address {rd}, {hn}, {value}"         V6M  PURE;
-    /// A store to a slot that no instruction reaches, so that it needs another register.
-    STORE_FAR  "store.far {rt}, {hn}, {value}"       V6M  STORES;
-    /// Adds up to 510, or subtracts as much.
-    ADDI       "addi {rd}, {rn}, {value}"            V6M  SETS_FLAGS;
-    /// `sbcs rd, rd`, whose result does not depend on `rd`.
-    BORROW     "borrow {rd}"                         V6M  SETS_FLAGS | READS_FLAGS;
-    /// These two end with the four operands of a `Condition`. Each of `x` and `y` is a register or a constant.
-    BR_IF      "br.if {near}, {cond}, {test}, {rn}, {rm}"           V6M  BRANCH | SETS_FLAGS;
-    SELECT     "select {rd}, {x}, {y}, {cond}, {test}, {rn}, {rm}"  V6M  SETS_FLAGS;
-
-    // These stay until emission.
-    /// Loads a number or an address from a literal pool.
-    LITERAL      "literal {rd}, {value}"             V6M  PURE;
-    /// The same, for an address that is stored as its distance from the code.
-    RELATIVE     "relative {rd}, {value}"            V6M  PURE;
-    /// Jumps through the table that follows it, and overwrites the index.
-    BR_TABLE     "br.table {rdn}, {table}"           V6M  BRANCH | BARRIER | SETS_FLAGS;
-    BR_INDIRECT  "br.indirect {rm}, {table}"         V6M  BRANCH | BARRIER;
-    RET          "ret"                               V6M  RETURN | BARRIER;
-    POP_RET      "pop.ret {popped}"                  V6M  RETURN | BARRIER | LOADS;
-    /// Ends outlined code with a call that returns to its user.
-    JUMP_AWAY    "jump.away {rm}"                    V6M  RETURN | BARRIER;
-    /// A `bl` to outlined code that returns for its user.
-    BL_RET       "bl.ret {far}"                      V6M  RETURN | BARRIER;
-}
+pseudo_instructions!("thumb1/pseudos", isa::TABLE, isa::FEATURES, OPERANDS, MORE_OPERANDS);
 
 pub(super) fn with_immediate(opcode: Opcode, to: PhysReg, from: PhysReg, value: i64) -> Inst {
     inst(opcode, &[Operand::def(to), Operand::read(from), Operand::Imm(value)])
@@ -90,4 +70,9 @@ pub(super) fn immediate(inst: &Inst, position: usize) -> i64 {
         Operand::Imm(value) => value,
         other => unreachable!("{other:?} is not a number"),
     }
+}
+
+/// The `cc` of a `BR_IF` or a `SELECT`.
+pub(super) fn condition(inst: &Inst, position: usize) -> Cond {
+    Cond::from_code(immediate(inst, position)).expect("the operand is a condition")
 }

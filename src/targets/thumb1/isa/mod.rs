@@ -24,7 +24,7 @@ pub(super) const ATOMICS_32: Features = Features::bit(0);
 /// The frame pointer is `r11`, and points at a record that holds the caller's `r11` and then `lr`.
 pub(super) const AAPCS_FRAME_CHAIN: Features = Features::bit(1);
 
-const FEATURES: &[Feature] = &[
+pub(super) const FEATURES: &[Feature] = &[
     Feature::new("armv6-m", BASE),
     Feature::new("thumb-mode", BASE),
     Feature::new("soft-float", BASE),
@@ -33,7 +33,8 @@ const FEATURES: &[Feature] = &[
     Feature::new("aapcs-frame-chain", AAPCS_FRAME_CHAIN),
 ];
 
-pub(super) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES], FEATURES);
+pub(super) static TABLE: Table =
+    Table::new(&op::ROWS, &[&reg::NAMES], FEATURES).with_meanings(&op::DEFINITIONS, None, Some((reg::PC, 4)));
 static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &[]);
 
 static DESCRIPTION: Description = Description {
