@@ -60,7 +60,8 @@ impl Calls for AArch64 {
             Some(Element { index: 0, count, align: own }) if *next + count > registers.len() => {
                 (*next, align) = (registers.len(), own.clamp(SLOT, 16));
             }
-            Some(_) => align = size,
+            // The rest follow with no gap, though a packed array of quads is aligned to only a slot.
+            Some(_) => align = size.min(SLOT),
             None if count > 1 => (*next, align) = (next.next_multiple_of(2), 2 * SLOT),
             None => {}
         }
