@@ -1,90 +1,103 @@
 //! Runs random sequences before and after the pass.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fastrand::Rng;
+use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::mc::Features;
+use crate::dag::Type;
+use crate::dag::evaluate::Operation;
+use crate::mc::{Features, Opcode};
 use crate::mir::Block;
+use crate::rules::Expr;
+use crate::rules::meaning::{Argument, Effect, Kind, Meaning, Place, Register, TermId, compute};
+use crate::support::index::IndexVec;
 use crate::targets::thumb1::isa::reg::{R0, R1, R2, R3};
-use crate::targets::thumb1::pseudos::{RET, in_place, inst, with_immediate};
+use crate::targets::thumb1::pseudos::{RET, TABLE, in_place, inst, with_immediate};
 use crate::targets::thumb1::{Thumb1, combine};
 
 const SEQUENCES: u64 = 5000;
 
-/// A machine with just a carry for its flags, whose every address is aligned enough.
+/// The meaning of each instruction so far, by its explicit operands.
+type Meanings = FxHashMap<(Opcode, Vec<Operand>), Meaning>;
+
+/// A machine whose every address is aligned enough.
 #[derive(Default)]
 struct Machine {
-    regs: [u32; 16],
-    carry: bool,
-    memory: BTreeMap<u32, u8>,
+    places: FxHashMap<Place, u64>,
+    memory: BTreeMap<u64, u8>,
     /// What calls, volatile accesses and the return have seen.
-    observed: Vec<u32>,
+    observed: Vec<u64>,
+}
+
+fn place(reg: PhysReg) -> Place {
+    Place::Register(Register::Fixed(reg))
 }
 
 impl Machine {
-    fn transfer(&mut self, inst: &Inst, reg: PhysReg, address: u32, size: u32) {
-        let (reg, addresses) = (usize::from(reg.0), (0..size).map(|byte| address.wrapping_add(byte)));
-        if inst.effects.contains(Effects::ORDERED) {
-            self.observed.push(address);
+    fn bytes(&mut self, inst: &Inst, address: u64, ty: Type) -> Range<u64> {
+        self.observed.extend(inst.effects.contains(Effects::ORDERED).then_some(address));
+        address..address + u64::from(ty.bits() / 8)
+    }
+
+    fn run(&mut self, inst: &Inst, meaning: &Meaning) {
+        let mut values = IndexVec::<TermId, u64>::default();
+        for term in meaning.terms.iter() {
+            let value = match term.kind {
+                Kind::Number(Expr::Int(number)) => number as u64,
+                Kind::Read(place) => self.places[&place],
+                Kind::Load(address) => self.bytes(inst, values[address], term.ty).rev().fold(0, |value, at| {
+                    value << 8 | self.memory.get(&at).map_or((at * 2_654_435_761) >> 24 & 255, |&byte| byte.into())
+                }),
+                Kind::Operation(op, ref operands, Expr::Int(attribute)) => {
+                    let (width, input_width) = (term.ty.bits(), meaning.terms[operands[0]].ty.bits());
+                    let inputs: Vec<_> = operands.iter().map(|&operand| values[operand]).collect();
+                    compute(Operation { op, width, input_width, attribute: attribute as i64 }, &inputs)
+                }
+                _ => panic!("{term:?} is not modelled"),
+            };
+            values.push(value & term.ty.mask());
         }
-        if inst.effects.contains(Effects::STORES) {
-            return self.memory.extend(addresses.zip(self.regs[reg].to_le_bytes()));
+        for action in meaning.actions.iter().filter(|action| action.condition.is_none_or(|it| values[it] != 0)) {
+            match action.effect {
+                Effect::Write(place, value) => _ = self.places.insert(place, values[value]),
+                Effect::Store { value, address } => {
+                    let bytes = self.bytes(inst, values[address], meaning.terms[value].ty);
+                    self.memory.extend(bytes.zip(values[value].to_le_bytes()));
+                }
+                other => panic!("{other:?} is not modelled"),
+            }
         }
-        let byte = |address: u32| {
-            self.memory.get(&address).copied().unwrap_or((address.wrapping_mul(2_654_435_761) >> 24) as u8)
+    }
+
+    fn step(&mut self, inst: &Inst, meanings: &mut Meanings) {
+        if matches!(inst.opcode, BLX | RET) {
+            let kept = LOW.iter().filter(|&reg| inst.opcode == RET && reg > R3);
+            let read = (0..inst.operands.len()).map(|position| register(inst, position));
+            self.observed.extend(read.chain(kept).map(|reg| self.places[&place(reg)]));
+            return self.places.extend([R0, R1, R2, R3].map(|reg| (place(reg), 0x100 << reg.0)));
+        }
+        let stores_base = |list: i64| list >> (list >> 16) & 1 != 0;
+        assert!(inst.opcode != STM || !stores_base(immediate(inst, 0)), "the base is stored");
+        let opcode = if inst.opcode == generic::COPY { MOV } else { inst.opcode };
+        let operands = &inst.operands[..TABLE[opcode].operands().len()];
+        let argument = |position: usize| match operands[position] {
+            Operand::Imm(value) => Argument::Number(Expr::Int(value.into())),
+            _ => Argument::Register(Some(register(inst, position))),
         };
-        self.regs[reg] = addresses.rev().fold(0, |value, address| value << 8 | u32::from(byte(address)));
+        let meaning = meanings.entry((opcode, operands.to_vec())).or_insert_with(|| {
+            let arguments: Vec<_> = (0..operands.len()).map(argument).collect();
+            Meaning::of(&TABLE, Type::I32, opcode, &arguments).unwrap_or_else(|error| panic!("{error}"))
+        });
+        self.run(inst, meaning);
     }
 
-    fn add(&mut self, to: Option<PhysReg>, terms: [u32; 3]) {
-        let sum: u64 = terms.map(u64::from).iter().sum();
-        self.carry = sum >> 32 != 0;
-        to.into_iter().for_each(|to| self.regs[usize::from(to.0)] = sum as u32);
-    }
-
-    fn step(&mut self, inst: &Inst) {
-        let regs = self.regs;
-        let value = |position: usize| regs[usize::from(register(inst, position).0)];
-        if let Some((to, from, amount)) = addition(inst) {
-            return self.add(Some(to), [regs[usize::from(from.0)], amount as u32, 0]);
-        }
-        match inst.opcode {
-            LDR_IMM | STR_IMM | LDRH_IMM | STRH_IMM | LDRB_IMM | STRB_IMM => {
-                let size = match inst.opcode {
-                    LDR_IMM | STR_IMM => 4,
-                    LDRH_IMM | STRH_IMM => 2,
-                    _ => 1,
-                };
-                self.transfer(inst, register(inst, 0), value(1).wrapping_add(immediate(inst, 2) as u32), size);
-            }
-            LDR_SP | STR_SP => self.transfer(inst, register(inst, 0), value(2) + immediate(inst, 1) as u32, 4),
-            SP_PLUS => self.regs[usize::from(register(inst, 0).0)] = value(2) + immediate(inst, 1) as u32,
-            LDM | STM => {
-                let (base, list) = (immediate(inst, 0) as usize >> 16, RegSet(immediate(inst, 0) as u128 & 0xff));
-                assert!(inst.opcode == LDM || !list.contains(PhysReg(base as u16)), "the base is stored");
-                self.regs[base] = regs[base].wrapping_add(4 * list.len() as u32);
-                list.iter()
-                    .zip(0..)
-                    .for_each(|(reg, index)| self.transfer(inst, reg, regs[base].wrapping_add(4 * index), 4));
-            }
-            generic::COPY => self.regs[usize::from(register(inst, 0).0)] = value(1),
-            CMP => self.add(None, [value(0), !value(1), 1]),
-            ADCS => self.add(Some(register(inst, 0)), [value(0), value(1), self.carry.into()]),
-            BLX => {
-                self.observed.extend([value(0), value(1)]);
-                self.regs[..4].copy_from_slice(&[0x100, 0x200, 0x300, 0x400]);
-                self.carry = false;
-            }
-            RET => self.observed.extend((0..inst.operands.len()).map(value).chain(regs[4..8].iter().copied())),
-            other => panic!("{other:?} is not modelled"),
-        }
-    }
-
-    fn outcome(insts: &[Inst]) -> (Vec<u32>, BTreeMap<u32, u8>) {
-        let mut machine = Self { regs: std::array::from_fn(|reg| 0x1000 + 8 * reg as u32), ..Self::default() };
-        insts.iter().for_each(|inst| machine.step(inst));
+    fn outcome(insts: &[Inst], meanings: &mut Meanings) -> (Vec<u64>, BTreeMap<u64, u8>) {
+        let places = (0..16).map(|reg| (place(PhysReg(reg)), 0x1000 + 8 * u64::from(reg))).collect();
+        let mut machine = Self { places, ..Self::default() };
+        insts.iter().for_each(|inst| machine.step(inst, meanings));
         (machine.observed, machine.memory)
     }
 }
@@ -139,14 +152,15 @@ fn sets_carry(insts: &[Inst]) -> bool {
 fn random_sequences_keep_their_meaning() {
     let features = Features::NONE;
     let target = Thumb1 { features, legality: combine::legality(features), is_position_independent: false };
-    let mut merges = 0;
+    let (mut merges, mut meanings) = (0, Meanings::default());
     for seed in 0..SEQUENCES {
         let before = sequence(&mut Rng::with_seed(seed));
         let mut function = Function::default();
         function.layout.push(function.blocks.push(Block { insts: before.clone(), ..Block::default() }));
         merge_accesses(&mut function, &target);
         let after = &function.blocks[function.entry()].insts;
-        assert!(Machine::outcome(&before) == Machine::outcome(after), "seed {seed}:\n{before:?}\n{after:?}");
+        let [expected, found] = [&before, after].map(|insts| Machine::outcome(insts, &mut meanings));
+        assert!(expected == found, "seed {seed}:\n{before:?}\n{after:?}");
         assert!(after.len() <= before.len(), "seed {seed} grows:\n{before:?}\n{after:?}");
         merges += after.iter().filter(|inst| matches!(inst.opcode, LDM | STM)).count() as u64;
     }
