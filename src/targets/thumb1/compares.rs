@@ -1,5 +1,6 @@
 //! Removes the comparisons whose flags another instruction sets anyway.
 
+use super::isa::is_custom;
 use super::isa::op::*;
 use super::liveness::{FLAGS, access};
 use super::pseudos::{immediate, inst, register};
@@ -82,8 +83,12 @@ fn stand_in(candidate: &Inst, compare: &Inst, cond: Code) -> Option<(Inst, Code)
         generic::COPY if (holds(0) || holds(1)) && [0, 1].iter().all(|&at| LOW.contains(register(candidate, at))) => {
             Some((Inst { origin: candidate.origin, ..inst(MOVS, &candidate.operands) }, cond))
         }
-        generic::INLINE_ASM | CMP | CMP_IMM | CMN | TST => None,
-        _ => (candidate.effects.contains(Effects::SETS_FLAGS) && holds(0)).then(|| (candidate.clone(), cond)),
+        // A user's instruction may set the flags in any way.
+        opcode if opcode == generic::INLINE_ASM || is_custom(opcode) => None,
+        _ => {
+            let gives_it = candidate.defs().next() == tested;
+            (candidate.effects.contains(Effects::SETS_FLAGS) && gives_it).then(|| (candidate.clone(), cond))
+        }
     }
 }
 

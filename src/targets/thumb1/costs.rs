@@ -1,9 +1,11 @@
 //! How much code a machine instruction becomes, and how a branch is inverted.
 
+use super::isa::is_custom;
 use super::isa::op::*;
 use super::pseudos::*;
 use super::{Thumb1, constants};
-use crate::hooks::{Branches, Cost, Costs};
+use crate::hooks::{Branches, Cost, Costs, Selection};
+use crate::mc::Row;
 use crate::mir::{Inst, Operand, Reg, generic};
 use crate::targets::common::arm_conditions::Code;
 
@@ -12,6 +14,9 @@ impl Costs for Thumb1 {
     fn cost(&self, inst: &Inst) -> Cost {
         let instructions = match (inst.opcode, &inst.operands[..]) {
             (BL | BL_RET | DMB, _) => return Cost { instructions: 1, bytes: 4 },
+            (opcode, _) if is_custom(opcode) => {
+                return Cost { instructions: 1, bytes: self.instructions().get(opcode).map_or(4, Row::size) as u32 };
+            }
             (generic::IMPLICIT_DEF | generic::UNREACHABLE | generic::ENTRY, _) => 0,
             (LI, &[_, Operand::Imm(value)]) if constants::bytes(value as u32) == 4 => 2,
             (ADDI, &[to, from, Operand::Imm(amount)]) => {

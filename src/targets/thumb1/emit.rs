@@ -6,7 +6,7 @@ use super::isa::reg::{LR, PC};
 use super::layout::{Branch, Form, Kind, Layout};
 use super::pools::Pool;
 use super::pseudos::*;
-use crate::hooks::{Emission, SharedStep, Stream, TableFormat};
+use crate::hooks::{Emission, Selection, SharedStep, Stream, TableFormat};
 use crate::mc::{self, Encoded, Expr, Label, Modifier, Operator, Reference};
 use crate::mir::{BlockId, Function, Inst, Operand, Reg, generic};
 use crate::support::diagnostic::Result;
@@ -61,7 +61,7 @@ impl Emission for Thumb1 {
             RET => stream.inst(BX, &[Operand::read(LR)]),
             POP_RET => stream.inst(POP, &operands[..1]),
             BL_RET => stream.inst(BL, &operands[..1]),
-            _ => stream.inst(opcode, &operands[..TABLE[opcode].operands().len()]),
+            _ => stream.inst(opcode, &operands[..self.instructions()[opcode].operands().len()]),
         }
         1
     }
