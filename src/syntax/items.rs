@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
     fn heading(&mut self, item: &mut Item<'a>) -> Result<()> {
         item.features = self.clause("requires", |parser| {
             let wanted = !parser.accept("!");
-            Ok((parser.word()?, wanted))
+            Ok((parser.string().or_else(|_| parser.word())?, wanted))
         })?;
         while self.accept("for") {
             let parameters = self.row()?;
