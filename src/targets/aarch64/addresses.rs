@@ -5,7 +5,8 @@ use smallvec::{SmallVec, smallvec};
 use super::arithmetic::{self, Second};
 use super::isa::fixup::LO12;
 use super::isa::op::*;
-use super::isa::{Mode, split};
+use super::isa::split;
+use super::pseudos::TABLE;
 use super::{atomics, transfer};
 use crate::dag::{Dag, Detail, NodeId, Op, Reach, Type};
 use crate::hooks::Emitter;
@@ -63,7 +64,7 @@ fn base_and_offset(dag: &Dag, address: NodeId) -> (NodeId, i64) {
 
 /// The row of `access` that suits `address`, and its operands from the base on.
 fn address(emitter: &mut Emitter, access: Opcode, address: NodeId) -> Address {
-    let (dag, size) = (emitter.dag, transfer::size(access));
+    let (dag, size) = (emitter.dag, transfer::access(access).size);
     let (base, offset) = base_and_offset(dag, address);
     match (dag[base].op, dag[base].detail) {
         (Op::FrameIndex, Detail::Slot(slot)) if fits_signed(offset, 32) => {
@@ -83,13 +84,13 @@ fn address(emitter: &mut Emitter, access: Opcode, address: NodeId) -> Address {
         }
         _ => {}
     }
-    let at = |base, offset| Some((transfer::reaching(access, offset)?, smallvec![base, Operand::Imm(offset)]));
-    let found = if base != address && transfer::reaching(access, offset).is_some() {
+    let at = |base, offset| Some((transfer::access(access).reaching(offset)?, smallvec![base, Operand::Imm(offset)]));
+    let found = if base != address && transfer::access(access).reaching(offset).is_some() {
         at(emitter.read(base), offset)
     } else if emitter.is_needed(address) || dag[address].op != Op::Add {
         None
     } else if let (Some((bits, shift @ 12)), Some(_)) =
-        (split(offset & !0xfff), transfer::reaching(access, offset & 0xfff))
+        (split(offset & !0xfff), transfer::access(access).reaching(offset & 0xfff))
     {
         let inputs = [emitter.read(base), Operand::Imm(bits), Operand::Imm(shift)];
         at(emitter.compute(ADDX_I, &inputs), offset & 0xfff)
@@ -101,13 +102,13 @@ fn address(emitter: &mut Emitter, access: Opcode, address: NodeId) -> Address {
 
 /// A sum of two registers, one of which may be extended from 32 bits and scaled by the size of the access.
 fn indexed(emitter: &mut Emitter, access: Opcode, sum: NodeId) -> Option<Address> {
-    let (dag, log) = (emitter.dag, i64::from(transfer::size(access).ilog2()));
+    let (dag, log) = (emitter.dag, i64::from(transfer::access(access).size.ilog2()));
     let as_index = |node| match arithmetic::extended(dag, node).or_else(|| arithmetic::shifted(dag, node, false))? {
         Second::Extended(index, how) if how >> 3 & 3 == 2 && [0, log].contains(&(how & 7)) => {
-            Some((Mode::WordIndex, index, how >> 5 << 1 | i64::from(how & 7 != 0)))
+            Some(("_W", index, how >> 5 << 1 | i64::from(how & 7 != 0)))
         }
         _ if dag.operation_with_constant(Op::Shl, node).is_some_and(|(_, amount)| amount == log) => {
-            Some((Mode::Index, dag.operand(node, 0), 1))
+            Some(("_X", dag.operand(node, 0), 1))
         }
         _ => None,
     };
@@ -116,6 +117,7 @@ fn indexed(emitter: &mut Emitter, access: Opcode, sum: NodeId) -> Option<Address
     // An addition that can do more than the access is worth keeping.
     let is_absorbed = dag.signed_value(right).is_some_and(super::combine::is_addend)
         || [left, right].into_iter().any(|node| dag.has_one_use(node) && arithmetic::adjusted(dag, node).is_some());
-    let (base, (mode, index, how)) = scaled.or((!is_absorbed).then_some((left, (Mode::Index, right, 0))))?;
-    Some((mode.of(access), smallvec![emitter.read(base), emitter.read(index), Operand::Imm(how)]))
+    let (base, (mode, index, how)) = scaled.or((!is_absorbed).then_some((left, ("_X", right, 0))))?;
+    let opcode = TABLE.opcode(&[TABLE[access].name, mode].concat())?;
+    Some((opcode, smallvec![emitter.read(base), emitter.read(index), Operand::Imm(how)]))
 }

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 use super::AArch64;
 use super::isa::op::*;
 use super::isa::reg::{FP, LR, SP, is_float, x};
-use super::isa::{Mode, split};
+use super::isa::split;
 use super::pseudos::{MOV, SCRATCH, inst};
-use super::transfer::{self, Transfer};
+use super::transfer::{self, Mode, Transfer};
 use crate::hooks::{FrameLayout, Frames, SaveArea};
 use crate::mc::{Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Inst, Operand, Reg};
@@ -53,13 +53,14 @@ fn homed_sizes(homed: RegSet) -> (u32, u32) {
 
 /// Loads or stores registers of one kind from `offset` upwards, two at a time. Returns the offset after them.
 fn transfer_all(access: Opcode, regs: &[PhysReg], mut offset: i64, out: &mut Vec<Inst>) -> i64 {
-    let role = if transfer::is_load(access) { Operand::def } else { Operand::read };
+    let access = transfer::access(access);
+    let role = if access.is_load() { Operand::def } else { Operand::read };
     for regs in regs.chunks(2) {
-        let opcode = if regs.len() == 2 { transfer::paired(access).expect("whole registers pair") } else { access };
+        let opcode = if regs.len() == 2 { access.paired.expect("whole registers pair") } else { access.scaled };
         let operands: SmallVec<[_; 4]> =
             regs.iter().map(|&reg| role(reg)).chain([Operand::read(SP), Operand::Imm(offset)]).collect();
         out.push(inst(opcode, &operands));
-        offset += regs.len() as i64 * transfer::size(access);
+        offset += regs.len() as i64 * access.size;
     }
     offset
 }
@@ -171,8 +172,8 @@ impl Frames for AArch64 {
             *user = Inst { origin: user.origin, effects: user.effects, ..last };
             return before;
         }
-        let access = transfer::family(user.opcode).expect("only `add`, a load or a store takes a slot").0;
-        let reaching = |low| Some((transfer::reaching(access, low)?, low));
+        let access = transfer::access(user.opcode);
+        let reaching = |low| Some((access.reaching(low)?, low));
         let (opcode, low) = [offset, offset & 0xfff, 0].into_iter().find_map(reaching).expect("an offset may be zero");
         if low != offset {
             add(SCRATCH, base, offset - low, &mut before);

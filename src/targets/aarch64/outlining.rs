@@ -1,8 +1,7 @@
 //! Entering and leaving outlined code. It is called with `bl`, so only where the link register holds nothing.
 
 use super::AArch64;
-use super::isa::Mode;
-use super::isa::op::{BL, BLR, LDRX, STRX};
+use super::isa::op::{BL, BLR, LDRX_POST, STRX_PRE};
 use super::isa::reg::{LR, SP};
 use super::pseudos::{RET, SCRATCH, TAIL, TAILR, inst};
 use crate::hooks::{Ending, Linkage, Outlining};
@@ -37,8 +36,8 @@ impl Outlining for AArch64 {
             // More follows the call of a thread-local's descriptor, so it has to return here.
             _ => {
                 let moving = |opcode, link, step| inst(opcode, &[link, Operand::def(SP), Operand::Imm(step)]);
-                body.insert(body.len() - 1, moving(Mode::PreIndex.of(STRX), Operand::read(LR), -16));
-                body.extend([moving(Mode::PostIndex.of(LDRX), Operand::def(LR), 16), inst(RET, &[])]);
+                body.insert(body.len() - 1, moving(STRX_PRE, Operand::read(LR), -16));
+                body.extend([moving(LDRX_POST, Operand::def(LR), 16), inst(RET, &[])]);
             }
         }
     }

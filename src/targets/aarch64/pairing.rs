@@ -2,10 +2,9 @@
 //!
 //! Pairing runs twice. In SSA form no reuse of a register stands in its way, and after allocation it also finds spills.
 
-use super::isa::Mode;
 use super::isa::op::{ADDX_I, SUBX_I};
 use super::isa::reg::{SP, ZR};
-use super::transfer::{self, Transfer};
+use super::transfer::{self, Mode, Transfer};
 use crate::mc::Effects;
 use crate::mir::{Function, Inst, Operand, Reg, SlotKind};
 use crate::passes::{close_gaps, take};
@@ -42,7 +41,7 @@ pub(super) fn pair_transfers(function: &mut Function) {
 
 /// Looks for a partner for the first of `insts`, and moves one of them to the other.
 fn pair_first(insts: &mut [Inst], first: Transfer) -> Option<()> {
-    let (pair, is_load) = (transfer::paired(first.access)?, transfer::is_load(first.access));
+    let (pair, is_load) = (first.access.paired?, first.access.is_load());
     for at in 1..insts.len().min(WINDOW) {
         if (insts[0].effects | insts[at].effects).intersects(FENCES) {
             return None;
@@ -51,8 +50,8 @@ fn pair_first(insts: &mut [Inst], first: Transfer) -> Option<()> {
             continue;
         }
         let is_neighbour = |it: &Transfer| {
-            (it.access, it.base) == (first.access, first.base)
-                && (it.offset - first.offset).abs() == transfer::size(it.access)
+            (it.access.scaled, it.base) == (first.access.scaled, first.base)
+                && (it.offset - first.offset).abs() == it.access.size
         };
         let Some(second) = Transfer::of(&insts[at]).filter(is_neighbour) else { continue };
         if first.base.reg().is_some_and(|base| insts[..at].iter().any(|earlier| writes(earlier, base))) {
@@ -60,8 +59,8 @@ fn pair_first(insts: &mut [Inst], first: Transfer) -> Option<()> {
         }
         let (mut values, offset) = ([insts[0].operands[0], insts[at].operands[0]], first.offset.min(second.offset));
         let reached =
-            if matches!(first.base, Operand::Slot(_)) { offset % transfer::size(first.access) } else { offset };
-        if transfer::reaching(pair, reached).is_none() || is_load && values[0] == values[1] {
+            if matches!(first.base, Operand::Slot(_)) { offset % first.access.size } else { offset };
+        if transfer::access(pair).reaching(reached).is_none() || is_load && values[0] == values[1] {
             continue;
         }
         let can_move = |moved: Transfer, value: Operand| insts[1..at].iter().all(|other| can_pass(moved, value, other));
@@ -80,7 +79,7 @@ fn pair_first(insts: &mut [Inst], first: Transfer) -> Option<()> {
 
 /// Whether the transfer of `value` may change places with `other`, which leaves its base alone.
 fn can_pass(moved: Transfer, value: Operand, other: &Inst) -> bool {
-    let (is_load, value) = (transfer::is_load(moved.access), value.reg().expect("a register is transferred"));
+    let (is_load, value) = (moved.access.is_load(), value.reg().expect("a register is transferred"));
     let conflicts = if is_load { Effects::STORES } else { Effects::STORES | Effects::LOADS };
     let is_zero = value == ZR.into();
     (is_zero || !if is_load { touches(other, value) } else { writes(other, value) })

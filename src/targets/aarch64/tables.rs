@@ -1,6 +1,5 @@
 //! Jump tables. Each follows its branch, and holds distances in instructions from its own start, in as few bytes as will do.
 
-use super::isa::Mode;
 use super::isa::op::*;
 use super::pseudos::{BR_TABLE, SCRATCH, SECOND_SCRATCH};
 use crate::hooks::{Branches, Stream};
@@ -58,7 +57,7 @@ pub(super) fn emit(branch: &Inst, stream: &mut Stream) {
     };
     let (index, start) = (stream.operand(index), stream.out.temporary("table"));
     let [base, entry] = [SCRATCH, SECOND_SCRATCH].map(Into::into);
-    let load = Mode::WordIndex.of([LDRSBX, LDRSHX, LDRSW][log as usize]);
+    let load = [LDRSBX_W, LDRSHX_W, LDRSW_W][log as usize];
     stream.out.inst(ADR, &[base, start.into()]);
     stream.out.inst(load, &[entry, base, index, i64::from(log > 0).into()]);
     stream.out.inst(ADDX_S, &[base, base, entry, 2.into()]);

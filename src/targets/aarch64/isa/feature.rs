@@ -10,7 +10,7 @@ pub(crate) const V8_2: Features = Features::bit(2);
 pub(crate) const STRICT_ALIGN: Features = Features::bit(3);
 pub(crate) const RESERVE_X18: Features = Features::bit(4);
 
-pub(super) static FEATURES: &[Feature] = &[
+pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("fp-armv8", FLOAT),
     Feature::new("neon", NEON).implying(FLOAT),
     Feature::new("v8.2a", V8_2),

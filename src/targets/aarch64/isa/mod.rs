@@ -1,10 +1,10 @@
 //! The A64 instruction set: rows, registers, aliases and ELF details.
 
+mod accesses;
 mod aliases;
 pub(crate) mod bitmask;
 mod codecs;
 mod conversions;
-mod families;
 pub(crate) mod feature;
 pub(crate) mod fixup;
 pub(crate) mod op;
@@ -12,18 +12,20 @@ mod operands;
 mod parse;
 pub(crate) mod reg;
 mod system;
+mod widths;
 
+pub(crate) use accesses::Access;
 pub(crate) use codecs::small_float;
 pub(crate) use conversions::{halfword, split};
-pub(crate) use families::{Mode, sized};
 use feature::{FLOAT, NEON, V8_2};
 use object::elf::*;
 pub(crate) use operands::COMMON;
 pub(crate) use system::THREAD_POINTER;
+pub(crate) use widths::sized;
 
 use crate::mc::{Description, Dialect, Elf, Features, Forms, Inst, Isa, Modifier, Parsed, Parser, Table};
 
-pub(crate) static TABLE: Table = Table::new(&op::ROWS, &reg::SPELLINGS, feature::FEATURES);
+pub(crate) static TABLE: Table = Table::new(&op::ROWS, &reg::SPELLINGS, feature::FEATURES).with_meanings(&op::DEFINITIONS, Some(reg::ZR), None);
 static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &[]);
 
 static DESCRIPTION: Description = Description {

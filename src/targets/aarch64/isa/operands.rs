@@ -7,19 +7,20 @@ use super::codecs::{Adjustment, Bitmask, ByteMask, ExceptionCode, FractionBits, 
 use super::reg::{self, SP, v, x};
 use super::{fixup, system};
 use crate::mc::Access::{Read, ReadWrite, Write};
+use crate::mc::Contents::{Float, Int};
 use crate::mc::{Immediate, OperandKind as Kind, RegView};
 
-pub(super) static W: RegView = RegView::new(&reg::W, x(0), 32, "a 32-bit register");
+pub(super) static W: RegView = RegView::new(&reg::W, x(0), 32, "a 32-bit register").holding(Int(32));
 pub(super) static X: RegView = RegView::new(&reg::X, x(0), 32, "a 64-bit register");
-static W_OR_SP: RegView = RegView::new(&reg::W, x(0), 32, "a 32-bit register or wsp").ending_with(SP);
+static W_OR_SP: RegView = RegView::new(&reg::W, x(0), 32, "a 32-bit register or wsp").holding(Int(32)).ending_with(SP);
 static X_OR_SP: RegView = RegView::new(&reg::X, x(0), 32, "a 64-bit register or sp").ending_with(SP);
 static ONLY_WSP: RegView = RegView::new(&reg::W, SP, 1, "wsp");
 static ONLY_SP: RegView = RegView::new(&reg::X, SP, 1, "sp");
 static V: RegView = RegView::new(&reg::V, v(0), 32, "a vector register");
-static B: RegView = RegView::new(&reg::B, v(0), 32, "one of b0 to b31");
-static H: RegView = RegView::new(&reg::H, v(0), 32, "one of h0 to h31");
-static S: RegView = RegView::new(&reg::S, v(0), 32, "one of s0 to s31");
-static D: RegView = RegView::new(&reg::D, v(0), 32, "one of d0 to d31");
+static B: RegView = RegView::new(&reg::B, v(0), 32, "one of b0 to b31").holding(Int(8));
+static H: RegView = RegView::new(&reg::H, v(0), 32, "one of h0 to h31").holding(Float(16));
+static S: RegView = RegView::new(&reg::S, v(0), 32, "one of s0 to s31").holding(Float(32));
+static D: RegView = RegView::new(&reg::D, v(0), 32, "one of d0 to d31").holding(Float(64));
 static Q: RegView = RegView::new(&reg::Q, v(0), 32, "one of q0 to q31");
 
 const fn unsigned(bits: u8) -> Immediate {
@@ -130,7 +131,6 @@ pub(crate) static COMMON: &[Kind] = &[
     Kind::reg("bd", Write, &B), Kind::reg("bn", Read, &B), Kind::reg("hd", Write, &H), Kind::reg("hn", Read, &H),
     Kind::reg("vd", Write, &V), Kind::reg("vn", Read, &V), Kind::reg("vm", Read, &V), Kind::reg("vacc", ReadWrite, &V),
     Kind::reg("xa", Read, &X),
-    Kind::reg("xdsp", Write, &X_OR_SP),
     Kind::reg("base", Read, &X_OR_SP),
     Kind::reg("moved", ReadWrite, &X_OR_SP),
 

@@ -1,9 +1,9 @@
 //! What the assembler reads besides rows and aliases.
 
-use super::families::Mode;
+use super::accesses::ACCESSES;
 use super::op::*;
 use super::{TABLE, halfword, operands};
-use crate::mc::{Access, Effects, Expr, Inst, Opcode, Operand, OperandClass, Parsed, Parser};
+use crate::mc::{Access, Effects, Expr, Inst, Operand, OperandClass, Parsed, Parser};
 
 pub(super) fn pseudo_instruction(mnemonic: &str, parser: &mut Parser) -> Option<Parsed<()>> {
     if mnemonic == "ldr" && parser.rest().contains('=') {
@@ -11,9 +11,8 @@ pub(super) fn pseudo_instruction(mnemonic: &str, parser: &mut Parser) -> Option<
     }
     // An offset that cannot be scaled makes `ldr` mean `ldur`.
     let start = parser.position();
-    let is_named = |access: &Opcode| TABLE[*access].syntax.split(' ').next() == Some(mnemonic);
-    (FIRST_ACCESS..FIRST_PAIR).step_by(Mode::ALL.len()).map(Opcode).filter(is_named).find_map(|access| {
-        let opcode = Mode::Unscaled.of(access);
+    ACCESSES.iter().filter(|access| TABLE[access.scaled].mnemonic() == mnemonic).find_map(|access| {
+        let opcode = access.unscaled?;
         parser.rewind(start);
         let operands = parser.operands_of(&TABLE[opcode]).ok()?;
         parser.features().contains(TABLE[opcode].needs).then(|| {

@@ -14,6 +14,8 @@ pub(crate) const FP: PhysReg = x(29);
 pub(crate) const LR: PhysReg = x(30);
 pub(crate) const ZR: PhysReg = PhysReg(31);
 pub(crate) const SP: PhysReg = PhysReg(32);
+/// The thread pointer.
+pub(crate) const TPIDR: PhysReg = PhysReg(33);
 
 pub(crate) fn is_float(reg: PhysReg) -> bool {
     reg >= v(0)
@@ -43,4 +45,7 @@ pub(super) static Q: RegNames = float_names("q");
 /// No instruction takes these, but inline assembly that clobbers one clobbers its low part too.
 static Z: RegNames = float_names("z");
 
-pub(crate) static SPELLINGS: [&RegNames; 9] = [&X, &W, &V, &B, &H, &S, &D, &Q, &Z];
+/// No operand names it, but `mrs` and `msr` reach it.
+static SYSTEM: RegNames = RegNames { prefix: "", first: TPIDR, count: 0, proper: &[("tpidr_el0", TPIDR)], synonyms: &[] };
+
+pub(crate) static SPELLINGS: [&RegNames; 10] = [&X, &W, &V, &B, &H, &S, &D, &Q, &Z, &SYSTEM];

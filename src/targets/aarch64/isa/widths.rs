@@ -1,0 +1,58 @@
+//! The rows that exist at two widths, as far as the code generator chooses between them.
+
+use super::op::*;
+use crate::mc::Opcode;
+
+/// A 32-bit row, or the one that does the same to 64 bits.
+pub(crate) fn sized(narrow: Opcode, bits: u32) -> Opcode {
+    match narrow {
+        _ if bits <= 32 => narrow,
+        ADDW_I => ADDX_I,
+        ADDSW_I => ADDSX_I,
+        SUBW_I => SUBX_I,
+        SUBSW_I => SUBSX_I,
+        ADDW_S => ADDX_S,
+        ADDSW_S => ADDSX_S,
+        SUBW_S => SUBX_S,
+        SUBSW_S => SUBSX_S,
+        ADDW_E => ADDX_E,
+        ADDSW_E => ADDSX_E,
+        SUBW_E => SUBX_E,
+        SUBSW_E => SUBSX_E,
+        ORRW_I => ORRX_I,
+        ANDSW_I => ANDSX_I,
+        ANDW_S => ANDX_S,
+        BICW_S => BICX_S,
+        ORRW_S => ORRX_S,
+        ORNW_S => ORNX_S,
+        EORW_S => EORX_S,
+        EONW_S => EONX_S,
+        ANDSW_S => ANDSX_S,
+        BICSW_S => BICSX_S,
+        MOVNW => MOVNX,
+        MOVZW => MOVZX,
+        MOVKW => MOVKX,
+        SBFMW => SBFMX,
+        CSELW => CSELX,
+        CSINCW => CSINCX,
+        CSINVW => CSINVX,
+        CSNEGW => CSNEGX,
+        CCMPW => CCMPX,
+        CCMNW_I => CCMNX_I,
+        CCMPW_I => CCMPX_I,
+        CBZW => CBZX,
+        CBNZW => CBNZX,
+        TBZW => TBZX,
+        TBNZW => TBNZX,
+        LDARW => LDARX,
+        STLRW => STLRX,
+        LDXRW => LDXRX,
+        STXRW => STXRX,
+        FCMPS => FCMPD,
+        FCMPS_0 => FCMPD_0,
+        FCCMPS => FCCMPD,
+        FCSELS => FCSELD,
+        FMOVS_I => FMOVD_I,
+        _ => unreachable!("{narrow:?} has one width"),
+    }
+}
