@@ -42,4 +42,4 @@ pub(crate) use register::{Contents, PhysReg, RegNames, RegSet, RegView};
 pub(crate) use row::Row;
 pub(crate) use section::Section;
 pub(crate) use symbol::{Modifier, SymbolId, Symbols};
-pub(crate) use table::{Opcode, Table, declared_in, instructions};
+pub(crate) use table::{Opcode, Table, declared_in};

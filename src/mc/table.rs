@@ -17,46 +17,6 @@ impl Opcode {
     pub(crate) const FIRST_PSEUDO: u16 = 0x8000;
 }
 
-/// Declares an array of [`Row`]s and an [`Opcode`] constant for each. The header names the array and the lists of
-/// operand kinds; needed features are joined by `+`, and effects by `|`. After `pseudo`, the rows have no encoding.
-macro_rules! instructions {
-    (pseudo $rows:ident using $($kinds:path),+;
-     $($(#[$doc:meta])* $name:ident $syntax:literal $need:ident $(+ $needs:ident)* $($effects:ident)|+;)*) => {
-        $crate::mc::instructions!(@from $crate::mc::Opcode::FIRST_PSEUDO, $rows, &[$($kinds),+];
-            $($(#[$doc])* $name $syntax "" [$need $($needs)*] [$($effects)+])*);
-    };
-    ($rows:ident using $($kinds:path),+;
-     $($(#[$doc:meta])* $name:ident $syntax:literal $encoding:literal $need:ident $(+ $needs:ident)* $($effects:ident)|+;)*) => {
-        $crate::mc::instructions!(@from 0, $rows, &[$($kinds),+];
-            $($(#[$doc])* $name $syntax $encoding [$need $($needs)*] [$($effects)+])*);
-    };
-    (@from $first:expr, $rows:ident, $kinds:expr;
-     $($(#[$doc:meta])* $name:ident $syntax:literal $encoding:literal [$($needs:ident)+] [$($effects:ident)+])*) => {
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Position { $($name,)* End }
-
-        $(
-            $(#[$doc])*
-            // Rules and assembly text reach most rows by name alone.
-            #[allow(dead_code)]
-            pub(crate) const $name: $crate::mc::Opcode = $crate::mc::Opcode($first + Position::$name as u16);
-        )*
-
-        pub(crate) static $rows: [$crate::mc::Row; Position::End as usize] = {
-            static KINDS: &[&[$crate::mc::OperandKind]] = $kinds;
-            [$($crate::mc::Row::new(
-                stringify!($name),
-                $syntax,
-                $encoding,
-                $crate::mc::Features::NONE$(.union($needs))+,
-                $crate::mc::Effects::PURE$(.union($crate::mc::Effects::$effects))+,
-                KINDS,
-            )),*]
-        };
-    };
-}
-pub(crate) use instructions;
-
 /// Brings in what the build script has made of a `.rules` file of instructions: an [`Opcode`] constant for each, counted
 /// from `$first`; the array `ROWS`; and `DEFINITIONS`, which has every `define` of the target.
 macro_rules! declared_in {

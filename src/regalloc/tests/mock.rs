@@ -2,7 +2,7 @@
 
 use crate::hooks::{Class, Cost, Costs, Registers, ShortForm};
 use crate::mc::Access::{Read, ReadWrite, Write};
-use crate::mc::{Features, Immediate, Opcode, OperandKind, PhysReg, RegNames, RegSet, RegView, Table, instructions};
+use crate::mc::{Effects, Features, Immediate, Opcode, OperandKind, PhysReg, RegNames, RegSet, RegView, Row, Table};
 use crate::mir::{Frame, Inst, Operand, RegClass, SlotId};
 
 pub(super) const INTEGER: RegClass = RegClass(0);
@@ -14,7 +14,6 @@ pub(super) const ZERO: PhysReg = PhysReg(6);
 pub(super) const SP: PhysReg = PhysReg(7);
 const F: [PhysReg; 4] = [PhysReg(8), PhysReg(9), PhysReg(10), PhysReg(11)];
 
-const BASE: Features = Features::NONE;
 static NAMES: RegNames = RegNames { prefix: "r", first: R[0], count: 12, proper: &[], synonyms: &[] };
 static ANY: RegView = RegView::new(&NAMES, R[0], 12, "a register");
 static OPERANDS: &[OperandKind] = &[
@@ -25,19 +24,31 @@ static OPERANDS: &[OperandKind] = &[
     OperandKind::imm("imm", Immediate::signed(8)),
 ];
 
+/// Declares `ROWS`, which have no encoding, and an opcode for each.
+macro_rules! instructions {
+    ($($name:ident $syntax:literal $($effects:ident)|+;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($name,)* End }
+
+        $(pub(crate) const $name: Opcode = Opcode(Opcode::FIRST_PSEUDO + Position::$name as u16);)*
+        static KINDS: &[&[OperandKind]] = &[OPERANDS];
+        static ROWS: [Row; Position::End as usize] =
+            [$(Row::new(stringify!($name), $syntax, "", Features::NONE, Effects::PURE$(.union(Effects::$effects))+, KINDS)),*];
+    };
+}
+
 instructions! {
-    pseudo ROWS using OPERANDS;
-    CONSTANT  "constant {to}, {imm}"    BASE  PURE;
-    ADD       "add {to}, {a}, {b}"      BASE  COMMUTES;
-    AND       "and {acc}, {a}"          BASE  COMMUTES;
-    SUB       "sub {acc}, {a}"          BASE  PURE;
-    LOAD      "load {to}, {a}, {imm}"   BASE  LOADS;
-    STORE     "store {a}, {b}, {imm}"   BASE  STORES;
-    CALL      "call"                    BASE  CALL;
-    BRANCH    "branch {a}, {imm}"       BASE  BRANCH;
-    TEST      "test {imm}"              BASE  BRANCH | READS_FLAGS;
-    SWITCH    "switch {a}, {imm}"       BASE  BRANCH | BARRIER;
-    RETURN    "return"                  BASE  RETURN | BARRIER;
+    CONSTANT  "constant {to}, {imm}"    PURE;
+    ADD       "add {to}, {a}, {b}"      COMMUTES;
+    AND       "and {acc}, {a}"          COMMUTES;
+    SUB       "sub {acc}, {a}"          PURE;
+    LOAD      "load {to}, {a}, {imm}"   LOADS;
+    STORE     "store {a}, {b}, {imm}"   STORES;
+    CALL      "call"                    CALL;
+    BRANCH    "branch {a}, {imm}"       BRANCH;
+    TEST      "test {imm}"              BRANCH | READS_FLAGS;
+    SWITCH    "switch {a}, {imm}"       BRANCH | BARRIER;
+    RETURN    "return"                  RETURN | BARRIER;
 }
 
 static BARE: Table = Table::new(&[], &[&NAMES], &[]);

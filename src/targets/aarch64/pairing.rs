@@ -58,8 +58,7 @@ fn pair_first(insts: &mut [Inst], first: Transfer) -> Option<()> {
             return None;
         }
         let (mut values, offset) = ([insts[0].operands[0], insts[at].operands[0]], first.offset.min(second.offset));
-        let reached =
-            if matches!(first.base, Operand::Slot(_)) { offset % first.access.size } else { offset };
+        let reached = if matches!(first.base, Operand::Slot(_)) { offset % first.access.size } else { offset };
         if transfer::access(pair).reaching(reached).is_none() || is_load && values[0] == values[1] {
             continue;
         }

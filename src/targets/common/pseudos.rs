@@ -18,14 +18,7 @@ pub(crate) static UNBOUNDED: &[OperandKind] = &[
     OperandKind::imm("table", Immediate::signed(64)),
 ];
 
-/// Declares rows without encodings, `TABLE` with the machine's rows and these, and `inst`, which builds any of them.
-///
-/// ```text
-/// pseudo_instructions! {
-///     extending isa::TABLE, using isa::OPERANDS;
-///     RET  "ret"  I  RETURN | BARRIER;
-/// }
-/// ```
+/// Declares the rows of a `.rules` file, `TABLE` with the machine's rows and these, and `inst`, which builds any of them.
 macro_rules! pseudo_instructions {
     ($file:literal, $machine:path, $features:path, $($kinds:path),+) => {
         mod rows {
@@ -41,18 +34,6 @@ macro_rules! pseudo_instructions {
         pub(super) use rows::*;
 
         pub(super) static TABLE: $crate::mc::Table = $machine.with_pseudos(&rows::ROWS);
-
-        pub(super) fn inst(opcode: $crate::mc::Opcode, operands: &[$crate::mir::Operand]) -> $crate::mir::Inst {
-            $crate::mir::Inst::new(opcode, TABLE[opcode].effects, operands)
-        }
-    };
-    (extending $machine:path, using $($kinds:path),+; $($rows:tt)*) => {
-        $crate::mc::instructions! {
-            pseudo PSEUDOS using $($kinds,)+ $crate::targets::common::pseudos::UNBOUNDED;
-            $($rows)*
-        }
-
-        pub(super) static TABLE: $crate::mc::Table = $machine.with_pseudos(&PSEUDOS);
 
         pub(super) fn inst(opcode: $crate::mc::Opcode, operands: &[$crate::mir::Operand]) -> $crate::mir::Inst {
             $crate::mir::Inst::new(opcode, TABLE[opcode].effects, operands)

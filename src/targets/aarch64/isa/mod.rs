@@ -25,7 +25,8 @@ pub(crate) use widths::sized;
 
 use crate::mc::{Description, Dialect, Elf, Features, Forms, Inst, Isa, Modifier, Parsed, Parser, Table};
 
-pub(crate) static TABLE: Table = Table::new(&op::ROWS, &reg::SPELLINGS, feature::FEATURES).with_meanings(&op::DEFINITIONS, Some(reg::ZR), None);
+pub(crate) static TABLE: Table =
+    Table::new(&op::ROWS, &reg::SPELLINGS, feature::FEATURES).with_meanings(&op::DEFINITIONS, Some(reg::ZR), None);
 static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &[]);
 
 static DESCRIPTION: Description = Description {

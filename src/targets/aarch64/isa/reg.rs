@@ -46,6 +46,7 @@ pub(super) static Q: RegNames = float_names("q");
 static Z: RegNames = float_names("z");
 
 /// No operand names it, but `mrs` and `msr` reach it.
-static SYSTEM: RegNames = RegNames { prefix: "", first: TPIDR, count: 0, proper: &[("tpidr_el0", TPIDR)], synonyms: &[] };
+static SYSTEM: RegNames =
+    RegNames { prefix: "", first: TPIDR, count: 0, proper: &[("tpidr_el0", TPIDR)], synonyms: &[] };
 
 pub(crate) static SPELLINGS: [&RegNames; 10] = [&X, &W, &V, &B, &H, &S, &D, &Q, &Z, &SYSTEM];
