@@ -203,6 +203,9 @@ pub(super) fn carry_chain(emitter: &mut Emitter, node: NodeId) {
         Op::SubParts => [SUBSX_S, SBCSX, SBCX],
         _ => [SUBSX_S, SBCSX, SBCSX],
     };
+    if op != Op::SetCcParts && emitter.dag.operand_count(node) > 4 {
+        return crate::targets::common::select::carry_chain(emitter, [first, middle, last], &[NOTHING]);
+    }
     let words: SmallVec<[_; 4]> = emitter.dag.operands(node).map(|word| emitter.read(word)).collect();
     let (left, right) = words.split_at(words.len() / 2);
     for (index, (&left_word, &right_word)) in left.iter().zip(right).enumerate() {

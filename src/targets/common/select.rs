@@ -1,5 +1,7 @@
 //! Selection that differs between targets only in its registers and opcodes.
 
+use smallvec::SmallVec;
+
 use crate::dag::{NodeId, Op};
 use crate::hooks::Emitter;
 use crate::mc::{Effects, Modifier, Opcode, PhysReg};
@@ -21,6 +23,23 @@ pub(crate) fn stack_operation(emitter: &mut Emitter, stack_pointer: PhysReg, fra
         _ => return None,
     }
     Some(())
+}
+
+/// Adds, subtracts or compares the two numbers of the node being selected, which have more words than a pattern takes.
+/// There is a row for the lowest pair of words, one for those in between and one for the highest. The lowest also gets
+/// the inputs in `shift`.
+pub(crate) fn carry_chain(emitter: &mut Emitter, [lowest, between, highest]: [Opcode; 3], shift: &[Operand]) {
+    // Making a constant may change the flags, so every word is read before the first link.
+    let node = emitter.node;
+    let words: SmallVec<[_; 8]> = emitter.dag.operands(node).map(|word| emitter.read(word)).collect();
+    let (left, right) = words.split_at(words.len() / 2);
+    for (index, (&left_word, &right_word)) in left.iter().zip(right).enumerate() {
+        let (opcode, rest) = match index {
+            0 => (lowest, shift),
+            _ => (if index + 1 == left.len() { highest } else { between }, &[][..]),
+        };
+        emitter.build(opcode, emitter.numbered_result(node, index), &[&[left_word, right_word], rest].concat());
+    }
 }
 
 /// The instructions that call a symbol or a register.
