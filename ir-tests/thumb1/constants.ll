@@ -66,7 +66,7 @@ define i32 @far_element() {
 ; PIC-NEXT:    bx lr
 ; PIC-NEXT:    .p2align 2
 ; PIC-NEXT:  .LCPI4_0:
-; PIC-NEXT:    .long (near+128)-(.LPC4_0+4)
+; PIC-NEXT:    .long (.Lnear$local+128)-(.LPC4_0+4)
   %r = load i32, ptr getelementptr (i32, ptr @near, i32 35)
   ret i32 %r
 }

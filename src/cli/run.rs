@@ -84,7 +84,7 @@ impl Tool for Run {
                 (simulator.run)(&self.object(&source, machine)?, &call, &mut output)
             }
             None => {
-                module.warnings.iter().for_each(|warning| report(&locate(warning.clone())));
+                module.warnings().into_iter().for_each(|warning| report(&locate(warning)));
                 Program::new(&module).and_then(|it| it.run(id, &arguments, self.max_steps, &mut output)).map_err(locate)
             }
         };

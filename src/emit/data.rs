@@ -1,17 +1,29 @@
 //! Everything in a module but its functions: variables, aliases, declarations, constructors and module assembly.
 
-use object::elf::SHT_NOBITS;
+use std::borrow::Cow;
+
+use object::elf::{SHF_MERGE, SHF_STRINGS, SHT_NOBITS, SHT_PROGBITS, SectionType};
 
 use super::sections::{Contents, members};
 use super::{Unit, declare, global_symbol, label_symbol};
+use crate::hooks::Target;
 use crate::ir::{self, Address, Datum, Global, GlobalId, GlobalKind, Linkage, Operand, Shape, Type, Variable};
-use crate::mc::{Builder, Chunk, Expr, Operator, Reference, Section, SymbolId, SymbolKind};
+use crate::mc::{Attribute, Builder, Chunk, Expr, Operator, Reference, Section, SymbolId, SymbolKind};
 use crate::support::diagnostic::{Problem, Result};
 
 /// A constructor of this priority goes in the plain section, which runs last.
 const DEFAULT_PRIORITY: u64 = 65535;
 
 impl Unit<'_> {
+    /// The chunk of the build attributes that depend on the module. It goes before any assembly, which may change them.
+    pub(crate) fn build_attributes(&self, target: &dyn Target) -> Chunk {
+        let mut out = self.output.chunk(0);
+        for (tag, value) in target.build_attributes(&self.module.flags) {
+            out.attribute(tag, Attribute::Number(value));
+        }
+        out.finish()
+    }
+
     /// The chunk that goes between the header and the functions.
     pub(crate) fn module_asm(&self) -> Result<Chunk> {
         let Some(&(_, first)) = self.module.asm.first() else { return Ok(Chunk::default()) };
@@ -20,17 +32,20 @@ impl Unit<'_> {
     }
 
     /// The chunk that goes after the functions.
-    pub(crate) fn data(&self) -> Result<Chunk> {
+    pub(crate) fn data(&self, target: &dyn Target) -> Result<Chunk> {
         let mut out = self.output.chunk(0);
-        for (id, global) in self.module.globals.entries() {
+        // An assembler must have seen a symbol before a section is linked to it.
+        let globals =
+            |are_linked| self.module.globals.entries().filter(move |it| it.1.associated.is_some() == are_linked);
+        for (id, global) in globals(false).chain(globals(true)) {
             let symbol = global_symbol(id);
             out.set_origin(global.span.start);
             match (&*global.name, &global.kind) {
                 ("llvm.global_ctors", _) => self.constructors(&mut out, global, ".init_array")?,
                 ("llvm.global_dtors", _) => self.constructors(&mut out, global, ".fini_array")?,
-                (name, _) if name.starts_with("llvm.") || global.section.as_deref() == Some("llvm.metadata") => {}
+                _ if is_for_compiler(global) => {}
                 _ if !global.is_definition() => declare(&mut out, symbol, global),
-                (_, GlobalKind::Variable(variable)) => self.variable(&mut out, id, variable)?,
+                (_, GlobalKind::Variable(variable)) => self.variable(&mut out, id, variable, target)?,
                 (_, &GlobalKind::Alias { target, offset, size }) => {
                     declare(&mut out, symbol, global);
                     out.set(symbol, offset_from(global_symbol(target), offset));
@@ -43,16 +58,18 @@ impl Unit<'_> {
                 (_, GlobalKind::Function(_)) => {}
             }
         }
+        strings(&mut out, ".deplibs", Section::DEPENDENT_LIBRARIES, &self.module.libraries);
+        strings(&mut out, ".GCC.command.line", SHT_PROGBITS, &self.module.command_lines);
         // Without this, a linker assumes that the stack must be executable.
         out.section(Section::named(".note.GNU-stack"));
         Ok(out.finish())
     }
 
-    fn variable(&self, out: &mut Builder, id: GlobalId, variable: &Variable) -> Result<()> {
+    fn variable(&self, out: &mut Builder, id: GlobalId, variable: &Variable, target: &dyn Target) -> Result<()> {
         let (global, symbol) = (&self.module.globals[id], global_symbol(id));
         let value = variable.initializer.expect("a definition has an initializer");
         let size = self.module.types.size(variable.ty);
-        let align = global.align.unwrap_or_else(|| self.module.types.align(variable.ty));
+        let align = self.module.definition_align(global, variable);
         out.kind(symbol, SymbolKind::Object);
         let contents = classify(self.module, value, global)?;
         if global.linkage == Linkage::Common && global.thread_local.is_none() {
@@ -74,34 +91,73 @@ impl Unit<'_> {
         }
         out.align(align);
         out.define(symbol);
-        self.value(out, value, global)?;
+        self.local_symbol(id).into_iter().for_each(|local| out.define(local));
+        let stubs = (variable.has_local_equivalent && self.is_position_independent).then_some((id, target));
+        self.value(out, value, global, stubs)?;
         out.size(symbol, size as i64);
         Ok(())
     }
 
-    fn value(&self, out: &mut Builder, value: Operand, owner: &Global) -> Result<()> {
+    /// `stubs` is the variable being written and its target, if a stub may stand in for a function that it counts to.
+    fn value(
+        &self,
+        out: &mut Builder,
+        value: Operand,
+        owner: &Global,
+        stubs: Option<(GlobalId, &dyn Target)>,
+    ) -> Result<()> {
         let symbol = |address| match address {
-            Address::Global(global) => global_symbol(global),
+            Address::Global(global) => self.local_symbol(global).unwrap_or(global_symbol(global)),
             Address::Label(label) => label_symbol(self.module, label),
         };
-        self.module.flatten(value, owner.span, &mut |datum| match datum {
-            Datum::Zeros(count) => out.zeros(count),
-            Datum::Bytes { bytes, unit } if unit == 1 || !out.is_text() => out.bytes(bytes),
-            Datum::Bytes { bytes, unit } => {
-                for number in bytes.chunks(unit.into()) {
-                    out.data(unit, number.iter().rev().fold(0, |high, &byte| high << 8 | i64::from(byte)));
-                }
-            }
-            Datum::Relocation { size, plus, minus, addend } => {
-                let plus = offset_from(symbol(plus), addend);
-                match minus {
-                    Some(minus) => {
-                        out.data(size, Expr::binary(Operator::Subtract, plus, Reference::to(symbol(minus)).into()))
+        let mut offset = 0;
+        self.module.flatten(value, owner.span, &mut |datum| {
+            match datum {
+                Datum::Zeros(count) => out.zeros(count),
+                Datum::Bytes { bytes, unit } if unit == 1 || !out.is_text() => out.bytes(bytes),
+                Datum::Bytes { bytes, unit } => {
+                    for number in bytes.chunks(unit.into()) {
+                        out.data(unit, number.iter().rev().fold(0, |high, &byte| high << 8 | i64::from(byte)));
                     }
-                    None => out.data(size, plus),
+                }
+                Datum::Relocation { size, plus, minus: None, addend } => {
+                    out.data(size, offset_from(symbol(plus), addend))
+                }
+                Datum::Relocation { size, plus, minus: Some(minus), addend } => {
+                    let to_stub = stubs.and_then(|(id, target)| self.distance_to_stub(out, datum, id, offset, target));
+                    let (plus, minus) = (offset_from(symbol(plus), addend), Reference::to(symbol(minus)));
+                    out.data(size, to_stub.unwrap_or_else(|| Expr::binary(Operator::Subtract, plus, minus.into())));
                 }
             }
+            offset += datum.size();
         })
+    }
+
+    /// For a `datum` at `offset` in the variable `id` that counts from that variable to a function. No linker can give
+    /// the distance to a function of another library, but it can give that to the function's stub in this one.
+    fn distance_to_stub(
+        &self,
+        out: &mut Builder,
+        datum: Datum,
+        id: GlobalId,
+        offset: u64,
+        target: &dyn Target,
+    ) -> Option<Expr> {
+        let Datum::Relocation { size: 4, plus: Address::Global(function), minus: Some(Address::Global(base)), addend } =
+            datum
+        else {
+            return None;
+        };
+        let base_offset = match self.module.globals[base].kind {
+            GlobalKind::Alias { target, offset, .. } if target == id => offset,
+            _ if base == id => 0,
+            _ => return None,
+        };
+        let addend = addend.wrapping_add_unsigned(offset).wrapping_sub(base_offset).try_into().ok()?;
+        if matches!(self.module.globals[function].kind, GlobalKind::Variable(_)) {
+            return None;
+        }
+        target.distance_to_stub(Reference { addend, ..Reference::to(global_symbol(function)) }, out.here("here"))
     }
 
     /// Each member of `list` is a priority, a function, and perhaps a global that it stands or falls with.
@@ -122,11 +178,25 @@ impl Unit<'_> {
                 continue;
             }
             let name = if priority == DEFAULT_PRIORITY { section.to_owned() } else { format!("{section}.{priority}") };
-            out.section(Section { group: owner.and_then(|owner| self.sections.group(owner)), ..Section::named(name) });
+            out.section(self.sections.in_group_of(owner, Section::named(name)));
             out.align(module.types.align(Type::Ptr));
-            self.value(out, function, list)?;
+            self.value(out, function, list, None)?;
         }
         Ok(())
+    }
+}
+
+/// Whether it is an intrinsic, a list such as `llvm.used`, or something else that no object holds.
+fn is_for_compiler(global: &Global) -> bool {
+    global.name.starts_with("llvm.") && (global.linkage == Linkage::Appending || global.function().is_some())
+        || global.section.as_deref() == Some("llvm.metadata")
+}
+
+/// A section that is not loaded and holds `all`, each with a NUL after it.
+fn strings(out: &mut Builder, name: &'static str, kind: SectionType, all: &[Cow<str>]) {
+    for text in all {
+        out.section(Section { kind, flags: SHF_MERGE | SHF_STRINGS, entry_size: 1, ..Section::named(name) });
+        out.bytes(&[text.as_bytes(), &[0]].concat());
     }
 }
 

@@ -75,6 +75,10 @@ impl Unit<'_> {
         out.kind(symbol, SymbolKind::Function);
         let mut annotated = out.text_length();
         out.define(symbol);
+        if let Some(local) = id.and_then(|id| self.local_symbol(id)) {
+            out.kind(local, SymbolKind::Function);
+            out.define(local);
+        }
 
         let mut references = References::new(function);
         let mut stream = Stream { out: &mut out, function, is_replaceable: &|symbol| self.is_replaceable(symbol) };

@@ -3,12 +3,14 @@
 mod data;
 mod function;
 mod inline_asm;
+mod local_names;
 mod sections;
 
 use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use local_names::{is_exported_local, local_symbol};
 use sections::Sections;
 
 use crate::ir::{self, Global, GlobalId, LabelId, Linkage};
@@ -25,8 +27,8 @@ pub(crate) struct Options {
     pub(crate) position_independent: bool,
 }
 
-/// The symbols of a module, numbered as [`global_symbol`] and [`label_symbol`] say.
-pub(crate) fn symbols(module: &ir::Module) -> Result<Symbols> {
+/// The symbols of a module, numbered as [`global_symbol`], [`label_symbol`] and [`local_symbol`] say.
+pub(crate) fn symbols(module: &ir::Module, is_position_independent: bool) -> Result<Symbols> {
     let is_private = |global: &Global| global.linkage == Linkage::Private;
     let in_the_way = module.globals.iter().filter(|global| !is_private(global) && global.name.starts_with(".L"));
     let mut taken: FxHashSet<String> = in_the_way.map(|global| global.name.to_string()).collect();
@@ -40,6 +42,9 @@ pub(crate) fn symbols(module: &ir::Module) -> Result<Symbols> {
     let mut names: Vec<Cow<str>> = Vec::with_capacity(module.globals.len() + module.labels.len());
     names.extend(module.globals.iter().map(|g| if is_private(g) { private(&g.name) } else { Cow::Borrowed(&*g.name) }));
     names.extend(module.labels.ids().map(|label| private(&format!("address{}", label.0))));
+    if module.globals.ids().any(|id| local_symbol(module, id, is_position_independent).is_some()) {
+        names.extend(module.globals.iter().map(|global| private(&format!("{}$local", global.name))));
+    }
     let symbols = Symbols::new(names.iter().map(|name| &**name));
     if symbols.count() == names.len() {
         return Ok(symbols);
@@ -82,6 +87,19 @@ impl<'a> Unit<'a> {
         let labels = Groups::new(module.globals.len(), labels);
         let sections = Sections::new(module, symbols, options);
         Self { module, output, symbols, sections, is_position_independent: options.position_independent, labels }
+    }
+
+    /// The global that `symbol` is the own or the local name of.
+    pub(crate) fn global_named(&self, symbol: SymbolId) -> Option<&'a Global<'a>> {
+        let globals = &self.module.globals;
+        globals.get(symbol.index()).or_else(|| {
+            let index = symbol.index().checked_sub(globals.len() + self.module.labels.len())?;
+            globals.get(index).filter(|_| self.local_symbol(GlobalId::new(index)).is_some())
+        })
+    }
+
+    fn local_symbol(&self, id: GlobalId) -> Option<SymbolId> {
+        local_symbol(self.module, id, self.is_position_independent)
     }
 }
 

@@ -4,8 +4,11 @@ use object::elf::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Options;
-use crate::ir::{self, FunctionFlags, Global, GlobalId, GlobalKind};
+use crate::ir::{self, FunctionFlags, Global, GlobalId, GlobalKind, Linkage};
 use crate::mc::{Section, SymbolId, Symbols};
+
+/// Sections that tools read from the file, and that take no memory in the program: embedded bitcode and coverage maps.
+const FOR_TOOLS: [&str; 4] = [".llvmbc", ".llvmcmd", "__llvm_covmap", "__llvm_covfun"];
 
 /// What a variable holds, as far as that decides its section.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +79,7 @@ impl<'a> Sections<'a> {
         let is_small = (1..=self.module.flags.small_data_limit.unwrap_or(0)).contains(&size);
         let can_merge = variable.constant && global.unnamed_addr && global.thread_local.is_none();
         let merged = match contents {
-            _ if !can_merge || global.comdat.is_some() || self.retained.contains(&id) => None,
+            _ if !can_merge || self.stands_alone(id) => None,
             Contents::String(unit) => Some((format!(".rodata.str{unit}.{align}"), SHF_MERGE | SHF_STRINGS, unit)),
             Contents::Zeros | Contents::Numbers if matches!(size, 4 | 8 | 16 | 32) && align <= size => {
                 Some((format!(".rodata.cst{size}"), SHF_MERGE, size))
@@ -99,42 +102,70 @@ impl<'a> Sections<'a> {
         self.usual(name, Some(id), super::global_symbol(id), false)
     }
 
-    /// The signature of the group that a global belongs to.
-    pub(super) fn group(&self, global: &Global) -> Option<SymbolId> {
-        global.comdat.as_ref().filter(|comdat| comdat.deduplicate).map(|comdat| self.symbols.intern(&comdat.name))
+    /// `section`, in the group that `global` belongs to.
+    pub(super) fn in_group_of(&self, global: Option<&Global>, section: Section) -> Section {
+        let Some(comdat) = global.and_then(|global| global.comdat.as_ref()) else { return section };
+        Section { group: Some(self.symbols.intern(&comdat.name)), is_comdat: comdat.deduplicate, ..section }
+    }
+
+    /// Whether the linker must be able to keep or drop a global apart from its neighbours.
+    fn stands_alone(&self, id: GlobalId) -> bool {
+        let global = &self.module.globals[id];
+        global.comdat.is_some() || global.associated.is_some() || self.retained.contains(&id)
+    }
+
+    /// `section`, tied to what `id` stands or falls with.
+    fn tied(&self, id: GlobalId, section: Section) -> Section {
+        let globals = &self.module.globals;
+        let associate = globals[id].associated.map(|other| match globals[other].kind {
+            GlobalKind::Alias { target, .. } => target,
+            _ => other,
+        });
+        let has_section =
+            |&other: &GlobalId| globals[other].is_definition() && globals[other].linkage != Linkage::Common;
+        let linked_to = associate.filter(has_section).map(super::global_symbol);
+        self.in_group_of(Some(&globals[id]), Section { linked_to, ..section })
     }
 
     /// The section `name`, or a part of it for this symbol alone if the linker must be able to single it out.
     fn usual(&self, name: &'static str, id: Option<GlobalId>, symbol: SymbolId, is_function: bool) -> Section {
-        let global = id.map(|id| &self.module.globals[id]);
-        let is_retained = id.is_some_and(|id| self.retained.contains(&id));
         let is_split = if is_function { self.options.function_sections } else { self.options.data_sections };
-        if !(is_split || is_retained || global.is_some_and(|global| global.comdat.is_some())) {
+        if !(is_split || id.is_some_and(|id| self.stands_alone(id))) {
             return Section::named(name);
         }
         let mut section = Section::named(format!("{name}.{}", self.symbols.name(symbol)));
-        section.group = global.and_then(|global| self.group(global));
-        if is_retained {
-            section.flags |= SHF_GNU_RETAIN;
+        if let Some(id) = id {
+            section = self.tied(id, section);
+            if self.retained.contains(&id) {
+                section.flags |= SHF_GNU_RETAIN;
+            }
         }
-        section
+        let name = &*section.name;
+        let is_shared =
+            self.founders.contains_key(name) || is_merged(name) || [".text.unlikely", ".data.rel.ro"].contains(&name);
+        if is_shared { self.distinguished(section) } else { section }
     }
 
     fn named_by_source(&self, id: GlobalId) -> Option<Section> {
-        let global = &self.module.globals[id];
-        let name = global.section.as_deref()?;
-        let mut section =
-            Section { flags: self.flags(id), group: self.group(global), ..Section::named(name.to_owned()) };
-        // An assembler takes one set of flags for a name, so other sets make sections of their own.
-        if section.flags != self.flags(self.founders[name]) {
-            section.unique = Some(section.flags.0 as u32);
-        }
-        Some(section)
+        let name = self.module.globals[id].section.as_deref()?;
+        Some(self.distinguished(self.tied(id, Section { flags: self.flags(id), ..Section::named(name.to_owned()) })))
+    }
+
+    /// An assembler takes one set of flags for a name, so other sets make sections of their own. A name that has flags
+    /// by convention keeps those, since the compiler may use it too. Any other has those of its first global.
+    fn distinguished(&self, section: Section) -> Section {
+        let conventional = Section::named(section.name.clone()).flags;
+        let founder = self.founders.get(&*section.name).filter(|_| conventional.0 == 0);
+        let is_usual = section.flags == founder.map_or(conventional, |&id| self.flags(id)) && !is_merged(&section.name);
+        Section { unique: (!is_usual).then_some(section.flags.0 as u32), ..section }
     }
 
     /// The flags that a global needs of the section that the source puts it in.
     fn flags(&self, id: GlobalId) -> SectionFlags {
         let global = &self.module.globals[id];
+        if global.is_excluded {
+            return SHF_EXCLUDE;
+        }
         let may_be_relocated = |variable: &ir::Variable| {
             let has_addresses =
                 |value| matches!(super::data::classify(self.module, value, global), Ok(Contents::Addresses));
@@ -147,6 +178,16 @@ impl<'a> Sections<'a> {
             _ => SectionFlags(0),
         };
         let usual = Section::named(global.section.as_deref().unwrap_or_default().to_owned()).flags;
-        usual | SHF_ALLOC | access | if self.retained.contains(&id) { SHF_GNU_RETAIN } else { SectionFlags(0) }
+        let is_loaded = !global.section.as_deref().is_some_and(|name| FOR_TOOLS.contains(&name));
+        let flags = if is_loaded { usual | SHF_ALLOC | access } else { SectionFlags(0) };
+        flags | if self.retained.contains(&id) { SHF_GNU_RETAIN } else { SectionFlags(0) }
     }
+}
+
+/// Whether the compiler gives this name to sections of constants that the linker merges.
+fn is_merged(name: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u64>().is_ok();
+    let widths = name.strip_prefix(".rodata.str").and_then(|rest| rest.split_once('.'));
+    name.strip_prefix(".rodata.cst").is_some_and(is_number)
+        || widths.is_some_and(|it| is_number(it.0) && is_number(it.1))
 }

@@ -1,7 +1,9 @@
 //! A code generator as a whole, and how one is made.
 
 use super::{Branches, Calls, Combining, Costs, Emission, Frames, Outlining, Registers, Selection};
-use crate::mc::{Features, Isa};
+use crate::ir::ModuleFlags;
+use crate::ir::verdicts::Rows;
+use crate::mc::{Expr, Features, Isa, Label, Reference};
 use crate::mir::Function;
 
 /// One machine with one set of features.
@@ -11,6 +13,26 @@ pub(crate) trait Target:
     /// Its own passes at `point`, in order. They run for every goal.
     fn own_passes(&self, _point: PassPoint) -> &'static [OwnPass] {
         &[]
+    }
+
+    /// The machine has registers that other code may use, but that seldag can neither name nor save.
+    fn has_unknown_registers(&self) -> bool {
+        false
+    }
+
+    /// Within `Legality::widest_atomic`, only loads and stores are instructions, and updates call `__sync_*`.
+    fn calls_for_atomic_updates(&self) -> bool {
+        false
+    }
+
+    /// The tags and values of the build attributes that a module's flags call for.
+    fn build_attributes(&self, _flags: &ModuleFlags) -> Vec<(u32, u64)> {
+        Vec::new()
+    }
+
+    /// Four bytes of data at `here` that hold the distance from there to a function, or to the linker's stub for it.
+    fn distance_to_stub(&self, _function: Reference, _here: Label) -> Option<Expr> {
+        None
     }
 }
 
@@ -28,7 +50,7 @@ pub(crate) type OwnPass = (&'static str, fn(&mut Function, &dyn Target));
 /// What the flags, the module and a function's attributes ask for.
 pub(crate) struct Settings<'a> {
     pub(crate) features: Features,
-    /// The features that were turned on but that the instruction set does not know.
+    /// The features that were turned on but that the instruction set's list lacks. None of them is refused.
     pub(crate) unknown_features: &'a [&'a str],
     pub(crate) abi: Option<&'a str>,
     /// As LLVM names them: `small`, `medium` and so on.
@@ -38,18 +60,12 @@ pub(crate) struct Settings<'a> {
     pub(crate) forbids_implicit_float: bool,
 }
 
-impl Settings<'_> {
-    /// Refuses the unknown features that start with one of `prefixes`: to ignore one would break what the program relies on.
-    pub(crate) fn refuse_features(&self, prefixes: &[&str]) -> Result<(), String> {
-        let binding = self.unknown_features.iter().find(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)));
-        binding.map_or(Ok(()), |name| Err(format!("the feature `{name}` is not supported")))
-    }
-}
-
 pub(crate) struct Backend {
     pub(crate) isa: &'static dyn Isa,
     /// The data layout of a module that states none.
     pub(crate) data_layout: fn(Features) -> &'static str,
+    /// Its verdicts on the attributes, module flags, features and triples that are its own.
+    pub(crate) rows: Rows,
     /// The error says what is not supported.
     pub(crate) create: fn(&Settings) -> Result<Box<dyn Target>, String>,
 }

@@ -1,8 +1,9 @@
-//! The attributes that change the code or the ABI. The others are read and dropped.
+//! The attributes that change the code or the ABI. `verdicts` says what becomes of the others.
 
 use bitflags::bitflags;
 
 use super::Type;
+use crate::support::diagnostic::Span;
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -90,6 +91,9 @@ pub(crate) struct FunctionAttributes<'s> {
     pub(crate) frame_pointer: FramePointer,
     /// `"warn-stack-size"`: a frame of more bytes than this draws a warning.
     pub(crate) frame_size_limit: Option<u32>,
+    /// `"dontcall-error"` and `"dontcall-warn"`: the string to show for each call that is left in the code.
+    pub(crate) call_error: Option<Span>,
+    pub(crate) call_warning: Option<Span>,
     /// The kind of interrupt that the function handles, which may be empty.
     pub(crate) interrupt: Option<&'s str>,
     pub(crate) target_cpu: Option<&'s str>,
@@ -104,6 +108,8 @@ impl FunctionAttributes<'_> {
         self.stack_align = self.stack_align.or(other.stack_align);
         self.frame_pointer = self.frame_pointer.max(other.frame_pointer);
         self.frame_size_limit = self.frame_size_limit.or(other.frame_size_limit);
+        self.call_error = self.call_error.or(other.call_error);
+        self.call_warning = self.call_warning.or(other.call_warning);
         self.interrupt = self.interrupt.or(other.interrupt);
         self.target_cpu = self.target_cpu.or(other.target_cpu);
         self.target_features = self.target_features.or(other.target_features);

@@ -22,6 +22,17 @@ pub(crate) enum Datum<'a> {
     Relocation { size: u8, plus: Address, minus: Option<Address>, addend: i64 },
 }
 
+impl Datum<'_> {
+    /// In bytes.
+    pub(crate) fn size(self) -> u64 {
+        match self {
+            Self::Bytes { bytes, .. } => bytes.len() as u64,
+            Self::Zeros(count) => count,
+            Self::Relocation { size, .. } => size.into(),
+        }
+    }
+}
+
 /// `plus - minus + addend`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Linear {

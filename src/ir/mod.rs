@@ -17,6 +17,7 @@ mod module;
 mod parse;
 mod pool;
 mod types;
+pub(crate) mod verdicts;
 mod verify;
 
 pub(crate) use attributes::{FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags};

@@ -1,12 +1,16 @@
 //! A module: everything in an IR file but the insides of its functions.
 
 use std::borrow::Cow;
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 use super::intrinsic::IntrinsicRow;
-use super::parse::Names;
+use super::parse::{Names, unquote};
 use super::pool::Pool;
+use super::verdicts::{Subject, Verdicts};
 use super::{Constant, FunctionAttributes, Operand, ParamAttributes, Type, Types};
-use crate::support::diagnostic::{Problem, Span};
+use crate::support::diagnostic::{Diagnostic, Problem, Result, Severity, Span};
 use crate::support::index::{IndexVec, index_type};
 
 index_type! {
@@ -29,20 +33,34 @@ pub(crate) struct Module<'s> {
     pub(crate) globals: IndexVec<GlobalId, Global<'s>>,
     pub(crate) labels: IndexVec<LabelId, Label<'s>>,
     pub(crate) flags: ModuleFlags<'s>,
-    pub(crate) warnings: Vec<Problem>,
+    /// From `!llvm.dependent-libraries`: what the linker is to link as well.
+    pub(crate) libraries: Vec<Cow<'s, str>>,
+    /// From `!llvm.commandline`.
+    pub(crate) command_lines: Vec<Cow<'s, str>>,
+    pub(super) verdicts: Verdicts,
+    /// For each name that has drawn a warning, its first place. Threads add to them as they read bodies.
+    pub(super) warnings: Mutex<FxHashMap<(Subject, String), (Span, Diagnostic)>>,
     pub(super) constants: Pool<(Type, Constant)>,
     pub(super) names: Names<'s>,
 }
 
 /// From `!llvm.module.flags`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct ModuleFlags<'s> {
+    /// Each name, and its value as text. A list gives its first string.
+    pub(crate) all: Vec<(&'s str, &'s str)>,
     pub(crate) target_abi: Option<&'s str>,
     pub(crate) pic_level: u64,
     pub(crate) pie_level: u64,
     /// `tiny`, `small`, `kernel`, `medium` or `large`.
     pub(crate) code_model: Option<&'static str>,
     pub(crate) small_data_limit: Option<u64>,
+}
+
+impl ModuleFlags<'_> {
+    pub(crate) fn number(&self, name: &str) -> Option<u64> {
+        self.all.iter().find(|flag| flag.0 == name)?.1.parse().ok()
+    }
 }
 
 #[derive(Debug)]
@@ -60,6 +78,10 @@ pub(crate) struct Global<'s> {
     pub(crate) thread_local: Option<TlsModel>,
     pub(crate) section: Option<Cow<'s, str>>,
     pub(crate) comdat: Option<Comdat<'s>>,
+    /// `!associated`: the linker keeps this global for as long as it keeps that one.
+    pub(crate) associated: Option<GlobalId>,
+    /// `!exclude`: its section is left out of the program.
+    pub(crate) is_excluded: bool,
     /// In bytes, if it was written.
     pub(crate) align: Option<u64>,
     pub(crate) kind: GlobalKind<'s>,
@@ -83,6 +105,8 @@ pub(crate) struct Variable {
     pub(crate) constant: bool,
     /// `Module::flatten` turns it into bytes.
     pub(crate) initializer: Option<Operand>,
+    /// The initializer uses `dso_local_equivalent`, which lets a stub stand in for a function.
+    pub(crate) has_local_equivalent: bool,
 }
 
 #[derive(Debug)]
@@ -172,6 +196,40 @@ impl<'s> Module<'s> {
     pub(crate) fn defined_functions(&self) -> impl Iterator<Item = (GlobalId, &Global<'s>, &Function<'s>)> + Clone {
         let globals = self.globals.iter().zip(0..).filter(|(global, _)| global.is_definition());
         globals.filter_map(|(global, id)| Some((GlobalId(id), global, global.function()?)))
+    }
+
+    /// The alignment that a variable's definition gets. The optimizer assumes this one where none is written.
+    pub(crate) fn definition_align(&self, global: &Global, variable: &Variable) -> u64 {
+        const LARGE: u64 = 16;
+        let for_size = || if self.types.size(variable.ty) > LARGE { LARGE } else { 1 };
+        global.align.unwrap_or_else(|| self.types.preferred_align(variable.ty).max(for_size()))
+    }
+
+    /// Looks `name` up in the table of verdicts. A refusal is the error, and a warning is kept for [`Self::warnings`].
+    #[inline]
+    pub(super) fn judge(&self, subject: Subject, span: Span, name: &str, value: &str) -> Result<()> {
+        let Some(complaint) = self.verdicts.complaint(subject, name, value) else { return Ok(()) };
+        if complaint.severity == Severity::Error {
+            return Err(Problem::new(span, complaint));
+        }
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        let (first, _) = warnings.entry((subject, name.into())).or_insert((span, complaint));
+        if span.start < first.start {
+            *first = span;
+        }
+        Ok(())
+    }
+
+    /// One for each name that is ignored in what has been read so far, in source order.
+    pub(crate) fn warnings(&self) -> Vec<Problem> {
+        let mut all = Vec::from_iter(self.warnings.lock().unwrap_or_else(PoisonError::into_inner).values().cloned());
+        all.sort_by_key(|(span, _)| span.start);
+        all.into_iter().map(|(span, warning)| Problem::new(span, warning)).collect()
+    }
+
+    /// The string at `span`, without its quotes and escapes.
+    pub(crate) fn string(&self, span: Span) -> Cow<'s, str> {
+        unquote(self.source(span))
     }
 
     pub(crate) fn source(&self, span: Span) -> &'s str {

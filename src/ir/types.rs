@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::layout::DataLayout;
+use super::layout::{Alignment, DataLayout};
 use super::pool::Pool;
 use crate::support::index::index_type;
 
@@ -169,7 +169,7 @@ impl Types {
                 }
                 size = size.next_multiple_of(align);
                 if !packed {
-                    align = align.max(self.layout.struct_align);
+                    align = align.max(self.layout.struct_align.abi);
                 }
             }
         }
@@ -218,13 +218,28 @@ impl Types {
 
     /// The alignment that the ABI demands, in bytes.
     pub(crate) fn align(&self, ty: Type) -> u64 {
+        self.alignment(ty).abi
+    }
+
+    /// The alignment that the data layout prefers, which is at least the ABI's.
+    pub(super) fn preferred_align(&self, ty: Type) -> u64 {
+        let Type::Aggregate(id) = ty else { return self.alignment(ty).preferred };
+        match self[id].shape {
+            Shape::Array { element, .. } => self.preferred_align(element),
+            Shape::Struct { .. } => self[id].align.max(self.layout.struct_align.preferred),
+        }
+    }
+
+    /// For an aggregate, only the ABI's is known.
+    #[inline]
+    fn alignment(&self, ty: Type) -> Alignment {
         match ty {
-            Type::Void => 1,
+            Type::Void => Alignment::both(1),
             Type::Int(bits) => self.layout.integer_align(bits),
             Type::Ptr => self.layout.pointer_align,
             Type::Float(float) => self.layout.float_align(float.bits()),
             Type::Vector(..) => self.layout.vector_align(self.bits(ty)),
-            Type::Aggregate(id) => self[id].align,
+            Type::Aggregate(id) => Alignment::both(self[id].align),
         }
     }
 

@@ -53,18 +53,21 @@ impl Builder<'_, '_> {
     }
 
     /// Does a native operation on registers, whose spare bits are arbitrary going in and coming out.
-    fn in_registers(&mut self, op: Op, detail: Detail, address: NodeId, values: &[NodeId]) -> NodeId {
+    fn in_registers(&mut self, op: Op, detail: Detail, address: NodeId, values: &[NodeId]) -> Result<NodeId> {
+        if self.context.target.calls_for_atomic_updates() {
+            return self.call_sync(detail, address, values);
+        }
         let ty = self.dag[values[0]].ty;
         let (register, count) = self.context.legality.registers_for(ty);
         let mut operands: Nodes = smallvec![address];
         operands.extend(values.iter().flat_map(|&value| self.split(value, Extension::Any, register, count)));
         if count == 1 {
             let old = self.dag.node(op, register, &operands, detail);
-            return self.dag.resize(Extension::Any, ty, old);
+            return Ok(self.dag.resize(Extension::Any, ty, old));
         }
         let update = self.dag.effect(op, &operands, detail);
         let words: Nodes = (0..count as usize).map(|index| self.dag.result(register, update, index)).collect();
-        self.dag.concatenate(&words)
+        Ok(self.dag.concatenate(&words))
     }
 
     /// No load or store of two words is atomic by itself, so a native one is a read-modify-write.
@@ -83,7 +86,7 @@ impl Builder<'_, '_> {
         let bits = match self.is_native(memory) {
             true if self.is_pair(memory) => {
                 let zero = self.dag.constant(Type::int(memory.bits()), 0);
-                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Or), address, &[zero])
+                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Or), address, &[zero])?
             }
             true => self.dag.load(Type::int(memory.bits()), address, memory),
             false => self.call_atomic("load", memory, &[address], ir::Type::Int(memory.bits()))?,
@@ -103,7 +106,7 @@ impl Builder<'_, '_> {
         let bits = self.dag.bitcast(Type::int(memory.bits()), value[0]);
         match self.is_native(memory) {
             true if self.is_pair(memory) => {
-                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Xchg), address, &[bits])
+                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Xchg), address, &[bits])?
             }
             true => self.dag.store(bits, address, memory),
             false => self.call_atomic("store", memory, &[address, bits], ir::Type::Ptr)?,
@@ -134,7 +137,7 @@ impl Builder<'_, '_> {
         let integer = ir::Type::Int(memory.bits());
         let old = match name {
             _ if self.is_native(memory) && !op.is_float() => {
-                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, op), address, &[bits])
+                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, op), address, &[bits])?
             }
             Some(name) => self.call_atomic(name, memory, &[address, bits], integer)?,
             None => {
@@ -160,7 +163,7 @@ impl Builder<'_, '_> {
         let memory = self.atomic_access(self.type_of(operands[1]), access, order)?;
         let [address, expected, new] = [self.value(operands[0])?, self.value(operands[1])?, self.value(operands[2])?];
         let old = if self.is_native(memory) {
-            self.in_registers(Op::AtomicCmpSwap, Detail::Memory(memory), address, &[expected, new])
+            self.in_registers(Op::AtomicCmpSwap, Detail::Memory(memory), address, &[expected, new])?
         } else {
             let (ty, size) = (self.dag[expected].ty, u64::from(memory.bytes));
             let cell = self.temporary(size, size)?;

@@ -2,7 +2,7 @@
 
 use super::{Builder, Nodes, one};
 use crate::dag::{Address, Detail, NodeId, Op, Reach};
-use crate::emit::{global_symbol, label_symbol};
+use crate::emit::{global_symbol, is_exported_local, label_symbol, local_symbol};
 use crate::ir::{self, Constant, GlobalId, GlobalKind, Linkage, Operand, TlsModel};
 use crate::mc::SymbolId;
 use crate::support::diagnostic::Result;
@@ -55,15 +55,22 @@ impl Builder<'_, '_> {
 
     fn global_address(&mut self, id: GlobalId) -> Result<NodeId> {
         let global = &self.module.globals[id];
+        let is_final = matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
         let align = match &global.kind {
             GlobalKind::Variable(variable) if variable.ty == ir::Type::Void => global.align.unwrap_or(1),
+            // Only this definition is sure to be the one that is linked.
+            GlobalKind::Variable(variable) if global.is_definition() && is_final => {
+                self.module.definition_align(global, variable)
+            }
             GlobalKind::Variable(variable) => global.align.unwrap_or_else(|| self.module.types.align(variable.ty)),
             _ => 1,
         };
         let is_weak = global.linkage == Linkage::ExternWeak;
         let is_movable = self.input.is_position_independent;
         let is_library = is_movable && self.module.flags.pie_level == 0;
+        let local = local_symbol(self.module, id, is_movable);
         let reach = match global.thread_local {
+            None if local.is_none() && is_exported_local(self.module, global, is_movable) => Reach::Table,
             None if is_movable && (is_weak || !global.dso_local) => Reach::Table,
             None if is_weak => Reach::Weak,
             None | Some(TlsModel::LocalExec) => Reach::Direct,
@@ -72,7 +79,7 @@ impl Builder<'_, '_> {
             Some(_) => Reach::Table,
         };
         let op = if global.thread_local.is_some() { Op::TlsAddress } else { Op::GlobalAddress };
-        let address = Address { symbol: global_symbol(id), reach, align_log2: align.ilog2() as u8 };
+        let address = Address { symbol: local.unwrap_or(global_symbol(id)), reach, align_log2: align.ilog2() as u8 };
         let address = self.dag.node(op, self.word, &[], Detail::Symbol(address));
         match reach {
             Reach::Dynamic => self.find_thread_local(address),

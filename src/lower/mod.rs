@@ -20,6 +20,7 @@ mod overflow;
 mod plan;
 mod routines;
 mod switch;
+mod sync_calls;
 mod transfers;
 mod values;
 mod variadic_areas;

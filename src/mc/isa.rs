@@ -177,7 +177,7 @@ pub(crate) struct Elf {
     /// The system's ABI and its version.
     pub(crate) os_abi: (elf::OsAbi, u8),
     pub(crate) is_64: fn(Features) -> bool,
-    /// `e_flags`, from every feature that any code in the file had.
+    /// `e_flags`, from the features that the file as a whole declares.
     pub(crate) flags: fn(Features) -> u32,
     /// Addends are in the relocations (`RELA`), not in the bytes that those patch (`REL`).
     pub(crate) explicit_addends: bool,

@@ -15,8 +15,10 @@ pub(crate) struct Section {
     pub(crate) flags: SectionFlags,
     /// The size of what `SHF_MERGE` merges.
     pub(crate) entry_size: u32,
-    /// The signature of its COMDAT group.
+    /// The signature of its group, whose sections are kept or dropped together.
     pub(crate) group: Option<SymbolId>,
+    /// The linker keeps only one group of that signature.
+    pub(crate) is_comdat: bool,
     /// It is kept or dropped with this symbol's section.
     pub(crate) linked_to: Option<SymbolId>,
     pub(crate) unique: Option<u32>,
@@ -44,6 +46,9 @@ pub(super) const KIND_NAMES: [(&str, SectionType); 6] = [
 ];
 
 impl Section {
+    /// The type of the section that names more libraries to link. GNU as knows it only by number.
+    pub(crate) const DEPENDENT_LIBRARIES: SectionType = SectionType(0x6fff_4c04);
+
     /// A section with the type and flags that its name has by convention, as `.text` and `.text.f` hold code.
     pub(crate) fn named(name: impl Into<Cow<'static, str>>) -> Self {
         let name = name.into();
@@ -62,7 +67,7 @@ impl Section {
             "note" if name != ".note.GNU-stack" => (SHT_NOTE, SectionFlags(0)),
             _ => (SHT_PROGBITS, SectionFlags(0)),
         };
-        Self { name, kind, flags, entry_size: 0, group: None, linked_to: None, unique: None }
+        Self { name, kind, flags, entry_size: 0, group: None, is_comdat: false, linked_to: None, unique: None }
     }
 
     pub(crate) fn has(&self, flag: SectionFlags) -> bool {

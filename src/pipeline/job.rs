@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::Options;
 use super::subtargets::{Subtarget, Subtargets};
 use super::timing::Timer;
 use super::worker::{Scratch, Worker};
+use super::{Options, calls};
 use crate::dag::Dag;
 use crate::emit::{self, Unit};
 use crate::hooks::Context;
@@ -23,6 +23,8 @@ pub(super) struct Job<'a> {
     pub(super) module: &'a Module<'a>,
     pub(super) options: &'a Options,
     pub(super) is_position_independent: bool,
+    /// Calls of some function draw a diagnostic.
+    pub(super) forbids_calls: bool,
     pub(super) symbols: &'a Symbols,
     pub(super) modifiers: mc::Spellings,
     pub(super) unit: Unit<'a>,
@@ -36,6 +38,7 @@ pub(super) struct Item<'a> {
     function: Option<Function>,
     pub(super) chunk: Chunk,
     pub(super) missing: Vec<Routine>,
+    pub(super) warnings: Vec<Problem>,
     pub(super) record: Record,
     pub(super) timer: Timer,
 }
@@ -99,12 +102,25 @@ impl<'a> Job<'a> {
                     Ok(lowered) => lowered,
                     Err(problem) => return Err(worker.trace.abandon(problem)),
                 };
+                calls::check_handler(self.module, id, &function, &*subtarget.target)?;
+                let warnings = match self.forbids_calls {
+                    true => calls::check_forbidden(self.module, &self.unit, &function)?,
+                    false => Vec::new(),
+                };
                 let may_outline = goal == Goal::MinSize && !function.keeps_calls_apart && self.may_outline(id, flags);
                 let (function, chunk) = match may_outline {
                     true => (Some(function), Chunk::default()),
                     false => (None, self.finish(&mut worker, function, number)?),
                 };
-                Ok(Item { subtarget, function, chunk, missing, record: worker.trace.finish(), timer: worker.timer })
+                Ok(Item {
+                    subtarget,
+                    function,
+                    chunk,
+                    missing,
+                    warnings,
+                    record: worker.trace.finish(),
+                    timer: worker.timer,
+                })
             },
         )
     }
@@ -126,8 +142,8 @@ impl<'a> Job<'a> {
             let new_symbol = || unused.next().expect("there are more names than functions");
             let outlined = passes::outline(&mut functions, &*subtarget.target, self.module, new_symbol);
             items.extend(outlined.into_iter().map(|function| {
-                let (chunk, missing, record, timer) = Default::default();
-                Item { subtarget, function: Some(function), chunk, missing, record, timer }
+                let (chunk, missing, warnings, record, timer) = Default::default();
+                Item { subtarget, function: Some(function), chunk, missing, warnings, record, timer }
             }));
         }
     }

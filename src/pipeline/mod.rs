@@ -1,10 +1,12 @@
 //! The stages in order, for one function. `module` runs them over a whole file.
 
+mod calls;
 mod job;
 mod module;
 mod options;
 mod subtargets;
 mod timing;
+mod triple;
 mod worker;
 
 pub(crate) use module::{Compiled, compile};

@@ -3,7 +3,7 @@
 use super::job::{Item, Job};
 use super::subtargets::{Architecture, Subtargets};
 use super::timing::Timer;
-use super::{FileType, Options};
+use super::{FileType, Options, calls};
 use crate::emit::{self, Unit};
 use crate::ir::Outline;
 use crate::lower::Routine;
@@ -32,10 +32,10 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let pool = (threads != 1)
         .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build().ok())
         .flatten();
-    let mut extended = None;
+    let (mut extended, written) = (None, source.text.len());
     loop {
         let source = extended.as_ref().unwrap_or(source);
-        match compile_once(source, options, pool.as_ref())? {
+        match compile_once(source, written, options, pool.as_ref())? {
             Ok(compiled) => return Ok(compiled),
             Err(missing) => {
                 let text = missing.iter().fold(source.text.clone() + "\n", |text, routine| text + &routine.text);
@@ -45,25 +45,28 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     }
 }
 
-/// The inner error lists the routines that the module must be given before it can be compiled.
+/// The inner error lists the routines that the module must be given before it can be compiled. Those that it has
+/// been given so far follow the first `written` bytes of `source`.
 fn compile_once(
     source: &Source,
+    written: usize,
     options: &Options,
     pool: Option<&rayon::ThreadPool>,
 ) -> Result<Result<Compiled, Vec<Routine>>, Vec<Diagnostic>> {
     let locate = |problem| vec![source.locate(problem)];
     let locate_all = |problems| locate_first(source, problems);
     let mut timer = Timer::new(options.time_passes, "parse");
-    let outline = Outline::scan(&source.text).map_err(locate)?;
+    let mut outline = Outline::scan(&source.text).map_err(locate)?;
     let architecture = Architecture::choose(source, &outline, options).map_err(|error| vec![error])?;
+    outline.verdicts = architecture.verdicts;
     let module =
         outline.into_module((architecture.backend.data_layout)(architecture.machine.features)).map_err(locate)?;
     timer.switch_to("load-rules");
-    let subtargets = Subtargets::new(source, &module, &architecture, options).map_err(|error| vec![error])?;
+    let subtargets = Subtargets::new(source, written, &module, &architecture, options).map_err(|error| vec![error])?;
 
     timer.switch_to("emit");
-    let (symbols, is_position_independent) =
-        (emit::symbols(&module).map_err(locate)?, subtargets.is_position_independent);
+    let is_position_independent = subtargets.is_position_independent;
+    let symbols = emit::symbols(&module, is_position_independent).map_err(locate)?;
     let output = mc::Module::new(subtargets.machine, &symbols, format(options)).map_err(|error| vec![error])?;
     let Options { function_sections, data_sections, .. } = *options;
     let sections = emit::Options { function_sections, data_sections, position_independent: is_position_independent };
@@ -74,7 +77,17 @@ fn compile_once(
     let functions = module.defined_functions().map(|(_, global, _)| &*global.name);
     let unknown_names = plan.check_names(subtargets.all[0].rule_names(), functions).map_err(|error| vec![error])?;
     let modifiers = architecture.machine.isa.dialect().modifiers;
-    let job = Job { module: &module, options, is_position_independent, symbols: &symbols, modifiers, unit, plan };
+    let forbids_calls = calls::are_any_forbidden(&module);
+    let job = Job {
+        module: &module,
+        options,
+        is_position_independent,
+        forbids_calls,
+        symbols: &symbols,
+        modifiers,
+        unit,
+        plan,
+    };
 
     timer.switch_to("");
     let mut items = job.compile_functions(&subtargets, pool).map_err(locate_all)?;
@@ -88,14 +101,17 @@ fn compile_once(
     let items = job.finish_held(items, pool).map_err(locate_all)?;
 
     timer.switch_to("emit");
-    let mut chunks = vec![output.header(module.source_filename.as_deref().unwrap_or(&source.name)), module_asm];
-    let mut records = Vec::with_capacity(items.len());
+    let (header, target) =
+        (output.header(module.source_filename.as_deref().unwrap_or(&source.name)), &*subtargets.all[0].target);
+    let mut chunks = vec![header, job.unit.build_attributes(target), module_asm];
+    let (mut records, mut call_warnings) = (Vec::with_capacity(items.len()), Vec::new());
     for item in items {
         chunks.push(item.chunk);
+        call_warnings.extend(item.warnings);
         records.push(item.record);
         timer.absorb(item.timer);
     }
-    chunks.push(job.unit.data().map_err(locate)?);
+    chunks.push(job.unit.data(target).map_err(locate)?);
     timer.switch_to("write");
     let asm_warnings = locate_all(chunks.iter_mut().flat_map(|chunk| chunk.warnings.drain(..)).collect());
     let contents = output.finish(chunks).map_err(locate_all)?;
@@ -105,8 +121,14 @@ fn compile_once(
     if options.time_passes {
         log += &timer.to_string();
     }
-    let warnings =
-        [subtargets.warnings.clone(), unknown_names, locate_all(module.warnings.clone()), asm_warnings].concat();
+    let warnings = [
+        subtargets.warnings.clone(),
+        unknown_names,
+        locate_all(module.warnings()),
+        locate_all(call_warnings),
+        asm_warnings,
+    ]
+    .concat();
     Ok(Ok(Compiled { contents, warnings, log, records, instruction_set: architecture.machine.isa.llvm_name() }))
 }
 

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::Options;
 use super::options::RelocationModel;
+use super::triple::System;
 use crate::hooks::{Backend, Settings, Target};
+use crate::ir::verdicts::{Subject, Verdict, Verdicts};
 use crate::ir::{FunctionAttributes, FunctionFlags, Module, Outline};
 use crate::mc::{Features, Machine};
 use crate::rules::RuleSet;
@@ -35,19 +37,15 @@ pub(super) struct Architecture {
     pub(super) machine: Machine,
     /// The module was written for another instruction set, so its processors and features mean nothing here.
     is_foreign: bool,
+    pub(super) verdicts: Verdicts,
+    system: System,
 }
 
 impl Architecture {
     pub(super) fn choose(source: &Source, outline: &Outline, options: &Options) -> Result<Self, Diagnostic> {
         let own = outline.triple.as_ref().map(|(triple, span)| (targets::machine(triple), *span));
-        let not_elf = Diagnostic::error("this system has its own object format and calling convention")
-            .help("seldag writes ELF; compile the source for Linux or bare metal");
         let machine = match (options.march.as_ref().or(options.mtriple.as_ref()), &own) {
-            _ if options.mtriple.as_ref().is_some_and(|triple| !is_elf(triple)) => return Err(not_elf),
             (Some(flag), _) => targets::machine(flag)?,
-            (_, Some((Ok(_), span))) if outline.triple.as_ref().is_some_and(|(triple, _)| !is_elf(triple)) => {
-                return Err(Diagnostic { location: Some(Box::new(source.location(*span))), ..not_elf });
-            }
             (_, Some((Ok(machine), _))) => *machine,
             (_, Some((Err(error), span))) => {
                 let error = Diagnostic { location: Some(Box::new(source.location(*span))), ..error.clone() };
@@ -64,28 +62,43 @@ impl Architecture {
         let backend =
             backend.ok_or_else(|| Diagnostic::error(format!("{name} has an assembler but no code generator")))?;
         let is_same = |own: &Machine| own.isa.llvm_name() == name && own.features == machine.features;
-        Ok(Self { backend, machine, is_foreign: own.is_some_and(|(own, _)| !own.as_ref().is_ok_and(is_same)) })
+        let is_foreign = own.is_some_and(|(own, _)| !own.as_ref().is_ok_and(is_same));
+        let verdicts = targets::verdicts(backend);
+        let system = match (&options.mtriple, &outline.triple) {
+            (Some(flag), _) => System::new(flag, verdicts)?,
+            (None, Some((triple, span))) if !is_foreign => {
+                let locate = |diagnostic| source.locate(Problem::new(*span, diagnostic));
+                match System::new(triple, verdicts) {
+                    Ok(system) => System { warnings: system.warnings.into_iter().map(locate).collect(), ..system },
+                    // With the flag, a module for any system is compiled for bare metal.
+                    Err(_) if options.march.is_some() => System::default(),
+                    Err(error) => return Err(locate(error)),
+                }
+            }
+            _ => System::default(),
+        };
+        Ok(Self { backend, machine, is_foreign, verdicts, system })
     }
-}
-
-fn is_elf(triple: &str) -> bool {
-    !triple.split('-').any(|word| ["apple", "macho", "windows", "uefi"].contains(&word))
 }
 
 pub(super) struct Subtargets {
     pub(super) all: Vec<Subtarget>,
     /// For each function with a body, in order, its position in `all`.
     pub(super) chosen: Vec<usize>,
-    /// What the file as a whole declares: the features of its first function.
+    /// What the file as a whole declares: the features that all its functions have, since a linker may use them in any.
     pub(super) machine: Machine,
     pub(super) is_position_independent: bool,
     pub(super) warnings: Vec<Diagnostic>,
+    /// The features in no row of the table that have had their warning.
+    reported: Vec<String>,
     user_rules: Vec<Arc<Source>>,
 }
 
 impl Subtargets {
+    /// The functions past the first `written` bytes of `source` are the compiler's own.
     pub(super) fn new(
         source: &Source,
+        written: usize,
         module: &Module,
         architecture: &Architecture,
         options: &Options,
@@ -97,7 +110,8 @@ impl Subtargets {
             chosen: Vec::new(),
             machine: architecture.machine,
             is_position_independent,
-            warnings: Vec::new(),
+            warnings: architecture.system.warnings.clone(),
+            reported: Vec::new(),
             user_rules: [combine::read_rules(&options.rules)?, options.rule_texts.clone()].concat(),
         };
         let known = architecture.machine.isa.table().features;
@@ -110,29 +124,41 @@ impl Subtargets {
             let hint = suggestion(item.trim_start_matches('+'), known.iter().map(|feature| feature.name));
             let error = Diagnostic::error(format!("the feature `{item}` is unknown and is ignored{hint}"));
             this.warnings.push(Diagnostic { severity: Severity::Warning, ..error });
+            this.reported.push(item.trim_start_matches('+').into());
+        }
+        let thread_local = || module.globals.iter().find(|global| global.thread_local.is_some());
+        if let Some(global) = architecture.system.emulates_thread_locals.then(thread_local).flatten() {
+            let problem = Problem::error(global.span, "this system emulates thread-locals, which is not supported");
+            return Err(source.locate(problem.help("on Android, put an API level of 29 or more in the triple")));
         }
 
         let mut seen = Vec::new();
-        for (_, global, function) in module.defined_functions() {
+        let is_written = |span: Span| (span.start as usize) < written;
+        for (_, global, function) in module.defined_functions().filter(|it| is_written(it.1.span)) {
             let FunctionAttributes { target_cpu, target_features, target_abi, flags, .. } = function.attributes;
             let key = (flags & FunctionFlags::NO_IMPLICIT_FLOAT, [target_cpu, target_features, target_abi]);
             let position = match seen.iter().find(|(other, _)| *other == key) {
                 Some(&(_, position)) => position,
                 None => {
-                    let position = this
-                        .add(module, architecture, options, &function.attributes)
-                        .map_err(|error| at(source, global.span, error))?;
+                    let request = Request { source, span: global.span, module, architecture, options };
+                    let position = this.add(request, &function.attributes)?;
                     seen.push((key, position));
                     position
                 }
             };
             this.chosen.push(position);
         }
+        let request = Request { source, span: Span::at(0), module, architecture, options };
         if this.all.is_empty() {
-            this.add(module, architecture, options, &FunctionAttributes::default())
-                .map_err(|error| at(source, Span::at(0), error))?;
+            this.add(request, &FunctionAttributes::default())?;
         }
-        this.machine.features = this.all[0].target.features();
+        let features = this.all.iter().map(|subtarget| subtarget.target.features());
+        this.machine.features = features.reduce(|common, next| common - (common - next)).expect("there is one");
+        // Any function may call the compiler's own routines.
+        for _ in module.defined_functions().filter(|it| !is_written(it.1.span)) {
+            let position = this.create(request, &FunctionAttributes::default(), this.machine.features, &[])?;
+            this.chosen.push(position);
+        }
 
         let (word, pointer) = (this.all[0].target.legality().word.bits(), module.types.layout.pointer_bits);
         if word != pointer {
@@ -147,61 +173,88 @@ impl Subtargets {
         Ok(this)
     }
 
-    fn add(
-        &mut self,
-        module: &Module,
-        architecture: &Architecture,
-        options: &Options,
-        attributes: &FunctionAttributes,
-    ) -> Result<usize, Refusal> {
-        let own = |text| Option::filter(text, |_: &&str| !architecture.is_foreign);
-        let base = architecture.machine;
+    /// The position of the subtarget for a function with these attributes.
+    fn add(&mut self, request: Request, attributes: &FunctionAttributes) -> Result<usize, Diagnostic> {
+        let Request { module, architecture, options, .. } = request;
+        let (base, verdicts) = (architecture.machine, architecture.verdicts);
         let mut machine = match &options.mcpu {
-            Some(cpu) => base.with_cpu(cpu).map_err(Refusal::Flag)?,
-            None => own(attributes.target_cpu).and_then(|cpu| base.with_cpu(cpu).ok()).unwrap_or(base),
+            Some(cpu) => base.with_cpu(cpu)?,
+            None => request.own(attributes.target_cpu).and_then(|cpu| base.with_cpu(cpu).ok()).unwrap_or(base),
         };
-        let lists = own(attributes.target_features).into_iter().chain(options.mattr.iter().map(String::as_str));
+        let of_module = |&(name, value): &(&str, &str)| match verdicts.get(Subject::ModuleFlag, name) {
+            Some(Verdict::ListsFeatures(list)) if attributes.target_features.is_none() => Some(list(value)),
+            _ => None,
+        };
+        let of_module = module.flags.all.iter().find_map(of_module);
+        let lists = request.own(attributes.target_features.or(of_module.as_deref())).into_iter();
+        let lists = lists.chain(options.mattr.iter().map(String::as_str));
         let mut unknown = Vec::new();
-        for item in lists.flat_map(|list| machine.features.apply(list, base.isa.table().features)) {
-            let name = item.trim_start_matches(['+', '-']);
-            unknown.retain(|earlier| *earlier != name);
-            unknown.extend(Some(name).filter(|_| !item.starts_with('-')));
+        for list in lists.chain(architecture.system.features.iter().copied()) {
+            for item in machine.features.apply(list, base.isa.table().features) {
+                let name = item.trim_start_matches(['+', '-']);
+                unknown.retain(|earlier| *earlier != name);
+                unknown.extend(Some(name).filter(|_| !item.starts_with('-')));
+            }
         }
+        for &name in &unknown {
+            match verdicts.complaint(Subject::Feature, name, "") {
+                Some(error) if error.severity == Severity::Error => return Err(request.locate(error)),
+                Some(warning) if !self.reported.iter().any(|earlier| earlier == name) => {
+                    self.warnings.push(request.locate(warning));
+                    self.reported.push(name.into());
+                }
+                _ => {}
+            }
+        }
+        // Of what the triple turns on, only an optional extension can be turned off.
+        self.create(request, attributes, machine.features | (base.features - base.isa.listed_features()), &unknown)
+    }
 
+    fn create(
+        &mut self,
+        request: Request,
+        attributes: &FunctionAttributes,
+        features: Features,
+        unknown_features: &[&str],
+    ) -> Result<usize, Diagnostic> {
+        let Request { module, architecture, options, .. } = request;
+        let abi = options.target_abi.as_deref().or(request.own(attributes.target_abi.or(module.flags.target_abi)));
         let settings = Settings {
-            // Of what the triple turns on, only an optional extension can be turned off.
-            features: machine.features | (base.features - base.isa.listed_features()),
-            unknown_features: &unknown,
-            abi: options
-                .target_abi
-                .as_deref()
-                .or(own(attributes.target_abi.or(module.flags.target_abi)))
-                .filter(|abi| !abi.is_empty()),
-            code_model: options.code_model.as_deref().or(own(module.flags.code_model)),
+            features,
+            unknown_features,
+            abi: abi.filter(|abi| !abi.is_empty()),
+            code_model: options.code_model.as_deref().or(request.own(module.flags.code_model)),
             is_position_independent: self.is_position_independent,
             forbids_implicit_float: attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT),
         };
-        let target = (architecture.backend.create)(&settings).map_err(Refusal::Function)?;
+        let target = (architecture.backend.create)(&settings).map_err(|why| request.locate(Diagnostic::error(why)))?;
         if let Some(position) = self.all.iter().position(|other| other.target.features() == target.features()) {
             return Ok(position);
         }
-        let rules =
-            combine::load_rules(&*target, &self.user_rules, options.trace.why_not.is_some()).map_err(Refusal::Flag)?;
+        let rules = combine::load_rules(&*target, &self.user_rules, options.trace.why_not.is_some())?;
         self.all.push(Subtarget { target, rules });
         Ok(self.all.len() - 1)
     }
 }
 
-/// Why there is no target for a function.
-enum Refusal {
-    /// The cause is the same for every function.
-    Flag(Diagnostic),
-    Function(String),
+/// What a subtarget is made from, besides a function's attributes.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    source: &'a Source,
+    /// Of the function that needs it.
+    span: Span,
+    module: &'a Module<'a>,
+    architecture: &'a Architecture,
+    options: &'a Options,
 }
 
-fn at(source: &Source, span: Span, refusal: Refusal) -> Diagnostic {
-    match refusal {
-        Refusal::Flag(error) => error,
-        Refusal::Function(message) => source.locate(Problem::error(span, message)),
+impl Request<'_> {
+    /// Something that the module says of its machine, unless that is not the machine being compiled for.
+    fn own<'t>(self, text: Option<&'t str>) -> Option<&'t str> {
+        text.filter(|_| !self.architecture.is_foreign)
+    }
+
+    fn locate(self, diagnostic: Diagnostic) -> Diagnostic {
+        self.source.locate(Problem::new(self.span, diagnostic))
     }
 }

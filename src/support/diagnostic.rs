@@ -27,7 +27,7 @@ pub struct Location {
     pub(crate) file: String,
     pub(crate) line: usize,
     pub(crate) column: usize,
-    /// The line's text above a row of carets.
+    /// The line's text above a row of carets, or nothing if the file is not text.
     pub(crate) excerpt: String,
 }
 
@@ -99,14 +99,26 @@ impl fmt::Display for Diagnostic {
             Severity::Error => "error",
             Severity::Warning => "warning",
         };
+        let message = printable(&self.message);
         match self.location.as_deref() {
             Some(Location { file, line, column, excerpt }) => {
-                write!(f, "{file}:{line}:{column}: {severity}: {}\n{excerpt}", self.message)?;
+                let gap = if excerpt.is_empty() { "" } else { "\n" };
+                write!(f, "{file}:{line}:{column}: {severity}: {message}{gap}{excerpt}")?;
             }
-            None => write!(f, "{severity}: {}", self.message)?,
+            None => write!(f, "{severity}: {message}")?,
         }
-        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))
+        self.notes.iter().try_for_each(|note| write!(f, "\n{}", printable(note)))
     }
+}
+
+/// A message may quote the input, whose control characters must not reach the terminal.
+fn printable(text: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        text.chars().try_for_each(|c| match c.is_control() && !matches!(c, '\n' | '\t') {
+            true => write!(f, "\\{:02X}", u32::from(c)),
+            false => write!(f, "{c}"),
+        })
+    })
 }
 
 impl std::error::Error for Diagnostic {}
@@ -139,6 +151,10 @@ impl Problem {
     #[cold]
     pub(crate) fn error(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new((span, Diagnostic::error(message))))
+    }
+
+    pub(crate) fn new(span: Span, diagnostic: Diagnostic) -> Self {
+        Self(Box::new((span, diagnostic)))
     }
 
     pub(crate) fn moved_to(mut self, span: Span) -> Self {

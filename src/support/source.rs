@@ -10,6 +10,11 @@ pub(crate) const NOT_UTF8: &str = "this holds bytes that are not UTF-8";
 
 /// Characters of a long line that a diagnostic shows on each side of its column.
 const EXCERPT_REACH: usize = 100;
+/// A file is taken for text if so many characters at its start hold no more than so many control characters.
+const BINARY_SAMPLE: usize = 512;
+const MOST_STRAY_CONTROLS: usize = 4;
+/// Coloured text is full of it.
+const ESCAPE: char = '\u{1b}';
 
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -58,6 +63,13 @@ impl Source {
         self.line_starts().partition_point(|&start| start <= offset)
     }
 
+    /// Whether the file starts as no text does: with a known signature, or with many control characters.
+    fn is_binary(&self) -> bool {
+        let is_stray = |c: &char| c.is_control() && !c.is_whitespace() && *c != ESCAPE;
+        binary_format(&self.text).is_some()
+            || self.text.chars().take(BINARY_SAMPLE).filter(is_stray).count() > MOST_STRAY_CONTROLS
+    }
+
     pub(crate) fn location(&self, span: Span) -> Location {
         let start = self.text.floor_char_boundary(span.start as usize);
         let line = self.line_of(start as u32);
@@ -71,7 +83,8 @@ impl Source {
         let marked = after.char_indices().take_while(|&(offset, _)| start + offset < span.end as usize).count();
         let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
         let after: String = after.chars().map(printable).collect();
-        let excerpt = format!("{before}{after}\n{indent}{}", "^".repeat(marked.max(1)));
+        let carets = "^".repeat(marked.max(1));
+        let excerpt = if self.is_binary() { String::new() } else { format!("{before}{after}\n{indent}{carets}") };
         Location { file: self.name.clone(), line, column, excerpt }
     }
 
@@ -87,14 +100,17 @@ impl Source {
     }
 }
 
-/// Refuses the binary files that are easily given in place of text. `wanted` says what was expected.
-pub(crate) fn refuse_binary(text: &str, wanted: &str) -> Result<(), Problem> {
-    let (what, cure) = if text.starts_with("BC\u{fffd}") || text.starts_with("\u{fffd}\u{fffd}\u{17}\u{b}") {
-        ("LLVM bitcode", "convert it with llvm-dis, or compile with `clang -S -emit-llvm`")
-    } else if text.starts_with("\u{7f}ELF") {
-        ("an ELF file", "`seldag objdump -d` lists it")
+/// What a binary file that is easily given in place of text is, and what to do with it.
+fn binary_format(text: &str) -> Option<(&'static str, &'static str)> {
+    if text.starts_with("BC\u{fffd}") || text.starts_with("\u{fffd}\u{fffd}\u{17}\u{b}") {
+        Some(("LLVM bitcode", "convert it with llvm-dis, or compile with `clang -S -emit-llvm`"))
     } else {
-        return Ok(());
-    };
+        text.starts_with("\u{7f}ELF").then_some(("an ELF file", "`seldag objdump -d` lists it"))
+    }
+}
+
+/// Refuses such a file. `wanted` says what was expected.
+pub(crate) fn refuse_binary(text: &str, wanted: &str) -> Result<(), Problem> {
+    let Some((what, cure)) = binary_format(text) else { return Ok(()) };
     Err(Problem::error(Span::at(0), format!("this is {what}, not {wanted}")).help(cure))
 }

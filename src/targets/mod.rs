@@ -8,6 +8,7 @@ mod thumb1;
 mod xstg;
 
 use crate::hooks::{Backend, Simulator, Target};
+use crate::ir::verdicts::Verdicts;
 use crate::mc::{ElfFile, Isa, Machine};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
@@ -45,6 +46,11 @@ pub(crate) static BACKENDS: &[&Backend] = &[
     &aarch64::BACKEND,
     &xstg::BACKEND,
 ];
+
+/// What `backend` does about each attribute, module flag, feature and so on.
+pub(crate) fn verdicts(backend: &Backend) -> Verdicts {
+    Verdicts::new(backend.rows, |subject, name| BACKENDS.iter().find_map(|backend| (backend.rows)(subject, name)))
+}
 
 /// The back ends whose code `seldag run` can run.
 pub(crate) static SIMULATORS: &[&Simulator] = &[&xstg::simulator::SIMULATOR];

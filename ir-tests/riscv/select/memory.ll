@@ -11,7 +11,7 @@
 define i32 @element() {
 ; RELATIVE-LABEL: element:
 ; RELATIVE-NEXT:  .Lpcrel_hi0_0:
-; RELATIVE-NEXT:    auipc a0, %pcrel_hi(near)
+; RELATIVE-NEXT:    auipc a0, %pcrel_hi({{near|.Lnear\$local}})
 ; RELATIVE-NEXT:    addi a0, a0, %pcrel_lo(.Lpcrel_hi0_0)
 ; RELATIVE-NEXT:    lw a0, 8(a0)
 ; RELATIVE-NEXT:    ret

@@ -10,9 +10,10 @@ impl Machine<'_, '_> {
         for (id, global) in module.globals.entries() {
             self.place = global.span;
             let (size, align) = match &global.kind {
-                GlobalKind::Variable(variable) if variable.initializer.is_some() => {
-                    (module.types.size(variable.ty), module.types.align(variable.ty))
-                }
+                GlobalKind::Variable(variable) if variable.initializer.is_some() => (
+                    module.types.size(variable.ty),
+                    module.definition_align(global, variable).max(module.types.align(variable.ty)),
+                ),
                 _ => (0, 1),
             };
             let pointer = match global.linkage {

@@ -1,6 +1,7 @@
-//! Lists of attributes, and what they mean on a parameter and on a function. Unknown words are ignored.
+//! Lists of attributes, and what they mean on a parameter and on a function. `verdicts` judges the rest.
 
-use super::{Reader, refusals};
+use super::Reader;
+use crate::ir::verdicts::Subject;
 use crate::ir::{FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags, Type};
 use crate::support::diagnostic::{Problem, Result, Span};
 
@@ -61,6 +62,10 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
+    pub(super) fn judge_pair(&self, key: Span, value: Span) -> Result<()> {
+        self.module.judge(Subject::Attribute, key, self.text(key).trim_matches('"'), self.text(value).trim_matches('"'))
+    }
+
     /// `pointee` is what the parameter's own type points to, which is what `byval` meant before it named a type.
     pub(super) fn param_attributes(&self, list: Attributes, pointee: Type) -> Result<ParamAttributes> {
         let mut result = ParamAttributes::default();
@@ -72,7 +77,11 @@ impl<'s> Reader<'_, 's> {
                     result.align_log2 = Some(align_log2(span, bytes)?);
                     continue;
                 }
-                Attribute::Pair(..) | Attribute::Group(_) => continue,
+                Attribute::Pair(key, value) => {
+                    self.judge_pair(key, value)?;
+                    continue;
+                }
+                Attribute::Group(_) => continue,
             };
             match self.split_word(span) {
                 ("zeroext", _) => result.flags |= ParamFlags::ZERO_EXTEND,
@@ -91,10 +100,7 @@ impl<'s> Reader<'_, 's> {
                 ("elementtype", _) => result.pointee = Some(pointee),
                 ("align", bytes) => result.align_log2 = Some(word_alignment(span, bytes)?),
                 ("alignstack", bytes) => result.stack_align_log2 = Some(word_alignment(span, bytes)?),
-                (word @ ("inreg" | "inalloca" | "preallocated" | "swiftself" | "swiftasync" | "swifterror"), _) => {
-                    return Err(Problem::error(span, format!("`{word}` changes the ABI, and is not supported")));
-                }
-                _ => {}
+                (word, _) => self.module.judge(Subject::Attribute, span, word, "")?,
             }
         }
         Ok(result)
@@ -150,7 +156,7 @@ impl<'s> Reader<'_, 's> {
                     ("alignstack", bytes) => result.stack_align = Some(1 << word_alignment(span, bytes)?),
                     (word, _) => match function_flag(word) {
                         Some(flag) => result.flags |= flag,
-                        None => refusals::check(span, word, "")?,
+                        None => self.module.judge(Subject::Attribute, span, word, "")?,
                     },
                 },
                 Attribute::Pair(key, value) => {
@@ -162,7 +168,9 @@ impl<'s> Reader<'_, 's> {
                         ("frame-pointer", "all") | ("no-frame-pointer-elim", "true") => {
                             result.frame_pointer = FramePointer::All;
                         }
-                        ("frame-pointer", "non-leaf") => result.frame_pointer = FramePointer::NonLeaf,
+                        ("frame-pointer", "non-leaf") | ("no-frame-pointer-elim-non-leaf", _) => {
+                            result.frame_pointer = result.frame_pointer.max(FramePointer::NonLeaf);
+                        }
                         ("frame-pointer", "non-leaf-no-reserve") => {
                             result.frame_pointer = FramePointer::NonLeafNoReserve
                         }
@@ -171,11 +179,17 @@ impl<'s> Reader<'_, 's> {
                             result.frame_size_limit = Some(bytes.parse().map_err(malformed)?);
                         }
                         ("frame-pointer", "reserved") => result.frame_pointer = FramePointer::Reserved,
+                        ("frame-pointer", kind) if kind != "none" => {
+                            let kinds = "`all`, `non-leaf`, `non-leaf-no-reserve`, `reserved` or `none`";
+                            return Err(Problem::error(value, format!("expected {kinds}")));
+                        }
                         ("no-jump-tables", "true") => result.flags |= FunctionFlags::NO_JUMP_TABLES,
                         ("disable-tail-calls", "true") => result.flags |= FunctionFlags::NO_TAIL_CALLS,
                         ("nooutline", _) => result.flags |= FunctionFlags::NO_OUTLINE,
                         ("probe-stack", _) => result.flags |= FunctionFlags::STACK_PROBES,
-                        (name, value) => refusals::check(key, name, value)?,
+                        ("dontcall-error", _) => result.call_error = Some(value),
+                        ("dontcall-warn", _) => result.call_warning = Some(value),
+                        _ => self.judge_pair(key, value)?,
                     }
                 }
                 Attribute::Align(..) | Attribute::Pointee(..) => {}

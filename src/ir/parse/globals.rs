@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::attributes::{Attribute, Attributes, align_log2};
-use super::constants::Literal;
+use super::constants::{Literal, LiteralKind};
 use super::lexer::Name;
 use super::scan::unquote;
 use super::types::TypeExpr;
 use super::{Outline, Reader};
+use crate::ir::verdicts::Subject;
 use crate::ir::{
     Comdat, DataLayout, Function, FunctionAttributes, Global, GlobalId, GlobalKind, Intrinsic, Linkage, Module,
     Operand, Param, TlsModel, Type, Types, Variable, Visibility,
@@ -29,7 +30,6 @@ impl<'s> Outline<'s> {
     /// Reads everything but the function bodies. `default_layout` applies if the module has no `target datalayout`.
     pub(crate) fn into_module(self, default_layout: &str) -> Result<Module<'s>> {
         let (layout, at) = self.layout.as_ref().map_or((default_layout, Span::default()), |(layout, at)| (layout, *at));
-        let warning = |at| Problem::warning(at, "debug information is dropped").help("compile without -g");
         let mut module = Module {
             text: self.text,
             types: Types::new(DataLayout::parse(layout).map_err(|message| Problem::error(at, message))?),
@@ -38,11 +38,16 @@ impl<'s> Outline<'s> {
             asm: self.asm,
             globals: Vec::with_capacity(self.globals.len()).into(),
             flags: Default::default(),
-            warnings: self.debug_info.map(warning).into_iter().collect(),
+            libraries: Vec::new(),
+            command_lines: Vec::new(),
+            verdicts: self.verdicts,
+            warnings: Default::default(),
             constants: Default::default(),
             names: self.names,
         };
-        module.flags = module.read_flags(self.module_flags.unwrap_or_default())?;
+        for (name, list) in self.named_nodes {
+            module.read_named_node(name, list)?;
+        }
         module.read_types(&self.types)?;
         let globals = self.globals.into_iter();
         for (item, body) in self.groups.into_iter().map(|group| (group, None)).chain(globals) {
@@ -53,6 +58,10 @@ impl<'s> Outline<'s> {
                         function.body = body;
                     }
                     check_linkage(&global)?;
+                    module.read_attachments(
+                        &mut global,
+                        Span { end: body.map_or(item.end, |body| body.start), ..item },
+                    )?;
                     module.globals.push(*global);
                 }
                 Item::Type(_) | Item::Statements => unreachable!("the outline saw how this item starts"),
@@ -151,7 +160,14 @@ impl<'s> Reader<'_, 's> {
         if initializer.is_none() && !self.list(lists[0]).iter().any(says_external) {
             return Err(Problem::error(name.span, "this variable needs an initializer, or `external` linkage"));
         }
-        self.global(name, lists, GlobalKind::Variable(Variable { ty, constant, initializer }))
+        let variable = Variable { ty, constant, initializer, has_local_equivalent: self.has_local_equivalent };
+        self.global(name, lists, GlobalKind::Variable(variable))
+    }
+
+    /// A global as a value, perhaps after `dso_local_equivalent` or `no_cfi`.
+    pub(super) fn global_literal(&mut self, prefix: Option<Span>, name: Name) -> Literal {
+        self.has_local_equivalent |= prefix.is_some_and(|prefix| self.text(prefix) == "dso_local_equivalent");
+        Literal { span: name.span, kind: LiteralKind::Global(name) }
     }
 
     pub(super) fn alias(&self, name: Name, lists: [Attributes; 2], ty: Type, target: Operand) -> Result<Item<'s>> {
@@ -201,6 +217,8 @@ impl<'s> Reader<'_, 's> {
             thread_local: None,
             section: None,
             comdat: None,
+            associated: None,
+            is_excluded: false,
             align: None,
             kind,
         };
@@ -215,6 +233,7 @@ impl<'s> Reader<'_, 's> {
                         check_name(section, &name)?;
                         global.section = Some(name).filter(|name| !name.is_empty());
                     }
+                    Attribute::Pair(key, value) if global.function().is_none() => self.judge_pair(key, value)?,
                     _ => {}
                 }
             }
@@ -266,6 +285,8 @@ impl<'s> Reader<'_, 's> {
                 let deduplicate = *self.module.names.comdats.get(&name).ok_or_else(undefined)?;
                 global.comdat = Some(Comdat { name, deduplicate });
             }
+            // Those of a function were judged with its attributes.
+            (name, _) if global.function().is_none() => self.module.judge(Subject::Attribute, word, name, "")?,
             _ => {}
         }
         Ok(())

@@ -21,7 +21,7 @@ pub(super) enum Keyword {
     Constant,
     Declare,
     Define,
-    /// `dso_local_equivalent` or `no_cfi`, which stand before a function and change nothing for us.
+    /// `dso_local_equivalent` or `no_cfi`, which stand before a function.
     Equivalent,
     ExtractElement,
     ExtractValue,

@@ -1,7 +1,7 @@
 //! Tokens.
 //!
 //! Three things keep the grammar small and quick. A name and the `=` after it are one token, as is `, align N`.
-//! Metadata vanishes, apart from `!prof` and `!range`. Attributes are plain words, which swallow their arguments.
+//! Metadata vanishes if it is known to be of no use. Attributes are plain words, which swallow their arguments.
 
 use std::borrow::Cow;
 
@@ -11,6 +11,7 @@ use super::constants::Atom;
 use super::keywords::{Keyword, word};
 use super::scan::{line_end, skip_brackets, skip_metadata, skip_while, unquote};
 use crate::ir::types::MAX_NESTING;
+use crate::ir::verdicts::is_harmless_metadata;
 use crate::ir::{BinaryOp, CastOp, Flags, IntPredicate, Ordering, TailCall, Type};
 use crate::support::diagnostic::{Problem, Result, Span};
 
@@ -41,11 +42,13 @@ impl Name {
     }
 }
 
-/// An attachment that we use, with the number of its node.
+/// An attachment that we use, with the number of its node, or one that may need a diagnostic.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Hint {
     Weights(u32),
     Range(u32),
+    /// The name of its kind.
+    Other(Span),
 }
 
 /// Something we recognize only to refuse.
@@ -101,7 +104,7 @@ pub(super) enum Token {
     Comma,
     /// `, align N`.
     Alignment(u64),
-    /// `, !prof !N` or `, !range !N` with `!noundef` next.
+    /// `, !prof !N`, `, !range !N` with `!noundef` next, or an attachment that is not known to be harmless.
     Hint(Hint),
     #[token("=")]
     Equals,
@@ -262,9 +265,15 @@ fn comma(lexer: &mut Cursor<'_>) -> Token {
     }
 }
 
+/// The name after the `!` at `at`.
+pub(super) fn attachment_kind(text: &[u8], at: usize) -> Span {
+    Span::new(at + 1, skip_while(text, at + 1, |&byte| byte > b'!'))
+}
+
 /// The end of the attachment, such as `!tbaa !7`, at `at`, and the hint that it gives.
 pub(super) fn attachment(text: &[u8], at: usize) -> Option<(usize, Option<Hint>)> {
-    let kind_end = skip_while(text, at + 1, |&byte| byte > b'!');
+    let kind = attachment_kind(text, at);
+    let kind_end = kind.end as usize;
     let end = skip_metadata(text, kind_end)?;
     let node = || Name::new(text, skip_while(text, kind_end, u8::is_ascii_whitespace), end).number;
     let is_noundef = || {
@@ -275,7 +284,10 @@ pub(super) fn attachment(text: &[u8], at: usize) -> Option<(usize, Option<Hint>)
         b"prof" => Some(Hint::Weights(node())),
         // Without `!noundef` a value out of range is only poison, which a `select` or a `freeze` may still take in.
         b"range" if is_noundef() => Some(Hint::Range(node())),
-        _ => None,
+        // The commonest are not looked up.
+        b"dbg" | b"tbaa" => None,
+        name if str::from_utf8(name).is_ok_and(is_harmless_metadata) => None,
+        _ => Some(Hint::Other(kind)),
     };
     Some((end, hint))
 }

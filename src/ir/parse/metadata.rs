@@ -1,11 +1,15 @@
-//! The little metadata that we use: module flags, branch weights and ranges. Malformed hints are ignored.
+//! The little metadata that we use: module flags, lists of strings, attachments of globals, branch weights and ranges.
+//! Malformed hints are ignored.
 
-use super::lexer::Hint;
-use super::scan::skip_list_item;
-use super::{Reader, refusals};
-use crate::ir::{Inst, Module, ModuleFlags, Type, ValueRange};
+use std::borrow::Cow;
+
+use super::Reader;
+use super::lexer::{Hint, attachment_kind};
+use super::scan::{find_in_code, skip_list_item, skip_metadata, unquote};
+use crate::ir::verdicts::Subject;
+use crate::ir::{Global, GlobalId, Inst, Module, Type, ValueRange};
 use crate::support::bits::low_mask;
-use crate::support::diagnostic::{Result, Span};
+use crate::support::diagnostic::{Problem, Result, Span};
 
 /// The items of the tuple `!{...}` in `node`.
 fn items(node: &str) -> impl Iterator<Item = &str> {
@@ -30,11 +34,37 @@ impl<'s> Module<'s> {
         items(self.names.tuples.get(&number).map_or("", |&node| self.source(node)))
     }
 
-    pub(super) fn read_flags(&self, list: Span) -> Result<ModuleFlags<'s>> {
-        let mut flags = ModuleFlags::default();
+    /// The text of the node that `item` is or names.
+    fn node(&self, item: &'s str) -> &'s str {
+        let number = item.strip_prefix('!').and_then(|digits| digits.parse().ok());
+        number.and_then(|number| self.names.tuples.get(&number)).map_or(item, |&node| self.source(node))
+    }
+
+    /// The first item of each node in `list`, where that is a string.
+    fn strings(&self, list: Span) -> Vec<Cow<'s, str>> {
+        let first = |item| items(self.node(item)).next().filter(|first| string(first).is_some());
+        items(self.source(list)).filter_map(first).map(|first| unquote(&first[1..])).collect()
+    }
+
+    /// A named node, such as `!llvm.module.flags = !{...}`.
+    pub(super) fn read_named_node(&mut self, name: Span, list: Span) -> Result<()> {
+        match &self.source(name)[1..] {
+            "llvm.module.flags" => self.read_flags(list)?,
+            "llvm.dependent-libraries" => self.libraries.extend(self.strings(list)),
+            "llvm.commandline" => self.command_lines.extend(self.strings(list)),
+            kind => self.judge(Subject::Metadata, name, kind, "")?,
+        }
+        Ok(())
+    }
+
+    fn read_flags(&mut self, list: Span) -> Result<()> {
         for number in items(self.source(list)).filter_map(|item| item.strip_prefix('!')?.parse().ok()) {
             let mut flag = self.tuple(number).skip(1);
             let (Some(key), Some(value)) = (flag.next().and_then(string), flag.next()) else { continue };
+            let first_of_list = items(self.node(value)).next().and_then(string);
+            let text = string(value).or(first_of_list).or(value.split_ascii_whitespace().nth(1)).unwrap_or_default();
+            let flags = &mut self.flags;
+            flags.all.push((key, text));
             match (key, integer(value)) {
                 ("target-abi", _) => flags.target_abi = string(value).filter(|abi| !abi.is_empty()),
                 ("PIC Level", Some(level)) => flags.pic_level = level,
@@ -43,18 +73,52 @@ impl<'s> Module<'s> {
                     flags.code_model = ["tiny", "small", "kernel", "medium", "large"].get(model as usize).copied();
                 }
                 ("SmallDataLimit", limit) => flags.small_data_limit = limit,
-                (_, Some(1..)) => refusals::check(self.names.tuples[&number], key, "")?,
-                _ => {}
+                _ => self.judge(Subject::ModuleFlag, self.names.tuples[&number], key, text)?,
             }
         }
-        Ok(flags)
+        Ok(())
+    }
+
+    /// Reads the attachments in `item`, the text of `global` without any body. The grammar has passed over them.
+    pub(super) fn read_attachments(&self, global: &mut Global<'s>, item: Span) -> Result<()> {
+        let (text, mut read) = (&self.text.as_bytes()[..item.end as usize], 0);
+        for offset in find_in_code(self.source(item).as_bytes(), "!") {
+            let (at, kind) = (item.start as usize + offset, attachment_kind(text, item.start as usize + offset));
+            let Some(end) = skip_metadata(text, kind.end as usize).filter(|_| at >= read) else { continue };
+            read = end;
+            match self.source(kind) {
+                "associated" => global.associated = self.associated(Span::new(kind.end as usize, end))?,
+                "exclude" => global.is_excluded = true,
+                name => self.judge(Subject::Metadata, kind, name, "")?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The global in a node such as `!{ptr @f}`, unless it is null.
+    fn associated(&self, node: Span) -> Result<Option<GlobalId>> {
+        let malformed = || Problem::error(node, "expected a node that holds a global or null");
+        let item = items(self.node(self.source(node).trim())).next().ok_or_else(malformed)?;
+        let Some((_, rest)) = item.split_once('@') else {
+            return if item.ends_with("null") { Ok(None) } else { Err(malformed()) };
+        };
+        // In the older dialect, a cast may surround the name.
+        let name = if rest.starts_with('"') { rest } else { rest.split(' ').next().unwrap_or_default() };
+        self.names.globals.get(&unquote(name)).map(|&id| Some(id)).ok_or_else(malformed)
     }
 }
 
 impl Reader<'_, '_> {
+    pub(super) fn attach(&mut self, hint: Hint) -> Result<()> {
+        match hint {
+            Hint::Weights(node) | Hint::Range(node) => self.apply_hint(hint, node),
+            Hint::Other(kind) => self.module.judge(Subject::Metadata, kind, self.text(kind), "")?,
+        }
+        Ok(())
+    }
+
     /// Applies `hint` to the last instruction.
-    pub(super) fn attach(&mut self, hint: Hint) {
-        let (Hint::Weights(node) | Hint::Range(node)) = hint;
+    fn apply_hint(&mut self, hint: Hint, node: u32) {
         let Some(value) = self.body.values.last_mut() else { return };
         let mut items = self.module.tuple(node);
         if matches!(hint, Hint::Weights(_)) && items.next().and_then(string) != Some("branch_weights") {

@@ -14,7 +14,6 @@ mod locals;
 mod memory;
 mod metadata;
 mod outline;
-mod refusals;
 mod scan;
 mod shortcut;
 mod syntax_error;
@@ -37,6 +36,7 @@ use self::globals::Item;
 use self::lexer::{Name, Token, Tokens};
 use self::locals::Locals;
 pub(crate) use self::outline::Outline;
+pub(super) use self::scan::unquote;
 use self::types::{ParamExpr, TypeExpr};
 use super::verify::verify;
 use super::{Body, FunctionAttributes, GlobalId, Module, Type, bulk};
@@ -91,6 +91,7 @@ struct Reader<'m, 's> {
     /// Spares the module's lock for the commonest aggregates.
     arrays: FxHashMap<(Type, u64), Type>,
     has_wide_constant: bool,
+    has_local_equivalent: bool,
 }
 
 impl<'m, 's> Reader<'m, 's> {
@@ -107,6 +108,7 @@ impl<'m, 's> Reader<'m, 's> {
             pending_types: Vec::new(),
             arrays: FxHashMap::default(),
             has_wide_constant: false,
+            has_local_equivalent: false,
         }
     }
 

@@ -7,6 +7,7 @@ use super::lexer::{Name, Token, Tokens};
 use super::scan::{find_in_code, line_end, skip_brackets, skip_metadata, unquote};
 use super::syntax_error::{excerpt, unsupported};
 use super::{Names, span};
+use crate::ir::verdicts::Verdicts;
 use crate::ir::{GlobalId, Label};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::Idx;
@@ -16,6 +17,8 @@ use crate::support::source::refuse_binary;
 pub(crate) struct Outline<'s> {
     /// The module's `target triple`, unless it is missing or empty.
     pub(crate) triple: Option<(Cow<'s, str>, Span)>,
+    /// Whoever chooses a target puts its rows here.
+    pub(crate) verdicts: Verdicts,
     pub(super) text: &'s str,
     pub(super) layout: Option<(Cow<'s, str>, Span)>,
     pub(super) source_filename: Option<Cow<'s, str>>,
@@ -24,8 +27,8 @@ pub(crate) struct Outline<'s> {
     pub(super) groups: Vec<Span>,
     /// Each global's text, and a definition's body apart from it.
     pub(super) globals: Vec<(Span, Option<Span>)>,
-    pub(super) module_flags: Option<Span>,
-    pub(super) debug_info: Option<Span>,
+    /// The name and the list of each named metadata node.
+    pub(super) named_nodes: Vec<(Span, Span)>,
     pub(super) names: Names<'s>,
 }
 
@@ -211,13 +214,10 @@ impl<'s> Scanner<'s> {
         let end =
             skip_metadata(text, start).ok_or_else(|| Problem::error(self.at, "expected a metadata node after this"))?;
         let node = Span::new(start, end);
-        match &text[name.span.start as usize..name.span.end as usize] {
-            b"!llvm.module.flags" => self.outline.module_flags = Some(node),
-            b"!llvm.dbg.cu" => self.outline.debug_info = Some(name.span),
-            _ if name.number != Name::TEXT && text[end - 1] == b'}' => {
-                self.outline.names.tuples.insert(name.number, node);
-            }
-            _ => {}
+        if !text[name.span.start as usize + 1].is_ascii_digit() {
+            self.outline.named_nodes.push((name.span, node));
+        } else if name.number != Name::TEXT && text[end - 1] == b'}' {
+            self.outline.names.tuples.insert(name.number, node);
         }
         self.resume_at(end)
     }

@@ -104,7 +104,7 @@ pub(super) fn unescape(text: &str) -> Vec<u8> {
 
 /// The text inside the quotes, if there are any, with its escapes decoded.
 #[inline]
-pub(super) fn unquote(text: &str) -> Cow<'_, str> {
+pub(in crate::ir) fn unquote(text: &str) -> Cow<'_, str> {
     let Some(inner) = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) else { return text.into() };
     if inner.contains('\\') { String::from_utf8_lossy(&unescape(inner)).into_owned().into() } else { inner.into() }
 }

@@ -6,6 +6,9 @@ use super::{Mistake, Parsed, Parser};
 use crate::mc::Section;
 use crate::mc::section::{FLAG_LETTERS, KIND_NAMES};
 
+/// The sections that every file has, with the flags that their names imply.
+const STANDARD: [&str; 3] = [".text", ".data", ".bss"];
+
 impl Parser<'_, '_> {
     fn current_section(&self) -> Section {
         self.out.current_section().expect("assembly is always in a section").clone()
@@ -29,7 +32,19 @@ impl Parser<'_, '_> {
         }
         let mut section = Section::named(name);
         if self.eat(",") {
+            let (flags, says_nothing) = (self.position(), self.rest().trim_ascii() == "\"\"");
             self.describe_section(&mut section)?;
+            let standard = STANDARD.contains(&&*section.name).then(|| Section::named(section.name.clone()));
+            let standard = standard.filter(|standard| standard.identity() == section.identity());
+            match self.scope.declared_sections.get(&section.identity()).or(standard.as_ref()) {
+                Some(earlier) if says_nothing => section = earlier.clone(),
+                Some(earlier) if (earlier.flags, earlier.entry_size) != (section.flags, section.entry_size) => {
+                    let message =
+                        format!("`{}` already has other flags; `,unique,N` makes a second section", section.name);
+                    return Err(Mistake::new(flags, message));
+                }
+                _ => {}
+            }
             self.scope.declared_sections.insert(section.identity(), section.clone());
         } else if let Some(declared) = self.scope.declared_sections.get(&section.identity()) {
             section = declared.clone();
@@ -46,11 +61,14 @@ impl Parser<'_, '_> {
                 flag.ok_or_else(|| Mistake::expected(start, "flags among a, w, x, e, o, M, S, G, R and T"))?.1.0;
         }
         if letters.contains(&b'?') {
-            section.group = self.current_section().group;
+            Section { group: section.group, is_comdat: section.is_comdat, .. } = self.current_section();
         }
         if self.eat(",") {
             let (start, name) = (self.position(), self.type_name());
-            let numbered = || u32::from_str_radix(name.strip_prefix("0x")?, 16).ok().map(SectionType);
+            let numbered = || match name {
+                "llvm_dependent_libraries" => Some(Section::DEPENDENT_LIBRARIES),
+                _ => u32::from_str_radix(name.strip_prefix("0x")?, 16).ok().map(SectionType),
+            };
             let kind = KIND_NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1).or_else(numbered);
             section.kind = kind.ok_or_else(|| Mistake::expected(start, "a type such as `progbits` or `nobits`"))?;
         }
@@ -65,7 +83,11 @@ impl Parser<'_, '_> {
         if letters.contains(&b'G') {
             self.expect(",")?;
             section.group = Some(self.symbol()?);
-            self.expect(",").and_then(|()| self.expect("comdat"))?;
+            let comma = self.position();
+            section.is_comdat = self.eat(",") && self.eat("comdat");
+            if !section.is_comdat {
+                self.rewind(comma);
+            }
         }
         section.unique = self.optional(|parser| {
             parser.expect("unique").and_then(|()| parser.expect(","))?;

@@ -106,6 +106,12 @@ impl<'a> Builder<'a> {
         self.chunk.features = self.chunk.features | features;
     }
 
+    /// Like `assume_features`, for a directive that speaks for the whole file.
+    pub(crate) fn declare_features(&mut self, features: Features) {
+        self.assume_features(features);
+        self.chunk.declared_features = Some(features);
+    }
+
     pub(crate) fn intern(&self, name: &str) -> SymbolId {
         self.module.symbols.intern(name)
     }

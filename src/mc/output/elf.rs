@@ -6,10 +6,10 @@ use object::elf::*;
 use object::write::elf::{AttributesWriter, Encoder, FileHeader, FileHeaderLayout, Rel, SectionHeader};
 use rustc_hash::FxBuildHasher;
 
-use super::Attribute;
 use super::contents::Relocation;
 use super::gather::Object;
 use super::symbols::{Strings, SymbolTable};
+use super::{Attribute, SymbolKind};
 use crate::mc::SymbolId;
 use crate::support::diagnostic::Problem;
 
@@ -31,6 +31,7 @@ struct File {
 
 pub(super) fn write(object: &Object) -> Result<Vec<u8>, Vec<Problem>> {
     let encoder = Encoder::new(Endianness::Little, object.machine.is_64(), object.elf.machine);
+    // The words of each group's section: its flags, then its members.
     let mut groups: IndexMap<SymbolId, Vec<u32>, FxBuildHasher> =
         object.sections.values().filter_map(|contents| Some((contents.section.group?, Vec::new()))).collect();
     let first_section = FIRST_GROUP + groups.len() as u32;
@@ -57,21 +58,30 @@ pub(super) fn write(object: &Object) -> Result<Vec<u8>, Vec<Problem>> {
         }
         if let Some(signature) = contents.section.group {
             members.iter().for_each(|&member| file.headers[member as usize - 1].sh_flags.0 |= SHF_GROUP.0);
+            if groups[&signature].is_empty() {
+                groups[&signature].push(if contents.section.is_comdat { GRP_COMDAT.0 } else { 0 });
+            }
             groups[&signature].extend(members);
         }
     }
-    for ((&signature, members), index) in groups.iter().zip(FIRST_GROUP..) {
+    for ((&signature, words), index) in groups.iter().zip(FIRST_GROUP..) {
         let header = SectionHeader {
             sh_link: SYMBOLS,
             sh_info: table.index(signature.into()),
             ..encoder.comdat_section_header()
         };
-        let words = [GRP_COMDAT.0].into_iter().chain(members.iter().copied());
-        file.place(index, ".group", header, |out| out.extend(words.flat_map(u32::to_le_bytes)));
+        file.place(index, ".group", header, |out| out.extend(words.iter().copied().flat_map(u32::to_le_bytes)));
     }
     file.add_attributes(object);
     file.add_symbols(&table);
     Ok(file.finish(object))
+}
+
+/// GNU ld honours a retained section or an indirect function only in an object that says it uses GNU's extensions.
+fn os_abi(object: &Object) -> OsAbi {
+    let is_gnu = object.sections.values().any(|contents| contents.section.has(SHF_GNU_RETAIN))
+        || object.symbols.iter().any(|symbol| symbol.kind == Some(SymbolKind::IndirectFunction));
+    if is_gnu && object.elf.os_abi.0 == ELFOSABI_NONE { ELFOSABI_GNU } else { object.elf.os_abi.0 }
 }
 
 impl File {
@@ -198,12 +208,12 @@ impl File {
         self.headers.iter().for_each(|header| encoder.section_header(&mut self.bytes, header));
 
         let header = FileHeader {
-            os_abi: object.elf.os_abi.0,
+            os_abi: os_abi(object),
             abi_version: object.elf.os_abi.1,
             e_type: ET_REL,
             e_machine: object.elf.machine,
             e_entry: 0,
-            e_flags: FileFlags((object.elf.flags)(object.machine.features)),
+            e_flags: FileFlags((object.elf.flags)(object.declared_features)),
         };
         encoder.file_header(&mut &mut self.bytes[..], &header, &layout).expect("an object's header is valid");
         self.bytes

@@ -7,13 +7,15 @@ use rustc_hash::FxBuildHasher;
 use super::event::{Event, Item, Recorded};
 use super::{Attribute, Binding, Chunk, Module, SymbolKind, Visibility};
 use crate::mc::section::Identity;
-use crate::mc::{Anchor, Elf, Expr, Label, Machine, Reference, Section, SymbolId, Symbols};
+use crate::mc::{Anchor, Elf, Expr, Features, Label, Machine, Reference, Section, SymbolId, Symbols};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::IndexVec;
 
 pub(super) struct Object<'a> {
     /// With every feature that any chunk used.
     pub(super) machine: Machine,
+    /// The features that the file as a whole declares, which a linker may use anywhere in it.
+    pub(super) declared_features: Features,
     pub(super) elf: &'static Elf,
     pub(super) names: &'a Symbols,
     pub(super) sections: IndexMap<Identity, Contents, FxBuildHasher>,
@@ -91,6 +93,11 @@ impl<'a> Object<'a> {
         let features = chunks.iter().fold(module.machine.features, |all, chunk| all | chunk.features);
         let mut object = Self {
             machine: Machine { features, ..module.machine },
+            declared_features: chunks
+                .iter()
+                .rev()
+                .find_map(|it| it.declared_features)
+                .unwrap_or(module.machine.features),
             elf: module.machine.isa.elf().expect("the module checked for an object format"),
             names: module.symbols,
             sections: IndexMap::default(),

@@ -54,6 +54,8 @@ pub(crate) struct Chunk {
     label_count: u32,
     /// Every feature that was on at some point.
     features: Features,
+    /// What it says that the whole file's features are.
+    declared_features: Option<Features>,
     /// About its inline assembly.
     pub(crate) warnings: Vec<Problem>,
 }

@@ -119,7 +119,7 @@ impl Printer<'_> {
             self.text(",").symbol(symbol);
         }
         if let Some(signature) = section.group {
-            self.text(",").symbol(signature).text(",comdat");
+            self.text(",").symbol(signature).text(if section.is_comdat { ",comdat" } else { "" });
         }
         if let Some(number) = section.unique {
             self.text(",unique,").display(number);

@@ -12,6 +12,7 @@ mod conditions;
 mod constants;
 mod costs;
 mod emit;
+mod erratum;
 mod extensions;
 mod flags;
 mod frame;
@@ -23,14 +24,15 @@ mod registers;
 mod select;
 mod tables;
 mod transfer;
+mod verdicts;
 
-use isa::feature::{FLOAT, NEON};
+use isa::feature::{FIX_835769, FLOAT, NEON};
 
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
-use crate::mc::Features;
+use crate::mc::{Expr, Features, Label, Operator, Reference};
 use crate::mir::{Function, Goal};
 
-pub(super) static BACKEND: Backend = Backend { isa: &isa::InstructionSet, data_layout, create };
+pub(super) static BACKEND: Backend = Backend { isa: &isa::InstructionSet, data_layout, rows: verdicts::rows, create };
 
 struct AArch64 {
     features: Features,
@@ -39,7 +41,20 @@ struct AArch64 {
 
 impl Target for AArch64 {
     fn own_passes(&self, point: PassPoint) -> &'static [OwnPass] {
-        if point == PassPoint::AfterPlacement { &[("polish", polish)] } else { &[] }
+        match point {
+            PassPoint::AfterPlacement if self.features.contains(FIX_835769) => {
+                &[("polish", polish), ("fix-835769", erratum::separate_accumulations)]
+            }
+            PassPoint::AfterPlacement => &[("polish", polish)],
+            _ => &[],
+        }
+    }
+
+    fn distance_to_stub(&self, function: Reference, here: Label) -> Option<Expr> {
+        // llvm-mc takes no `@PLT` in parentheses, so the addend goes with the label.
+        let stub = Reference { modifier: isa::fixup::PLT, addend: 0, ..function };
+        let base = Reference { addend: function.addend.checked_neg()?, ..Reference::to(here) };
+        Some(Expr::binary(Operator::Subtract, stub.into(), base.into()))
     }
 }
 
@@ -70,7 +85,5 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if features.contains(FLOAT) && settings.forbids_implicit_float {
         return Err("`noimplicitfloat` is not supported; turn floating point off (clang's -mgeneral-regs-only)".into());
     }
-    settings.refuse_features(&["reserve-", "call-saved-", "tpidr", "execute-only", "tagged-globals"])?;
-    settings.refuse_features(&["harden-sls-", "fix-cortex-a53-835769"])?;
     Ok(Box::new(AArch64 { features, legality: combine::legality(features) }))
 }

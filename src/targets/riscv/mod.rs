@@ -16,14 +16,16 @@ mod registers;
 mod select;
 mod selects;
 mod short_forms;
+mod verdicts;
 mod words;
 
-use isa::feature::{RV32, RV64};
+use isa::feature::{A, RV32, RV64, UNKNOWN_REGISTERS};
 
 use crate::hooks::{Backend, Legality, Settings, Target};
-use crate::mc::Features;
+use crate::ir::verdicts::is_among;
+use crate::mc::{Expr, Features, Label, Reference};
 
-pub(super) static BACKEND: Backend = Backend { isa: &isa::InstructionSet, data_layout, create };
+pub(super) static BACKEND: Backend = Backend { isa: &isa::InstructionSet, data_layout, rows: verdicts::rows, create };
 
 pub(crate) struct RiscV {
     xlen: u32,
@@ -33,7 +35,19 @@ pub(crate) struct RiscV {
     is_relative: bool,
 }
 
-impl Target for RiscV {}
+impl Target for RiscV {
+    fn has_unknown_registers(&self) -> bool {
+        self.features.contains(UNKNOWN_REGISTERS)
+    }
+
+    fn calls_for_atomic_updates(&self) -> bool {
+        !self.features.contains(A)
+    }
+
+    fn distance_to_stub(&self, function: Reference, _here: Label) -> Option<Expr> {
+        Some(Reference { modifier: isa::modifier::PLT_PCREL, ..function }.into())
+    }
+}
 
 fn data_layout(features: Features) -> &'static str {
     if features.contains(RV64) { "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128" } else { "e-m:e-p:32:32-i64:64-n32-S128" }
@@ -52,7 +66,8 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
         let kind = if abi.ends_with(['f', 'd']) { "hard-float " } else { "" };
         return Err(format!("the {kind}ABI `{abi}` is not supported; only `{soft}` is (clang's -mabi={soft})"));
     }
-    settings.refuse_features(&["reserve-", "tagged-globals"])?;
+    let has_more_registers = unknown_features.iter().any(|name| is_among(name, verdicts::MORE_REGISTERS));
+    let features = if has_more_registers { features | UNKNOWN_REGISTERS } else { features };
     let is_medany = match settings.code_model {
         None | Some("small" | "medlow") => false,
         Some("medium" | "medany") => true,

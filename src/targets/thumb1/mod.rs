@@ -24,13 +24,16 @@ mod pseudos;
 mod registers;
 mod select;
 mod selects;
+mod verdicts;
 
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
+use crate::ir::ModuleFlags;
 use crate::mc::Features;
 
 pub(super) static BACKEND: Backend = Backend {
     isa: &isa::InstructionSet,
     data_layout: |_| "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
+    rows: verdicts::rows,
     create,
 };
 
@@ -41,6 +44,14 @@ struct Thumb1 {
 }
 
 impl Target for Thumb1 {
+    fn calls_for_atomic_updates(&self) -> bool {
+        true
+    }
+
+    fn build_attributes(&self, flags: &ModuleFlags) -> Vec<(u32, u64)> {
+        isa::elf::type_sizes(flags.number("wchar_size"), flags.number("min_enum_size"))
+    }
+
     fn own_passes(&self, point: PassPoint) -> &'static [OwnPass] {
         match point {
             PassPoint::BeforeFrame => &[("expand-selects", selects::expand_selects)],
@@ -59,6 +70,5 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if let Some(abi) = settings.abi.filter(|abi| !matches!(*abi, "aapcs" | "aapcs-linux")) {
         return Err(format!("the ABI `{abi}` is not supported; only `aapcs` is"));
     }
-    settings.refuse_features(&["execute-only", "long-calls", "reserve-r7", "harden-sls-"])?;
     Ok(Box::new(Thumb1 { features, legality: combine::legality(features), is_position_independent }))
 }

@@ -13,8 +13,12 @@ use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Backend, Combining, Legality, Outlining, Settings, Target};
 use crate::mc::Features;
 
-pub(super) static BACKEND: Backend =
-    Backend { isa: &isa::InstructionSet, data_layout: |_| "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128", create };
+pub(super) static BACKEND: Backend = Backend {
+    isa: &isa::InstructionSet,
+    data_layout: |_| "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128",
+    rows: |_, _| None,
+    create,
+};
 
 struct Xstg {
     features: Features,

@@ -58,7 +58,7 @@ impl Line<'_, '_, '_> {
         if (name.is_some() || self.at == start) && self.instruction().is_some() {
             self.reader.end_instruction(start as u32, name)?;
             if let Some(hint) = self.hint {
-                self.reader.attach(hint);
+                self.reader.attach(hint)?;
             }
             return Ok(());
         }

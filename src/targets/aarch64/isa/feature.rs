@@ -9,6 +9,7 @@ pub(crate) const NEON: Features = Features::bit(1);
 pub(crate) const V8_2: Features = Features::bit(2);
 pub(crate) const STRICT_ALIGN: Features = Features::bit(3);
 pub(crate) const RESERVE_X18: Features = Features::bit(4);
+pub(crate) const FIX_835769: Features = Features::bit(5);
 
 pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("fp-armv8", FLOAT),
@@ -16,6 +17,7 @@ pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("v8.2a", V8_2),
     Feature::new("strict-align", STRICT_ALIGN),
     Feature::new("reserve-x18", RESERVE_X18),
+    Feature::new("fix-cortex-a53-835769", FIX_835769),
     Feature::new("v8a", BASE),
     Feature::new("v8.1a", BASE),
     Feature::new("outline-atomics", BASE),

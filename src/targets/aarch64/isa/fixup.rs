@@ -14,6 +14,7 @@ pub(crate) const GOTTPREL: Modifier = Modifier(7);
 pub(crate) const GOTTPREL_LO12: Modifier = Modifier(8);
 pub(crate) const TLSDESC: Modifier = Modifier(9);
 pub(crate) const TLSDESC_LO12: Modifier = Modifier(10);
+pub(crate) const PLT: Modifier = Modifier(11);
 
 pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (LO12, ":lo12:", ""),
@@ -26,6 +27,7 @@ pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (GOTTPREL_LO12, ":gottprel_lo12:", ""),
     (TLSDESC, ":tlsdesc:", ""),
     (TLSDESC_LO12, ":tlsdesc_lo12:", ""),
+    (PLT, "", "@PLT"),
     (Modifier::NONE, ":pg_hi21:", ""),
 ];
 

@@ -72,6 +72,7 @@ static ELF: Elf = Elf {
         (8, Modifier::NONE, false) => Some(R_AARCH64_ABS64),
         (2, Modifier::NONE, true) => Some(R_AARCH64_PREL16),
         (4, Modifier::NONE, true) => Some(R_AARCH64_PREL32),
+        (4, fixup::PLT, true) => Some(R_AARCH64_PLT32),
         (8, Modifier::NONE, true) => Some(R_AARCH64_PREL64),
         _ => None,
     },

@@ -88,7 +88,7 @@ fn attribute(parser: &mut Parser) -> Parsed<()> {
     }
     if let (ARCH_TAG, Attribute::Text(text)) = (tag, &mut value) {
         let features = architecture(parser.features(), text, start)?;
-        parser.out.assume_features(features);
+        parser.out.declare_features(features);
         // Linkers want each extension apart, with its version.
         if !text.split('_').all(|part| part.ends_with(|c: char| c.is_ascii_digit())) {
             *text = feature::architecture(features);

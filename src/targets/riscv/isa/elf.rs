@@ -3,6 +3,7 @@
 use object::elf::*;
 
 use super::feature::{C, RELAX, RV64};
+use super::modifier::PLT_PCREL;
 use crate::mc::{AttributeSection, Elf, LinkerRelaxation, Modifier};
 
 pub(super) const STACK_ALIGN_TAG: u32 = 4;
@@ -19,6 +20,7 @@ pub(super) static ELF: Elf = Elf {
     data_relocation: |size, modifier, is_relative| match (size, modifier, is_relative) {
         (4, Modifier::NONE, false) => Some(R_RISCV_32),
         (8, Modifier::NONE, false) => Some(R_RISCV_64),
+        (4, PLT_PCREL, false) => Some(R_RISCV_PLT32),
         _ => None,
     },
     attributes: Some(AttributeSection {

@@ -29,6 +29,10 @@ pub(super) const NO_COMPRESS: Features = Features::bit(14);
 pub(super) const LONG_BRANCHES: Features = Features::bit(15);
 /// `la` goes through the global offset table.
 pub(crate) const PIC: Features = Features::bit(16);
+/// Atomic loads and stores are plain ones even without `A`.
+pub(crate) const FORCED_ATOMICS: Features = Features::bit(17);
+/// Some extension brings float or vector registers. No `-mattr` name stands for this.
+pub(crate) const UNKNOWN_REGISTERS: Features = Features::bit(18);
 
 pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("i", I),
@@ -49,6 +53,7 @@ pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("32bit", RV32),
     Feature::new("64bit", RV64),
     Feature::new("relax", RELAX),
+    Feature::new("forced-atomics", FORCED_ATOMICS),
     Feature::new("exact-asm", EXACT),
     Feature::new("no-compress", NO_COMPRESS),
     Feature::new("long-branches", LONG_BRANCHES),
@@ -73,6 +78,12 @@ pub(super) fn architecture(features: Features) -> String {
     let extensions = EXTENSIONS.iter().filter(|extension| stated.contains(extension.1));
     let base = if features.contains(RV64) { "rv64i2p1" } else { "rv32i2p1" };
     extensions.fold(base.into(), |text, (name, _, version)| format!("{text}_{name}{version}"))
+}
+
+/// The known extensions of an architecture string, as a list such as `+m,+c`.
+pub(crate) fn extension_list(text: &str) -> String {
+    let features = [RV32, RV64].into_iter().find_map(|base| with_architecture(base, text)).unwrap_or_default();
+    EXTENSIONS.iter().filter(|extension| features.contains(extension.1)).flat_map(|it| ["+", it.0, ","]).collect()
 }
 
 /// The `.option` directives that lead from one set of features to another.

@@ -13,6 +13,8 @@ pub(crate) const TPREL_HI: Modifier = Modifier(7);
 pub(crate) const TPREL_ADD: Modifier = Modifier(8);
 pub(crate) const TLS_IE_PCREL_HI: Modifier = Modifier(9);
 pub(crate) const TLS_GD_PCREL_HI: Modifier = Modifier(10);
+/// In data, the distance to a function or to its stub.
+pub(crate) const PLT_PCREL: Modifier = Modifier(11);
 
 pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (LO, "%lo(", ")"),
@@ -25,6 +27,7 @@ pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (TPREL_ADD, "%tprel_add(", ")"),
     (TLS_IE_PCREL_HI, "%tls_ie_pcrel_hi(", ")"),
     (TLS_GD_PCREL_HI, "%tls_gd_pcrel_hi(", ")"),
+    (PLT_PCREL, "%pltpcrel(", ")"),
     // Every call may go through the procedure linkage table.
     (Modifier::NONE, "", "@plt"),
 ];

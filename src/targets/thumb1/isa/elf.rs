@@ -43,6 +43,15 @@ pub(super) const ATTRIBUTES: [(u32, u64); 10] = [
     (34, 0),          // No access is misaligned.
 ];
 
+/// The build attributes from which a linker learns that objects disagree on the bytes of `wchar_t` or of a small enum.
+pub(crate) fn type_sizes(wchar: Option<u64>, smallest_enum: Option<u64>) -> Vec<(u32, u64)> {
+    const WCHAR_TAG: u32 = 18;
+    const ENUM_TAG: u32 = 26;
+    // 1 says that an enum is as small as its values allow, and 2 that it is at least an `int`.
+    let enums = smallest_enum.map(|bytes| (ENUM_TAG, if bytes == 1 { 1 } else { 2 }));
+    wchar.map(|bytes| (WCHAR_TAG, bytes)).into_iter().chain(enums).collect()
+}
+
 pub(super) static ELF: Elf = Elf {
     machine: EM_ARM,
     os_abi: (ELFOSABI_NONE, 0),
