@@ -19,7 +19,7 @@ mod mc;
 #[allow(dead_code)]
 #[path = "src/rules/outline.rs"]
 mod outline;
-#[allow(dead_code)]
+#[allow(dead_code, unused_imports)]
 #[path = "src/syntax/mod.rs"]
 mod syntax;
 
@@ -127,12 +127,12 @@ fn outline_folder(files: &[File], shared: &[File]) -> Result<()> {
 
 /// An expression of type `RuleFile`.
 fn headings(file: &File, operations_of: &dyn Fn(&str) -> dag::OpSet) -> String {
-    let heading = |Heading { name, span, phases, features, roots, outputs }| {
+    let heading = |Heading { name, span, phases, features, roots, within, outputs }| {
         let roots: Vec<_> =
             dag::Op::ALL.iter().filter(|&&op| roots.contains(op)).map(|op| format!("Op::{op:?}")).collect();
         format!(
             "Heading {{ name: {name:?}, span: {span:?}, phases: {phases}, features: Borrowed(&{features:?}), \
-             roots: OpSet::of(&[{}]), outputs: Borrowed(&{outputs:?}) }},\n",
+             roots: OpSet::of(&[{}]), within: {within:?}, outputs: Borrowed(&{outputs:?}) }},\n",
             roots.join(", ")
         )
     };

@@ -36,7 +36,9 @@ impl Tool for Llc {
         }
         if let Some(path) = &self.coverage_file {
             let line = |name| format!("{} {name}\n", compiled.instruction_set);
-            let lines: String = trace::counts(&compiled.records).into_keys().map(line).collect();
+            let cases = trace::cases(&compiled.records).into_iter().map(|(rule, start)| format!("{rule} {start}"));
+            let lines: String =
+                trace::counts(&compiled.records).into_keys().map(String::from).chain(cases).map(line).collect();
             let appended =
                 File::options().append(true).open(path).and_then(|mut file| file.write_all(lines.as_bytes()));
             appended.map_err(|error| failure("write", path.display(), &error))?;

@@ -9,27 +9,37 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
+use super::rules::variants;
 use super::{Errors, Tool, files, report};
-use crate::rules::RuleSet;
 use crate::rules::prove::{Claim, Prover, Verdict};
-use crate::support::diagnostic::{Diagnostic, suggestion};
+use crate::rules::{Rule, RuleSet};
+use crate::support::diagnostic::{Diagnostic, Problem, suggestion};
 use crate::support::source::Source;
 use crate::{combine, hooks, targets};
 
-/// Prove combine rules with z3, or find counterexamples
+/// Prove rules with z3, or find counterexamples
 ///
-/// It fails if a rule is wrong or is proved at no width.
+/// Without -march it proves combines. With -march it proves that target's selection patterns, against the meanings of
+/// their instructions, and any combines in the files. It fails if a rule is wrong or is proved at no width.
 #[derive(clap::Parser)]
 pub(super) struct Prove {
-    /// Files of rules [default: the built-in combines of every target]
+    /// Files of rules [default: the built-in ones]
     files: Vec<PathBuf>,
+    /// The architecture or the triple
+    #[arg(long, visible_alias = "mtriple", value_name = "NAME")]
+    march: Option<String>,
+    /// Features to turn on or off [default: with and without the optional ones]
+    #[arg(long, value_name = "+A,-B", allow_hyphen_values = true, requires = "march")]
+    mattr: Vec<String>,
+    /// A file that declares instructions or fragments which the FILEs use
+    #[arg(long, value_name = "FILE", requires = "march")]
+    rules: Vec<PathBuf>,
     /// Prove only these rules
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
-    /// The widths to give each type that a rule leaves open
-    #[arg(long, value_name = "BITS,...", value_delimiter = ',', default_value = "1,8,16,32,64",
-        value_parser = clap::value_parser!(u32).range(1..=64))]
-    widths: Vec<u32>,
+    /// The widths to give each type that a combine leaves open [default: samples at all, and z3 at 1,7,8,16,24,32,64]
+    #[arg(long, value_name = "BITS,...", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=64))]
+    widths: Option<Vec<u32>>,
     /// The time limit of each proof; the narrowest of a rule get twenty times as long
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
     timeout: Duration,
@@ -44,16 +54,50 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Tool for Prove {
     fn run(self) -> Result<ExitCode, Errors> {
-        let sources: Result<Vec<_>, _> = self.files.iter().map(|path| files::read_source(path).map(Arc::new)).collect();
-        let sets = rule_sets(&sources?)?;
-        let mut claims = Claim::all(&sets);
+        let read = |path: &PathBuf| files::read_source(path).map(Arc::new);
+        let sources: Vec<_> = self.files.iter().chain(&self.rules).map(read).collect::<Result<_, _>>()?;
+        let sets = match &self.march {
+            Some(march) => variants(Some(march), &self.mattr, &sources)?.into_iter().map(|it| it.rules).collect(),
+            None => rule_sets(&sources)?,
+        };
+        let is_wanted = |rule: &Rule| match (&self.march, self.files.len()) {
+            (None, 0) => rule.is_combine(),
+            (Some(_), 0) => !rule.is_combine(),
+            (_, count) => {
+                sources[..count].iter().any(|it| Arc::ptr_eq(it, &rule.source))
+                    && (rule.is_combine() || self.march.is_some())
+            }
+        };
+        let mut claims = Claim::all(&sets, is_wanted);
+        let is_claimed = |rule: &&Rule| claims.iter().any(|claim| claim.rule.name == rule.name);
+        let users = sets
+            .iter()
+            .take(1)
+            .flat_map(|set| set.rules.iter())
+            .filter(|rule| !rule.is_built_in && self.only.is_empty());
+        for rule in users.filter(|rule| {
+            !is_claimed(rule) && sources[..self.files.len()].iter().any(|it| Arc::ptr_eq(it, &rule.source))
+        }) {
+            let why = if self.march.is_some() {
+                "it has no pattern that applies on this target"
+            } else {
+                "that needs -march"
+            };
+            report(
+                &rule
+                    .source
+                    .locate(Problem::warning(rule.heading.name, format!("`{}` is not proved: {why}", rule.name))),
+            );
+        }
         let names = || claims.iter().map(|claim| claim.rule.name.as_str());
         if let Some(name) = self.only.iter().find(|name| !names().any(|known| known == *name)) {
-            return Err(Diagnostic::error(format!("unknown combine `{name}`{}", suggestion(name, names()))).into());
+            return Err(Diagnostic::error(format!("unknown rule `{name}`{}", suggestion(name, names()))).into());
         }
         claims.retain(|claim| self.only.is_empty() || self.only.contains(&claim.rule.name));
         if claims.is_empty() {
-            return Err(Diagnostic::error("found no combines").help("selection patterns are not proved").into());
+            return Err(Diagnostic::error("found nothing to prove")
+                .help("selection patterns are proved for one target, which -march names")
+                .into());
         }
 
         let prover = Prover::new(self.widths, self.timeout)?;
@@ -63,24 +107,25 @@ impl Tool for Prove {
             claims.par_iter().with_max_len(1).map(|it| prover.prove(it)).inspect(|_| progress.inc(1)).collect();
         progress.finish_and_clear();
 
-        let mut failures = 0;
+        let (mut failures, mut timeouts) = (0, 0);
         for (claim, verdict) in claims.iter().zip(verdicts?) {
             files::print(format!("{}: {}\n", claim.rule.name, describe(&verdict)))?;
             failures += verdict.failure.iter().inspect(|failure| report(failure)).count();
+            timeouts += usize::from(verdict.failure.is_none() && !verdict.timed_out.is_empty());
         }
-        files::print(format!("{} proved, {failures} failed\n", claims.len() - failures))?;
+        let apart = if timeouts == 0 { String::new() } else { format!("{timeouts} timed out at some width, ") };
+        files::print(format!("{} proved, {apart}{failures} failed\n", claims.len() - failures - timeouts))?;
         Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
 
 /// The rules of `sources`, or else the built-in ones, as each target reads them.
 fn rule_sets(sources: &[Arc<Source>]) -> Result<Vec<RuleSet>, Diagnostic> {
-    let targets = targets::every_target();
-    if sources.is_empty() {
-        return targets.iter().map(|target| combine::load_rules(&**target, &[], true)).collect();
-    }
     // A file may name features and instructions that only one target has.
-    let sets = targets.iter().map(|target| RuleSet::load(sources, &hooks::dialect(&**target)));
+    let sets = targets::every_target().into_iter().map(|target| match sources {
+        [] => combine::load_rules(&*target, &[]),
+        _ => RuleSet::load(sources, &[], hooks::dialect(&*target)),
+    });
     let (read, refused): (Vec<_>, Vec<_>) = sets.partition(Result::is_ok);
     let reach = |error: &Diagnostic| error.location.as_ref().map(|place| (place.line, place.column));
     match refused.into_iter().filter_map(Result::err).rev().max_by_key(reach) {
@@ -94,21 +139,26 @@ fn describe(verdict: &Verdict) -> String {
     let main = match verdict.failure {
         Some(_) if verdict.is_refuted => "wrong".into(),
         Some(_) => "not proved".into(),
+        None if verdict.proved.is_empty() && verdict.timed_out.is_empty() => "proved".into(),
         None if verdict.proved.is_empty() => "proved in part".into(),
         None => format!("proved at {}", list(&verdict.proved)),
     };
-    if verdict.timed_out.is_empty() { main } else { format!("{main}; timed out at {}", list(&verdict.timed_out)) }
+    if verdict.timed_out.is_empty() {
+        main
+    } else {
+        format!("{main}; timed out at {}, so only tested there", list(&verdict.timed_out))
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::prove::exhaustive;
+    use crate::rules::prove::trial::exhaust;
 
     #[test]
     fn every_combine_holds_at_small_widths() {
         let sets = rule_sets(&[]).unwrap();
-        let counts: Result<Vec<_>, _> = Claim::all(&sets).par_iter().map(exhaustive::check).collect();
+        let counts: Result<Vec<_>, _> = Claim::all(&sets, Rule::is_combine).par_iter().map(exhaust).collect();
         assert!(counts.unwrap().iter().sum::<usize>() > 1_000_000);
     }
 
@@ -116,10 +166,10 @@ mod tests {
     fn wrong_combines_fail_at_small_widths() {
         let wrong = Source::new("wrong.rules", include_str!("../../tests/rules/wrong.rules"));
         let sets = rule_sets(&[Arc::new(wrong)]).unwrap();
-        let claims = Claim::all(&sets);
+        let claims = Claim::all(&sets, Rule::is_combine);
         assert!(claims.len() > 10);
         for claim in claims {
-            assert!(exhaustive::check(&claim).is_err(), "`{}` passed", claim.rule.name);
+            assert!(exhaust(&claim).is_err(), "`{}` passed", claim.rule.name);
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Parser;
@@ -13,10 +14,11 @@ use super::llc::Llc;
 use super::{Errors, Tool, files, report};
 use crate::combine::{self, lint::Verdict};
 use crate::hooks::{Backend, Target};
-use crate::rules::{Phases, Rule, RuleSet};
+use crate::rules::{Rule, RuleSet};
 use crate::suite::{self, Runner};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 use crate::support::files::failure;
+use crate::support::source::Source;
 use crate::targets;
 
 /// List, show and check the combines and the selection patterns
@@ -39,28 +41,28 @@ pub(super) struct Rules {
     /// Report the patterns whose input the combiner rewrites before they can match
     #[arg(long, conflicts_with = "coverage")]
     lint: bool,
-    /// List the rules that never fire in the PATHs
+    /// List the cases that never fire in the PATHs
     #[arg(long, requires = "names")]
     coverage: bool,
 }
 
 /// One target with one set of features.
-struct Variant {
+pub(super) struct Variant {
     backend: &'static Backend,
     target: Box<dyn Target>,
-    rules: RuleSet,
+    pub(super) rules: RuleSet,
 }
 
-/// A rule by its file and name, or a combine written in Rust, with the instruction sets that have it.
-type Catalogue<'a> = IndexMap<(&'a str, &'a str), (Option<&'a Rule>, Vec<&'static str>)>;
+/// A rule by its file and name, or a combine written in Rust.
+type Catalogue<'a> = IndexMap<(&'a str, &'a str), Option<&'a Rule>>;
 
 impl Tool for Rules {
     fn run(self) -> Result<ExitCode, Errors> {
-        let variants = self.variants()?;
+        let variants = variants(self.march.as_deref(), &self.mattr, &combine::read_rules(&self.rules)?)?;
         let catalogue = catalogue(&variants);
         let is_clean = match &self.names[..] {
             _ if self.lint => lint(&variants)?,
-            paths if self.coverage => self.coverage(catalogue, &paths.iter().map(PathBuf::from).collect::<Vec<_>>())?,
+            paths if self.coverage => self.coverage(&variants, &paths.iter().map(PathBuf::from).collect::<Vec<_>>())?,
             [] => files::print(list(catalogue)).map(|()| true)?,
             names => show(&catalogue, names).map(|()| true)?,
         };
@@ -68,44 +70,42 @@ impl Tool for Rules {
     }
 }
 
-impl Rules {
-    fn variants(&self) -> Result<Vec<Variant>, Diagnostic> {
-        let user_files = combine::read_rules(&self.rules)?;
-        let machine = self.march.as_deref().map(targets::machine).transpose()?;
-        let mut variants = Vec::new();
-        for &backend in targets::BACKENDS {
-            let (isa, known) = (backend.isa, backend.isa.table().features);
-            let mut bases: Vec<_> = match machine {
-                Some(machine) => {
-                    Vec::from_iter((machine.isa.llvm_name() == isa.llvm_name()).then_some(machine.features))
-                }
-                None => isa.description().architectures.iter().map(|&(_, features)| features).collect(),
-            };
-            bases.dedup();
-            for base in bases {
-                let mut features = base;
-                if let Some(item) = self.mattr.iter().flat_map(|list| features.apply(list, known)).next() {
-                    let hint = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|it| it.name));
-                    return Err(Diagnostic::error(format!("unknown feature `{item}`{hint}")));
-                }
-                let richest = Some(base | isa.listed_features()).filter(|&all| self.mattr.is_empty() && all != base);
-                for features in [features].into_iter().chain(richest) {
-                    let target = backend.with_features(features).map_err(Diagnostic::error)?;
-                    variants.push(Variant {
-                        backend,
-                        rules: combine::load_rules(&*target, &user_files, true)?,
-                        target,
-                    });
-                }
+/// The targets that `march` names, or all. Each comes with and without its optional features, unless `mattr` chooses.
+pub(super) fn variants(
+    march: Option<&str>,
+    mattr: &[String],
+    user_files: &[Arc<Source>],
+) -> Result<Vec<Variant>, Diagnostic> {
+    let machine = march.map(targets::machine).transpose()?;
+    let mut variants = Vec::new();
+    for &backend in targets::BACKENDS {
+        let (isa, known) = (backend.isa, backend.isa.table().features);
+        let mut bases: Vec<_> = match machine {
+            Some(machine) => Vec::from_iter((machine.isa.llvm_name() == isa.llvm_name()).then_some(machine.features)),
+            None => isa.description().architectures.iter().map(|&(_, features)| features).collect(),
+        };
+        bases.dedup();
+        for base in bases {
+            let mut features = base;
+            if let Some(item) = mattr.iter().flat_map(|list| features.apply(list, known)).next() {
+                let hint = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|it| it.name));
+                return Err(Diagnostic::error(format!("unknown feature `{item}`{hint}")));
+            }
+            let richest = Some(base | isa.listed_features()).filter(|&all| mattr.is_empty() && all != base);
+            for features in [features].into_iter().chain(richest) {
+                let target = backend.with_features(features).map_err(Diagnostic::error)?;
+                variants.push(Variant { backend, rules: combine::load_rules(&*target, user_files)?, target });
             }
         }
-        if variants.is_empty() {
-            return Err(Diagnostic::error("this architecture has an assembler but no code generator"));
-        }
-        Ok(variants)
     }
+    if variants.is_empty() {
+        return Err(Diagnostic::error("this architecture has an assembler but no code generator"));
+    }
+    Ok(variants)
+}
 
-    fn coverage(&self, mut catalogue: Catalogue, paths: &[PathBuf]) -> Result<bool, Errors> {
+impl Rules {
+    fn coverage(&self, variants: &[Variant], paths: &[PathBuf]) -> Result<bool, Errors> {
         let log = tempfile::NamedTempFile::new().map_err(|error| failure("create", "a temporary file", &error))?;
         let flag = format!("--coverage-file={}", log.path().display());
         let runner = Runner {
@@ -128,10 +128,32 @@ impl Rules {
 
         let log = files::read_source(log.path())?.text;
         let fired: BTreeSet<_> = log.lines().filter_map(|line| line.split_once(' ')).collect();
-        let total = catalogue.len();
-        catalogue.retain(|&(_, name), (_, owners)| !owners.iter().any(|&isa| fired.contains(&(isa, name))));
-        let idle = catalogue.len();
-        files::print(format!("{}{idle} of {total} rules never fire\n", list(catalogue)))?;
+        // Each case by its place, or each combine in Rust by its name, with its line of the report unless it has fired.
+        let mut cases = IndexMap::new();
+        for Variant { backend, rules, .. } in variants {
+            let natives =
+                combine::built_in_names().map(|name| (("", name.to_owned()), format!("combine {name} built in\n")));
+            let written = rules.all_forms().filter(|(rule, form)| rule.unmet.is_none() && form.can_apply()).map(
+                |(rule, form)| {
+                    let (file, line, text) =
+                        (&rule.source.name, rule.source.line_of(form.place.start), rule.excerpt(form.place));
+                    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+                    (
+                        (&**file, format!("{} {}", rule.name, form.place.start)),
+                        format!("{} {} {file}:{line}: {text}\n", kind(Some(rule)), rule.name),
+                    )
+                },
+            );
+            for (key, line) in natives.chain(written) {
+                let has_fired = fired.contains(&(backend.isa.llvm_name(), &key.1));
+                cases.entry(key).or_insert(Some(line)).take_if(|_| has_fired);
+            }
+        }
+        let (total, idle) = (cases.len(), cases.values().flatten().count());
+        files::print(format!(
+            "{}{idle} of {total} cases never fire\n",
+            cases.into_values().flatten().collect::<String>()
+        ))?;
         Ok(idle == 0)
     }
 
@@ -149,20 +171,23 @@ impl Rules {
 
 fn catalogue(variants: &[Variant]) -> Catalogue<'_> {
     let mut catalogue = Catalogue::new();
-    for Variant { backend, rules, .. } in variants {
+    for Variant { rules, .. } in variants {
         let written = rules.rules.iter().map(|rule| ((&*rule.source.name, &*rule.name), Some(rule)));
         for (key, rule) in combine::built_in_names().map(|name| (("", name), None)).chain(written) {
-            catalogue.entry(key).or_insert((rule, Vec::new())).1.push(backend.isa.llvm_name());
+            catalogue.entry(key).or_insert(rule);
         }
     }
     catalogue
 }
 
+fn kind(rule: Option<&Rule>) -> &'static str {
+    if rule.is_none_or(Rule::is_combine) { "combine" } else { "select " }
+}
+
 fn list(catalogue: Catalogue) -> String {
     let width = catalogue.keys().map(|(_, name)| name.len()).max().unwrap_or(0);
-    let line = |((_, name), (rule, _)): (_, (Option<&Rule>, _))| {
-        let kind = if rule.is_some_and(|rule| rule.phases == Phases::SELECTION) { "select " } else { "combine" };
-        format!("{kind} {name:width$} {}\n", rule.map_or("built in".into(), Rule::place))
+    let line = |((_, name), rule): (_, Option<&Rule>)| {
+        format!("{} {name:width$} {}\n", kind(rule), rule.map_or("built in".into(), Rule::place))
     };
     catalogue.into_iter().map(line).collect()
 }
@@ -171,7 +196,7 @@ fn show(catalogue: &Catalogue, names: &[String]) -> Result<(), Diagnostic> {
     let mut texts = Vec::new();
     for name in names {
         let before = texts.len();
-        texts.extend(catalogue.iter().filter(|(key, _)| key.1 == name).map(|(_, (rule, _))| match rule {
+        texts.extend(catalogue.iter().filter(|(key, _)| key.1 == name).map(|(_, rule)| match rule {
             Some(rule) => format!("{}:\n{}\n", rule.place(), rule.text()),
             None => format!("`{name}` is a combine written in Rust.\n"),
         }));
@@ -188,7 +213,7 @@ fn lint(variants: &[Variant]) -> Result<bool, Diagnostic> {
     let verdicts: Vec<_> = variants.par_iter().map(|it| combine::lint::lint(&*it.target, &it.rules)).collect();
     let mut cases = IndexMap::<_, (bool, bool)>::new();
     for (rule, form, verdict) in verdicts.into_iter().flatten() {
-        let (is_tried, is_lost) = cases.entry((&rule.source.name, form.steps[0].span.start)).or_default();
+        let (is_tried, is_lost) = cases.entry((&rule.source.name, form.place.start)).or_default();
         *is_tried |= !matches!(verdict, Verdict::Untried);
         if let Verdict::Lost(problem) = verdict
             && !std::mem::replace(is_lost, true)

@@ -6,16 +6,17 @@
 use fastrand::Rng;
 
 use super::Combiner;
-use crate::dag::{Cond, Dag, Detail, NodeId, Op, Shape, Type};
+use crate::dag::{Address, Cond, Dag, Detail, Extension, Memory, NodeId, Op, Reach, Shape, Type};
 use crate::hooks::{Context, Target};
 use crate::mc::{SymbolId, Symbols};
-use crate::mir::{BlockId, Goal, VReg};
-use crate::rules::{Form, Phases, Rule, RuleSet, Slot, Test, TypeRef};
+use crate::mir::{BlockId, Goal, SlotId, VReg};
+use crate::rules::{Form, Phases, Rule, RuleId, RuleSet, Slot, Test, Transfer, TypeRef};
 use crate::support::bits::low_mask;
 use crate::support::diagnostic::Problem;
 use crate::support::source::Source;
 use crate::trace::{self, Plan, Record, Stage, Trace};
 
+const MOST_FRAGMENTS: usize = 16;
 const DRAWS: usize = 2000;
 /// Where examples are rare, the first may be a corner case, so a loss makes the search go on for longer.
 const DRAWS_AFTER_A_LOSS: usize = 100_000;
@@ -35,9 +36,9 @@ pub(crate) fn lint<'a>(target: &dyn Target, rules: &'a RuleSet) -> Vec<(&'a Rule
     let (plan, symbols) = (Plan::new(&options, &source), Symbols::default());
     let context =
         Context { target, legality: target.legality(), rules, symbols: &symbols, modifiers: &[], goal: Goal::Speed };
-    let mut linter = Linter { plan: &plan, context, function: symbols.intern("example"), dag: Dag::default() };
-    let patterns = rules.rules.iter().filter(|rule| rule.phases == Phases::SELECTION);
-    let forms = patterns.flat_map(|rule| rule.forms.iter().map(move |form| (rule, form)));
+    let mut linter =
+        Linter { plan: &plan, context, function: symbols.intern("example"), dag: Dag::default(), fragments_drawn: 0 };
+    let forms = rules.all_forms().filter(|(rule, _)| !rule.is_combine());
     forms.map(|(rule, form)| (rule, form, linter.judge(rule, form))).collect()
 }
 
@@ -46,21 +47,22 @@ struct Linter<'a> {
     context: Context<'a>,
     function: SymbolId,
     dag: Dag,
+    fragments_drawn: usize,
 }
 
 impl Linter<'_> {
     fn judge(&mut self, rule: &Rule, form: &Form) -> Verdict {
         let (mut random, mut losses) = (Rng::with_seed(1), Vec::new());
         for draw in 0..DRAWS_AFTER_A_LOSS {
-            if rule.unmet.is_some() || draw == DRAWS && losses.is_empty() {
+            if rule.unmet.is_some() || !form.can_apply() || draw == DRAWS && losses.is_empty() {
                 break;
             }
             self.context.goal = if random.bool() { Goal::Speed } else { Goal::MinSize };
-            if self.draw_example(form, &mut random).is_none() || !self.matches(form) {
+            if self.draw_example(form, &mut random).is_none() || !self.matches(rule, form) {
                 continue;
             }
             let record = self.combine();
-            if self.matches(form) {
+            if self.matches(rule, form) {
                 return Verdict::Reachable;
             }
             // An example that comes to a constant or to one of its operands needs no pattern.
@@ -74,25 +76,29 @@ impl Linter<'_> {
             return Verdict::Untried;
         };
         let message = format!("pattern `{}` loses its input before selection", rule.name);
-        let mut problem = Problem::warning(form.steps[0].span, message);
+        let mut problem = Problem::warning(form.place, message);
+        if let Some(text) = &form.derived {
+            problem = problem.note(format!("its meaning gives {text}"));
+        }
         for (_, rewrite) in trace::combines(&[plainest]).take(3) {
             problem = problem.note(format!("{} rewrites {}", rewrite.rule, rewrite.summary));
         }
         Verdict::Lost(problem.help("have the combine decline here, or match its result instead"))
     }
 
-    /// What the example's one effect is or uses.
+    /// What the example's last effect is or uses.
     fn root(&self) -> Option<NodeId> {
-        let effect = self.dag.effects().next()?;
-        Some(if self.dag[effect].op == Op::CopyToReg { self.dag.operand(effect, 0) } else { effect })
+        let effect = self.dag.effects().last()?;
+        let value = if self.dag[effect].op == Op::CopyToReg { self.dag.operand(effect, 0) } else { effect };
+        Some(if self.dag[value].op == Op::Result { self.dag.operand(value, 0) } else { value })
     }
 
     fn is_trivial(&self, root: NodeId) -> bool {
         self.dag[root].op.is_leaf() || self.dag[root].op == Op::Br
     }
 
-    fn matches(&self, form: &Form) -> bool {
-        self.root().is_some_and(|root| self.context.matcher().approach(&self.dag, root, form).miss.is_none())
+    fn matches(&self, rule: &Rule, form: &Form) -> bool {
+        self.root().is_some_and(|root| self.context.matcher().approach(&self.dag, root, rule, form).miss.is_none())
     }
 
     fn combine(&mut self) -> Record {
@@ -109,6 +115,19 @@ impl Linter<'_> {
 
     /// `None` if what was drawn is not a legal DAG.
     fn draw_example(&mut self, form: &Form, random: &mut Rng) -> Option<()> {
+        self.dag.reset();
+        let mut root = self.draw_form(form, None, random)?;
+        if matches!(self.dag[root].op, Op::AddParts | Op::SubParts) {
+            root = self.dag.result(self.context.legality.word, root, 1);
+        }
+        if self.dag[root].ty != Type::Chain {
+            self.dag.effect(Op::CopyToReg, &[root], Detail::Reg(VReg(0)));
+        }
+        Some(())
+    }
+
+    /// `ty` is that of the root, where a fragment's user has settled it.
+    fn draw_form(&mut self, form: &Form, ty: Option<Type>, random: &mut Rng) -> Option<NodeId> {
         let legal = &self.context.legality.types;
         let mut types: Vec<_> = form.steps.iter().map(|_| legal[random.usize(..legal.len())].0).collect();
         for step in &form.steps {
@@ -116,12 +135,17 @@ impl Linter<'_> {
                 types[usize::from(step.same_type_as)] = ty;
             }
         }
-        self.dag.reset();
-        let root = self.draw_node(form, 0, &types, &mut Vec::new(), random)?;
-        if !self.dag[root].op.is_chained() {
-            self.dag.effect(Op::CopyToReg, &[root], Detail::Reg(VReg(0)));
-        }
-        Some(())
+        types[0] = ty.unwrap_or(types[0]);
+        self.draw_node(form, 0, &types, &mut Vec::new(), random)
+    }
+
+    fn draw_fragment(&mut self, fragment: RuleId, ty: Type, random: &mut Rng) -> Option<NodeId> {
+        let rules = self.context.rules;
+        let forms: Vec<_> = rules.members(fragment).flat_map(|id| rules.forms(&rules[id])).collect();
+        // The count also ends a fragment that keeps choosing itself.
+        self.fragments_drawn += 1;
+        let form = random.choice(forms).filter(|_| !self.fragments_drawn.is_multiple_of(MOST_FRAGMENTS))?;
+        self.draw_form(form, Some(ty), random)
     }
 
     fn draw_node(
@@ -135,7 +159,13 @@ impl Linter<'_> {
         let (step, legality) = (&form.steps[usize::from(slot)], self.context.legality);
         let ty = Some(types[usize::from(step.same_type_as)]).filter(|&ty| legality.is_legal(ty))?;
         let node = match step.test {
-            Test::Any => self.dag.node(Op::CopyFromReg, ty, &[], Detail::Reg(VReg(u32::from(slot) + 1))),
+            Test::Any => self.dag.node(Op::CopyFromReg, ty, &[], Detail::Reg(VReg(self.dag.len() as u32))),
+            Test::Fragment(fragment, _) => self.draw_fragment(fragment, ty, random)?,
+            Test::Op(Op::FrameIndex) => self.dag.node(Op::FrameIndex, ty, &[], Detail::Slot(SlotId(0))),
+            Test::Op(Op::GlobalAddress) => {
+                let address = Address { symbol: self.function, reach: Reach::Direct, align_log2: 4 };
+                self.dag.node(Op::GlobalAddress, ty, &[], Detail::Symbol(address))
+            }
             Test::Same(earlier) => made.iter().find(|(other, _)| *other == earlier)?.1,
             Test::Literal(value) => self.dag.constant(ty, value),
             Test::Constant => {
@@ -154,6 +184,7 @@ impl Linter<'_> {
                 let input = operands.first().map_or(ty, |&first| self.dag[first].ty);
                 let attribute = match op {
                     Op::SetCc => Some(random.i64(0..Cond::ALL.len() as i64)),
+                    Op::SetCcParts => random.choice([Cond::Lt, Cond::Ge, Cond::Ult, Cond::Uge]).map(|it| it as i64),
                     Op::FSetCc => Some(random.i64(1..15)),
                     Op::SignExtendInReg => Some(8 << random.u32(0..3)),
                     _ => None,
@@ -165,6 +196,18 @@ impl Linter<'_> {
                 }
                 match op {
                     Op::BrCond => self.dag.effect(op, &operands, Detail::Blocks(BlockId(1), BlockId(2))),
+                    Op::Load | Op::Store => {
+                        let whole = if op == Op::Load { ty } else { input };
+                        let (bits, is_signed) = match step.access? {
+                            Transfer::Whole => (whole.bits(), false),
+                            Transfer::Extending(how, bits) => (bits.into(), how == Extension::Sign),
+                            Transfer::Truncating(bits) => (bits.into(), false),
+                        };
+                        let memory = Memory::new(bits / 8, (bits / 8).into()).extending(is_signed);
+                        let is_sound = bits == whole.bits() || bits < whole.bits() && !whole.is_float();
+                        let ty = Some(if op == Op::Load { ty } else { Type::Chain }).filter(|_| is_sound)?;
+                        self.dag.node(op, ty, &operands, Detail::Memory(memory))
+                    }
                     _ if op.is_chained() => self.dag.effect(op, &operands, Detail::None),
                     _ => self.dag.node(op, ty, &operands, attribute.map_or(Detail::None, Detail::Int)),
                 }

@@ -246,7 +246,8 @@ impl Dag {
     /// Changes how a load or store accesses memory.
     pub(crate) fn set_detail(&mut self, node: NodeId, detail: Detail) {
         debug_assert!(self[node].op.is_chained());
-        self.slots[node].node.detail = detail;
+        let slot = &mut self.slots[node];
+        (slot.node.detail, slot.mark) = (detail, Mark::of(slot.node.op, slot.node.ty, detail));
     }
 
     /// Makes every user of `old` use `new`. `old` stays until it is removed.

@@ -4,10 +4,12 @@ use super::{Cond, Detail, Op, Type};
 
 const CONSTANT: u8 = 0x80;
 const COMPARISON: u8 = 0x90;
+const LOAD: u8 = 0xa0;
+const STORE: u8 = 0xb0;
 /// The constants that a [`Mark`] tells from the others, one bit for each.
 const NOTABLE: [i64; 3] = [0, 1, -1];
 
-/// A node in one byte: its operation and, for a comparison or a constant, a little of its detail.
+/// A node in one byte: its operation and, for a comparison, a constant or an access, a little of its detail.
 #[derive(Clone, Copy)]
 pub(super) struct Mark(u8);
 
@@ -20,9 +22,19 @@ impl Mark {
                 CONSTANT | is(0) | is(1) | is(2)
             }
             (Op::SetCc, Detail::Int(cond)) => COMPARISON | cond as u8,
+            (Op::Load, Detail::Memory(memory)) => {
+                LOAD | size_and_sign(memory.bits(), memory.sign_extends && memory.bits() < ty.bits())
+            }
+            (Op::Store, Detail::Memory(memory)) => STORE | size_and_sign(memory.bits(), false),
             _ => op as u8,
         })
     }
+}
+
+/// Four bits that tell the usual accesses apart.
+#[inline(always)]
+fn size_and_sign(bits: u32, is_signed: bool) -> u8 {
+    bits.trailing_zeros() as u8 & 7 | u8::from(is_signed) << 3
 }
 
 /// The marks of the nodes at [`Sketch::PATHS`], then the root's width, then whether its two operands are one node.
@@ -60,8 +72,15 @@ impl Stencil {
             (Op::Constant, _) => self.want(place, CONSTANT, 0xf0),
             (Op::SetCc, None) => self.want(place, COMPARISON, 0xf0),
             (Op::SetCc, Some(cond)) => self.want(place, COMPARISON | cond as u8, 0xff),
+            (Op::Load, _) => self.want(place, LOAD, 0xf0),
+            (Op::Store, _) => self.want(place, STORE, 0xf0),
             _ => self.want(place, op as u8, 0xff),
         }
+    }
+
+    /// Adds to [`Self::want_op`], for a load or a store.
+    pub(crate) fn want_access(&mut self, place: usize, bits: u32, is_signed: bool) {
+        self.want(place, size_and_sign(bits, is_signed), 0xf);
     }
 
     pub(crate) fn want_constant(&mut self, place: usize, value: i64) {

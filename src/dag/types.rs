@@ -64,20 +64,32 @@ impl Type {
 }
 
 impl Op {
+    /// Whether its result and its first operand are floats, where it settles that.
+    pub(crate) fn floats(self) -> [Option<bool>; 2] {
+        use Op::*;
+        match self {
+            Select | BrCond => [None, Some(false)],
+            Freeze | Bitcast => [None, None],
+            Load => [None, Some(false)],
+            FpToSint | FpToUint | FSetCc => [Some(false), Some(true)],
+            SintToFp | UintToFp => [Some(true), Some(false)],
+            AddParts | SubParts | SetCcParts | Constant | FrameIndex | GlobalAddress => [Some(false); 2],
+            _ if self.is_chained() || self.shape().arity().is_none() => [None, None],
+            _ => [Some(!self.is_arithmetic()); 2],
+        }
+    }
+
     /// Whether it can give a `ty` when its first operand is an `input`.
     pub(crate) fn takes(self, ty: Type, input: Type) -> bool {
-        let kinds = (input.is_float(), ty.is_float());
-        match self {
-            Op::ZeroExtend | Op::SignExtend | Op::AnyExtend => kinds == (false, false) && input.bits() < ty.bits(),
-            Op::Truncate => kinds == (false, false) && input.bits() > ty.bits(),
-            Op::FpExtend => kinds == (true, true) && input.bits() < ty.bits(),
-            Op::FpRound => kinds == (true, true) && input.bits() > ty.bits(),
-            Op::Bitcast => input != ty && input.bits() == ty.bits(),
-            Op::FpToSint | Op::FpToUint | Op::FSetCc => kinds == (true, false),
-            Op::SintToFp | Op::UintToFp => kinds == (false, true),
-            Op::Select | Op::BrCond => !input.is_float(),
-            _ => self.is_chained() || kinds == (!self.is_arithmetic(), !self.is_arithmetic()),
-        }
+        let [gives, takes] = self.floats();
+        gives.is_none_or(|it| it == ty.is_float())
+            && takes.is_none_or(|it| it == input.is_float())
+            && match self {
+                Op::ZeroExtend | Op::SignExtend | Op::AnyExtend | Op::FpExtend => input.bits() < ty.bits(),
+                Op::Truncate | Op::FpRound => input.bits() > ty.bits(),
+                Op::Bitcast => input != ty && input.bits() == ty.bits(),
+                _ => true,
+            }
     }
 }
 

@@ -2,13 +2,13 @@
 
 use super::Legality;
 use crate::dag::{Dag, NodeId, Op};
-use crate::rules::Question;
+use crate::rules::{Question, RuleFile};
 
 pub(crate) trait Combining {
     fn legality(&self) -> &Legality;
 
-    /// The names and texts of its `.rules` files, which hold its selection patterns and its own combines.
-    fn rule_files(&self) -> &'static [(&'static str, &'static str)];
+    /// Its `.rules` files, which hold its selection patterns and its own combines.
+    fn rule_files(&self) -> &'static [RuleFile];
 
     /// Whether to replace `node` by a rotate. It is asked only where the target has one.
     fn should_form_rotate(&self, _dag: &Dag, _node: NodeId) -> bool {

@@ -4,7 +4,7 @@ use super::{Legality, Target};
 use crate::dag::{Op, Type};
 use crate::mc::{Spellings, Symbols};
 use crate::mir::{self, Function, Goal};
-use crate::rules::{Advisor, Dialect, Matcher, Question, RuleSet};
+use crate::rules::{Advisor, Dialect, Holder, Matcher, Question, RuleSet};
 
 /// What every target answers when a rule asks `target.NAME(...)`, with the number of arguments.
 const QUESTIONS: [(&str, usize); 5] = [
@@ -31,18 +31,24 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn matcher(&self) -> Matcher<'_> {
-        Matcher { rules: self.rules, advisor: self, goal: self.goal }
+        Matcher { rules: self.rules, advisor: self, goal: self.goal, progress: None }
     }
 }
 
 /// The names that rules may use on `target`.
 pub(crate) fn dialect(target: &dyn Target) -> Dialect {
+    let holder = |&(ty, _): &(Type, _)| Holder {
+        ty,
+        registers: target.classes()[usize::from(target.class_of(ty).0)].order.iter().copied().collect(),
+        is_extended: !target.takes_any_bits(ty),
+    };
     Dialect {
-        keeps_unmet: true,
         table: target.instructions(),
         features: target.features(),
         word: target.legality().word,
+        types: target.legality().types.iter().map(holder).collect(),
         hooks: [&QUESTIONS, target.questions()].concat(),
+        relocations: target.relocations(),
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::Selection;
 use crate::dag::{Dag, Detail, NodeId, Op, Type};
-use crate::mc::{Access, Effects, Modifier, Opcode, PhysReg, Table};
+use crate::mc::{Access, Effects, Modifier, Opcode, OperandKind, PhysReg, Table};
 use crate::mir::{Function, Inst, Operand, Reg, Role, VReg, generic};
 use crate::support::index::IndexVec;
 
@@ -129,7 +129,7 @@ impl Emitter<'_> {
     }
 
     /// Emits an instruction, given what its row reads. Its first written operand is `result`, and any other a
-    /// temporary.
+    /// temporary, or the zero register where the instruction is there for its flags.
     pub(crate) fn build(&mut self, opcode: Opcode, result: impl Into<Option<VReg>>, inputs: &[Operand]) {
         self.build_row(opcode, result.into(), inputs);
     }
@@ -150,16 +150,28 @@ impl Emitter<'_> {
                     self.target.load_constant(self, reg, Type::I32, 0);
                     input = Operand::read(reg);
                 }
+                if let (Operand::Reg(reg @ Reg::Virtual(_), _), true) = (input, kind.is_hinted) {
+                    input = Operand::Reg(reg, Role::Hinted(0));
+                }
                 if access == Access::Read {
                     inst.operands.push(input);
                     continue;
                 }
                 tied = input.reg().map(|reg| Operand::Reg(reg, Role::Tied(inst.operands.len() as u8)));
             }
-            inst.operands.push(Operand::def(result.take().unwrap_or_else(|| self.temporary(Type::I32))));
+            let written = result.take().map_or_else(|| self.unwanted(kind, row.effects), Reg::from);
+            inst.operands.push(Operand::def(written));
         }
         tied.into_iter().chain(inputs).for_each(|implicit| inst.operands.push(implicit));
         self.emit(inst);
+    }
+
+    /// A register for a result that nothing reads.
+    #[cold]
+    fn unwanted(&mut self, kind: &OperandKind, effects: Effects) -> Reg {
+        let is_comparison = effects.contains(Effects::SETS_FLAGS) && kind.access() == Some(Access::Write);
+        let zero = self.target.zero_register().filter(|&zero| is_comparison && kind.allows(zero));
+        zero.map_or_else(|| self.temporary(Type::I32).into(), Reg::from)
     }
 
     /// Emits an instruction that gives the value of the node being selected.

@@ -85,6 +85,11 @@ impl Legality {
         !OPTIONAL.contains(op) || self.types.iter().any(|&(legal, ops)| legal == ty && ops.contains(op))
     }
 
+    /// Makes `op` selectable at `ty`, if that type is legal.
+    pub(crate) fn add(&mut self, op: Op, ty: Type) {
+        self.types.iter_mut().filter(|entry| entry.0 == ty).for_each(|entry| entry.1.insert(op));
+    }
+
     /// The narrowest legal integer, which holds the results of comparisons.
     pub(crate) fn boolean(&self) -> Type {
         self.types[0].0

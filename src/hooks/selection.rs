@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use crate::dag::{NodeId, Type};
-use crate::mc::{Features, PhysReg, Table};
+use crate::mc::{Features, Modifier, PhysReg, Table};
 use crate::mir::{Function, Inst, Operand, RegClass, SlotId, VReg};
 
 pub(crate) trait Selection {
@@ -47,6 +47,17 @@ pub(crate) trait Selection {
     /// Puts the address that a leaf stands for, plus `offset`, in `result`. The offset is zero unless the leaf is a
     /// slot or a symbol within direct reach.
     fn load_address(&self, emitter: &mut Emitter, result: VReg, leaf: NodeId, offset: i32);
+
+    /// The relocation operators that its patterns may apply to a symbol. A `define` of each name says what it gives.
+    fn relocations(&self) -> &'static [(&'static str, Modifier)] {
+        &[]
+    }
+
+    /// Emits what must stand before, or after, the ordinary instruction for the load or the store being selected, which
+    /// acquires or releases. False if such an access has instructions of its own, which [`Self::select`] then chooses.
+    fn fence_access(&self, _emitter: &mut Emitter, _is_after: bool) -> bool {
+        false
+    }
 
     /// Selects a node that no pattern covers, and names the way it chose for the trace. `None` if it cannot.
     fn select(&self, emitter: &mut Emitter, node: NodeId) -> Option<&'static str>;

@@ -19,7 +19,7 @@ pub(crate) struct OperandKind {
     /// One for each relocation operator that it takes. Without any, it cannot be symbolic.
     pub(crate) fixups: &'static [Fixup],
     /// A number stands for an address here, and its row is never decoded.
-    pub(super) only_symbolic: bool,
+    pub(crate) only_symbolic: bool,
     /// A pseudo-instruction also takes a number for this register.
     pub(crate) takes_numbers: bool,
     /// This register had best be that of the result.
@@ -141,10 +141,16 @@ impl Immediate {
         in_range && value.trailing_zeros() >= self.zeros.into() && !(self.nonzero && value == 0)
     }
 
-    fn describe(self, features: Features) -> String {
+    /// The least and the greatest that it takes, and what they are all multiples of.
+    pub(crate) fn range(self, features: Features) -> (std::ops::RangeInclusive<i64>, i64) {
         let (bits, step) = (self.bits_with(features), 1 << self.zeros);
         let lowest = if self.signed { -1 << (bits - 1) } else { i64::from(self.nonzero) * step };
-        let highest = low_mask(bits - u32::from(self.signed)) as i64 & -step;
+        (lowest..=low_mask(bits - u32::from(self.signed)) as i64 & -step, step)
+    }
+
+    fn describe(self, features: Features) -> String {
+        let (range, step) = self.range(features);
+        let (lowest, highest) = range.into_inner();
         let what = if step == 1 { "an integer".into() } else { format!("a multiple of {step}") };
         let except = if self.signed && self.nonzero { " other than 0" } else { "" };
         format!("{what} in the range [{lowest}, {highest}]{except}")

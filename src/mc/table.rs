@@ -15,6 +15,12 @@ pub(crate) struct Opcode(pub(crate) u16);
 impl Opcode {
     /// Where the rows that a code generator adds are numbered from.
     pub(crate) const FIRST_PSEUDO: u16 = 0x8000;
+    /// Where the rows that a user declares are numbered from.
+    const FIRST_USERS: u16 = 0x4000;
+
+    pub(crate) fn is_users(self) -> bool {
+        (Self::FIRST_USERS..Self::FIRST_PSEUDO).contains(&self.0)
+    }
 }
 
 /// Brings in what the build script has made of a `.rules` file of instructions: an [`Opcode`] constant for each, counted

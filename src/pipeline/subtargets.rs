@@ -231,7 +231,7 @@ impl Subtargets {
         if let Some(position) = self.all.iter().position(|other| other.target.features() == target.features()) {
             return Ok(position);
         }
-        let rules = combine::load_rules(&*target, &self.user_rules, options.trace.why_not.is_some())?;
+        let rules = combine::load_rules(&*target, &self.user_rules)?;
         self.all.push(Subtarget { target, rules });
         Ok(self.all.len() - 1)
     }

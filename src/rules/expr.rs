@@ -5,8 +5,8 @@
 
 use std::fmt;
 
-use super::{Match, Matcher, Slot};
-use crate::dag::{Cond, Dag, NodeId};
+use super::{Match, Matcher, Slot, Template};
+use crate::dag::{Cond, Dag, Detail, NodeId, Reach};
 use crate::mc::OperandKind;
 use crate::mir::Goal;
 use crate::support::bits::sign_extend;
@@ -24,6 +24,14 @@ pub(crate) enum Expr {
     Ask(&'static str, Vec<Expr>),
     /// Whether an instruction's operand can hold the number.
     Fits(Field, Box<Expr>),
+    /// The number that the fragment in a slot gives at this position.
+    Output(Slot, u8),
+    /// Whether an instruction's operand can hold what the fragment in a slot gives as an offset.
+    Takes(Field, Slot, u8),
+    /// The bytes that the node being selected loads or stores.
+    AccessSize,
+    /// The address of the instruction, which only a proof speaks of.
+    Here,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +57,17 @@ pub(crate) enum Property {
     KnownOne,
     SignBits,
     SignificantBits,
+    UseCount,
+    OperandCount,
+    IsFloat,
+    /// Whether it is to be computed into a register anyway, for a later instruction.
+    IsNeeded,
+    /// Whether it is a symbol whose address is fixed when the program is linked.
+    IsDirect,
+    /// That of a symbol or of an access, in bytes.
+    Alignment,
+    /// Whether it is an access that is neither volatile nor atomic.
+    IsPlain,
 }
 
 pub(super) const PROPERTIES: &[(&str, Property)] = &[
@@ -60,6 +79,12 @@ pub(super) const PROPERTIES: &[(&str, Property)] = &[
     ("known_one", Property::KnownOne),
     ("sign_bits", Property::SignBits),
     ("significant_bits", Property::SignificantBits),
+    ("use_count", Property::UseCount),
+    ("is_float", Property::IsFloat),
+    ("is_needed", Property::IsNeeded),
+    ("is_direct", Property::IsDirect),
+    ("alignment", Property::Alignment),
+    ("is_plain", Property::IsPlain),
 ];
 
 macro_rules! functions {
@@ -181,12 +206,16 @@ impl Expr {
         first.into_iter().chain(rest)
     }
 
+    pub(crate) fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.parts().any(|part| part.any(test))
+    }
+
     pub(crate) fn size(&self) -> u32 {
         self.parts().map(|part| 1 + part.size()).sum()
     }
 
     pub(crate) fn asks_target(&self) -> bool {
-        matches!(self, Self::Ask(..)) || self.parts().any(Self::asks_target)
+        self.any(&|part| matches!(part, Self::Ask(..)))
     }
 
     /// Most expressions, and most of their arguments, are a number or a matched constant. Those take no call.
@@ -203,7 +232,7 @@ impl Expr {
         let evaluate = |expr: &Self| expr.evaluate(matcher, dag, found);
         match *self {
             Self::Int(value) => value,
-            Self::Of(property, slot) => property.of(dag, found, slot),
+            Self::Of(property, slot) => property.of(matcher, dag, found, slot),
             Self::Apply(function, ref arguments) => {
                 function.apply([evaluate(&arguments[0]), arguments.get(1).map_or(0, evaluate)])
             }
@@ -214,13 +243,28 @@ impl Expr {
                 let question = Question { name, arguments: &arguments, dag, node: found.node(0) };
                 matcher.advisor.answer(&question).into()
             }
-            Self::Fits(field, ref value) => field.0.fits(evaluate(value) as i64, matcher.rules.features).into(),
+            Self::Fits(field, ref value) => field.0.fits(evaluate(value) as i64, matcher.rules.dialect.features).into(),
+            Self::Output(slot, position) => match matcher.output(found, slot, position) {
+                (Template::Immediate(value), _, found) => value.evaluate(matcher, dag, found),
+                _ => unreachable!("only a number is computed with"),
+            },
+            Self::Takes(Field(kind), slot, position) => i128::from(match matcher.output(found, slot, position) {
+                (Template::Symbol(symbol), ..) => kind.fixup(symbol.modifier).is_some(),
+                // The frame's layout will bring any offset within reach.
+                (_, form, _) if form.makes_slot => true,
+                _ => kind.fits(evaluate(&Self::Output(slot, position)) as i64, matcher.rules.dialect.features),
+            }),
+            Self::AccessSize => match dag[found.root].detail {
+                Detail::Memory(memory) => memory.bytes.into(),
+                _ => 0,
+            },
+            Self::Here => unreachable!("only a proof speaks of an instruction's address"),
         }
     }
 }
 
 impl Property {
-    fn of(self, dag: &Dag, found: &Match, slot: Slot) -> i128 {
+    fn of(self, matcher: &Matcher, dag: &Dag, found: &Match, slot: Slot) -> i128 {
         let id = found.node(slot);
         let node = &dag[id];
         let signed = |bits: u64| i128::from(sign_extend(bits, node.ty.bits().clamp(1, 64)));
@@ -235,6 +279,17 @@ impl Property {
             Self::KnownOne => signed(node.known.ones),
             Self::SignBits => node.known.sign_bits().into(),
             Self::SignificantBits => node.known.significant_bits().into(),
+            Self::UseCount => dag.use_count(id).into(),
+            Self::OperandCount => dag.operand_count(id) as i128,
+            Self::IsFloat => node.ty.is_float().into(),
+            Self::IsNeeded => (id != found.root && matcher.progress.is_some_and(|it| it.regs[id].is_some())).into(),
+            Self::IsDirect => node.address().is_some_and(|address| address.reach == Reach::Direct).into(),
+            Self::Alignment => match node.detail {
+                Detail::Symbol(address) => 1 << address.align_log2,
+                Detail::Memory(memory) => memory.align().into(),
+                _ => 1,
+            },
+            Self::IsPlain => matches!(node.detail, Detail::Memory(memory) if memory.is_plain()).into(),
         }
     }
 }

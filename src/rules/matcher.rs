@@ -2,9 +2,13 @@
 
 use super::rule::MOST_SLOTS;
 use super::set::orientations;
-use super::{Advisor, Form, Phases, Rule, RuleId, RuleSet, Slot, Step, Test, TypeRef};
-use crate::dag::{Dag, NodeId, Op, Type};
-use crate::mir::Goal;
+use super::{Advisor, Form, Phases, Rule, RuleId, RuleSet, Slot, Step, Template, Test, Transfer, TypeRef};
+use crate::dag::{Dag, Extension, NodeId, Op, Type};
+use crate::mir::{Goal, VReg};
+use crate::support::index::IndexVec;
+
+/// How many fragments may stand one within another.
+const DEEPEST: u8 = 8;
 
 /// The rules, and everything that their guards can see besides the DAG.
 #[derive(Clone, Copy)]
@@ -12,6 +16,15 @@ pub(crate) struct Matcher<'a> {
     pub(crate) rules: &'a RuleSet,
     pub(crate) advisor: &'a dyn Advisor,
     pub(crate) goal: Goal,
+    pub(crate) progress: Option<&'a Progress<'a>>,
+}
+
+/// How far selection has come.
+pub(crate) struct Progress<'a> {
+    /// The register of each node that a later instruction needs.
+    pub(crate) regs: &'a IndexVec<NodeId, Option<VReg>>,
+    /// The names of the rules that are turned off.
+    pub(crate) disabled: &'a [&'a str],
 }
 
 /// The nodes that a pattern has matched.
@@ -19,6 +32,22 @@ pub(crate) struct Match {
     nodes: [NodeId; MOST_SLOTS],
     /// One bit for each slot whose two operands were matched the other way round.
     swaps: u32,
+    /// Where the outermost pattern starts.
+    pub(super) root: NodeId,
+    /// How many fragments it lies within.
+    depth: u8,
+    /// Whether it and all that it lies within are built in.
+    is_built_in: bool,
+    /// One for each fragment in the pattern.
+    parts: Vec<Part>,
+}
+
+/// The case of a fragment that has matched.
+struct Part {
+    slot: Slot,
+    rule: RuleId,
+    form: u16,
+    found: Match,
 }
 
 /// The first thing that kept a form from matching.
@@ -38,6 +67,11 @@ pub(crate) struct Approach {
 }
 
 impl Match {
+    #[inline(always)]
+    fn at(root: NodeId, swaps: u32, rule: &Rule) -> Self {
+        Self { nodes: [root; MOST_SLOTS], swaps, root, depth: 0, is_built_in: rule.is_built_in, parts: Vec::new() }
+    }
+
     pub(crate) fn node(&self, slot: Slot) -> NodeId {
         self.nodes[usize::from(slot) % MOST_SLOTS]
     }
@@ -69,7 +103,12 @@ impl Match {
         let id = self.node(slot);
         let node = &dag[id];
         let is_wanted = match step.test {
-            Test::Op(op) => node.op == op && step.attribute.is_none_or(|wanted| self.attribute(dag, slot) == wanted),
+            Test::Op(op) => {
+                node.op == op
+                    && step.attribute.is_none_or(|wanted| self.attribute(dag, slot) == wanted)
+                    && step.access.is_none_or(|wanted| wanted.describes(dag, id))
+            }
+            Test::Fragment(_, op) => op.is_none_or(|op| node.op == op),
             Test::Any => true,
             Test::Same(earlier) => id == self.node(earlier),
             Test::Constant => node.op == Op::Constant,
@@ -79,8 +118,24 @@ impl Match {
     }
 }
 
+impl Transfer {
+    fn describes(self, dag: &Dag, access: NodeId) -> bool {
+        let memory = dag[access].memory();
+        let ty = dag[if dag[access].op == Op::Store { dag.operand(access, 0) } else { access }].ty;
+        match self {
+            Self::Whole => memory.bits() == ty.bits(),
+            Self::Extending(extension, bits) => {
+                memory.bits() == u32::from(bits)
+                    && memory.bits() < ty.bits()
+                    && memory.sign_extends == (extension == Extension::Sign)
+            }
+            Self::Truncating(bits) => memory.bits() == u32::from(bits) && memory.bits() <= ty.bits() && !ty.is_float(),
+        }
+    }
+}
+
 impl<'a> Matcher<'a> {
-    /// The first rule of `phases` that matches at `root` and that `accept` takes.
+    /// The first rule of `phases` that matches at `root` and that `accept` takes, and the number of its form.
     #[inline(always)]
     pub(crate) fn find(
         &self,
@@ -88,12 +143,12 @@ impl<'a> Matcher<'a> {
         root: NodeId,
         phases: Phases,
         mut accept: impl FnMut(RuleId, &Form, &Match) -> bool,
-    ) -> Option<(RuleId, &'a Form, Match)> {
+    ) -> Option<(RuleId, u16, Match)> {
         for candidate in self.rules.candidates(dag, root, phases) {
-            let form = &self.rules[candidate.rule].forms[usize::from(candidate.form)];
-            let mut found = Match { nodes: [root; MOST_SLOTS], swaps: candidate.swaps };
+            let (rule, form) = self.rules.form(candidate.rule, candidate.form);
+            let mut found = Match::at(root, candidate.swaps, rule);
             if self.attempt(dag, form, &mut found).is_ok() && accept(candidate.rule, form, &found) {
-                return Some((candidate.rule, form, found));
+                return Some((candidate.rule, candidate.form, found));
             }
         }
         None
@@ -102,18 +157,17 @@ impl<'a> Matcher<'a> {
     /// The forms of `phases` that [`Self::find`] tries at `root` in vain.
     pub(crate) fn misses(&self, dag: &Dag, root: NodeId, phases: Phases) -> Vec<(&'a Rule, &'a Form, Miss)> {
         let attempts = self.rules.candidates(dag, root, phases).filter_map(|candidate| {
-            let rule = &self.rules[candidate.rule];
-            let form = &rule.forms[usize::from(candidate.form)];
-            let mut found = Match { nodes: [root; MOST_SLOTS], swaps: candidate.swaps };
+            let (rule, form) = self.rules.form(candidate.rule, candidate.form);
+            let mut found = Match::at(root, candidate.swaps, rule);
             Some((rule, form, self.attempt(dag, form, &mut found).err()?))
         });
         attempts.collect()
     }
 
     /// Compares `form` with the nodes at `root`, with its operands whichever way round comes nearest.
-    pub(crate) fn approach(&self, dag: &Dag, root: NodeId, form: &Form) -> Approach {
+    pub(crate) fn approach(&self, dag: &Dag, root: NodeId, rule: &Rule, form: &Form) -> Approach {
         let approaches = orientations(form).map(|swaps| {
-            let mut found = Match { nodes: [root; MOST_SLOTS], swaps };
+            let mut found = Match::at(root, swaps, rule);
             let miss = self.attempt(dag, form, &mut found).err();
             let (mut entered, mut likeness) = (0u32, 0);
             for (slot, step) in (0..).zip(&form.steps) {
@@ -137,7 +191,62 @@ impl<'a> Matcher<'a> {
                 return Err(Miss::Step(slot));
             }
         }
-        let failed = form.guards.iter().position(|guard| guard.test.evaluate(self, dag, found) == 0);
-        failed.map_or(Ok(()), |guard| Err(Miss::Guard(guard)))
+        let fails = |guards: std::ops::Range<usize>, found: &Match| {
+            guards.into_iter().find(|&guard| form.guards[guard].test.evaluate(self, dag, found) == 0).map(Miss::Guard)
+        };
+        fails(0..form.late_guards, found).map_or(Ok(()), Err)?;
+        if form.fragments == 0 {
+            return Ok(());
+        }
+        let mut fragments = form.fragments;
+        found.parts.reserve_exact(fragments.count_ones() as usize);
+        while let Some(step) = form.steps.get(fragments.trailing_zeros() as usize) {
+            let (Test::Fragment(fragment, _), slot) = (step.test, fragments.trailing_zeros() as Slot) else { break };
+            let part = self.part(dag, fragment, slot, found).ok_or(Miss::Step(slot))?;
+            found.parts.push(part);
+            fragments &= fragments - 1;
+        }
+        fails(form.late_guards..form.guards.len(), found).map_or(Ok(()), Err)
+    }
+
+    /// The first case of `fragment` that matches the node in `slot`.
+    fn part(&self, dag: &Dag, fragment: RuleId, slot: Slot, outer: &Match) -> Option<Part> {
+        let node = outer.node(slot);
+        for candidate in self.rules.alternatives(dag, node, fragment) {
+            let (rule, form) = self.rules.form(candidate.rule, candidate.form);
+            let is_barred = form.uses_root && node == outer.root && self.progress.is_some()
+                || !outer.is_built_in && (form.makes_slot || form.makes_symbol)
+                || form.fragments != 0 && outer.depth == DEEPEST
+                || self.progress.is_some_and(|it| !it.disabled.is_empty() && it.disabled.contains(&&*rule.name));
+            if is_barred {
+                continue;
+            }
+            let mut found = Match::at(node, candidate.swaps, rule);
+            (found.root, found.depth, found.is_built_in) =
+                (outer.root, outer.depth + 1, outer.is_built_in && rule.is_built_in);
+            if self.attempt(dag, form, &mut found).is_ok() {
+                return Some(Part { slot, rule: candidate.rule, form: candidate.form, found });
+            }
+        }
+        None
+    }
+
+    /// What the fragment in `slot` gives at `position`, with the case and the match that it is written for.
+    pub(crate) fn output<'m>(&self, found: &'m Match, slot: Slot, position: u8) -> (&'a Template, &'a Form, &'m Match) {
+        let part = found.parts.iter().find(|part| part.slot == slot).expect("the fragment has matched");
+        let (_, form) = self.rules.form(part.rule, part.form);
+        match form.result.parts()[usize::from(position)] {
+            Template::Output(slot, position) => self.output(&part.found, slot, position),
+            ref template => (template, form, &part.found),
+        }
+    }
+
+    /// The case of each fragment within a match, outermost first, and the node that it has matched.
+    pub(crate) fn parts(&self, found: &Match) -> Vec<(&'a Rule, &'a Form, NodeId)> {
+        let with_inner = |part: &Part| {
+            let (rule, form) = self.rules.form(part.rule, part.form);
+            [(rule, form, part.found.node(0))].into_iter().chain(self.parts(&part.found))
+        };
+        found.parts.iter().flat_map(with_inner).collect()
     }
 }

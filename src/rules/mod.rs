@@ -1,10 +1,13 @@
-//! The rule language, which combines and selection patterns share. `docs/rules.md` describes it.
+//! The rule language, which combines, selection patterns and the meanings of instructions share. `docs/rules.md` and
+//! `docs/instructions.md` describe it.
 //!
-//! Text is parsed (`syntax`), checked into [`Form`]s (`check`), and indexed by root operation ([`RuleSet`]).
-//! That one form drives the matcher, the proof and the trace.
+//! A rule's text is checked into [`Form`]s (`check`), which a [`RuleSet`] indexes by their root operation. That one form
+//! drives the matcher, the proof and the trace.
 
 mod check;
+mod derive;
 mod expr;
+mod load;
 mod matcher;
 pub(crate) mod meaning;
 mod order;
@@ -14,6 +17,8 @@ mod rule;
 mod set;
 
 pub(crate) use expr::{Advisor, Expr, Property, Question};
-pub(crate) use matcher::{Approach, Match, Matcher, Miss};
+pub(crate) use load::{RuleFile, rule_files};
+pub(crate) use matcher::{Approach, Match, Matcher, Miss, Progress};
+pub(crate) use outline::{Heading, Output};
 pub(crate) use rule::*;
-pub(crate) use set::{Dialect, RuleSet};
+pub(crate) use set::{Dialect, Holder, RuleSet};

@@ -44,7 +44,7 @@ impl Measure {
             }
             Test::Same(earlier) => self.add_pattern(form, earlier),
             Test::Any => self.variables[usize::from(slot)] += 1,
-            Test::Constant | Test::Literal(_) => {}
+            Test::Constant | Test::Literal(_) | Test::Fragment(..) => {}
         }
     }
 
@@ -55,6 +55,8 @@ impl Measure {
                 self.add_operation(*op);
                 operands.iter().for_each(|operand| self.add_result(form, operand));
             }
+            // An access is made anew, so a rule that makes one is never known to be lighter.
+            Template::Load { .. } | Template::Store(_) => self.size.0 = u32::MAX / 2,
             _ => {}
         }
     }

@@ -31,6 +31,8 @@ pub(crate) struct Heading {
     pub(crate) features: Cow<'static, [(Span, bool)]>,
     /// It has no pattern that starts with another operation than these.
     pub(crate) roots: OpSet,
+    /// The fragment that it adds cases to.
+    pub(crate) within: Option<Span>,
     /// Those of a fragment.
     pub(crate) outputs: Cow<'static, [Output]>,
 }
@@ -40,6 +42,8 @@ pub(crate) struct Heading {
 pub(crate) enum Output {
     Register,
     Number,
+    /// A number or a relocated symbol, or any number after the address of a stack slot.
+    Offset,
     /// A register or a number, for a pseudo-instruction that takes both.
     Either,
     /// The instruction that sets the flags.
@@ -64,20 +68,22 @@ impl Heading {
             }
         }
         let named = rule.phases.iter().filter_map(|word| PHASES.iter().position(|&name| name == word.text));
+        let within = rule.phases.first().filter(|_| item.keyword.text == "select").map(|word| word.span);
         let phases = match item.keyword.text {
             "combine" => named.map(|position| 1 << position).reduce(|all, bit| all | bit).unwrap_or(7),
-            "select" => 8,
+            "select" if within.is_none() => 8,
             _ => 16,
         };
         let output = |term: &Term| match term.head.text {
             "flags" => Output::Flags,
             _ if term.tags.iter().any(|tag| tag.text == "either") => Output::Either,
+            _ if term.tags.iter().any(|tag| tag.text == "offset") => Output::Offset,
             name if name.starts_with(|first: char| first.is_ascii_uppercase()) => Output::Number,
             _ => Output::Register,
         };
         let outputs = rule.contract.iter().flat_map(|contract| &contract.outputs).map(output).collect();
         let features = item.features.iter().map(|&(word, wanted)| (word.span, wanted)).collect();
-        Some(Self { name: item.name.span, span: item.span, phases, features, roots, outputs })
+        Some(Self { name: item.name.span, span: item.span, phases, features, roots, within, outputs })
     }
 }
 

@@ -1,10 +1,12 @@
 //! A rule once it has been checked: names are resolved to slots, and every node has a type.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Expr;
-use crate::dag::{Op, Type};
-use crate::mc::{Opcode, PhysReg};
+use super::outline::Heading;
+use super::set::Candidate;
+use crate::dag::{Extension, Op, Type};
+use crate::mc::{Modifier, Opcode, PhysReg};
 use crate::support::diagnostic::Span;
 use crate::support::index::index_type;
 use crate::support::source::Source;
@@ -19,38 +21,58 @@ pub(crate) type Slot = u8;
 
 bitflags::bitflags! {
     /// When a rule runs: in the combiner before type legalization, after it, after operation legalization, or
-    /// in selection.
+    /// in selection, where it may be a part of a fragment.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(crate) struct Phases: u8 {
         const INITIAL = 1;
         const TYPED = 2;
         const LEGAL = 4;
         const SELECTION = 8;
+        const FRAGMENT = 16;
         const COMBINER = 7;
     }
 }
 
 /// A name, shared by the trace, the proof and the test, and the forms that go by it.
-#[derive(Debug)]
 pub(crate) struct Rule {
     pub(crate) name: String,
     pub(crate) phases: Phases,
     pub(crate) source: Arc<Source>,
-    pub(crate) span: Span,
+    pub(crate) heading: Heading,
+    pub(crate) is_built_in: bool,
     /// The first requirement that the target does not meet, which keeps the rule from running.
     pub(crate) unmet: Option<Span>,
-    /// One for each of its cases and each row of its `for`.
-    pub(crate) forms: Vec<Form>,
+    /// One for each of its cases and each row of its `for`. Those of a built-in rule are checked when first needed.
+    pub(super) forms: OnceLock<Vec<Form>>,
+    /// If it declares a fragment: its own forms and those that other rules add, in the order they are tried.
+    pub(super) alternatives: OnceLock<Vec<Candidate>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Form {
     /// Indexed by [`Slot`].
     pub(crate) steps: Vec<Step>,
+    /// Those from `late_guards` on use the outputs of a fragment, so they are tested after the fragments have matched.
     pub(crate) guards: Vec<Guard>,
+    pub(super) late_guards: usize,
+    /// A bit for each slot that holds a fragment.
+    pub(super) fragments: u32,
     pub(crate) result: Template,
+    /// The slot of a load below the root of a selection pattern, which its instructions do themselves.
+    pub(crate) folded_load: Option<Slot>,
+    /// What a proof may take for granted besides the premises.
+    pub(super) assumptions: Vec<Expr>,
+    /// Where its case stands in the rule's file.
+    pub(crate) place: Span,
+    /// The text of its case, if that is derived from an instruction's meaning. Its other spans are then in this.
+    pub(crate) derived: Option<Arc<str>>,
     /// Whether it is a combine that decreases the termination order, and so needs no fuel.
     pub(crate) is_in_order: bool,
+    /// Whether its result reads the root of its pattern from a register, as only a fragment's can.
+    pub(super) uses_root: bool,
+    /// Whether its result has a stack slot or a symbol among its operands, which only built-in rules know to handle.
+    pub(super) makes_slot: bool,
+    pub(super) makes_symbol: bool,
 }
 
 /// What one node of a pattern must be.
@@ -62,11 +84,24 @@ pub(crate) struct Step {
     pub(crate) test: Test,
     /// The condition or number of bits that the operation must have.
     pub(crate) attribute: Option<i64>,
+    /// What a load or a store must access.
+    pub(crate) access: Option<Transfer>,
     /// The type that its tag asks for.
     pub(crate) required: Option<TypeRef>,
     /// The first slot that is bound to have the same type.
     pub(crate) same_type_as: Slot,
     pub(crate) span: Span,
+}
+
+/// How much of memory an access takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Transfer {
+    /// As many bits as its value has.
+    Whole,
+    /// So many bits, of a wider value.
+    Extending(Extension, u16),
+    /// So many low bits of an integer that has at least as many.
+    Truncating(u16),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +113,8 @@ pub(crate) enum Test {
     Constant,
     /// This constant, at the width of the node.
     Literal(i64),
+    /// Whatever one of this fragment's cases matches, perhaps only if it is this operation.
+    Fragment(RuleId, Option<Op>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,29 +143,80 @@ pub(crate) enum Template {
         operands: Vec<Template>,
         attribute: Option<Expr>,
     },
+    /// Some of the bytes that the pattern's load takes, from this offset on.
+    Load {
+        ty: TypeRef,
+        access: Transfer,
+        offset: Expr,
+    },
+    /// The pattern's store, of another value.
+    Store(Box<Template>),
     /// The operands are the inputs of the table's row, then perhaps an instruction that sets the flags for it.
     Instruction {
         opcode: Opcode,
         ty: TypeRef,
         operands: Vec<Template>,
+        /// The number by which the rest of the result refers to it.
+        label: Option<u8>,
     },
+    /// The value or the flags of an instruction earlier in the result.
+    Labelled(u8),
     Immediate(Expr),
     Register(PhysReg),
     /// The block that the matched branch goes to.
     Destination,
+    /// What the fragment in a slot gives at this position.
+    Output(Slot, u8),
+    /// A matched `FrameIndex`, standing where its base register will be.
+    Slot(Slot),
+    /// A register with the address that a matched leaf stands for, plus a number.
+    Address(Slot, Expr),
+    Symbol(Box<Symbol>),
+    /// The outputs of a fragment, or the words of a carry chain.
+    Several(Vec<Template>),
+}
+
+/// A matched symbol plus a number, under a relocation operator.
+#[derive(Debug)]
+pub(crate) struct Symbol {
+    pub(crate) slot: Slot,
+    pub(crate) offset: Expr,
+    pub(crate) modifier: Modifier,
+    /// The number that the linker makes of it.
+    pub(super) value: Expr,
+}
+
+impl Template {
+    /// Those that it is made of.
+    pub(crate) fn parts(&self) -> &[Self] {
+        match self {
+            Self::Node { operands, .. } | Self::Instruction { operands, .. } | Self::Several(operands) => operands,
+            Self::Store(value) => std::slice::from_ref(value),
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.parts().iter().any(|part| part.any(test))
+    }
 }
 
 impl Rule {
     /// `file:line`
     pub(crate) fn place(&self) -> String {
-        format!("{}:{}", self.source.name, self.source.line_of(self.span.start))
+        format!("{}:{}", self.source.name, self.source.line_of(self.heading.span.start))
     }
 
     /// As it is written, with the comment above it.
     pub(crate) fn text(&self) -> &str {
-        let above = self.source.text[..self.span.start as usize].split_inclusive('\n').rev();
+        let span = self.heading.span;
+        let above = self.source.text[..span.start as usize].split_inclusive('\n').rev();
         let comment: usize = above.take_while(|line| line.starts_with('#')).map(str::len).sum();
-        self.excerpt(Span { start: self.span.start - comment as u32, ..self.span })
+        self.excerpt(Span { start: span.start - comment as u32, ..span })
+    }
+
+    pub(crate) fn is_combine(&self) -> bool {
+        self.phases.intersects(Phases::COMBINER)
     }
 
     /// Some of the text of its file.
@@ -138,14 +226,26 @@ impl Rule {
 }
 
 impl Form {
-    pub(crate) fn root(&self) -> Op {
+    /// The operation that it starts with. A fragment's case may have none.
+    pub(crate) fn root(&self) -> Option<Op> {
         match self.steps[0].test {
-            Test::Op(op) => op,
-            _ => unreachable!("the root of a pattern is an operation"),
+            Test::Op(op) => Some(op),
+            Test::Fragment(_, op) => op,
+            _ => None,
         }
     }
 
-    pub(super) fn operands(&self, parent: Slot) -> impl Iterator<Item = Slot> {
+    /// The slot of its load, if it has one.
+    pub(crate) fn load(&self) -> Option<Slot> {
+        self.steps.iter().position(|step| step.test == Test::Op(Op::Load)).map(|slot| slot as Slot)
+    }
+
+    /// The text of one of its steps or guards.
+    pub(crate) fn excerpt<'a>(&'a self, rule: &'a Rule, span: Span) -> &'a str {
+        self.derived.as_ref().map_or_else(|| rule.excerpt(span), |text| &text[span.start as usize..span.end as usize])
+    }
+
+    pub(crate) fn operands(&self, parent: Slot) -> impl Iterator<Item = Slot> {
         (parent + 1..self.steps.len() as Slot).filter(move |&slot| self.steps[usize::from(slot)].parent == parent)
     }
 

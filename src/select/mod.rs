@@ -1,21 +1,24 @@
 //! Instruction selection: covers a legal DAG with patterns, the largest first, and emits them in source order.
 
 mod calls;
+mod expansion;
 mod inline_asm;
 
-use smallvec::SmallVec;
-
+use self::expansion::Expansion;
 use crate::dag::{Dag, Detail, NodeId, Op, Order, Printer, Reach};
 use crate::hooks::{Context, Emitter};
 use crate::mc::Effects;
-use crate::mir::{BlockId, Function, Inst, Operand, VReg, generic};
-use crate::rules::{Match, Matcher, Phases, Template};
+use crate::mir::{BlockId, Function, Inst, VReg, generic};
+use crate::rules::{Form, Match, Matcher, Phases, Progress};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::IndexVec;
-use crate::trace::Trace;
+use crate::trace::{Choice, Trace};
 
 /// A symbol plus more than this might lie outside what the code model can reach.
 const FARTHEST_OFFSET: i64 = 1 << 20;
+
+/// How many nodes before its user a load may stand and still become a part of that instruction.
+const FARTHEST_LOAD: usize = 32;
 
 /// Scratch space, kept from block to block.
 #[derive(Default)]
@@ -40,12 +43,13 @@ impl Selector {
         let (regs, insts) = (&mut self.regs, &mut self.insts);
         let (target, table) = (context.target, context.target.instructions());
         let mut emitter = Emitter { dag, function, target, table, regs, insts, node: NodeId(0) };
-        for &node in self.order.as_in_source(dag).iter().rev() {
-            if emitter.regs[node].is_some() || dag[node].op.is_chained() {
+        let (mut earlier, mut folded_loads) = (self.order.as_in_source(dag), Vec::new());
+        while let [rest @ .., node] = earlier {
+            earlier = rest;
+            if emitter.regs[*node].is_some() || dag[*node].op.is_chained() && !folded_loads.contains(node) {
                 let start = emitter.insts.len();
-                emitter.node = node;
-                let pattern = select_node(&mut emitter, context, trace)?;
-                trace.selected(pattern, &emitter, start);
+                emitter.node = *node;
+                select_node(&mut emitter, context, trace, earlier, &mut folded_loads)?;
                 emitter.insts[start..].reverse();
             }
         }
@@ -54,36 +58,76 @@ impl Selector {
     }
 }
 
-/// Returns the name of the pattern that it chose.
-fn select_node<'a>(emitter: &mut Emitter, context: &Context<'a>, trace: &Trace) -> Result<&'a str> {
-    let (dag, node) = (emitter.dag, emitter.node);
+/// `earlier` holds the nodes that come before it.
+fn select_node(
+    emitter: &mut Emitter,
+    context: &Context,
+    trace: &mut Trace,
+    earlier: &[NodeId],
+    folded_loads: &mut Vec<NodeId>,
+) -> Result<()> {
+    let (dag, node, start) = (emitter.dag, emitter.node, emitter.insts.len());
     if let Some((leaf, offset)) = offset_address(dag, context, node) {
         let result = emitter.result(node);
         context.target.load_address(emitter, result, leaf, offset);
-        return Ok("offset_address");
+        trace.selected(Choice::Native("offset_address"), emitter, start);
+        return Ok(());
     }
     if select_for_any_target(emitter) {
-        return Ok(dag[node].op.name());
+        trace.selected(Choice::Native(dag[node].op.name()), emitter, start);
+        return Ok(());
     }
+
+    let is_ordered = matches!(dag[node].detail, Detail::Memory(it) if it.ordering.acquires() || it.ordering.releases());
+    let takes_patterns =
+        !is_ordered || matches!(dag[node].op, Op::Load | Op::Store) && context.target.fence_access(emitter, false);
     let matcher = context.matcher();
-    let name = match &matcher
-        .find(dag, node, Phases::SELECTION, |rule, _, _| trace.allows_pattern(&context.rules[rule].name))
-    {
-        Some((rule, form, found)) => {
-            let result = emitter.regs[node];
-            Expansion { emitter, matcher, found }.root(&form.result, result);
-            &context.rules[*rule].name
+    let progress = Progress { regs: emitter.regs, disabled: trace.disabled() };
+    let found =
+        Matcher { progress: Some(&progress), ..matcher }.find(dag, node, Phases::SELECTION, |rule, form, found| {
+            takes_patterns
+                && trace.allows_pattern(&context.rules[rule].name)
+                && can_fold_load(dag, form, found, earlier)
+        });
+    let found = found.map(|(rule, number, found)| (context.rules.form(rule, number), found));
+    let choice = match &found {
+        Some(((rule, form), found)) => {
+            if dag[node].op == Op::Load {
+                emitter.result(node);
+            }
+            Expansion::emit(emitter, matcher, &form.result, found);
+            if let Some(load) = form.folded_load.map(|slot| found.node(slot)).filter(|&load| !emitter.is_needed(load)) {
+                // Only those that have yet to be passed over matter.
+                folded_loads.retain(|other| earlier.iter().rev().take(FARTHEST_LOAD).any(|it| it == other));
+                folded_loads.push(load);
+            }
+            if is_ordered {
+                context.target.fence_access(emitter, true);
+            }
+            Choice::Pattern(rule, form, found)
         }
-        None => context.target.select(emitter, node).ok_or_else(|| {
+        None => Choice::Native(context.target.select(emitter, node).ok_or_else(|| {
             let printer = Printer { dag, symbols: context.symbols };
             Problem::error(Span::at(dag[node].origin), "this target has no instruction for this operation")
                 .note(format!("no pattern matches {}", printer.node(node)))
-        })?,
+        })?),
     };
     if let (Op::BrCond, Detail::Blocks(_, otherwise)) = (dag[node].op, dag[node].detail) {
         emitter.emit(Inst::jump(otherwise));
     }
-    Ok(name)
+    trace.selected(choice, emitter, start);
+    Ok(())
+}
+
+/// Whether the load below the root of a pattern, if it has one, reads the same where the root stands.
+fn can_fold_load(dag: &Dag, form: &Form, found: &Match, earlier: &[NodeId]) -> bool {
+    form.folded_load.is_none_or(|slot| {
+        let is_harmless = |&&node: &&NodeId| match dag[node].op {
+            Op::Load => dag[node].memory().is_plain(),
+            op => !op.is_chained() || op == Op::CopyToReg,
+        };
+        earlier.iter().rev().take(FARTHEST_LOAD).take_while(is_harmless).any(|&node| node == found.node(slot))
+    })
 }
 
 /// A slot or a symbol plus a constant, where the sum is as easy to come by as the address itself.
@@ -120,55 +164,4 @@ fn select_for_any_target(emitter: &mut Emitter) -> bool {
         _ => return false,
     }
     true
-}
-
-/// Emits the result of a pattern that has matched.
-struct Expansion<'a, 'b> {
-    emitter: &'a mut Emitter<'b>,
-    matcher: Matcher<'a>,
-    found: &'a Match,
-}
-
-impl Expansion<'_, '_> {
-    fn root(&mut self, template: &Template, result: Option<VReg>) {
-        match (template, result) {
-            (Template::Instruction { opcode, operands, .. }, _) => {
-                let table = self.emitter.table;
-                let (inputs, setter) = operands
-                    .split_at(operands.len() - usize::from(table[*opcode].effects.contains(Effects::READS_FLAGS)));
-                let mut operands = SmallVec::<[_; 4]>::new();
-                inputs.iter().for_each(|input| operands.push(self.operand(input)));
-                setter.iter().for_each(|setter| self.root(setter, None));
-                self.emitter.build(*opcode, result, &operands);
-            }
-            (Template::Matched(slot), Some(result)) => self.emitter.assign(result, self.found.node(*slot)),
-            (_, result) => {
-                let (source, result) = self.operand(template).reg().zip(result).expect("a value is in a register");
-                self.emitter.emit(Inst::copy(result, source));
-            }
-        }
-    }
-
-    fn operand(&mut self, template: &Template) -> Operand {
-        let dag = self.emitter.dag;
-        match template {
-            Template::Matched(slot) => self.emitter.read(self.found.node(*slot)),
-            Template::Immediate(value) => Operand::Imm(value.evaluate(&self.matcher, dag, self.found) as i64),
-            Template::Constant(ty, value) => {
-                let value = value.evaluate(&self.matcher, dag, self.found) as i64;
-                self.emitter.constant(self.found.ty(dag, *ty), value)
-            }
-            Template::Register(reg) => Operand::read(*reg),
-            Template::Destination => match dag[self.emitter.node].detail {
-                Detail::Blocks(taken, _) => Operand::Block(taken),
-                _ => unreachable!("only a branch has a destination"),
-            },
-            Template::Instruction { ty, .. } => {
-                let result = self.emitter.temporary(self.found.ty(dag, *ty));
-                self.root(template, Some(result));
-                Operand::read(result)
-            }
-            Template::Node { .. } => unreachable!("a selection pattern makes no nodes"),
-        }
-    }
 }

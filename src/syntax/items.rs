@@ -19,6 +19,11 @@ pub(super) fn parse_part(text: &str, part: Span) -> Result<impl Iterator<Item = 
     Ok(std::iter::from_fn(move || (!parser.is_at_end()).then(|| parser.item())))
 }
 
+/// A text that is one case of a rule.
+pub(crate) fn parse_case(text: &str) -> Result<CaseText<'_>> {
+    Parser::new(text, Span::new(0, text.len()))?.case()
+}
+
 impl<'a> Parser<'a> {
     fn item(&mut self) -> Result<Item<'a>> {
         if !KEYWORDS.contains(&self.peek()) {
@@ -72,13 +77,15 @@ impl<'a> Parser<'a> {
         let contract = (item.keyword.text == "fragment").then(|| self.contract()).transpose()?;
         let phases = self.clause("in", Self::name)?;
         self.heading(item)?;
-        let is_listed =
-            item.keyword.text == "select" && self.peek() != "(" && !matches!(self.peek_second(), "=>" | ":");
+        // A fragment's pattern may be a bare name, and a `select` may list instructions before its cases.
+        let is_fragment = contract.is_some() || item.keyword.text == "select" && !phases.is_empty();
+        let starts_with_name = self.peek() != "(" && !matches!(self.peek_second(), "=>" | ":");
+        let is_listed = item.keyword.text == "select" && !is_fragment && starts_with_name;
         let derived = if is_listed { self.list(Self::name)? } else { Vec::new() };
         let mut cases = Vec::new();
-        while cases.is_empty() && !is_listed
+        while cases.is_empty() && !is_listed && contract.is_none()
             || self.peek() == "("
-            || contract.is_some() && !self.is_at_end() && !KEYWORDS.contains(&self.peek())
+            || is_fragment && !self.is_at_end() && !KEYWORDS.contains(&self.peek())
         {
             cases.push(self.case()?);
         }

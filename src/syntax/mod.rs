@@ -8,7 +8,7 @@ mod parser;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-pub(crate) use items::parse;
+pub(crate) use items::{parse, parse_case};
 
 use crate::support::diagnostic::Span;
 
@@ -63,6 +63,7 @@ pub(crate) enum Body<'a> {
 }
 
 pub(crate) struct RuleText<'a> {
+    /// The words after `in`: the phases of a combine, or the fragment that a `select` adds cases to.
     pub(crate) phases: Vec<Word<'a>>,
     pub(crate) contract: Option<Contract<'a>>,
     /// The instructions that are listed in place of their patterns.

@@ -39,8 +39,10 @@ impl Makers {
 /// `clear_bit, line 7`
 pub(super) fn comment(inst: &Inst, events: &[Event], makers: &[usize], line: usize) -> String {
     let mut names = Vec::new();
-    for rule in makers.iter().filter_map(|&position| events[position].rule()) {
-        names.extend(Some(&*rule.name).filter(|name| !names.contains(name)));
+    for &position in makers {
+        let Event::Selection(selection) = &events[position] else { continue };
+        let name = selection.rule.name.clone() + &selection.with_fragments(|fragment| fragment.name.clone());
+        names.extend(Some(name).filter(|name| !names.contains(name)));
     }
     let maker = match names[..] {
         [] if inst.opcode == generic::COPY => "a copy".into(),

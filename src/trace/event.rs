@@ -1,6 +1,6 @@
 //! The events. They hold text and numbers only, so they outlive the DAGs that they describe.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::annotate::Mark;
@@ -40,6 +40,8 @@ pub(crate) struct Record {
     pub(super) rewrites: u64,
     /// How often each name fired.
     pub(super) counts: BTreeMap<String, u64>,
+    /// The cases that fired: each one's rule, and where it starts in its file.
+    pub(super) cases: BTreeSet<(String, u32)>,
 }
 
 #[derive(Debug)]
@@ -155,12 +157,26 @@ impl fmt::Display for Summary {
 #[derive(Debug)]
 pub(super) struct Selection {
     pub(super) rule: Citation,
+    /// The rules whose cases have matched the pattern's fragments.
+    pub(super) fragments: Vec<Citation>,
     pub(super) node: Node,
     /// The operands that it does the work of too.
     pub(super) folded: Vec<NodeId>,
     pub(super) term: String,
     pub(super) instructions: Vec<String>,
     pub(super) made: Vec<Mark>,
+}
+
+impl Selection {
+    pub(super) fn rules(&self) -> impl Iterator<Item = &Citation> {
+        std::iter::once(&self.rule).chain(&self.fragments)
+    }
+
+    /// ` with a, b`, or nothing if the pattern has no fragment.
+    pub(super) fn with_fragments(&self, show: impl Fn(&Citation) -> String) -> String {
+        let lead = std::iter::once(" with ").chain(std::iter::repeat(", "));
+        lead.zip(&self.fragments).map(|(lead, fragment)| lead.to_owned() + &show(fragment)).collect()
+    }
 }
 
 /// What `-why-not` has to say about one IR instruction.
@@ -256,6 +272,10 @@ pub(crate) fn counts(records: &[Record]) -> BTreeMap<&str, u64> {
     totals
 }
 
+pub(crate) fn cases(records: &[Record]) -> BTreeSet<&(String, u32)> {
+    records.iter().flat_map(|record| &record.cases).collect()
+}
+
 /// The recorded combines, each with its function.
 pub(crate) fn combines(records: &[Record]) -> impl Iterator<Item = (&str, &Rewrite)> {
     entries(records).filter_map(|entry| match entry.event {
@@ -264,9 +284,11 @@ pub(crate) fn combines(records: &[Record]) -> impl Iterator<Item = (&str, &Rewri
     })
 }
 
-/// The pattern of each recorded selection.
+/// The pattern of each recorded selection, and those of its fragments.
 pub(crate) fn patterns(records: &[Record]) -> impl Iterator<Item = &Citation> {
-    entries(records).filter(|entry| matches!(entry.event, Event::Selection(_))).filter_map(|entry| entry.event.rule())
+    let selections =
+        entries(records).filter_map(|entry| if let Event::Selection(it) = entry.event { Some(it) } else { None });
+    selections.flat_map(|selection| selection.rules())
 }
 
 /// The events of a module, in order.

@@ -45,6 +45,7 @@ pub(super) fn object(entry: Entry) -> Value {
         Event::Selection(selection) => json!({
             "event": "select",
             "rule": rule(&selection.rule),
+            "fragments": selection.fragments.iter().map(rule).collect::<Vec<_>>(),
             "node": node(&selection.node),
             "folded": ids(&selection.folded),
             "summary": selection.term,

@@ -19,7 +19,7 @@ mod why_not;
 
 pub(crate) use decisions::decisions;
 pub use decisions::{TraceEvent, TraceStage};
-pub(crate) use event::{Kind, Record, Stage, combines, counts, patterns, rewrite_count};
+pub(crate) use event::{Kind, Record, Stage, cases, combines, counts, patterns, rewrite_count};
 pub(crate) use options::Options;
 pub(crate) use plan::Plan;
-pub(crate) use recorder::Trace;
+pub(crate) use recorder::{Choice, Trace};

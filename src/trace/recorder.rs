@@ -11,9 +11,17 @@ use crate::dag::{Dag, NodeId, Op, Order, Printer};
 use crate::hooks::{Context, Emitter};
 use crate::mc::SymbolId;
 use crate::mir::{self, BlockId, Function, Inst};
-use crate::rules::{Miss, Phases};
+use crate::rules::{Form, Match, Miss, Phases, Rule};
 use crate::support::diagnostic::Problem;
 use crate::support::index::Idx;
+
+/// How a node has been selected.
+#[derive(Clone, Copy)]
+pub(crate) enum Choice<'a> {
+    Pattern(&'a Rule, &'a Form, &'a Match),
+    /// By Rust code of this name.
+    Native(&'a str),
+}
 
 /// The trace of one function.
 pub(crate) struct Trace<'a> {
@@ -81,6 +89,19 @@ impl<'a> Trace<'a> {
         !self.holds_back || !self.disabled.contains(&name)
     }
 
+    /// The names of the rules that are turned off in this function.
+    pub(crate) fn disabled(&self) -> &[&'a str] {
+        &self.disabled
+    }
+
+    /// A case of a rule has matched, and is about to be applied.
+    #[inline]
+    pub(crate) fn fired(&mut self, rule: &Rule, form: &Form) {
+        if self.interest.contains(Interest::COUNTS) {
+            self.record.cases.insert((rule.name.clone(), form.place.start));
+        }
+    }
+
     #[inline]
     pub(crate) fn begin_block<'n>(&mut self, id: BlockId, name: impl FnOnce() -> &'n str) {
         if !self.interest.is_empty() {
@@ -144,9 +165,9 @@ impl<'a> Trace<'a> {
 
     /// The emitter's node has become its instructions from `start` on.
     #[inline]
-    pub(crate) fn selected(&mut self, name: &str, emitter: &Emitter, start: usize) {
+    pub(crate) fn selected(&mut self, choice: Choice, emitter: &Emitter, start: usize) {
         if !self.interest.is_empty() {
-            self.record_selection(name, emitter, start);
+            self.record_selection(choice, emitter, start);
         }
     }
 
@@ -216,7 +237,7 @@ impl<'a> Trace<'a> {
             let Miss::Guard(guard) = miss else { continue };
             let guard = &form.guards[guard];
             if guard.test.asks_target() && last.replace(&rule.name) != Some(&rule.name) {
-                let (node, guard) = (self.node(dag, node), rule.excerpt(guard.span).into());
+                let (node, guard) = (self.node(dag, node), form.excerpt(rule, guard.span).into());
                 self.record.events.push(Event::Declined { rule: Citation::of(rule), node, guard });
             }
         }
@@ -257,13 +278,33 @@ impl<'a> Trace<'a> {
     }
 
     #[cold]
-    fn record_selection(&mut self, name: &str, emitter: &Emitter, start: usize) {
+    fn record_selection(&mut self, choice: Choice, emitter: &Emitter, start: usize) {
+        let context = self.context;
+        let (name, parts) = match choice {
+            Choice::Native(name) => (name, Vec::new()),
+            Choice::Pattern(rule, form, found) => {
+                self.fired(rule, form);
+                (
+                    &*rule.name,
+                    context
+                        .matcher()
+                        .parts(found)
+                        .into_iter()
+                        .map(|(rule, form, node)| {
+                            self.fired(rule, form);
+                            (Citation::of(rule), node)
+                        })
+                        .collect(),
+                )
+            }
+        };
         self.count(name);
+        parts.iter().for_each(|(part, _): &(Citation, _)| self.count(&part.name));
         if !self.interest.intersects(Interest::SELECTION | Interest::FINDINGS) {
             return;
         }
         let rule = self.cite(name);
-        self.watcher.iter_mut().for_each(|watcher| watcher.selected(&rule, emitter, start));
+        self.watcher.iter_mut().for_each(|watcher| watcher.selected(&rule, &parts, emitter, start));
         if !self.interest.contains(Interest::SELECTION) {
             return;
         }
@@ -272,6 +313,7 @@ impl<'a> Trace<'a> {
         let printer = self.context.code_printer(emitter.function);
         let selection = Selection {
             rule,
+            fragments: parts.into_iter().map(|(part, _)| part).collect(),
             node: self.node(dag, emitter.node),
             folded: terms::opened(dag, emitter.node, &is_folded),
             term: terms::term(self.printer(dag), emitter.node, &is_folded),

@@ -53,7 +53,7 @@ fn describe(out: &mut String, entry: Entry) -> Result {
         Event::Selection(selection) => {
             writeln!(out, "Selecting: {}", selection.node.text)?;
             selection.instructions.iter().try_for_each(|inst| writeln!(out, " ... into: {inst}"))?;
-            writeln!(out, "       by: {}", selection.rule)
+            writeln!(out, "       by: {}{}", selection.rule, selection.with_fragments(ToString::to_string))
         }
         _ => explain(out, entry),
     }
@@ -83,7 +83,12 @@ fn explain(out: &mut String, entry: Entry) -> Result {
         }
         Event::Selection(selection) if !selection.instructions.is_empty() => {
             let code = selection.instructions.join("; ");
-            writeln!(out, "  line {}: select {}: {} => {code}", selection.node.line, selection.rule, selection.term)
+            let fragments = selection.with_fragments(ToString::to_string);
+            writeln!(
+                out,
+                "  line {}: select {}{fragments}: {} => {code}",
+                selection.node.line, selection.rule, selection.term
+            )
         }
         Event::Note { pass, name, line, refusal: None } => writeln!(out, "  line {line}: {name} (pass {pass})"),
         Event::Note { pass, name, line, refusal: Some(reason) } => {

@@ -3,13 +3,14 @@
 use super::{Binding, Checker, unknown};
 use crate::dag::{Cond, Op};
 use crate::mir::Goal;
-use crate::rules::Expr;
 use crate::rules::expr::{FUNCTIONS, PROPERTIES, Property};
+use crate::rules::meaning::Meaning;
+use crate::rules::{Expr, Output};
 use crate::support::diagnostic::{Problem, Result};
-use crate::syntax::{Term, TermForm, Word};
+use crate::syntax::{self, Term, TermForm, Word};
 
 impl<'a> Checker<'a> {
-    pub(super) fn expression(&self, term: &'a Term<'a>) -> Result<Expr> {
+    pub(super) fn expression(&mut self, term: &'a Term<'a>) -> Result<Expr> {
         match (self.literal(term), term.form) {
             (Some(value), _) => Ok(Expr::Int(value)),
             (_, TermForm::Atom) => self.variable(self.substitute(term.head)),
@@ -23,11 +24,7 @@ impl<'a> Checker<'a> {
         let text = self.substitute(term.head).text;
         match (term.form, &term.items[..]) {
             (TermForm::Call, [operand]) if text == "-" => Some(-self.literal(operand)?),
-            (TermForm::Atom, _) if text.starts_with(|first: char| first.is_ascii_digit()) => {
-                let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
-                let number = |digits: &str| u64::from_str_radix(digits, radix).ok();
-                number(digits).or_else(|| number(&digits.replace('_', ""))).map(i128::from)
-            }
+            (TermForm::Atom, _) if let Some(value) = syntax::number(text) => Some(value.into()),
             (TermForm::Atom, _) if text.len() > 1 => {
                 Cond::ALL.iter().position(|cond| cond.name() == text).map(|code| code as i128)
             }
@@ -45,16 +42,32 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn variable(&self, word: Word) -> Result<Expr> {
+    fn variable(&mut self, word: Word) -> Result<Expr> {
         match self.lookup(word) {
             Some(Binding::Constant(slot)) => Ok(Expr::Of(Property::Value, slot)),
             Some(Binding::Attribute(slot)) => Ok(Expr::Of(Property::Attribute, slot)),
+            Some(Binding::Output(slot, position, Output::Number)) => Ok(Expr::Output(slot, position)),
+            Some(Binding::Output(..) | Binding::Labelled(..)) => {
+                Err(Problem::error(word.span, format!("`{}` may not be a number", word.text)))
+            }
             Some(Binding::Value(_)) => Err(not_constant(word)),
+            None if self.dialect.table.definition(word.text).is_some() => self.defined(word, Vec::new()),
             None => self.predefined(word).ok_or_else(|| self.unbound(word)),
         }
     }
 
-    fn call(&self, term: &'a Term<'a>) -> Result<Expr> {
+    fn defined(&mut self, name: Word, arguments: Vec<Expr>) -> Result<Expr> {
+        let (value, assumptions) = Meaning::of_numbers(self.dialect.table, self.dialect.word, name, arguments)?;
+        // Only the linker's refusals may be taken for granted, so here they are tested.
+        assumptions.into_iter().for_each(|assumption| self.require(assumption, name.span));
+        Ok(value)
+    }
+
+    fn arguments(&mut self, term: &'a Term<'a>) -> Result<Vec<Expr>> {
+        term.items.iter().map(|item| self.expression(item)).collect()
+    }
+
+    fn call(&mut self, term: &'a Term<'a>) -> Result<Expr> {
         let (head, count) = (self.substitute(term.head), term.items.len());
         let miscounted = |wanted| Problem::error(term.span, format!("`{}` takes {wanted} argument(s)", head.text));
         if let Some(name) = head.text.strip_prefix("target.") {
@@ -71,15 +84,28 @@ impl<'a> Checker<'a> {
             let [subject] = &term.items[..] else { return Err(miscounted(1)) };
             return match self.lookup(subject.head).filter(|_| subject.form == TermForm::Atom) {
                 Some(Binding::Value(_)) if property == Property::Unsigned => Err(not_constant(subject.head)),
+                _ if property == Property::IsNeeded && (!self.is_in_guard || self.rule.is_combine()) => {
+                    Err(Problem::error(head.span, "only the guard of a selection pattern can ask this"))
+                }
                 Some(Binding::Value(slot) | Binding::Constant(slot)) => Ok(Expr::Of(property, slot)),
                 _ => Err(Problem::error(subject.span, format!("`{}` takes the name of a matched node", head.text))),
             };
         }
+        match (head.text, count) {
+            ("access_size", 0) => return Ok(Expr::AccessSize),
+            ("case", 2..) => {
+                let mut choices = self.arguments(term)?;
+                return Ok(Expr::Case(Box::new(choices.remove(0)), choices));
+            }
+            (name, _) if self.dialect.table.definition(name).is_some() => {
+                let arguments = self.arguments(term)?;
+                return self.defined(head, arguments);
+            }
+            _ => {}
+        }
         let named = || FUNCTIONS.iter().filter(|(name, ..)| *name == head.text);
         match (named().find(|(_, wanted, _)| *wanted == count), named().next()) {
-            (Some(&(.., function)), _) => {
-                Ok(Expr::Apply(function, term.items.iter().map(|it| self.expression(it)).collect::<Result<_>>()?))
-            }
+            (Some(&(.., function)), _) => Ok(Expr::of(function, self.arguments(term)?)),
             (_, Some(&(_, wanted, _))) => Err(miscounted(wanted)),
             _ => {
                 let names = FUNCTIONS.iter().map(|it| it.0).chain(PROPERTIES.iter().map(|it| it.0));
@@ -89,7 +115,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A hook may also be asked about an operation, which it gets as a number.
-    fn hook_argument(&self, term: &'a Term<'a>) -> Result<Expr> {
+    fn hook_argument(&mut self, term: &'a Term<'a>) -> Result<Expr> {
         match Op::named(self.substitute(term.head).text).filter(|_| term.form == TermForm::Atom) {
             Some(op) => Ok(Expr::Int(op as i128)),
             None => self.expression(term),

@@ -1,110 +1,216 @@
 //! Gives the terms of a rule their meaning, and refuses a rule that is ill-formed or ill-typed.
 
+mod code;
 mod expression;
 mod pattern;
+mod registers;
 mod result;
 
 use std::sync::Arc;
 
-use super::{Dialect, Expr, Form, Guard, Phases, Rule, Slot, Step, TypeRef};
-use crate::dag::Type;
-use crate::mc::Features;
-use crate::support::diagnostic::{Problem, Result, Span, suggestion};
+use super::load::feature_named;
+use super::outline::{Output, PHASES};
+use super::{Dialect, Expr, Form, Guard, Phases, Property, Rule, RuleSet, Slot, Step, Template, Test, TypeRef, derive};
+use crate::dag::{Op, Type};
+use crate::support::diagnostic::{Diagnostic, Problem, Result, Span, suggestion};
 use crate::support::source::Source;
-use crate::syntax::{Body, CaseText, Item, Word};
-
-const PHASES: [(&str, Phases); 3] = [("initial", Phases::INITIAL), ("typed", Phases::TYPED), ("legal", Phases::LEGAL)];
+use crate::syntax::{self, Body, CaseText, Item, RuleText, Substitution, Word};
 
 /// Each commutative operation in a pattern doubles the work of matching it.
 const MOST_TURNS: u32 = 8;
 /// Each case of a rule is checked and kept once for each row of its `for`.
 const MOST_FORMS: usize = 10_000;
 
-pub(super) fn rule(text: &Item, source: &Arc<Source>, dialect: &Dialect) -> Result<Rule> {
-    let Body::Rule(body) = &text.body else {
-        return Err(Problem::error(text.keyword.span, "expected `combine` or `select`"));
+pub(super) fn forms(rule: &Rule, set: &RuleSet) -> std::result::Result<Vec<Form>, Diagnostic> {
+    let item = syntax::reparse(&rule.source.text, rule.heading.span);
+    let forms = match &item.body {
+        Body::Rule(text) => written_forms(&item, text, rule, set),
+        _ => item.substitutions().try_fold(Vec::new(), |mut all, row| {
+            all.extend(derived_forms(item.name, row, rule, set)?.unwrap_or_default());
+            Ok(all)
+        }),
     };
-    let mut phases = Phases::empty();
-    for &word in &body.phases {
-        let known = PHASES.iter().find(|(name, _)| *name == word.text);
-        phases |= known.ok_or_else(|| unknown("phase", word, PHASES.map(|(name, _)| name)))?.1;
-    }
-    let is_selection = text.keyword.text == "select";
-    let phases = match body.phases.first() {
-        Some(phase) if is_selection => return Err(Problem::error(phase.span, "only a combine has phases")),
-        Some(_) => phases,
-        None if is_selection => Phases::SELECTION,
-        None => Phases::COMBINER,
-    };
+    forms.map_err(|problem| rule.source.locate(problem))
+}
 
-    let mut unmet = None;
-    for &(word, wanted) in text.features.iter().rev() {
-        let known = dialect.table.features;
-        let named = Features::named(word.text, known).or_else(|| Features::named(&word.text.replace('_', "-"), known));
-        let feature = named.ok_or_else(|| unknown("feature", word, known.iter().map(|feature| feature.name)))?;
-        if dialect.features.contains(feature) != wanted {
-            unmet = Some(word.span);
+fn written_forms(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Result<Vec<Form>> {
+    check_heading(item, text, rule, set)?;
+    let mut forms = Vec::with_capacity(item.rows.len() * text.cases.len());
+    for (&name, row) in text.derived.iter().flat_map(|name| item.substitutions().map(move |row| (name, row))) {
+        let none = |why| {
+            Problem::error(name.span, format!("no pattern follows from the meaning of `{}`", name.text)).note(why)
+        };
+        forms.extend(derived_forms(name, row, rule, set)?.map_err(none)?);
+    }
+    for (case, row) in text.cases.iter().flat_map(|case| item.substitutions().map(move |row| (case, row))) {
+        let form = Checker::new(rule, set, row).form(case)?;
+        if rule.is_combine() && !form.is_in_order && form.feeds_itself() {
+            let name = item.name.text;
+            return Err(Problem::error(
+                case.results[0].span,
+                format!("`{name}` loops: its result matches its own pattern"),
+            )
+            .note(format!("the cycle is {name} -> {name}"))
+            .help("add a guard that the result fails"));
         }
+        forms.push(form);
     }
+    Ok(forms)
+}
 
-    let count = text.rows.len() * body.cases.len();
-    if count > MOST_FORMS {
-        let message = format!("a rule may have at most {MOST_FORMS} cases, counted once for each row of its `for`");
-        return Err(Problem::error(text.name.span, message));
-    }
-    let mut forms = Vec::with_capacity(count);
-    for case in body.cases.iter().filter(|_| unmet.is_none() || dialect.keeps_unmet) {
-        for row in &text.rows {
-            let (names, steps, guards) = (Vec::with_capacity(8), Vec::with_capacity(8), Vec::with_capacity(4));
-            let checker = Checker { dialect, parameters: &text.parameters, row, is_selection, names, steps, guards };
-            let form = checker.form(case)?;
-            if !is_selection && !form.is_in_order && form.feeds_itself() {
-                let name = text.name.text;
-                return Err(Problem::error(
-                    case.results[0].span,
-                    format!("`{name}` loops: its result matches its own pattern"),
-                )
-                .note(format!("the cycle is {name} -> {name}"))
-                .help("add a guard that the result fails"));
+fn check_heading(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Result<()> {
+    for (position, &word) in text.phases.iter().enumerate() {
+        match (item.keyword.text, PHASES.contains(&word.text)) {
+            ("combine", true) => {}
+            ("combine", false) => return Err(unknown("phase", word, PHASES)),
+            ("select", false) if position == 0 => {
+                let fragments = set.rules.iter().filter(|it| !it.heading.outputs.is_empty()).map(|it| &*it.name);
+                set.fragment_of(rule).ok_or_else(|| unknown("fragment", word, fragments))?;
             }
-            forms.push(form);
+            _ => return Err(Problem::error(word.span, "only a combine has phases")),
         }
     }
-    Ok(Rule { name: text.name.text.into(), phases, source: Arc::clone(source), span: text.span, unmet, forms })
+    if let Some(&(word, _)) = item.features.iter().find(|(word, _)| feature_named(word.text, &set.dialect).is_none()) {
+        return Err(unknown("feature", word, set.dialect.table.features.iter().map(|feature| feature.name)));
+    }
+    if item.rows.len() * (text.cases.len() + text.derived.len()) > MOST_FORMS {
+        let message = format!("a rule may have at most {MOST_FORMS} cases, counted once for each row of its `for`");
+        return Err(Problem::error(item.name.span, message));
+    }
+    if text.contract.is_some() && (Op::named(item.name.text).is_some() || rule.heading.outputs.len() > 8) {
+        return Err(Problem::error(
+            item.name.span,
+            "a fragment has a name that no operation has, and at most 8 outputs",
+        ));
+    }
+    Ok(())
+}
+
+/// The patterns that follow from the meaning of the instruction called `name`, or why there are none.
+fn derived_forms(
+    name: Word,
+    row: Substitution,
+    rule: &Rule,
+    set: &RuleSet,
+) -> Result<std::result::Result<Vec<Form>, String>> {
+    let (table, pasted) = (set.dialect.table, row.pasted(name));
+    let known = table.rows().map(|(_, row)| row.name);
+    let opcode = table.opcode(&pasted).ok_or_else(|| unknown("instruction", Word { text: &pasted, ..name }, known))?;
+    let check = |text: String| {
+        let text: Arc<str> = text.into();
+        let case = syntax::parse_case(&text);
+        let form = case.and_then(|case| Checker::new(rule, set, Substitution::default()).form(&case));
+        let form = form.map_err(|problem| Source::new("", &*text).locate(problem).message)?;
+        Ok(Form { place: row.word(name).span, derived: Some(text), ..form })
+    };
+    Ok(derive::cases(&set.dialect, opcode, rule.is_built_in).and_then(|cases| cases.into_iter().map(check).collect()))
+}
+
+impl RuleSet {
+    /// Why no pattern follows from the meaning of a user's instruction, which is a rule by its name.
+    pub(crate) fn obstacle(&self, rule: &Rule) -> Option<String> {
+        let item = syntax::reparse(&rule.source.text, rule.heading.span);
+        let mut rows = item.substitutions().filter(|_| matches!(item.body, Body::Instruction(_)));
+        rows.find_map(|row| derived_forms(item.name, row, rule, self).ok()?.err())
+    }
 }
 
 pub(super) fn unknown<'a>(what: &str, word: Word, known: impl IntoIterator<Item = &'a str>) -> Problem {
     Problem::error(word.span, format!("unknown {what} `{}`{}", word.text, suggestion(word.text, known)))
 }
 
-/// What a name in a pattern stands for.
+/// What a name in a case stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Binding {
     Value(Slot),
     Constant(Slot),
     Attribute(Slot),
+    /// What the fragment in a slot gives at a position.
+    Output(Slot, u8, Output),
+    /// An instruction of the result, the type of its value if it has one, and whether it sets the flags.
+    Labelled(u8, Option<TypeRef>, bool),
 }
 
 /// Checks one case of a rule for one row of its `for`.
 struct Checker<'a> {
+    rule: &'a Rule,
+    set: &'a RuleSet,
     dialect: &'a Dialect,
-    parameters: &'a [Word<'a>],
-    row: &'a [Word<'a>],
-    is_selection: bool,
+    row: Substitution<'a>,
     names: Vec<(&'a str, Binding)>,
     steps: Vec<Step>,
     guards: Vec<Guard>,
+    assumptions: Vec<Expr>,
+    labels: u8,
+    /// Whether the term at hand is a guard that was written as one.
+    is_in_guard: bool,
 }
 
 impl<'a> Checker<'a> {
+    fn new(rule: &'a Rule, set: &'a RuleSet, row: Substitution<'a>) -> Self {
+        let (names, steps, guards) = (Vec::with_capacity(8), Vec::with_capacity(8), Vec::with_capacity(4));
+        Self {
+            rule,
+            set,
+            dialect: &set.dialect,
+            row,
+            names,
+            steps,
+            guards,
+            assumptions: Vec::new(),
+            labels: 0,
+            is_in_guard: false,
+        }
+    }
+
     fn form(mut self, case: &'a CaseText<'a>) -> Result<Form> {
         self.pattern(&case.pattern)?;
+        self.is_in_guard = true;
         for (guard, is_premise) in &case.guards {
-            self.guards.push(Guard { test: self.expression(guard)?, is_premise: *is_premise, span: guard.span });
+            let test = self.expression(guard)?;
+            self.guards.push(Guard { test, is_premise: *is_premise, span: guard.span });
         }
-        let result = self.result(&case.results[0])?;
-        let mut form = Form { steps: self.steps, guards: self.guards, result, is_in_order: false };
-        form.is_in_order = !self.is_selection && form.is_lighter_after();
+        self.is_in_guard = false;
+        let result = match &case.results[..] {
+            [result] if self.rule.is_combine() => self.replacement(result)?,
+            [_, extra, ..] if self.rule.is_combine() => {
+                return Err(Problem::error(extra.span, "a combine has one result"));
+            }
+            results => self.code(results)?,
+        };
+
+        let load = self.steps.iter().position(|step| step.test == Test::Op(Op::Load)).map(|slot| slot as Slot);
+        let reads = |slot| result.any(&|part| matches!(*part, Template::Matched(matched) if matched == slot));
+        let folded_load = load.filter(|&slot| slot > 0 && !self.rule.is_combine() && !self.ancestry(slot).any(reads));
+        // Anything else that needed the load would have memory read twice.
+        for slot in
+            Vec::from_iter(folded_load.into_iter().flat_map(|load| self.ancestry(load)).filter(|&slot| slot > 0))
+        {
+            self.require(Expr::Of(Property::OneUse, slot), self.step_at(slot).span);
+        }
+
+        let Self { steps, mut guards, assumptions, .. } = self;
+        let is_fragment = |&(_, step): &(u32, &Step)| matches!(step.test, Test::Fragment(..));
+        let fragments = (0..).zip(&steps).filter(is_fragment).fold(0, |slots, (slot, _)| slots | 1 << slot);
+        let is_late =
+            |guard: &Guard| fragments != 0 && guard.test.any(&|it| matches!(it, Expr::Output(..) | Expr::Takes(..)));
+        guards.sort_by_key(is_late);
+        let mut form = Form {
+            late_guards: guards.partition_point(|guard| !is_late(guard)),
+            uses_root: result.any(&|part| matches!(part, Template::Matched(0))),
+            makes_slot: result.any(&|part| matches!(part, Template::Slot(_))),
+            makes_symbol: result.any(&|part| matches!(part, Template::Symbol(_))),
+            place: case.pattern.span,
+            derived: None,
+            is_in_order: false,
+            steps,
+            guards,
+            fragments,
+            folded_load,
+            result,
+            assumptions,
+        };
+        form.is_in_order = self.rule.is_combine() && form.is_lighter_after();
         if form.steps.len() > 2 * MOST_TURNS as usize && form.turnable_slots().count_ones() > MOST_TURNS {
             let message = format!("a pattern may have at most {MOST_TURNS} commutative operations");
             return Err(Problem::error(case.pattern.span, message));
@@ -114,7 +220,7 @@ impl<'a> Checker<'a> {
 
     /// The word itself, or what the rule's `for` makes it stand for.
     fn substitute(&self, word: Word<'a>) -> Word<'a> {
-        self.parameters.iter().position(|parameter| parameter.text == word.text).map_or(word, |index| self.row[index])
+        self.row.word(word)
     }
 
     fn lookup(&self, word: Word) -> Option<Binding> {
@@ -125,26 +231,36 @@ impl<'a> Checker<'a> {
         self.guards.push(Guard { test, is_premise: true, span: at });
     }
 
+    fn step_at(&self, slot: Slot) -> &Step {
+        &self.steps[usize::from(slot)]
+    }
+
+    /// The slots from `slot` up to the root.
+    fn ancestry(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::successors(Some(slot), |&it| (it > 0).then(|| self.step_at(it).parent))
+    }
+
     /// The type that a tag names: `i32`, `f64`, `word` (or `xlen`), the root's `type`, or that of a bound name.
     fn type_named(&self, tag: Word<'a>) -> Option<TypeRef> {
         let tag = self.substitute(tag);
-        let bits = || tag.text[1..].parse().ok();
         Some(match (tag.text, self.lookup(tag)) {
             (_, Some(Binding::Value(slot) | Binding::Constant(slot))) => TypeRef::Of(slot),
             ("type", _) => TypeRef::Of(0),
             ("word" | "xlen", _) => TypeRef::Fixed(self.dialect.word),
-            (name, _) if name.starts_with('i') => TypeRef::Fixed(Type::Int(bits().filter(|it| (1..=64).contains(it))?)),
-            (name, _) if name.starts_with('f') => TypeRef::Fixed(Type::Float(bits()?)),
-            _ => return None,
+            (name, _) => TypeRef::Fixed(Type::named(name)?),
         })
     }
 
     /// The plainest way to name a type, so that equal types compare equal.
     fn canonical(&self, ty: TypeRef) -> TypeRef {
         let TypeRef::Of(slot) = ty else { return ty };
-        let class = self.steps[usize::from(slot)].same_type_as;
+        let class = self.step_at(slot).same_type_as;
         let is_fixed = |ty: &TypeRef| matches!(ty, TypeRef::Fixed(_));
         let mut members = self.steps.iter().filter(|step| step.same_type_as == class);
         members.find_map(|step| step.required.filter(is_fixed)).unwrap_or(TypeRef::Of(class))
+    }
+
+    fn is_fragment(&self) -> bool {
+        self.rule.phases == Phases::FRAGMENT
     }
 }

@@ -1,36 +1,51 @@
-//! The right side of a rule: turns a term into a template, and finds the type of every node in it.
+//! The right side of a combine: turns a term into a template, and finds the type of every node in it.
 
 use super::{Binding, Checker, unknown};
-use crate::dag::{Cond, Op, Shape};
-use crate::mc::{Access, Effects, OperandClass, OperandKind};
-use crate::rules::expr::{Field, Function, Property};
-use crate::rules::{Expr, Slot, Template, Test, TypeRef};
+use crate::dag::{Cond, Op, Shape, Type};
+use crate::rules::expr::{Function, Property};
+use crate::rules::{Expr, Slot, Template, Test, Transfer, TypeRef};
 use crate::support::diagnostic::{Problem, Result};
 use crate::syntax::{Term, TermForm};
 
 impl<'a> Checker<'a> {
-    pub(super) fn result(&mut self, term: &'a Term<'a>) -> Result<Template> {
-        if !self.is_selection {
+    pub(super) fn replacement(&mut self, term: &'a Term<'a>) -> Result<Template> {
+        let Some(old) = self.steps[0].access.filter(|_| self.steps[0].test == Test::Op(Op::Store)) else {
             return self.value(term, TypeRef::Of(0));
+        };
+        let (op, operands, _) = self.operation(term)?;
+        let address =
+            self.steps.iter().rposition(|step| (step.parent, step.position) == (0, 1)).map(|slot| slot as Slot);
+        let is_same_size =
+            matches!(self.access_type(term)?, Some(Type::Int(bits)) if old == Transfer::Truncating(bits));
+        if op != Op::Store || self.matched(&operands[1])? != address || !is_same_size && old != Transfer::Whole {
+            return Err(Problem::error(term.span, "expected a store of the same size to the same address"));
         }
-        let has_value = !matches!(self.steps[0].test, Test::Op(op) if op.is_chained());
-        match term.form {
-            TermForm::Node => self.instruction(term, has_value, TypeRef::Of(0)),
-            _ if has_value => self.register(term),
-            _ => Err(Problem::error(term.span, "expected an instruction")),
+        let ty = self.own_type(&operands[0])?.filter(|_| is_same_size).unwrap_or(TypeRef::Of(1));
+        if let (Transfer::Truncating(bits), TypeRef::Of(slot)) = (old, ty) {
+            self.require(
+                Expr::of(Function::AtLeast, [Expr::Of(Property::Width, slot), Expr::Int(bits.into())]),
+                term.span,
+            );
+            self.require(Expr::of(Function::Not, [Expr::Of(Property::IsFloat, slot)]), term.span);
+        } else if matches!((old, ty), (Transfer::Truncating(bits), TypeRef::Fixed(ty)) if ty.is_float() || ty.bits() < bits.into())
+        {
+            return Err(Problem::error(operands[0].span, "this has fewer bits than are stored, or is no integer"));
         }
+        Ok(Template::Store(Box::new(self.value(&operands[0], ty)?)))
     }
 
     /// The node that a term names, if it is a bound name.
-    fn matched(&self, term: &Term) -> Result<Option<Slot>> {
+    pub(super) fn matched(&self, term: &Term) -> Result<Option<Slot>> {
         match self.lookup(term.head).filter(|_| term.form == TermForm::Atom) {
-            Some(Binding::Value(0)) => Err(Problem::error(term.span, "a result cannot use the node that it replaces")),
+            Some(Binding::Value(0)) if !self.is_fragment() => {
+                Err(Problem::error(term.span, "a result cannot use the node that it replaces"))
+            }
             Some(Binding::Value(slot)) => Ok(Some(slot)),
             _ => Ok(None),
         }
     }
 
-    fn tagged_type(&self, term: &Term<'a>) -> Result<Option<TypeRef>> {
+    pub(super) fn tagged_type(&self, term: &Term<'a>) -> Result<Option<TypeRef>> {
         let named = |&tag| self.type_named(tag).ok_or_else(|| unknown("type", tag, ["type", "word"]));
         term.tags.first().map(named).transpose()
     }
@@ -70,7 +85,14 @@ impl<'a> Checker<'a> {
             });
         }
 
-        let (op, terms, attribute) = self.operation(term)?;
+        let extended = self.extended_load(term)?;
+        let (load, access) = extended.unwrap_or((term, Transfer::Whole));
+        let (op, terms, attribute) = self.operation(load)?;
+        match op {
+            Op::Load => return self.load(load, access, ty),
+            Op::Store => return Err(Problem::error(term.span, "`store` has no value")),
+            _ => {}
+        }
         let free = match op.shape() {
             Shape::Convert | Shape::Select => &terms[..1],
             Shape::Compare => terms,
@@ -99,82 +121,43 @@ impl<'a> Checker<'a> {
         };
         if !matches!((self.literal(term), &limit), (Some(value), Expr::Int(limit)) if (lowest..*limit).contains(&value))
         {
-            self.require(Expr::Apply(Function::AtLeast, vec![self.expression(term)?, Expr::Int(lowest)]), term.span);
-            self.require(Expr::Apply(Function::Less, vec![self.expression(term)?, limit]), term.span);
+            let value = self.expression(term)?;
+            self.require(Expr::Apply(Function::AtLeast, vec![value.clone(), Expr::Int(lowest)]), term.span);
+            self.require(Expr::Apply(Function::Less, vec![value, limit]), term.span);
         }
         Ok(())
     }
 
-    fn instruction(&mut self, term: &'a Term<'a>, needs_value: bool, default_type: TypeRef) -> Result<Template> {
-        let (table, head) = (self.dialect.table, self.substitute(term.head));
-        let opcode = table.opcode(head.text);
-        let opcode = opcode.ok_or_else(|| unknown("instruction", head, table.rows().map(|(_, row)| row.name)))?;
-        let row = &table[opcode];
-        if needs_value && !row.operands().iter().any(|kind| kind.access().is_some_and(|it| it != Access::Read)) {
-            return Err(Problem::error(head.span, format!("`{}` gives no value", head.text)));
+    /// Some of the bytes of the pattern's load, at its address plus a number.
+    fn load(&mut self, load: &'a Term<'a>, access: Transfer, ty: TypeRef) -> Result<Template> {
+        let matched = (0..).zip(&self.steps).find(|(_, step)| step.test == Test::Op(Op::Load));
+        let (slot, old) = matched
+            .map(|(slot, step)| (slot, step.access))
+            .ok_or_else(|| Problem::error(load.span, "a result may load only if its pattern does"))?;
+        let (base, offset) = match (load.items[0].form, load.items[0].head.text, &load.items[0].items[..]) {
+            (TermForm::Node, "add", [base, offset]) => (base, self.expression(offset)?),
+            _ => (&load.items[0], Expr::Int(0)),
+        };
+        if self.matched(base)? != Some(slot + 1) {
+            return Err(Problem::error(base.span, "expected the address of the pattern's load, perhaps plus a number"));
         }
-        if !self.dialect.features.contains(row.needs) {
-            self.require(Expr::Int(0), head.span);
-        }
-
-        let inputs = || row.operands().iter().filter(|kind| kind.access() != Some(Access::Write));
-        let wanted = inputs().count() + usize::from(row.effects.contains(Effects::READS_FLAGS));
-        if term.items.len() != wanted {
-            let problem = Problem::error(term.span, format!("`{}` takes {wanted} inputs", head.text));
-            return Err(problem.note(format!("it is written `{}`", row.syntax)));
-        }
-        let mut operands = Vec::with_capacity(wanted);
-        for (kind, item) in inputs().zip(&term.items) {
-            operands.push(self.input(kind, item)?);
-        }
-        if let Some(setter) = term.items.get(operands.len()) {
-            operands.push(self.instruction(setter, false, TypeRef::Fixed(self.dialect.word))?);
-        }
-        Ok(Template::Instruction { opcode, ty: self.tagged_type(term)?.unwrap_or(default_type), operands })
-    }
-
-    fn input(&mut self, kind: &'static OperandKind, term: &'a Term<'a>) -> Result<Template> {
-        match kind.class {
-            OperandClass::Reg(..) => self.register(term),
-            OperandClass::Target(_)
-                if term.head.text == "destination" && self.steps[0].test == Test::Op(Op::BrCond) =>
-            {
-                Ok(Template::Destination)
-            }
-            OperandClass::Target(_) => Err(Problem::error(term.span, "expected the `destination` of a `brcond`")),
-            OperandClass::Choice(words)
-                if self.expression(term).is_err()
-                    && let Some(word) = words.iter().find(|word| word.0 == self.substitute(term.head).text) =>
-            {
-                Ok(Template::Immediate(Expr::Int(word.1.into())))
-            }
-            _ => {
-                if !self.literal(term).is_some_and(|value| kind.fits(value as i64, self.dialect.features)) {
-                    self.require(Expr::Fits(Field(kind), Box::new(self.expression(term)?)), term.span);
-                }
-                Ok(Template::Immediate(self.expression(term)?))
-            }
-        }
-    }
-
-    /// A part of a selection pattern's result that ends up in a register.
-    fn register(&mut self, term: &'a Term<'a>) -> Result<Template> {
-        let head = self.substitute(term.head);
-        let word = TypeRef::Fixed(self.dialect.word);
-        if term.form == TermForm::Node {
-            return self.instruction(term, true, word);
-        }
-        if let Some(name) = head.text.strip_prefix('$') {
-            return self
-                .dialect
-                .table
-                .register(name)
-                .map(Template::Register)
-                .ok_or_else(|| unknown("register", head, []));
-        }
-        match (self.matched(term)?, self.lookup(head).filter(|_| term.form == TermForm::Atom)) {
-            (Some(slot), _) | (_, Some(Binding::Constant(slot))) => Ok(Template::Matched(slot)),
-            _ => Ok(Template::Constant(self.tagged_type(term)?.unwrap_or(word), self.expression(term)?)),
-        }
+        let bits = |access, ty| match (access, ty) {
+            (Some(Transfer::Extending(_, bits)), _) => Expr::Int(bits.into()),
+            (_, TypeRef::Of(slot)) => Expr::Of(Property::Width, slot),
+            (_, TypeRef::Fixed(ty)) => Expr::Int(ty.bits().into()),
+        };
+        let size = bits(Some(access), ty);
+        let end = Expr::of(Function::Add, [Expr::of(Function::Multiply, [offset.clone(), Expr::Int(8)]), size.clone()]);
+        let mut premises = vec![
+            Expr::of(Function::AtLeast, [offset.clone(), Expr::Int(0)]),
+            Expr::of(Function::AtMost, [end, bits(old, TypeRef::Of(slot))]),
+            Expr::of(Function::AtLeast, [size.clone(), Expr::Int(8)]),
+            Expr::of(Function::IsPowerOf2, [size.clone()]),
+            Expr::of(Function::AtMost, [size, bits(None, ty)]),
+        ];
+        // The old load must go, or memory would be read twice.
+        premises.extend(self.ancestry(slot).filter(|&it| it > 0).map(|it| Expr::Of(Property::OneUse, it)));
+        premises.into_iter().for_each(|premise| self.require(premise, load.span));
+        Ok(Template::Load { ty, access, offset })
     }
 }

@@ -133,12 +133,16 @@ impl Meaning {
     pub(crate) fn of_contract(
         table: &Table,
         word: Type,
-        (contract, ty): (&Contract, Type),
+        (contract, ty, access_size): (&Contract, Type, u32),
         outputs: &[Argument],
     ) -> Result<(Self, TermId, Vec<Expr>)> {
         let named = (0..).zip(&contract.outputs).zip(outputs);
         let named = named.map(|((position, name), output)| (name.head.text, Value::of(output, position, word)));
-        let scope = Scope::new(Substitution::default(), named.collect(), ty);
+        let scope = Scope::new(
+            Substitution::default(),
+            named.chain([("access_size", Value::Number(Expr::Int(access_size.into())))]).collect(),
+            ty,
+        );
         let mut elaborator = Elaborator::new(table, word, 0);
         let value = match contract.is_test {
             true => elaborator.truth(&contract.value, &scope)?,

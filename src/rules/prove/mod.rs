@@ -1,18 +1,22 @@
-//! Proves combines with z3, one instance at a time.
+//! Proves rules with z3, one instance at a time.
 //!
 //! A combine is right if its result refines its pattern: wherever the premises hold and the pattern has no
-//! undefined behaviour, the result has none, and it equals the pattern unless that is poison.
+//! undefined behaviour, the result has none, and it equals the pattern unless that is poison. A selection pattern is
+//! right if its instructions, by their meanings, do the same.
 
-#[cfg(test)]
-pub(crate) mod exhaustive;
+mod encoder;
+mod example;
 mod instance;
+mod machine;
 mod numbers;
 mod operations;
 mod query;
 mod script;
+mod selection;
 mod solver;
 #[cfg(all(test, feature = "oracles"))]
 mod tests;
+pub(crate) mod trial;
 
 use std::collections::BTreeSet;
 use std::io;
@@ -21,34 +25,45 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{Form, Phases, Rule, RuleSet, Test};
-use crate::dag::{Cond, Op};
-use crate::support::bits::sign_extend;
+use super::{Form, Rule, RuleSet, Test};
 use crate::support::diagnostic::{Diagnostic, Problem};
 use instance::Instance;
-use operations::Value;
 use query::Query;
+use script::Term;
 use solver::Solver;
+
+/// The widths at which the solver tries a combine, unless others are asked for. Rules fire on odd types too.
+const USUAL_WIDTHS: [u32; 7] = [1, 7, 8, 16, 24, 32, 64];
+/// How many values a combine is tried on at each choice of widths, before the solver.
+const TRIES: usize = 100;
+/// How many values the solver is given where it cannot settle an instance for all of them.
+const PINNED_TRIES: usize = 50;
 
 /// A form's narrowest useful instances must be proved even on a busy machine, so they get this much more time.
 const PATIENCE: u32 = 20;
-/// Once an instance has timed out, wider ones get this much less: enough to find most counterexamples.
+/// Once an instance of a combine has timed out, wider ones get this much less: enough to find most counterexamples.
 const HASTE: u32 = 8;
 
-/// A combine, with the forms that it takes on all the targets.
+/// A rule, with the distinct forms that it takes in some sets of rules.
 pub(crate) struct Claim<'a> {
     pub(crate) rule: &'a Rule,
-    forms: Vec<&'a Form>,
+    forms: Vec<(&'a RuleSet, &'a Form)>,
 }
 
 impl<'a> Claim<'a> {
-    pub(crate) fn all(sets: &'a [RuleSet]) -> Vec<Self> {
+    /// A selection pattern counts only in the sets whose features let it apply.
+    pub(crate) fn all(sets: &'a [RuleSet], is_wanted: impl Fn(&Rule) -> bool) -> Vec<Self> {
         let mut claims = IndexMap::<_, (_, IndexMap<_, _>)>::new();
-        for rule in sets.iter().flat_map(|set| set.rules.iter()).filter(|rule| rule.phases != Phases::SELECTION) {
-            let (_, forms) = claims.entry((&rule.source.name, &rule.name)).or_insert((rule, IndexMap::new()));
-            for form in &rule.forms {
+        for (set, rule) in
+            sets.iter().flat_map(|set| set.rules.iter().map(move |rule| (set, rule))).filter(|it| is_wanted(it.1))
+        {
+            for form in
+                set.forms(rule).iter().filter(|form| rule.is_combine() || rule.unmet.is_none() && form.can_apply())
+            {
                 let premises: Vec<_> = form.guards.iter().filter(|guard| guard.is_premise).collect();
-                forms.insert(format!("{:?}", (&form.steps, premises, &form.result)), form);
+                let machine = (!rule.is_combine()).then_some(set.dialect.word);
+                let (_, forms) = claims.entry((&rule.source.name, &rule.name)).or_insert((rule, IndexMap::new()));
+                forms.insert(format!("{:?}", (machine, &form.steps, premises, &form.result)), (set, form));
             }
         }
         claims.into_values().map(|(rule, forms)| Self { rule, forms: forms.into_values().collect() }).collect()
@@ -59,7 +74,7 @@ impl<'a> Claim<'a> {
 pub(crate) struct Verdict {
     /// The widths that proved instances have, less those that timed out.
     pub(crate) proved: BTreeSet<u32>,
-    /// The widest type of each instance that timed out.
+    /// The widest type of each instance that timed out. Those have only been tested.
     pub(crate) timed_out: BTreeSet<u32>,
     pub(crate) is_refuted: bool,
     /// A counterexample, or a form that is proved at no width.
@@ -74,16 +89,19 @@ enum Outcome {
     TimedOut,
     /// The lines of a counterexample.
     Refuted([String; 2]),
+    /// Why it cannot be put to the solver.
+    Unstated(String),
 }
 
 pub(crate) struct Prover {
-    widths: Vec<u32>,
+    /// Those of combines, if the user has chosen them.
+    widths: Option<Vec<u32>>,
     time_limit: Duration,
     idle: Mutex<Vec<Solver>>,
 }
 
 impl Prover {
-    pub(crate) fn new(widths: Vec<u32>, time_limit: Duration) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(widths: Option<Vec<u32>>, time_limit: Duration) -> Result<Self, Diagnostic> {
         let solver = Solver::start().map_err(|error| {
             Diagnostic::error(format!("cannot run z3: {error}"))
                 .help("proofs need the z3 solver on PATH; on Debian, `apt install z3`")
@@ -93,58 +111,192 @@ impl Prover {
 
     pub(crate) fn prove(&self, claim: &Claim) -> Result<Verdict, Diagnostic> {
         let (rule, mut verdict) = (claim.rule, Verdict::default());
-        for form in &claim.forms {
-            let mut instances = Instance::all(form, &self.widths);
-            if instances.iter().any(Instance::has_usual_truths) {
-                instances.retain(Instance::has_usual_truths);
-            }
-            // A counterexample of one bit says little.
-            instances.sort_by_key(|instance| (instance.widest() == 1, instance.widest()));
-            let outcomes = self.with_solver(|solver| self.decide_all(solver, rule, &instances));
+        // A case of a selection pattern may be meant for one word size alone.
+        let mut cases = IndexMap::<_, (&Form, Vec<Outcome>)>::new();
+        for (number, &(set, form)) in claim.forms.iter().enumerate() {
+            let outcomes = self.with_solver(|solver| match rule.is_combine() {
+                true => self.decide_combine(solver, set, rule, form),
+                false => self.decide_pattern(solver, set, rule, form),
+            });
             let outcomes =
                 outcomes.map_err(|error| Diagnostic::error(format!("z3 failed on `{}`: {error}", rule.name)))?;
-
-            let blame = |message| Problem::error(form.steps[0].span, format!("`{}` {message}", rule.name));
-            for (instance, outcome) in instances.iter().zip(&outcomes) {
-                match outcome {
-                    Outcome::Proved => verdict.proved.extend(&instance.widths),
+            let (_, so_far) = cases
+                .entry(if rule.is_combine() { number } else { form.place.start as usize })
+                .or_insert((form, Vec::new()));
+            for (instance, outcome) in outcomes {
+                let blame = |message| {
+                    let problem = Problem::error(form.place, format!("`{}` {message}", rule.name));
+                    form.derived.iter().fold(problem, |problem, text| problem.note(format!("its meaning gives {text}")))
+                };
+                match &outcome {
+                    Outcome::Proved => verdict.proved.extend(instance.widths()),
                     Outcome::Vacuous => {}
                     Outcome::TimedOut => verdict.timed_out.extend([instance.widest()]),
+                    Outcome::Unstated(why) => {
+                        verdict.failure = Some(rule.source.locate(blame("cannot be proved").note(why)))
+                    }
                     Outcome::Refuted([inputs, outputs]) => {
                         let failure = Some(rule.source.locate(blame("is wrong").note(inputs).note(outputs)));
                         return Ok(Verdict { is_refuted: true, failure, ..Verdict::default() });
                     }
                 }
+                so_far.push(outcome);
             }
-            if !outcomes.contains(&Outcome::Proved) {
-                let problem = blame("is proved at no width");
-                verdict.failure = Some(rule.source.locate(match &outcomes[..] {
-                    [] => problem.note("proofs cover integer operations, and no choice of the widths fits this one"),
-                    _ if outcomes.contains(&Outcome::TimedOut) => problem.help("give z3 longer with -timeout"),
-                    _ => problem.note("its `if` never holds").help("choose other widths with -widths"),
-                }));
-            }
+        }
+        let is_settled = |it: &Outcome| {
+            matches!(it, Outcome::Proved | Outcome::Unstated(_)) || *it == Outcome::TimedOut && !rule.is_combine()
+        };
+        if let Some((form, outcomes)) = cases
+            .values()
+            .find(|(_, outcomes)| !outcomes.iter().any(is_settled) && (rule.is_combine() || !outcomes.is_empty()))
+        {
+            let problem = Problem::error(form.place, format!("`{}` is proved at no width", rule.name));
+            verdict.failure = Some(rule.source.locate(match &outcomes[..] {
+                [] => problem.note("proofs cover integer operations, and no choice of the widths fits this one"),
+                _ if outcomes.contains(&Outcome::TimedOut) => problem.help("give z3 longer with -timeout"),
+                _ if rule.is_combine() => problem.note("its `if` never holds").help("choose other widths with -widths"),
+                _ => problem.note("its `if` never holds, or its immediates never fit"),
+            }));
         }
         verdict.proved.retain(|width| !verdict.timed_out.contains(width));
         Ok(verdict)
     }
 
     /// Stops at the first counterexample.
-    fn decide_all(&self, solver: &mut Solver, rule: &Rule, instances: &[Instance]) -> io::Result<Vec<Outcome>> {
-        let mut outcomes = Vec::new();
-        for instance in instances {
-            let is_first_chance = outcomes.iter().all(|outcome| *outcome == Outcome::Vacuous);
+    fn decide_combine<'a>(
+        &self,
+        solver: &mut Solver,
+        set: &RuleSet,
+        rule: &Rule,
+        form: &'a Form,
+    ) -> io::Result<Vec<(Instance<'a>, Outcome)>> {
+        if let Some((instance, values)) = self.search(form) {
+            let query = Query::of_combine(&instance, set);
+            let is_input = |slot: usize| matches!(form.steps[slot].test, Test::Any | Test::Constant);
+            let pins = values
+                .iter()
+                .enumerate()
+                .filter(|&(slot, _)| is_input(slot))
+                .filter_map(|(slot, value)| Some((&query.nodes[slot].term, (*value)??)));
+            let outcome =
+                refute(solver, (rule, &instance), &query, &pinned(pins), self.time_limit.saturating_mul(PATIENCE))?;
+            let unexplained = || {
+                Outcome::Refuted([
+                    "a value that was tried shows it".into(),
+                    format!("the types are {:?}", instance.types),
+                ])
+            };
+            return Ok(vec![(
+                instance.clone(),
+                outcome.filter(|it| *it != Outcome::Proved).unwrap_or_else(unexplained),
+            )]);
+        }
+        let mut outcomes: Vec<(Instance, Outcome)> = Vec::new();
+        let instances = usual_instances(form, self.widths.as_deref().unwrap_or(&USUAL_WIDTHS));
+        for instance in &instances {
+            let is_first_chance = outcomes.iter().all(|(_, outcome)| *outcome == Outcome::Vacuous);
             let limit = match outcomes.last() {
-                Some(Outcome::Refuted(_)) => break,
+                Some((_, Outcome::Refuted(_))) => break,
                 _ if is_first_chance || instance.widest() <= instances[0].widest() => {
                     self.time_limit.saturating_mul(PATIENCE)
                 }
-                _ if outcomes.contains(&Outcome::TimedOut) => self.time_limit / HASTE,
+                _ if outcomes.iter().any(|(_, outcome)| *outcome == Outcome::TimedOut) => self.time_limit / HASTE,
                 _ => self.time_limit,
             };
-            outcomes.push(decide(solver, rule, instance, limit)?);
+            outcomes
+                .push((instance.clone(), decide(solver, (rule, instance), &Query::of_combine(instance, set), limit)?));
         }
         Ok(outcomes)
+    }
+
+    /// Tries a combine on edge and random values, at every width unless the user has chosen some.
+    fn search<'a>(&self, form: &'a Form) -> Option<(Instance<'a>, trial::Inputs)> {
+        let mut random = fastrand::Rng::with_seed(1);
+        let choices: Vec<_> = match &self.widths {
+            Some(widths) => vec![widths.clone()],
+            // A counterexample is easiest to read in a byte.
+            None => (8..=64)
+                .chain(2..8)
+                .map(|width| {
+                    BTreeSet::from([1, width, random.u32(width / 2..=64).max(if width == 8 { 16 } else { 0 })])
+                        .into_iter()
+                        .collect()
+                })
+                .collect(),
+        };
+        let mut instances =
+            choices.iter().flat_map(|widths| usual_instances(form, widths)).filter(|it| it.widest() > 1);
+        instances.find_map(|instance| trial::search(&instance, TRIES).map(|values| (instance, values)))
+    }
+
+    fn decide_pattern<'a>(
+        &self,
+        solver: &mut Solver,
+        set: &RuleSet,
+        rule: &Rule,
+        form: &'a Form,
+    ) -> io::Result<Vec<(Instance<'a>, Outcome)>> {
+        let mut outcomes = Vec::new();
+        for instance in selection::instances(set, rule, form) {
+            let outcome = match selection::query(&instance, set, rule) {
+                Err(why) => Outcome::Unstated(why),
+                Ok(query) => match decide(solver, (rule, &instance), &query, self.time_limit)? {
+                    Outcome::TimedOut => self.decide_slowly(solver, (rule, &instance), &query)?,
+                    outcome => outcome,
+                },
+            };
+            let is_last = matches!(outcome, Outcome::Refuted(_) | Outcome::Unstated(_));
+            outcomes.push((instance, outcome));
+            if is_last {
+                break;
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// For a pattern that the solver could not settle at once: first for each constant that its premises allow, if there
+    /// are few, then for all at once with more time, and last on samples.
+    fn decide_slowly(&self, solver: &mut Solver, subject: (&Rule, &Instance), query: &Query) -> io::Result<Outcome> {
+        const MOST_CONSTANTS: usize = 256;
+        let inputs = |test| {
+            subject
+                .1
+                .form
+                .steps
+                .iter()
+                .zip(&query.nodes)
+                .filter(move |(step, _)| step.test == test)
+                .map(|(_, node)| &node.term)
+        };
+        let patience = self.time_limit.saturating_mul(PATIENCE);
+        let mut constants = Vec::new();
+        solver.load(&query.script)?;
+        let mut has_more = solver.can_hold("true", patience)?;
+        while has_more == Some(true) && constants.len() < MOST_CONSTANTS {
+            let values: Vec<_> =
+                inputs(Test::Constant).map(|term| Ok((term, solver.value(term)? as u64))).collect::<io::Result<_>>()?;
+            constants.push(pinned(values.into_iter()));
+            has_more = solver.can_hold(&format!("(not {})", constants[constants.len() - 1]), patience)?;
+        }
+        if has_more != Some(false) {
+            constants = vec!["true".into()];
+        }
+        let mut outcome = Some(Outcome::Proved);
+        for pins in &constants {
+            if outcome == Some(Outcome::Proved) {
+                outcome = refute(solver, subject, query, pins, patience)?;
+            }
+        }
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..PINNED_TRIES {
+            let samples =
+                inputs(Test::Any).map(|term| (term, crate::dag::evaluate::sample(&mut random, term.bits.min(64))));
+            if outcome.is_none() {
+                outcome = refute(solver, subject, query, &pinned(samples), self.time_limit)?
+                    .filter(|it| *it != Outcome::Proved);
+            }
+        }
+        Ok(outcome.unwrap_or(Outcome::TimedOut))
     }
 
     fn with_solver<T>(&self, work: impl FnOnce(&mut Solver) -> io::Result<T>) -> io::Result<T> {
@@ -157,55 +309,50 @@ impl Prover {
     }
 }
 
-fn decide(solver: &mut Solver, rule: &Rule, instance: &Instance, limit: Duration) -> io::Result<Outcome> {
-    let query = Query::new(instance);
+/// The instances of a combine at `widths`, in the order to try them.
+fn usual_instances<'a>(form: &'a Form, widths: &[u32]) -> Vec<Instance<'a>> {
+    let mut instances = Instance::of_combine(form, widths);
+    if instances.iter().any(Instance::has_usual_truths) {
+        instances.retain(Instance::has_usual_truths);
+    }
+    // A counterexample of one bit says little.
+    instances.sort_by_key(|instance| (instance.widest() == 1, instance.widest()));
+    instances
+}
+
+/// That each term has its value.
+fn pinned<'a>(values: impl Iterator<Item = (&'a Term, u64)>) -> String {
+    format!(
+        "(and true{})",
+        values.map(|(term, value)| format!(" (= {term} {})", Term::literal(value, term.bits))).collect::<String>()
+    )
+}
+
+/// Looks for a counterexample in which `pins` hold. `None` if time runs out.
+fn refute(
+    solver: &mut Solver,
+    subject: (&Rule, &Instance),
+    query: &Query,
+    pins: &str,
+    limit: Duration,
+) -> io::Result<Option<Outcome>> {
     solver.load(&query.script)?;
-    match solver.can_hold(&query.is_wrong.to_string(), limit)? {
-        Some(true) => return counterexample(solver, rule, instance, &query).map(Outcome::Refuted),
-        Some(false) if instance.form.guards.iter().all(|guard| !guard.is_premise) => return Ok(Outcome::Proved),
-        Some(false) => solver.load(&query.script)?,
-        None => return Ok(Outcome::TimedOut),
+    match solver.can_hold(&format!("(and {pins} {})", query.is_wrong), limit)? {
+        Some(true) => example::describe(solver, subject, query).map(|lines| Some(Outcome::Refuted(lines))),
+        answer => Ok(answer.map(|_| Outcome::Proved)),
+    }
+}
+
+fn decide(solver: &mut Solver, subject: (&Rule, &Instance), query: &Query, limit: Duration) -> io::Result<Outcome> {
+    match refute(solver, subject, query, "true", limit)? {
+        Some(Outcome::Proved) if subject.1.form.guards.iter().any(|guard| guard.is_premise) => {
+            solver.load(&query.script)?
+        }
+        outcome => return Ok(outcome.unwrap_or(Outcome::TimedOut)),
     }
     Ok(match solver.can_hold("true", limit)? {
         Some(true) => Outcome::Proved,
         Some(false) => Outcome::Vacuous,
         None => Outcome::TimedOut,
-    })
-}
-
-fn counterexample(solver: &mut Solver, rule: &Rule, instance: &Instance, query: &Query) -> io::Result<[String; 2]> {
-    let mut inputs = Vec::new();
-    for ((step, node), attribute) in instance.form.steps.iter().zip(&query.nodes).zip(&query.attributes) {
-        let text = rule.excerpt(step.span);
-        let input = match step.test {
-            Test::Any | Test::Constant => {
-                format!("{} = {}", text.split(':').next().unwrap_or(text), show(solver, node)?)
-            }
-            Test::Op(op @ (Op::SetCc | Op::SignExtendInReg)) if step.attribute.is_none() => {
-                let name = text.rsplit(',').next().unwrap_or(text).trim_end_matches(')').trim();
-                let code = solver.value(attribute)?;
-                let cond = Cond::from_code(code as i64).filter(|_| op == Op::SetCc);
-                format!("{name} = {}", cond.map_or(code.to_string(), |cond| cond.name().into()))
-            }
-            _ => continue,
-        };
-        if !inputs.contains(&input) {
-            inputs.push(input);
-        }
-    }
-    let result = match solver.value(&query.is_result_undefined)? {
-        0 => format!("is {}", show(solver, &query.result)?),
-        _ => "has undefined behaviour".into(),
-    };
-    let outputs = format!("the pattern is {}, but the result {result}", show(solver, &query.nodes[0])?);
-    Ok([format!("counterexample: {}", inputs.join(", ")), outputs])
-}
-
-fn show(solver: &mut Solver, value: &Value) -> io::Result<String> {
-    let (width, bits) = (value.term.bits, solver.value(&value.term)? as u64);
-    Ok(match solver.value(&value.is_poison)? {
-        0 if bits < 10 => format!("i{width} {bits}"),
-        0 => format!("i{width} {} ({bits:#x})", sign_extend(bits, width)),
-        _ => format!("i{width} poison"),
     })
 }

@@ -112,6 +112,17 @@ impl Script {
         }
     }
 
+    /// The choice at `index`, or the last for any other.
+    pub(super) fn case(&mut self, index: &Term, choices: &[Term]) -> Term {
+        let (last, others) = choices.split_last().expect("there is a choice");
+        others.iter().enumerate().rfold(last.clone(), |rest, (position, choice)| {
+            let is_it = self.compare("=", index, &number(position as i128));
+            self.at(choice.bits.max(rest.bits), [choice, &rest], |[choice, rest]| {
+                format!("(ite {} {choice} {rest})", is_it.has_bit(0))
+            })
+        })
+    }
+
     /// The low `bits` bits of `a << amount`.
     pub(super) fn shift_left(&mut self, a: &Term, amount: &Term, bits: u32) -> Term {
         let amount = self.amount(amount);

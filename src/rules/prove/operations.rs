@@ -1,4 +1,5 @@
-//! The DAG's integer operations for the solver, with their poison and their undefined behaviour.
+//! The DAG's operations for the solver, with their poison and their undefined behaviour. Arithmetic on floats is opaque,
+//! so two sides agree only where they are the same operation on the same values.
 
 use super::script::{Script, Term};
 use crate::dag::{Cond, Op};
@@ -21,6 +22,15 @@ impl Script {
         let [a, b, c] = std::array::from_fn(|position| &operands[position.min(operands.len() - 1)]);
         let any: String = operands.iter().map(|operand| format!(" {}", operand.is_poison)).collect();
         let is_poison = match op {
+            Op::AddParts | Op::SubParts | Op::SetCcParts => {
+                let [left, right] = [0, 2].map(|low| self.concat(&operands[low + 1].term, &operands[low].term));
+                let (whole, width) = match op {
+                    Op::AddParts => (Op::Add, left.bits),
+                    Op::SubParts => (Op::Sub, left.bits),
+                    _ => (Op::SetCc, width),
+                };
+                return Value::definite(self.bits_of(whole, width, [&left, &right, &right], attribute));
+            }
             Op::Freeze => {
                 let chosen = self.declare(width);
                 return Value::definite(self.define(width, format_args!("(ite {} {chosen} {})", a.is_poison, a.term)));
@@ -37,6 +47,17 @@ impl Script {
             term: self.bits_of(op, width, [&a.term, &b.term, &c.term], attribute),
             is_poison: self.truth(is_poison),
         }
+    }
+
+    /// What `op` gives in an instruction's meaning, where it is total. The solver's own division differs only in giving 1
+    /// for a negative number over zero.
+    pub(super) fn total(&mut self, op: Op, width: u32, operands: &[Term], attribute: &Term) -> Term {
+        let [a, b, c] = std::array::from_fn(|position| &operands[position.min(operands.len() - 1)]);
+        let bits = self.bits_of(op, width, [a, b, c], attribute);
+        if op != Op::SDiv {
+            return bits;
+        }
+        self.define(width, format_args!("(ite (= {b} {}) {} {bits})", b.zero(), Term::literal(-1, width)))
     }
 
     fn bits_of(&mut self, op: Op, width: u32, [a, b, c]: [&Term; 3], attribute: &Term) -> Term {
@@ -104,7 +125,16 @@ impl Script {
                 };
                 return self.flag(width, format_args!("(or{})", Cond::ALL.iter().map(case).collect::<String>()));
             }
-            _ => unreachable!("`{}` is no operation on integers", op.name()),
+            Op::Bitcast => return a.clone(),
+            Op::FNeg => format!("(bvxor {a} {})", Term::literal(1i128 << (width - 1), width)),
+            Op::FAbs => format!("(bvand {a} {})", Term::literal(!(1i128 << (width - 1)), width)),
+            Op::FSetCc => {
+                // Which of the four outcomes it has.
+                let outcome = self.opaque(op.name(), &[a, b], 2);
+                let outcome = self.unsigned(&outcome, 8);
+                return self.flag(width, format_args!("(= ((_ extract 0 0) (bvlshr {attribute} {outcome})) #b1)"));
+            }
+            _ => return self.opaque(op.name(), &[a, b, c], width),
         };
         self.define(width, body)
     }

@@ -39,6 +39,8 @@ impl Term {
 pub(super) struct Script {
     pub(super) text: String,
     names: u32,
+    /// Each use of a function that the solver knows nothing of: its name, its arguments and its result.
+    opaque: Vec<(String, Vec<Term>, Term)>,
 }
 
 impl Script {
@@ -53,6 +55,28 @@ impl Script {
         let (name, sort) = self.name(bits);
         let _ = writeln!(self.text, "(define-fun {name} () {sort} {body})");
         name
+    }
+
+    /// The result of a function of which only this is known: equal arguments give equal results.
+    pub(super) fn opaque(&mut self, name: &str, arguments: &[&Term], bits: u32) -> Term {
+        let name = format!("{name} {bits} {:?}", Vec::from_iter(arguments.iter().map(|it| it.bits)));
+        let result = self.declare(bits);
+        for (_, earlier, its_result) in self.opaque.iter().filter(|it| it.0 == name) {
+            let same: String =
+                earlier.iter().zip(arguments).map(|(one, other)| format!(" (= {one} {other})")).collect();
+            let _ = writeln!(self.text, "(assert (=> (and{same}) (= {result} {its_result})))");
+        }
+        self.opaque.push((name, arguments.iter().map(|&it| it.clone()).collect(), result.clone()));
+        result
+    }
+
+    /// `bits` bits of `term`, from the one at `lowest` up.
+    pub(super) fn extract(&mut self, term: &Term, lowest: u32, bits: u32) -> Term {
+        self.define(bits, format_args!("((_ extract {} {lowest}) {term})", lowest + bits - 1))
+    }
+
+    pub(super) fn concat(&mut self, high: &Term, low: &Term) -> Term {
+        self.define(high.bits + low.bits, format_args!("(concat {high} {low})"))
     }
 
     pub(super) fn truth(&mut self, body: impl Display) -> Term {

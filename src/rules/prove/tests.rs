@@ -9,6 +9,7 @@ use super::solver::Solver;
 use crate::dag::Op;
 use crate::dag::evaluate::{Operation, sample};
 use crate::rules::expr::FUNCTIONS;
+use crate::rules::meaning::compute;
 
 fn values<const N: usize>(solver: &mut Solver, script: &Script, terms: [&Term; N]) -> [u128; N] {
     solver.load(&script.text).unwrap();
@@ -48,8 +49,17 @@ fn the_solver_has_the_same_operations() {
             let (mut script, attribute) = (Script::default(), Term::literal(operation.attribute, 8));
             let result = script.operation(operation.op, operation.width, &operands, &attribute);
             let is_undefined = script.truth(undefined_when(operation.op, &operands).unwrap_or("false".into()));
-            let [bits, poison, undefined] =
-                values(&mut solver, &script, [&result.term, &result.is_poison, &is_undefined]);
+            let terms: Vec<_> = operands.iter().map(|operand| operand.term.clone()).collect();
+            let is_total =
+                operation.op != Op::Freeze && (operation.op != Op::Bswap || operation.width.is_multiple_of(8));
+            let total =
+                if is_total { script.total(operation.op, operation.width, &terms, &attribute) } else { Term::never() };
+            let [bits, poison, undefined, total] =
+                values(&mut solver, &script, [&result.term, &result.is_poison, &is_undefined, &total]);
+            assert!(
+                !is_total || total as u64 == compute(operation, &inputs),
+                "{operation:?} of {inputs:x?} in a meaning"
+            );
             let found = (poison | undefined == 0).then_some(bits as u64);
             assert_eq!(found, operation.evaluate(&inputs), "{operation:?} of {inputs:x?}");
         }

@@ -6,6 +6,7 @@ use super::isa::{bitmask, split};
 use crate::dag::{Op, OpSet, Type};
 use crate::hooks::{Combining, Legality};
 use crate::mc::Features;
+use crate::rules::{RuleFile, rule_files};
 use crate::support::bits::low_mask;
 
 pub(super) fn legality(features: Features) -> Legality {
@@ -43,12 +44,8 @@ impl Combining for AArch64 {
         &self.legality
     }
 
-    fn rule_files(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("aarch64/integer.rules", include_str!("integer.rules")),
-            ("aarch64/fields.rules", include_str!("fields.rules")),
-            ("aarch64/float.rules", include_str!("float.rules")),
-        ]
+    fn rule_files(&self) -> &'static [RuleFile] {
+        rule_files!["targets/aarch64/integer", "targets/aarch64/fields", "targets/aarch64/float"]
     }
 
     fn is_cheap_immediate(&self, op: Op, width: u32, value: i64) -> bool {

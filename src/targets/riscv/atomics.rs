@@ -24,20 +24,16 @@ pub(super) fn fence(emitter: &mut Emitter, ordering: Ordering) {
     }
 }
 
-/// Emits a load or a store with the fences that its ordering needs.
-#[inline]
-pub(super) fn fenced(emitter: &mut Emitter, access: impl FnOnce(&mut Emitter)) {
+/// Emits the fence that a load or a store needs on one side.
+pub(super) fn fence_access(emitter: &mut Emitter, is_after: bool) {
     let node = &emitter.dag[emitter.node];
     let (before, after) = match (node.op, node.memory().ordering) {
-        (_, Ordering::NotAtomic) => return access(emitter),
         (Op::Load, Ordering::Sequential) => (Ordering::Sequential, Ordering::Acquire),
         (Op::Load, ordering) => (Ordering::Relaxed, ordering),
         (_, Ordering::Sequential) => (Ordering::Release, Ordering::Sequential),
         (_, ordering) => (ordering, Ordering::Relaxed),
     };
-    fence(emitter, before);
-    access(emitter);
-    fence(emitter, after);
+    fence(emitter, if is_after { after } else { before });
 }
 
 /// A read-modify-write or a compare-and-swap.

@@ -5,6 +5,7 @@ use super::isa::feature::{A, FORCED_ATOMICS, M, RV64, ZBB, ZBS, ZMMUL};
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Combining, Legality};
 use crate::mc::Features;
+use crate::rules::{Question, RuleFile, rule_files};
 use crate::support::bits::{fits_signed, low_mask, sign_extend};
 
 pub(super) fn legality(features: Features) -> Legality {
@@ -29,17 +30,22 @@ impl Combining for RiscV {
         &self.legality
     }
 
-    fn rule_files(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("riscv/patterns.rules", include_str!("patterns.rules")),
-            ("riscv/bitmanip.rules", include_str!("bitmanip.rules")),
-        ]
+    fn rule_files(&self) -> &'static [RuleFile] {
+        rule_files!["targets/riscv/patterns", "targets/riscv/memory", "targets/riscv/bitmanip"]
     }
 
     /// As a rotate, `~(1 << n)` would hide a `bclr` from the `and` that uses it.
     fn should_form_rotate(&self, dag: &Dag, node: NodeId) -> bool {
         let is_mask = dag.operation_with_constant(Op::Xor, node).is_some() && dag[node].ty == self.legality.word;
         !(self.features.contains(ZBS) && is_mask && dag.users(node).any(|user| dag[user].op == Op::And))
+    }
+
+    fn questions(&self) -> &'static [(&'static str, usize)] {
+        &[("is_absolute", 0)]
+    }
+
+    fn answer(&self, _: &Question) -> i64 {
+        (!self.is_relative).into()
     }
 
     fn is_cheap_immediate(&self, _op: Op, _width: u32, value: i64) -> bool {

@@ -6,6 +6,7 @@ use crate::dag::{Op, OpSet, Type};
 use crate::hooks::{Combining, Legality};
 use crate::mc::Features;
 use crate::rules::Question;
+use crate::rules::{RuleFile, rule_files};
 use crate::support::bits::low_mask;
 
 pub(super) fn legality(features: Features) -> Legality {
@@ -24,8 +25,8 @@ impl Combining for Thumb1 {
         &self.legality
     }
 
-    fn rule_files(&self) -> &'static [(&'static str, &'static str)] {
-        &[("thumb1/patterns.rules", include_str!("patterns.rules"))]
+    fn rule_files(&self) -> &'static [RuleFile] {
+        rule_files!["targets/thumb1/patterns"]
     }
 
     fn is_cheap_immediate(&self, op: Op, _width: u32, value: i64) -> bool {

@@ -12,6 +12,7 @@ pub(super) mod simulator;
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Backend, Combining, Legality, Outlining, Settings, Target};
 use crate::mc::Features;
+use crate::rules::{RuleFile, rule_files};
 
 pub(super) static BACKEND: Backend = Backend {
     isa: &isa::InstructionSet,
@@ -50,8 +51,8 @@ impl Combining for Xstg {
         &self.legality
     }
 
-    fn rule_files(&self) -> &'static [(&'static str, &'static str)] {
-        &[("xstg/patterns.rules", include_str!("patterns.rules"))]
+    fn rule_files(&self) -> &'static [RuleFile] {
+        rule_files!["targets/xstg/patterns"]
     }
 
     /// As a rotate, `~(1 << n)` would hide a `bclr` from the `and` that uses it.

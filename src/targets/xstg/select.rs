@@ -1,9 +1,9 @@
-//! The part of selection that patterns cannot say: constants, addresses, memory, indirect jumps and calls.
+//! The part of selection that patterns cannot say: constants, addresses, indirect jumps and calls.
 
 use super::Xstg;
 use super::abi::{FRAME_POINTER, STACK_POINTER, TAIL_ADDRESS};
 use super::emit::{RET, TABLE, TAIL, TAILABS};
-use super::isa::{ADDI, CALL, CALLABS, FENCE, JABS, LOADS, LOADU, MOVIMM, SHLI, STORE};
+use super::isa::{ADDI, CALL, CALLABS, FENCE, JABS, LOADU, MOVIMM, SHLI, STORE};
 use crate::dag::{Detail, NodeId, Op, Type};
 use crate::hooks::{Emitter, Selection};
 use crate::mc::{Features, Modifier, Table};
@@ -40,18 +40,6 @@ impl Selection for Xstg {
     fn select(&self, emitter: &mut Emitter, node: NodeId) -> Option<&'static str> {
         let dag = emitter.dag;
         match (dag[node].op, dag[node].detail) {
-            (Op::Load, Detail::Memory(memory)) => {
-                let [base, offset] = address(emitter, dag.operand(node, 0));
-                emitter.define(
-                    if memory.sign_extends { LOADS } else { LOADU },
-                    &[base, offset, Imm(memory.bits().into())],
-                );
-            }
-            (Op::Store, Detail::Memory(memory)) => {
-                let value = emitter.read(dag.operand(node, 0));
-                let [base, offset] = address(emitter, dag.operand(node, 1));
-                emitter.build(STORE, None, &[value, base, offset, Imm(memory.bits().into())]);
-            }
             (op @ (Op::BrTable | Op::BrIndirect), Detail::Table(table)) => {
                 let (mut to, table) = (emitter.read(dag.operand(node, 0)), Operand::JumpTable(table, Modifier::NONE));
                 if op == Op::BrTable {
@@ -77,14 +65,5 @@ impl Selection for Xstg {
 
     fn ret(&self, emitter: &mut Emitter) -> Inst {
         emitter.inst(RET, &[])
-    }
-}
-
-/// The base and the offset of an access.
-fn address(emitter: &mut Emitter, address: NodeId) -> [Operand; 2] {
-    let (base, offset) = emitter.dag.base_and_offset(address);
-    match (emitter.dag[base].op, emitter.dag[base].detail) {
-        (Op::FrameIndex, Detail::Slot(slot)) => [Operand::Slot(slot), Imm(offset)],
-        _ => [emitter.read(base), Imm(offset)],
     }
 }

@@ -30,19 +30,18 @@ impl<'a> Subject<'a> {
     fn new(name: &'a str, rules: &'a RuleSet, table: &Table) -> Self {
         let rows = table.rows().filter(|(_, row)| row.name.eq_ignore_ascii_case(name) || row.mnemonic() == name);
         let opcodes: Vec<_> = rows.map(|(opcode, _)| opcode).collect();
-        let all = rules.rules.iter().flat_map(|rule| rule.forms.iter().map(move |form| (rule, form)));
+        let all = rules.all_forms();
         let (forms, mut suppliers): (Vec<_>, Vec<_>) =
             all.partition(|(rule, form)| rule.name == name || makes(&form.result, &opcodes));
         let is_bare = |form: &Form| form.steps[1..].iter().all(|step| step.test == Test::Any);
-        let is_wanted = |op| forms.iter().any(|(_, form)| form.root() == op && is_bare(form));
+        let is_wanted = |op| forms.iter().any(|(_, form)| form.root() == Some(op) && is_bare(form));
         suppliers.retain(|(_, form)| matches!(form.result, Template::Node { op, .. } if is_wanted(op)));
         Self { name, opcodes, forms, suppliers }
     }
 }
 
 fn makes(template: &Template, opcodes: &[Opcode]) -> bool {
-    let Template::Instruction { opcode, operands, .. } = template else { return false };
-    opcodes.contains(opcode) || operands.iter().any(|operand| makes(operand, opcodes))
+    template.any(&|part| matches!(part, Template::Instruction { opcode, .. } if opcodes.contains(opcode)))
 }
 
 pub(super) fn findings<'a>(entries: impl Iterator<Item = Entry<'a>>) -> Vec<(Entry<'a>, &'a Finding)> {

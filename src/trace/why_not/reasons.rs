@@ -6,7 +6,7 @@ use crate::dag::{Detail, NodeId, Op, Printer};
 use crate::hooks::Context;
 use crate::mc::{Feature, Features};
 use crate::mir::VReg;
-use crate::rules::{Approach, Expr, Form, Guard, Miss, Property, Rule, Slot, Step, Template, Test};
+use crate::rules::{Approach, Expr, Form, Guard, Miss, Property, Rule, RuleId, Slot, Step, Template, Test};
 use crate::trace::event::{Citation, Finding, Nearness};
 use crate::trace::terms;
 
@@ -71,7 +71,7 @@ impl Comparison<'_, '_> {
         let mut finding = Finding::new(self.printer.dag[root].origin, self.nearness(), message);
         let is_operation = |(it, step): (NodeId, &Step), node| it == node && matches!(step.test, Test::Op(_));
         let is_compared = |node| self.nodes().zip(&self.form.steps).any(|pair| is_operation(pair, node));
-        finding.notes.push(format!("note: the pattern is {}", rule.excerpt(self.form.steps[0].span)));
+        finding.notes.push(format!("note: the pattern is {}", self.form.excerpt(rule, self.form.steps[0].span)));
         finding.notes.push(format!("note: the DAG has    {}", terms::term(self.printer, root, &is_compared)));
         finding.notes.extend(help);
         Some(finding)
@@ -94,12 +94,15 @@ impl Comparison<'_, '_> {
 
     fn wrong_operand(&self, slot: Slot) -> String {
         let (dag, found, step) = (self.printer.dag, &self.approach.found, &self.form.steps[usize::from(slot)]);
-        let (node, wanted) = (found.node(slot), self.rule.excerpt(step.span));
+        let (node, wanted) = (found.node(slot), self.form.excerpt(self.rule, step.span));
         let (ty, name) = (dag[node].ty, terms::name(self.printer, node));
         let has = terms::term(self.printer, node, &|_| false);
         match (step.test, step.required.map(|ty| found.ty(dag, ty))) {
             _ if let Some(line) = self.line_in_other_block(slot) => {
                 format!("needs `{wanted}` in the same block, but that operand is computed in another, on line {line}")
+            }
+            (Test::Fragment(fragment, None), _) if let Some(nearest) = self.nearest_case(fragment, node) => {
+                format!("needs `{wanted}`, and for {has} {nearest}")
             }
             (Test::Op(_), _) if dag[node].op == Op::CopyFromReg => {
                 format!("needs `{wanted}`, but {name} is an argument or comes from another block")
@@ -118,20 +121,42 @@ impl Comparison<'_, '_> {
         }
     }
 
+    /// Why the case of a fragment that has the shape of `node` does not apply.
+    fn nearest_case(&self, fragment: RuleId, node: NodeId) -> Option<String> {
+        let (rules, dag) = (self.context.rules, self.printer.dag);
+        let mut cases =
+            rules.members(fragment).flat_map(|id| rules.forms(&rules[id]).iter().map(move |form| (&rules[id], form)));
+        cases.find_map(|(rule, form)| {
+            let approach = self.context.matcher().approach(dag, node, rule, form);
+            let Some(Miss::Guard(guard)) = approach.miss else { return None };
+            let case = Comparison { rule, form, approach, ..*self };
+            Some(format!("{} {}", Citation::of(rule), case.failed_guard(&form.guards[guard])))
+        })
+    }
+
     fn failed_guard(&self, guard: &Guard) -> String {
-        let (dag, found, text) = (self.printer.dag, &self.approach.found, self.rule.excerpt(guard.span));
+        let (dag, found, text) = (self.printer.dag, &self.approach.found, self.form.excerpt(self.rule, guard.span));
         let reason = match &guard.test {
             test if test.asks_target() => format!("the target declines `{text}`"),
             Expr::Of(Property::OneUse, slot) => {
                 let node = found.node(*slot);
                 let users: Vec<_> = dag.users(node).take(4).map(|user| dag[user].op.name()).collect();
                 let (term, count) = (terms::term(self.printer, node, &|_| false), dag.use_count(node));
+                let text = if text.starts_with("one_use") { text.into() } else { format!("one_use({text})") };
                 format!("`{text}` is false: {term} has {count} uses ({})", users.join(", "))
             }
             Expr::Fits(field, value) => {
                 let value = value.evaluate(&self.context.matcher(), dag, found);
                 format!("`{text}` is {value}, which does not fit the operand `{}`", field.0.name)
             }
+            &Expr::Takes(field, slot, position) => match self.context.matcher().output(found, slot, position) {
+                (Template::Immediate(value), _, found) => {
+                    let value = value.evaluate(&self.context.matcher(), dag, found);
+                    format!("`{text}` is {value}, which does not fit the operand `{}`", field.0.name)
+                }
+                _ => format!("`{text}` is a symbol, which the operand `{}` does not take", field.0.name),
+            },
+            Expr::Of(Property::IsPlain, _) => format!("`{text}` is volatile or atomic"),
             _ => format!("`{text}` does not hold"),
         };
         format!("has the right shape, but {reason}")
@@ -143,7 +168,9 @@ impl Comparison<'_, '_> {
     }
 
     fn lacked_by(&self, template: &Template) -> Option<&'static str> {
-        let Template::Instruction { opcode, operands, .. } = template else { return None };
+        let Template::Instruction { opcode, operands, .. } = template else {
+            return template.parts().iter().find_map(|part| self.lacked_by(part));
+        };
         let (table, features) = (self.context.target.instructions(), self.context.target.features());
         let missing =
             |feature: &&Feature| table[*opcode].needs.contains(feature.bit) && !features.contains(feature.bit);

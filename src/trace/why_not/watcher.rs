@@ -94,11 +94,26 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    pub(in crate::trace) fn selected(&mut self, chosen: &Citation, emitter: &Emitter, start: usize) {
+    pub(in crate::trace) fn selected(
+        &mut self,
+        chosen: &Citation,
+        parts: &[(Citation, NodeId)],
+        emitter: &Emitter,
+        start: usize,
+    ) {
         let is_made = emitter.insts[start..].iter().any(|inst| self.subject.opcodes.contains(&inst.opcode));
         let is_pattern = |node| self.matches.get(node).is_some_and(|(rule, _)| rule.phases == Phases::SELECTION);
         let matched = if is_pattern(&emitter.node) { self.matches.remove(&emitter.node) } else { None };
-        if is_made || chosen.name == self.subject.name {
+        for (part, node) in parts {
+            let is_it = self
+                .matches
+                .get(node)
+                .is_some_and(|(rule, _)| rule.phases == Phases::FRAGMENT && (is_made || rule.name == part.name));
+            if is_it {
+                self.matches.remove(node);
+            }
+        }
+        if is_made || chosen.name == self.subject.name || parts.iter().any(|(part, _)| part.name == self.subject.name) {
             self.find(Finding::used(emitter.dag[emitter.node].origin));
         } else if let Some((rule, origin)) = matched {
             let message = format!("{} matches, but {chosen} comes first", Citation::of(rule));
@@ -115,6 +130,7 @@ impl<'a> Watcher<'a> {
         for (rule, origin) in std::mem::take(&mut self.matches).into_values() {
             let reason = match rule.phases {
                 Phases::SELECTION => "the instructions that use the node do its work themselves",
+                Phases::FRAGMENT => "no instruction that uses the node takes it that way",
                 _ if is_limited => "no more combines are allowed",
                 _ => "not in one of its phases, or its result is not legal by then",
             };
@@ -136,8 +152,8 @@ impl<'a> Watcher<'a> {
         let Self { context, ref exports, ref disabled, .. } = *self;
         let printer = Printer { dag, symbols: context.symbols };
         let compare = |&(rule, form): &(&'a Rule, &'a Form)| {
-            (dag.is_live(root) && form.root() == dag[root].op).then(|| {
-                let approach = context.matcher().approach(dag, root, form);
+            (dag.is_live(root) && form.root() == Some(dag[root].op)).then(|| {
+                let approach = context.matcher().approach(dag, root, rule, form);
                 Comparison {
                     context,
                     printer,

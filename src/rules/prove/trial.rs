@@ -1,39 +1,48 @@
-//! Checks combines without a solver, with the compiler's own arithmetic: on every input at small widths, and on
-//! samples at larger ones.
+//! Checks combines without a solver, with the compiler's own arithmetic: on samples, or on every input.
 
 use smallvec::SmallVec;
 
-use super::Claim;
 use super::instance::{Instance, resolve_conversion};
 use crate::dag::evaluate::{Operation, sample};
-use crate::dag::{Cond, Known, Op};
+use crate::dag::{Cond, Extension, Known, Op};
 use crate::rules::expr::Property;
-use crate::rules::{Expr, Slot, Template, Test};
+use crate::rules::{Expr, Slot, Template, Test, Transfer};
 use crate::support::bits::{low_mask, sign_extend};
 
-const SMALL_WIDTHS: [u32; 4] = [1, 2, 3, 4];
-const LARGE_WIDTHS: [u32; 5] = [1, 7, 16, 32, 64];
-const SAMPLES: usize = 100;
+/// The value of each node that a trial has needed. The inner `None` is poison.
+pub(super) type Inputs = Vec<Option<Option<u64>>>;
 
-/// How many inputs met the premises, or a counterexample.
-pub(crate) fn check(claim: &Claim) -> Result<usize, String> {
+/// Tries edge and random values until one shows the combine wrong.
+pub(super) fn search(instance: &Instance, tries: usize) -> Option<Inputs> {
+    let random = Some(fastrand::Rng::with_seed(instance.widths().sum::<u32>().into()));
+    let mut trial = Trial::new(instance, Choices { random, ..Choices::default() });
+    (0..tries).any(|_| trial.run() == Some(false)).then_some(trial.nodes)
+}
+
+/// Tries every input at the widths up to 4, and samples at some larger ones. Returns how many inputs met the premises,
+/// or a counterexample.
+#[cfg(test)]
+pub(crate) fn exhaust(claim: &super::Claim) -> Result<usize, String> {
     let mut count = 0;
-    for (form, widths) in claim.forms.iter().flat_map(|form| [(form, &SMALL_WIDTHS[..]), (form, &LARGE_WIDTHS)]) {
-        for instance in Instance::all(form, widths) {
-            let is_small = SMALL_WIDTHS.contains(&instance.widest());
-            let random = (!is_small).then(|| fastrand::Rng::with_seed(count as u64));
-            let mut trial = Trial::new(&instance, Choices { random, ..Choices::default() });
-            for _ in 0..if is_small { usize::MAX } else { SAMPLES } {
-                let describe =
-                    |nodes| format!("`{}` is wrong at widths {:?}: {nodes:?}", claim.rule.name, instance.widths);
+    let describe =
+        |instance: &Instance, nodes| format!("`{}` is wrong at {:?}: {nodes:?}", claim.rule.name, instance.types);
+    for &(_, form) in &claim.forms {
+        for instance in
+            Instance::of_combine(form, &[1, 2, 3, 4]).iter().filter(|it| it.types.iter().all(|ty| ty.bits() <= 4))
+        {
+            let mut trial = Trial::new(instance, Choices::default());
+            loop {
                 match trial.run() {
-                    Some(false) => return Err(describe(&trial.nodes)),
+                    Some(false) => return Err(describe(instance, trial.nodes)),
                     applied => count += usize::from(applied.is_some()),
                 }
                 if !trial.choices.advance() {
                     break;
                 }
             }
+        }
+        for instance in Instance::of_combine(form, &[1, 7, 16, 24, 32, 64]) {
+            search(&instance, 100).map_or(Ok(()), |nodes| Err(describe(&instance, nodes)))?;
         }
     }
     Ok(count)
@@ -65,10 +74,11 @@ impl Choices {
     }
 
     /// Returns whether there is another path.
+    #[cfg(test)]
     fn advance(&mut self) -> bool {
         self.depth = 0;
         while self.path.pop_if(|(choice, greatest)| choice == greatest).is_some() {}
-        self.path.last_mut().map(|(choice, _)| *choice += 1).is_some() || self.random.is_some()
+        self.path.last_mut().map(|(choice, _)| *choice += 1).is_some()
     }
 }
 
@@ -76,15 +86,14 @@ impl Choices {
 struct Trial<'a> {
     instance: &'a Instance<'a>,
     choices: Choices,
-    /// The inner `None` is poison.
-    nodes: Vec<Option<Option<u64>>>,
+    nodes: Inputs,
     facts: Vec<((Property, Slot), i128)>,
     is_undefined: bool,
 }
 
 impl<'a> Trial<'a> {
     fn new(instance: &'a Instance<'a>, choices: Choices) -> Self {
-        let nodes = vec![None; instance.widths.len()];
+        let nodes = vec![None; instance.types.len()];
         Self { instance, choices, nodes, facts: Vec::new(), is_undefined: false }
     }
 
@@ -102,7 +111,7 @@ impl<'a> Trial<'a> {
             return None;
         }
         let (new, _) = self.template(&form.result);
-        let is_open = form.root() == Op::Freeze && self.node(1).is_none();
+        let is_open = form.root() == Some(Op::Freeze) && self.node(1).is_none();
         let agree = |old: u64, new: u64| is_open || (old ^ new) & low_mask(self.instance.fixed_bits(0)) == 0;
         Some(!self.is_undefined && old.is_none_or(|old| new.is_some_and(|new| agree(old, new))))
     }
@@ -112,19 +121,22 @@ impl<'a> Trial<'a> {
         if let Some(value) = self.nodes[index] {
             return value;
         }
-        let width = self.instance.widths[index];
+        let width = self.instance.bits(slot);
         let value = match self.instance.form.steps[index].test {
             Test::Any if self.choices.up_to(1) == 1 => None,
             Test::Any | Test::Constant => Some(self.choices.bits(width)),
             Test::Literal(value) => Some(value as u64 & low_mask(width)),
             Test::Same(earlier) => self.node(earlier),
+            Test::Fragment(..) => unreachable!("a combine has no fragment"),
+            Test::Op(Op::Store) => self.node(slot + 1),
+            Test::Op(Op::Load) => {
+                let loaded = self.choices.bits(self.instance.bits_accessed(slot).unwrap_or(width));
+                Some(extended(loaded, self.instance.form.steps[index].access, width))
+            }
             Test::Op(op) => {
                 let operands: SmallVec<[_; 3]> = self.instance.form.operands(slot).map(|it| self.node(it)).collect();
                 let attribute = self.fact(Property::Attribute, slot) as i64;
-                self.operation(
-                    Operation { op, width, input_width: self.instance.widths[index + 1], attribute },
-                    &operands,
-                )
+                self.operation(Operation { op, width, input_width: self.instance.bits(slot + 1), attribute }, &operands)
             }
         };
         self.nodes[index] = Some(value);
@@ -134,7 +146,7 @@ impl<'a> Trial<'a> {
     /// The value and its width.
     fn template(&mut self, template: &Template) -> (Option<u64>, u32) {
         match *template {
-            Template::Matched(slot) => (self.node(slot), self.instance.widths[usize::from(slot)]),
+            Template::Matched(slot) => (self.node(slot), self.instance.bits(slot)),
             Template::Constant(ty, ref value) => {
                 let width = self.instance.width(ty);
                 (Some(self.number(value) as u64 & low_mask(width)), width)
@@ -151,6 +163,12 @@ impl<'a> Trial<'a> {
                     attribute,
                 });
                 (operation.map_or(operands[0], |operation| self.operation(operation, &operands)), width)
+            }
+            Template::Store(ref value) => self.template(value),
+            Template::Load { ty, access, ref offset } => {
+                let (whole, width) =
+                    (self.instance.form.load().and_then(|slot| self.node(slot)), self.instance.width(ty));
+                (whole.map(|whole| extended(whole >> (8 * self.number(offset)), Some(access), width)), width)
             }
             _ => unreachable!("a combine makes no instructions"),
         }
@@ -171,6 +189,11 @@ impl<'a> Trial<'a> {
             Expr::Apply(function, ref arguments) => {
                 function.apply([self.number(&arguments[0]), arguments.get(1).map_or(0, |it| self.number(it))])
             }
+            Expr::Case(ref index, ref choices) => {
+                let index = self.number(index);
+                self.number(Expr::pick(index, choices))
+            }
+            Expr::AccessSize => self.instance.access_size.into(),
             _ => self.choices.up_to(1).into(),
         }
     }
@@ -180,13 +203,19 @@ impl<'a> Trial<'a> {
         if let Some(&(_, answer)) = self.facts.iter().find(|fact| fact.0 == (property, slot)) {
             return answer;
         }
-        let (step, width) = (&self.instance.form.steps[usize::from(slot)], self.instance.widths[usize::from(slot)]);
+        let (step, width) = (&self.instance.form.steps[usize::from(slot)], self.instance.bits(slot));
         let signed = |bits| sign_extend(bits, width).into();
         let answer = match property {
             Property::Width => return width.into(),
             Property::Value => signed(self.node(slot).unwrap_or(0)),
             Property::Unsigned => self.node(slot).unwrap_or(0).into(),
-            Property::OneUse | Property::IsConstant => self.choices.up_to(1).into(),
+            Property::IsFloat => 0,
+            Property::OperandCount => self.instance.form.operands(slot).count() as i128,
+            Property::Alignment => 1,
+            Property::UseCount => self.choices.up_to(3).into(),
+            Property::OneUse | Property::IsConstant | Property::IsNeeded | Property::IsDirect | Property::IsPlain => {
+                self.choices.up_to(1).into()
+            }
             Property::Attribute => match (step.attribute, step.test) {
                 (None, Test::Op(Op::SetCc)) => self.choices.up_to(Cond::ALL.len() as u64 - 1).into(),
                 (None, Test::Op(Op::SignExtendInReg)) => (1 + self.choices.up_to(u64::from(width) - 2)).into(),
@@ -206,4 +235,14 @@ impl<'a> Trial<'a> {
         self.facts.push(((property, slot), answer));
         answer
     }
+}
+
+/// The value that a load of `width` bits makes of the bytes at its address.
+fn extended(bytes: u64, access: Option<Transfer>, width: u32) -> u64 {
+    low_mask(width)
+        & match access {
+            Some(Transfer::Extending(Extension::Sign, bits)) => sign_extend(bytes, bits.into()) as u64,
+            Some(Transfer::Extending(_, bits)) => bytes & low_mask(bits.into()),
+            _ => bytes,
+        }
 }
