@@ -284,9 +284,9 @@ impl Writer<'_> {
     /// The text of a number, if each immediate in it has been worked out.
     fn spelled(&self, number: &Expr) -> Option<String> {
         match number {
-            Expr::Int(value) => u64::try_from(value.abs()).is_ok().then(|| format!("({value})")),
+            Expr::Int(value) => u64::try_from(value.abs()).is_ok().then(|| value.to_string()),
             Expr::Of(_, position) => {
-                self.numbers.iter().find(|known| known.0 == *position).map(|known| format!("({})", known.1))
+                self.numbers.iter().find(|known| known.0 == *position).map(|known| known.1.clone())
             }
             Expr::Apply(function, arguments) => {
                 let name = FUNCTIONS.iter().find(|entry| entry.2 == *function)?.0;
