@@ -43,7 +43,7 @@ define ptr @preemptible() {
 define ptr @thread_local() {
 ; STATIC-LABEL: thread_local:
 ; STATIC-NEXT:    mrs x0, TPIDR_EL0
-; STATIC-NEXT:    add x0, x0, :tprel_hi12:local, lsl #12
+; STATIC-NEXT:    add x0, x0, :tprel_hi12:local{{$}}
 ; STATIC-NEXT:    add x0, x0, :tprel_lo12_nc:local
 ; STATIC-NEXT:    ret
 ;

@@ -19,6 +19,8 @@ pub(crate) struct Fixup {
     pub(super) shrinks: bool,
     pub(super) widens: bool,
     pub(super) thread_local: bool,
+    pub(super) shuns_registers: bool,
+    pub(super) is_call: bool,
 }
 
 /// When layout knows a fixup's value.
@@ -42,8 +44,18 @@ impl Fixup {
 
     /// One that the linker cannot apply, so layout must.
     pub(crate) const fn unrelocated(modifier: Modifier, name: &'static str) -> Self {
-        let (known, value) = (Known::Never, |target, _| target);
-        Self { modifier, name, relocation: None, known, value, shrinks: false, widens: false, thread_local: false }
+        Self {
+            modifier,
+            name,
+            relocation: None,
+            known: Known::Never,
+            value: |target, _| target,
+            shrinks: false,
+            widens: false,
+            thread_local: false,
+            shuns_registers: false,
+            is_call: false,
+        }
     }
 
     /// How the operand follows from the two addresses. Listings and `REL` addends need this even of the linker's fixups.
@@ -69,6 +81,16 @@ impl Fixup {
     /// Layout asks `Isa::widen` for a longer form when the target is out of reach or unknown.
     pub(crate) const fn widening(self) -> Self {
         Self { widens: true, ..self }
+    }
+
+    /// A symbol that is named like a register must be written in quotes here.
+    pub(crate) const fn shunning_registers(self) -> Self {
+        Self { shuns_registers: true, ..self }
+    }
+
+    /// The symbol may have a suffix that changes nothing, such as `@plt`.
+    pub(crate) const fn calling(self) -> Self {
+        Self { is_call: true, ..self }
     }
 
     pub(crate) const fn thread_local(self) -> Self {

@@ -56,6 +56,12 @@ pub(crate) trait Isa: Sync {
         true
     }
 
+    /// Whether assemblers read the first word of an operand as a register, even one that no row takes. The word
+    /// includes a `(` before it.
+    fn is_register(&self, word: &str) -> bool {
+        self.forms().table.register(word).is_some()
+    }
+
     /// The size of the shortest instruction, which is also the alignment of code.
     fn code_unit(&self, _features: Features) -> u64 {
         4

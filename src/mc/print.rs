@@ -78,6 +78,7 @@ impl<'a> Printer<'a> {
 
     fn operand(&mut self, kind: &OperandKind, operand: Operand) {
         match (&kind.class, operand) {
+            (_, Operand::Ref(reference)) if self.looks_like_register(kind, reference) => self.quoted(reference),
             (OperandClass::Custom(codec), _) => codec.print(operand, self),
             (OperandClass::Reg(_, view), Operand::Reg(reg)) => view.names.print(reg, self.out),
             (OperandClass::Imm(number), Operand::Imm(value)) => {
@@ -88,6 +89,21 @@ impl<'a> Printer<'a> {
                 self.text(words.iter().find(|word| word.1 == value).expect("the choice is one of the list").0);
             }
             _ => self.value(operand),
+        }
+    }
+
+    fn looks_like_register(&self, kind: &OperandKind, Reference { anchor, modifier, .. }: Reference) -> bool {
+        let Anchor::Symbol(symbol) = anchor else { return false };
+        kind.fixup(modifier).is_some_and(|fixup| fixup.shuns_registers) && {
+            let name = self.names().symbols.name(symbol);
+            self.machine.isa.is_register(&name) && Self::is_plain(&name)
+        }
+    }
+
+    fn quoted(&mut self, reference: Reference) {
+        self.text("\"").anchor(reference.anchor).text("\"");
+        if reference.addend != 0 {
+            self.display(format_args!("{:+}", reference.addend));
         }
     }
 

@@ -144,6 +144,12 @@ impl RegNames {
         }
     }
 
+    /// Whether `name` is one of these prefixes and a number below the prefix's count.
+    pub(crate) fn is_numbered(name: &str, families: &[(&'static str, u16)]) -> bool {
+        let family = |&(prefix, count)| Self { prefix, first: PhysReg(0), count, proper: &[], synonyms: &[] };
+        name.ends_with(|last: char| last.is_ascii_digit()) && families.iter().any(|it| family(it).parse(name).is_some())
+    }
+
     /// The register called `name`, in either case.
     pub(crate) fn parse(&self, name: &str) -> Option<PhysReg> {
         if let Some(entry) = self.proper.iter().chain(self.synonyms).find(|entry| entry.0.eq_ignore_ascii_case(name)) {

@@ -12,7 +12,7 @@ lw a0, (a1)
 # CHECK-NEXT: lw a0, 0(a1)
 amoor.w.aq x10, x11, 0(fp)
 # CHECK-NEXT: amoor.w.aq a0, a1, (s0)
-BGT A0, A1, 8
+BGT a0, a1, 8
 # CHECK-NEXT: blt a1, a0, 8
 csrs mstatus, 8
 # CHECK-NEXT: csrsi mstatus, 8

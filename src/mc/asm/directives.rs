@@ -113,7 +113,7 @@ impl Parser<'_, '_> {
     }
 
     /// Reads a symbol, `separator` and the symbol's value.
-    pub(crate) fn equate(&mut self, separator: &'static str, may_redefine: bool) -> Parsed<()> {
+    pub(super) fn equate(&mut self, separator: &'static str, may_redefine: bool) -> Parsed<()> {
         let start = self.position();
         let name = self.name()?;
         self.expect(separator)?;
@@ -125,6 +125,20 @@ impl Parser<'_, '_> {
             return Err(self.already_defined(symbol, start));
         }
         self.scope.set(self.out, symbol, value);
+        Ok(())
+    }
+
+    /// Reads a symbol and its value, which it may have already. Unlike with `.set`, it cannot have another: uses of a
+    /// later value would lose the symbol's `kind`.
+    pub(crate) fn alias(&mut self, kind: SymbolKind) -> Parsed<()> {
+        let (start, symbol) = (self.position(), self.symbol()?);
+        self.expect(",")?;
+        let value = self.expression()?;
+        if self.scope.is_defined(symbol) && self.scope.equation(symbol) != Some(&value) {
+            return Err(self.already_defined(symbol, start));
+        }
+        self.scope.set(self.out, symbol, value);
+        self.out.kind(symbol, kind);
         Ok(())
     }
 

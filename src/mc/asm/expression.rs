@@ -34,6 +34,16 @@ impl Parser<'_, '_> {
         Err(Mistake::new(start, format!("expected an integer in the range [{}, {}]", range.start(), range.end())))
     }
 
+    /// Whether an expression comes next that is a number, and does not start with a name that was set to one.
+    pub(crate) fn is_at_literal_number(&mut self) -> bool {
+        let start = self.position();
+        let is_named = self.name().is_ok();
+        self.rewind(start);
+        let is_literal = !is_named && self.constant().is_ok();
+        self.rewind(start);
+        is_literal
+    }
+
     /// An expression, perhaps under a relocation operator that is written before it.
     pub(super) fn modified(&mut self) -> Parsed<(Modifier, Expr)> {
         let operators = self.out.machine().isa.dialect().modifiers;
@@ -58,7 +68,11 @@ impl Parser<'_, '_> {
 
     /// A numeric operand, after an optional `#`: a number if its value is known, or else a reference.
     pub(crate) fn value(&mut self) -> Parsed<Operand> {
-        let is_marked = self.eat("#") || self.text[..self.at].trim_ascii_end().ends_with('#');
+        let is_marked = self.text[..self.at].trim_ascii_end().ends_with('#') || self.eat("#");
+        let (start, plain) = (self.position(), self.fixups.iter().find(|fixup| fixup.modifier == Modifier::NONE));
+        if !is_marked && plain.is_none_or(|fixup| fixup.shuns_registers) && self.is_at_register() {
+            return Err(Mistake::expected(start, "a value, not a register"));
+        }
         let (modifier, expr) = self.modified()?;
         let fixup = self.fixups.iter().find(|fixup| fixup.modifier == modifier);
         let value = expr.evaluate(self.scope).ok().filter(|value| value.modifier == Modifier::NONE);
@@ -67,6 +81,7 @@ impl Parser<'_, '_> {
             (Some(number), Some(fixup)) if fixup.known == Known::IfConstant => {
                 return Ok(Operand::Imm((fixup.value)(number, 0)));
             }
+            (Some(_), Some(_)) => return Err(Mistake::new(start, "this operator needs a symbol, not a number")),
             _ => {}
         }
         // A lone address is no number, but a difference may be one after layout, and so may what follows a `#`.
@@ -166,12 +181,13 @@ impl Parser<'_, '_> {
             return Ok(Reference::to(self.scope.here(self.out)).into());
         }
         let symbol = self.out.intern(&name);
-        if let Some(value) = self.scope.substitute(symbol).cloned() {
+        if let Some(value) = self.scope.mention(symbol).cloned() {
             self.spend_terms(value.operators())?;
             return Ok(value);
         }
+        let is_call = self.fixups.iter().any(|fixup| fixup.is_call);
         let operators = self.out.machine().isa.dialect().modifiers.iter();
-        let mut suffixes = operators.filter(|operator| operator.1.is_empty());
+        let mut suffixes = operators.filter(|it| it.1.is_empty() && (is_call || it.0 != Modifier::NONE));
         let modifier = suffixes.find(|operator| self.eat(operator.2)).map_or(Modifier::NONE, |operator| operator.0);
         Ok(Reference { anchor: Anchor::Symbol(symbol), addend: 0, modifier }.into())
     }

@@ -71,19 +71,24 @@ impl Parser<'_, '_> {
         let (isa, features, operands_start) = (self.out.machine().isa, self.features(), self.position());
         let (mnemonic, mnemonics) = (isa.mnemonic(written), isa.forms().mnemonics());
         let mut mistakes = SmallVec::<[Mistake; 4]>::new();
-        let mut missing = None;
+        let (mut missing, mut objection) = (None, None);
         for candidate in mnemonics.0.get(mnemonic).into_iter().flatten() {
             let needs = candidate.row.needs | isa.table()[candidate.opcode].needs;
             match self.attempt(candidate, operands_start) {
-                Ok(inst) if features.contains(needs) => {
-                    isa.check(&inst, features).map_err(|reason| Mistake::new(operands_start, reason))?;
-                    self.out.inst(inst.opcode, &inst.operands);
-                    return Ok(());
-                }
+                Ok(inst) if features.contains(needs) => match isa.check(&inst, features) {
+                    Ok(()) => {
+                        self.out.inst(inst.opcode, &inst.operands);
+                        return Ok(());
+                    }
+                    Err(reason) => _ = objection.get_or_insert(reason),
+                },
                 Ok(_) => missing = missing.into_iter().chain([needs - features]).min_by_key(|lacking| lacking.len()),
                 Err(mistake) => mistakes.push(mistake),
             }
             self.rewind(operands_start);
+        }
+        if let Some(reason) = objection {
+            return Err(Mistake::new(operands_start, reason));
         }
         match isa.pseudo_instruction(mnemonic, self) {
             Some(Ok(())) => return Ok(()),
@@ -137,6 +142,9 @@ impl Parser<'_, '_> {
                     let is_offset = matches!(next, Some(Element::Text(text)) if text.starts_with('('));
                     let operand =
                         if is_offset && self.is_at_base() { 0.into() } else { self.operand(shape.operands[index])? };
+                    if is_offset && self.rest().starts_with('0') {
+                        return Err(Mistake::expected(self.position(), "`(`"));
+                    }
                     if *operands[index].get_or_insert(operand) != operand {
                         return Err(Mistake::expected(start, "the same operand as before"));
                     }
@@ -174,8 +182,12 @@ impl Parser<'_, '_> {
                     is_prefix
                 }
                 _ => {
-                    let written = self.word();
-                    written.eq_ignore_ascii_case(word) || self.out.machine().isa.table().is_same_register(written, word)
+                    let (written, table) = (self.word(), self.out.machine().isa.table());
+                    if table.is_same_register(written, word) {
+                        self.is_register_case(written)
+                    } else {
+                        written.eq_ignore_ascii_case(word)
+                    }
                 }
             };
             if !found {
@@ -192,6 +204,7 @@ impl Parser<'_, '_> {
         self.fixups = kind.fixups;
         let parsed = match kind.class {
             OperandClass::Reg(_, view) => self.register(view).map(Operand::Reg),
+            _ if kind.only_symbolic && self.is_at_literal_number() => Err(Mistake::expected(start, "")),
             OperandClass::Imm(_) | OperandClass::Target(_) => self.value(),
             OperandClass::Choice(words) => self.choice(words).map(Operand::Imm).ok_or(Mistake::expected(start, "")),
             OperandClass::Custom(codec) => codec.parse(self),

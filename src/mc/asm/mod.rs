@@ -35,7 +35,7 @@ pub(crate) fn assemble(source: &Source, machine: Machine, format: Format) -> Res
     out.assume_section(Section::named(".text"));
     let mut scope = Scope::default();
     let errors = Reader::new(&mut out, &mut scope).read(&source.text, None);
-    scope.flush_pools(&mut out);
+    scope.finish(&mut out);
     out.assume_features(machine.features);
 
     let locate = |problems: Vec<Problem>| problems.into_iter().take(MOST_ERRORS).map(|problem| source.locate(problem));

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Scope;
 use super::comments::string_length;
+use crate::mc::expr::check_data;
 use crate::mc::{Builder, Expr, Features, Fixup, Label, OperandKind, PhysReg, RegView, SymbolId, SymbolKind};
 
 /// What is wrong with a statement. Most are made by a row that does not match and are dropped, so they are cheap.
@@ -153,8 +154,21 @@ impl<'a, 'm> Parser<'a, 'm> {
 
     pub(crate) fn register(&mut self, view: &'static RegView) -> Parsed<PhysReg> {
         let start = self.position();
-        let reg = view.names.parse(self.word()).filter(|&reg| view.encode(reg).is_some());
+        let word = self.word();
+        let reg = view.names.parse(word).filter(|&reg| view.encode(reg).is_some() && self.is_register_case(word));
         reg.ok_or_else(|| Mistake::expected(start, view.description))
+    }
+
+    /// Whether the name of a register is still one in the case that it is written in.
+    pub(super) fn is_register_case(&self, name: &str) -> bool {
+        !name.bytes().any(|byte| byte.is_ascii_uppercase()) || self.out.machine().isa.is_register(name)
+    }
+
+    /// Whether a register comes next, of any kind.
+    pub(crate) fn is_at_register(&mut self) -> bool {
+        let rest = self.rest();
+        let opening = usize::from(rest.starts_with('('));
+        self.out.machine().isa.is_register(&rest[..opening + prefix(&rest[opening..], is_name_byte).len()])
     }
 
     /// The name of a symbol or a section, bare or in quotes.
@@ -219,8 +233,12 @@ impl<'a, 'm> Parser<'a, 'm> {
     }
 
     /// Puts a value of `size` bytes in this section's next literal pool, and returns its label there.
-    pub(crate) fn literal(&mut self, size: u8, value: Expr) -> Label {
-        self.scope.literal(self.out, size, value)
+    pub(crate) fn literal(&mut self, size: u8, value: Expr) -> Parsed<Label> {
+        if let Expr::Number(number) = value {
+            let start = self.text.find('=').map_or(0, |sign| sign + 1);
+            check_data(number, size).map_err(|message| Mistake::new(start, message))?;
+        }
+        Ok(self.scope.literal(self.out, size, value))
     }
 
     pub(crate) fn give_next_label(&mut self, kind: SymbolKind) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Mistake;
 use super::macros::Macro;
@@ -30,9 +30,19 @@ struct Equation {
     latest: Option<Expr>,
 }
 
+impl Equation {
+    fn current(&self) -> &Expr {
+        self.latest.as_ref().unwrap_or(&self.value)
+    }
+}
+
 #[derive(Default)]
 pub(in crate::mc) struct Scope {
     pub(super) known: Prelude,
+    /// The symbols that an expression has named without knowing their value.
+    referred_to: FxHashSet<SymbolId>,
+    /// The symbols whose latest value the output has not heard of, and where each got it.
+    reassigned: IndexMap<SymbolId, u32, FxBuildHasher>,
     /// The builder's position at each label.
     places: FxHashMap<Anchor, (u32, u64)>,
     /// The label of `.`, while the position is the same.
@@ -88,7 +98,8 @@ impl Scope {
     pub(super) fn prelude(&self) -> Prelude {
         let mut prelude = self.known.clone();
         prelude.equations.retain(|_, equation| {
-            matches!((&equation.value, &equation.latest), (Expr::Number(_), Some(Expr::Number(_))))
+            equation.value = equation.current().clone();
+            matches!(equation.value, Expr::Number(_))
         });
         prelude
     }
@@ -106,12 +117,17 @@ impl Scope {
         self.places.insert(anchor, out.position());
     }
 
-    /// The output keeps a symbol's first value, since earlier uses name the symbol. Only a constant, whose uses were
-    /// all replaced, can take another there.
+    /// A reference to a symbol always means its first value, since later values replace it where it is used. So the
+    /// output hears of a later value only in `finish`, unless nothing has referred to the symbol.
     pub(super) fn set(&mut self, out: &mut Builder, symbol: SymbolId, value: Expr) {
         let is_constant = |value: &Expr| matches!(value, Expr::Number(_));
+        let may_replace = is_constant(&value) && !self.referred_to.contains(&symbol);
         match self.known.equations.get_mut(&symbol) {
-            Some(earlier) if !(is_constant(&earlier.value) && is_constant(&value)) => earlier.latest = Some(value),
+            Some(earlier) if *earlier.current() == value => {}
+            Some(earlier) if !(may_replace && is_constant(&earlier.value)) => {
+                earlier.latest = Some(value);
+                self.reassigned.insert(symbol, out.origin());
+            }
             _ => {
                 out.set(symbol, value.clone());
                 let latest = is_constant(&value).then(|| value.clone());
@@ -120,8 +136,18 @@ impl Scope {
         }
     }
 
-    pub(super) fn substitute(&self, symbol: SymbolId) -> Option<&Expr> {
-        self.known.equations.get(&symbol)?.latest.as_ref()
+    /// What `symbol` is set to now.
+    pub(super) fn equation(&self, symbol: SymbolId) -> Option<&Expr> {
+        self.known.equations.get(&symbol).map(Equation::current)
+    }
+
+    /// Notes a use of `symbol` in an expression, and returns what replaces it there.
+    pub(super) fn mention(&mut self, symbol: SymbolId) -> Option<&Expr> {
+        let latest = self.known.equations.get(&symbol).and_then(|equation| equation.latest.as_ref());
+        if latest.is_none() {
+            self.referred_to.insert(symbol);
+        }
+        latest
     }
 
     pub(super) fn here(&mut self, out: &mut Builder) -> Label {
@@ -162,11 +188,14 @@ impl Scope {
         }
     }
 
-    pub(in crate::mc) fn flush_pools(&mut self, out: &mut Builder) {
+    /// Emits what has waited for the end: literals, and the last value of each symbol that has had several.
+    pub(in crate::mc) fn finish(&mut self, out: &mut Builder) {
         for pool in self.pools.values_mut().filter(|pool| !pool.literals.is_empty()) {
             out.section(pool.section.clone());
             pool.flush(out);
         }
+        let last = |(symbol, origin)| (symbol, self.known.equations[&symbol].current().clone(), origin);
+        out.reassign(self.reassigned.drain(..).map(last).collect());
     }
 }
 

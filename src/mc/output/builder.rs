@@ -26,7 +26,7 @@ pub(crate) struct Builder<'a> {
     in_code: Option<bool>,
     /// Counts the times that the distance from earlier bytes became unknown, and the bytes since.
     position: (u32, u64),
-    chunk: Chunk,
+    pub(super) chunk: Chunk,
     /// What its inline assembly has defined.
     pub(in crate::mc) scope: Option<Box<Scope>>,
 }
@@ -51,7 +51,7 @@ impl<'a> Builder<'a> {
 
     pub(crate) fn finish(mut self) -> Chunk {
         if let Some(mut scope) = self.scope.take() {
-            scope.flush_pools(&mut self);
+            scope.finish(&mut self);
             self.chunk.warnings = scope.warnings;
         }
         self.set_features(self.module.machine.features);

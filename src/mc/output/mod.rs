@@ -11,6 +11,7 @@ mod elf;
 mod event;
 mod gather;
 mod layout;
+mod reassignment;
 mod symbols;
 mod text;
 
@@ -90,6 +91,7 @@ impl<'a> Module<'a> {
             Format::Object => {
                 let mut object = gather::Object::gather(self, chunks)?;
                 object.lay_out();
+                object.place_function_aliases();
                 elf::write(&object)
             }
         }

@@ -151,6 +151,28 @@ impl SymbolTable {
 }
 
 impl Object<'_> {
+    /// Where a function's address has a bit of its own, an alias that is a function cannot be replaced by a plain
+    /// label that it names. It gets that label's place instead, once layout has found it.
+    pub(super) fn place_function_aliases(&mut self) {
+        if self.elf.function_bit == 0 {
+            return;
+        }
+        let is_function =
+            |anchor| matches!(anchor, Anchor::Symbol(id) if self.symbols[id].kind == Some(SymbolKind::Function));
+        let placed = self.mentioned.iter().filter(|&&id| is_function(id.into())).filter_map(|&id| {
+            let Definition::Equal(value) = &self.symbols[id].definition else { return None };
+            let value = self.evaluate(value, true).ok().filter(|value| value.minus.is_none())?;
+            let label = value.plus.filter(|&label| !is_function(label))?;
+            let place = self.place(label)?;
+            let size = if let Anchor::Symbol(label) = label { self.symbols[label].size.clone() } else { None };
+            Some((id, Place { offset: place.offset.wrapping_add(value.addend as usize), ..place }, size))
+        });
+        for (id, place, size) in placed.collect::<Vec<_>>() {
+            let symbol = &mut self.symbols[id];
+            (symbol.definition, symbol.size) = (Definition::At(place), symbol.size.take().or(size));
+        }
+    }
+
     /// Where `anchor` is, if a linker needs to know nothing else about it when `addend` is added.
     pub(super) fn plain_local_place(&self, anchor: Anchor, addend: i64) -> Option<Place> {
         let place = self.place(anchor).filter(|_| self.binding(anchor) == Binding::Local)?;
@@ -180,9 +202,6 @@ impl Object<'_> {
                 if self.sections[place.section as usize].section.has(SHF_TLS) {
                     kind = Some(SymbolKind::ThreadLocal);
                 }
-                if matches!(kind, Some(SymbolKind::Function | SymbolKind::IndirectFunction)) {
-                    entry.st_value |= self.elf.function_bit;
-                }
             }
             Some(_) if is_alias && binding == Binding::Local => return Ok(None),
             Some(_) if is_alias => {
@@ -191,6 +210,10 @@ impl Object<'_> {
             Some(&Definition::Common { align }) => (entry.st_shndx, entry.st_value) = (SHN_COMMON, align),
             Some(_) if name.starts_with(".L") => return Err(format!("`{name}` is not defined")),
             Some(_) => {}
+        }
+        let is_defined = entry.section.is_some() || entry.st_shndx == SHN_ABS;
+        if is_defined && matches!(kind, Some(SymbolKind::Function | SymbolKind::IndirectFunction)) {
+            entry.st_value |= self.elf.function_bit;
         }
         if let Some(size) = symbol.size.as_ref().or(original.size.as_ref()) {
             let size = self.evaluate(size, true)?.number();

@@ -54,6 +54,7 @@ forms! {
         "ngc {d}, {m}"                        BASE  =   SBCW    SBCX     "d, xzr, m";
         "ngcs {d}, {m}"                       BASE  =   SBCSW   SBCSX    "d, xzr, m";
 
+        "add {dsp}, {nsp}, {high}"            BASE  =   ADDW_I  ADDX_I   "dsp, nsp, high, 12";
         "add {stack}, {nsp}, {m}{lsl}"        BASE  =   ADDW_E  ADDX_X   "stack, nsp, m, lsl";
         "add {dsp}, {stack}, {m}{lsl}"        BASE  =   ADDW_E  ADDX_X   "dsp, stack, m, lsl";
         "sub {stack}, {nsp}, {m}{lsl}"        BASE  =   SUBW_E  SUBX_X   "stack, nsp, m, lsl";

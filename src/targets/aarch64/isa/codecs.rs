@@ -76,6 +76,11 @@ pub(super) struct Adjustment {
     pub(super) most: i64,
 }
 
+/// Unlike a shift, an extension needs no amount.
+fn is_extension(name: &str) -> bool {
+    name.len() == "uxtb".len()
+}
+
 impl Adjustment {
     fn split(&self, value: i64) -> Option<(&'static str, i64)> {
         let name = self.names.get(usize::try_from(value >> self.amount_bits).ok()?).filter(|name| !name.is_empty())?;
@@ -104,17 +109,24 @@ impl Codec for Adjustment {
     fn print(&self, operand: Operand, printer: &mut Printer) {
         match self.split(printed_number(operand)).expect("the operand has been checked") {
             ("lsl", 0) => printer,
-            (name, 0) if name.len() == "uxtb".len() => printer.text(", ").text(name),
+            (name, 0) if is_extension(name) => printer.text(", ").text(name),
             (name, amount) => printer.text(", ").text(name).text(" #").display(amount),
         };
     }
 
     fn parse(&self, parser: &mut Parser) -> Parsed<Operand> {
         let start = parser.position();
-        let name = if parser.eat(",") { parser.word() } else { "lsl" };
+        let is_written = parser.eat(",");
+        let name = if is_written { parser.word() } else { "lsl" };
         let kind = self.names.iter().position(|known| !name.is_empty() && known.eq_ignore_ascii_case(name));
         let kind = kind.ok_or_else(|| Mistake::expected(start, ""))? as i64;
-        let has_amount = parser.eat("#") || parser.position() > start && !parser.is_at_end();
+        let has_amount = is_written && !parser.is_at_end();
+        if is_written && !has_amount && !is_extension(name) {
+            return Err(Mistake::expected(parser.position(), "the amount of the shift"));
+        }
+        if has_amount && !parser.eat("#") && !parser.rest().starts_with(|first: char| first.is_ascii_digit()) {
+            return Err(Mistake::expected(parser.position(), "`#` and an amount"));
+        }
         Ok(Operand::Imm(kind << self.amount_bits | if has_amount { parser.constant_in(0..=self.most)? } else { 0 }))
     }
 }

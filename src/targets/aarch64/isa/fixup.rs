@@ -28,11 +28,14 @@ pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (TLSDESC, ":tlsdesc:", ""),
     (TLSDESC_LO12, ":tlsdesc_lo12:", ""),
     (PLT, "", "@PLT"),
-    (Modifier::NONE, ":pg_hi21:", ""),
 ];
 
+const fn relative(name: &'static str, relocation: RelocationType) -> Fixup {
+    Fixup::new(Modifier::NONE, name, relocation).relative(|target, here| target.wrapping_sub(here))
+}
+
 const fn distance(name: &'static str, relocation: RelocationType) -> [Fixup; 1] {
-    [Fixup::new(Modifier::NONE, name, relocation).relative(|target, here| target.wrapping_sub(here))]
+    [relative(name, relocation).shunning_registers()]
 }
 
 const fn page(modifier: Modifier, relocation: RelocationType) -> Fixup {
@@ -49,7 +52,7 @@ pub(super) static CALL: [Fixup; 1] = distance("fixup_aarch64_pcrel_call26", R_AA
 pub(super) static BRANCH: [Fixup; 1] = distance("fixup_aarch64_pcrel_branch19", R_AARCH64_CONDBR19);
 pub(super) static BIT_BRANCH: [Fixup; 1] = distance("fixup_aarch64_pcrel_branch14", R_AARCH64_TSTBR14);
 pub(super) static LITERAL: [Fixup; 1] = distance("fixup_aarch64_ldr_pcrel_imm19", R_AARCH64_LD_PREL_LO19);
-pub(super) static NEARBY: [Fixup; 1] = distance("fixup_aarch64_pcrel_adr_imm21", R_AARCH64_ADR_PREL_LO21);
+pub(super) static NEARBY: [Fixup; 1] = [relative("fixup_aarch64_pcrel_adr_imm21", R_AARCH64_ADR_PREL_LO21)];
 
 pub(super) static PAGE: [Fixup; 4] = [
     page(Modifier::NONE, R_AARCH64_ADR_PREL_PG_HI21),
@@ -60,9 +63,12 @@ pub(super) static PAGE: [Fixup; 4] = [
 
 const ADD_NAME: &str = "fixup_aarch64_add_imm12";
 
+const HIGH: Fixup = Fixup::new(TPREL_HI12, ADD_NAME, R_AARCH64_TLSLE_ADD_TPREL_HI12).thread_local();
+pub(super) static ADD_HIGH: [Fixup; 1] = [HIGH];
+
 pub(super) static ADD: [Fixup; 5] = [
     low(ADD_NAME, R_AARCH64_ADD_ABS_LO12_NC),
-    Fixup::new(TPREL_HI12, ADD_NAME, R_AARCH64_TLSLE_ADD_TPREL_HI12).thread_local(),
+    HIGH,
     Fixup::new(TPREL_LO12, ADD_NAME, R_AARCH64_TLSLE_ADD_TPREL_LO12).thread_local(),
     Fixup::new(TPREL_LO12_NC, ADD_NAME, R_AARCH64_TLSLE_ADD_TPREL_LO12_NC).thread_local(),
     Fixup::new(TLSDESC_LO12, ADD_NAME, R_AARCH64_TLSDESC_ADD_LO12).thread_local(),

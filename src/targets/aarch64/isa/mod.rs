@@ -91,12 +91,8 @@ impl Isa for InstructionSet {
         &FORMS
     }
 
-    /// llvm-mc takes a name such as `d1` for a register, those of SVE included.
-    fn is_callable(&self, name: &str) -> bool {
-        let is_numbered = matches!(name.as_bytes(), [letter, b'0'..=b'9'] | [letter, b'1'..=b'3', b'0'..=b'9']
-            if b"bdhpqsvwxz".contains(&letter.to_ascii_lowercase()));
-        let others = ["fp", "lr", "sp", "wsp", "wzr", "xzr", "za", "ffr", "nzcv", "fpcr", "fpsr", "vg"];
-        !is_numbered && !others.iter().any(|register| register.eq_ignore_ascii_case(name))
+    fn is_register(&self, word: &str) -> bool {
+        reg::is_name(word)
     }
 
     fn relocates_by_section(&self, kind: RelocationType) -> bool {
@@ -133,12 +129,14 @@ mod tests {
     #[test]
     fn encodings_agree_with_llvm() {
         let machine = crate::targets::machine("aarch64").unwrap();
-        // LLVM has names for more hints and system registers, and decodes an access that overwrites its own base.
+        // LLVM has names for more hints and system registers, and decodes an access that overwrites its own operand.
         let is_excused = |text: &str| {
             let numbers: Vec<_> =
                 text.split([' ', ',', '[', ']']).filter_map(|word| word.strip_prefix(['w', 'x'])).collect();
             let writes_back = text.ends_with('!') || text.contains("], #");
+            let is_status = text.starts_with("st") && text.split(' ').next().is_some_and(|name| name.contains('x'));
             text.starts_with("hint")
+                || is_status && numbers[1..].contains(&numbers[0])
                 || text.contains("_C")
                 || writes_back && matches!(numbers[..], [value, base] if value == base)
         };

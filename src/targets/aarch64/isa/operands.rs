@@ -167,7 +167,8 @@ pub(crate) static COMMON: &[Kind] = &[
     Kind::choice("barrier", system::BARRIERS),
     Kind::choice("prefetch", system::PREFETCHES),
     Kind::choice("cache", system::DATA_CACHE),
-    Kind::custom("sysreg", &system::SystemRegister),
+    Kind::custom("sysreg", &system::SystemRegister { is_written: false }),
+    Kind::custom("writable", &system::SystemRegister { is_written: true }),
 
     Kind::target("jump", words(26)).with_fixups(&fixup::JUMP),
     Kind::target("callee", words(26)).with_fixups(&fixup::CALL),
@@ -176,5 +177,6 @@ pub(crate) static COMMON: &[Kind] = &[
     Kind::target("literal", words(19)).with_fixups(&fixup::LITERAL),
     Kind::target("label", Immediate::signed(21)).with_fixups(&fixup::NEARBY),
     Kind::target("page", Immediate::signed(33).multiple_of(4096)).with_fixups(&fixup::PAGE),
+    Kind::target("high", unsigned(0).nonzero()).with_fixups(&fixup::ADD_HIGH).only_symbolic(),
     Kind::imm("descriptor", unsigned(0)).with_fixups(&fixup::DESCRIPTOR_CALL).only_symbolic(),
 ];

@@ -1,9 +1,10 @@
 //! What the assembler reads besides rows and aliases.
 
 use super::accesses::ACCESSES;
+use super::fixup::TPREL_HI12;
 use super::op::*;
 use super::{TABLE, halfword, operands};
-use crate::mc::{Access, Effects, Expr, Inst, Operand, OperandClass, Parsed, Parser};
+use crate::mc::{Access, Effects, Expr, Inst, Modifier, Opcode, Operand, OperandClass, Parsed, Parser};
 
 pub(super) fn pseudo_instruction(mnemonic: &str, parser: &mut Parser) -> Option<Parsed<()>> {
     if mnemonic == "ldr" && parser.rest().contains('=') {
@@ -44,7 +45,7 @@ fn constant(parser: &mut Parser) -> Parsed<()> {
             parser.out.inst(movz, &[to.into(), bits.into(), shift.into()]);
         }
         _ => {
-            let label = parser.literal(size, value);
+            let label = parser.literal(size, value)?;
             parser.out.inst(load, &[to.into(), label.into()]);
         }
     }
@@ -65,8 +66,28 @@ pub(super) fn directive(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
     })
 }
 
-/// Refuses the loads and stores whose outcome the architecture leaves open.
 pub(super) fn check(inst: &Inst) -> Result<(), String> {
+    match inst.operands[..] {
+        [_, _, Operand::Ref(it), Operand::Imm(shift)]
+            if !matches!(it.modifier, Modifier::NONE | Modifier::CONSTANT) =>
+        {
+            check_operator(inst.opcode, it.modifier, shift)
+        }
+        _ => check_overlaps(inst),
+    }
+}
+
+/// Of an arithmetic instruction whose immediate is a part of an address.
+fn check_operator(opcode: Opcode, modifier: Modifier, shift: i64) -> Result<(), String> {
+    match (opcode, modifier == TPREL_HI12, shift) {
+        (ADDW_I | ADDX_I, true, 12) | (ADDW_I | ADDX_I, false, 0) => Ok(()),
+        (ADDW_I | ADDX_I, ..) => Err("`:tprel_hi12:` is shifted by 12, and no other operator is".into()),
+        _ => Err("only `add` takes a relocation operator".into()),
+    }
+}
+
+/// Refuses the loads and stores whose outcome the architecture leaves open.
+fn check_overlaps(inst: &Inst) -> Result<(), String> {
     let row = &TABLE[inst.opcode];
     if !row.effects.intersects(Effects::LOADS | Effects::STORES) {
         return Ok(());
@@ -83,6 +104,9 @@ pub(super) fn check(inst: &Inst) -> Result<(), String> {
                     return Err("the base is written back, so it cannot be transferred too".into());
                 }
                 (Access::Write, Access::Write) => return Err("a pair cannot be loaded into one register".into()),
+                (Access::Write, Access::Read) if row.effects.contains(Effects::STORES) => {
+                    return Err("the status of an exclusive store cannot overwrite its data or its base".into());
+                }
                 _ => {}
             }
         }

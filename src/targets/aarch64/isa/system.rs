@@ -35,6 +35,8 @@ const REGISTERS: &[(&str, i64)] = &[
     ("CNTV_TVAL_EL0", field(3, 14, 3, 0)), ("CNTV_CTL_EL0", field(3, 14, 3, 1)), ("CNTV_CVAL_EL0", field(3, 14, 3, 2)),
 ];
 
+const READ_ONLY: [&str; 7] = ["MIDR_EL1", "MPIDR_EL1", "CTR_EL0", "DCZID_EL0", "CurrentEL", "CNTPCT_EL0", "CNTVCT_EL0"];
+
 #[rustfmt::skip]
 pub(super) const BARRIERS: &[(&str, i64)] = &[
     ("oshld", 1), ("oshst", 2), ("osh", 3), ("nshld", 5), ("nshst", 6), ("nsh", 7),
@@ -55,14 +57,23 @@ pub(super) const DATA_CACHE: &[(&str, i64)] = &[
     ("cvau", operation(3, 7, 11, 1)), ("civac", operation(3, 7, 14, 1)),
 ];
 
-/// A system register, by name or as `S3_3_C13_C0_2`.
-pub(super) struct SystemRegister;
+/// A system register, by name or as `S3_3_C13_C0_2`. The second form is taken on trust.
+pub(super) struct SystemRegister {
+    pub(super) is_written: bool,
+}
+
+impl SystemRegister {
+    fn allows(&self, name: &str) -> bool {
+        !(self.is_written && READ_ONLY.contains(&name))
+    }
+}
 
 fn parse_numbered(name: &str) -> Option<i64> {
     let (name, mut field) = (name.to_ascii_uppercase(), 0);
     let mut parts = name.split('_');
     for (prefix, bits) in [("S", 2), ("", 3), ("C", 4), ("C", 4), ("", 3)] {
-        let part = parts.next()?.strip_prefix(prefix)?.parse::<u8>().ok().filter(|part| part >> bits == 0)?;
+        let digits = parts.next()?.strip_prefix(prefix).filter(|&digits| digits == "0" || !digits.starts_with('0'))?;
+        let part = digits.parse::<u8>().ok().filter(|part| part >> bits == 0)?;
         field = field << bits | i64::from(part);
     }
     (parts.next().is_none() && field >> 15 == 1).then_some(field & 0x7fff)
@@ -88,7 +99,7 @@ impl Codec for SystemRegister {
     fn print(&self, operand: Operand, printer: &mut Printer) {
         let field = number(operand).expect("a system register is a number");
         let [op0, op1, n, m, op2] = [2 + (field >> 14), field >> 11 & 7, field >> 7 & 15, field >> 3 & 15, field & 7];
-        match REGISTERS.iter().find(|entry| entry.1 == field) {
+        match REGISTERS.iter().find(|entry| entry.1 == field && self.allows(entry.0)) {
             Some(entry) => printer.text(entry.0),
             None => printer.display(format_args!("S{op0}_{op1}_C{n}_C{m}_{op2}")),
         };
@@ -96,7 +107,10 @@ impl Codec for SystemRegister {
 
     fn parse(&self, parser: &mut Parser) -> Parsed<Operand> {
         let (start, name) = (parser.position(), parser.word());
-        let named = REGISTERS.iter().find(|entry| entry.0.eq_ignore_ascii_case(name)).map(|entry| entry.1);
-        named.or_else(|| parse_numbered(name)).map(Operand::Imm).ok_or_else(|| Mistake::expected(start, ""))
+        match REGISTERS.iter().find(|entry| entry.0.eq_ignore_ascii_case(name)) {
+            Some(&(name, field)) if self.allows(name) => Ok(Operand::Imm(field)),
+            Some((name, _)) => Err(Mistake::new(start, format!("`{name}` can only be read"))),
+            None => parse_numbered(name).map(Operand::Imm).ok_or_else(|| Mistake::expected(start, "")),
+        }
     }
 }

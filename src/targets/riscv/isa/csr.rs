@@ -78,7 +78,8 @@ fn number_of(name: &str) -> Option<i64> {
     let single = SINGLE.iter().find(|entry| entry.0 == name).map(|entry| entry.1);
     single.or_else(|| {
         NUMBERED.iter().find_map(|(prefix, indices, suffix, base)| {
-            let index = name.strip_prefix(prefix)?.strip_suffix(suffix)?.parse().ok()?;
+            let digits = name.strip_prefix(prefix)?.strip_suffix(suffix)?;
+            let index = digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0'))?;
             indices.contains(&index).then(|| base + index)
         })
     })

@@ -79,6 +79,17 @@ impl Isa for InstructionSet {
         crate::mc::Printer::is_plain(name)
     }
 
+    fn is_register(&self, word: &str) -> bool {
+        reg::is_name(word)
+    }
+
+    fn check(&self, inst: &Inst, _: Features) -> Result<(), String> {
+        if inst.opcode == op::ADD_TPREL && inst.operands[2] != reg::TP.into() {
+            return Err("with `%tprel_add`, the second source must be tp".into());
+        }
+        Ok(())
+    }
+
     fn preamble(&self, out: &mut Builder) {
         out.attribute(elf::STACK_ALIGN_TAG, Attribute::Number(16));
         out.attribute(elf::ARCH_TAG, Attribute::Text(feature::architecture(out.machine().features)));

@@ -18,3 +18,12 @@ registers! {
 
 pub(super) static NAMES: RegNames =
     RegNames { prefix: "x", first: ZERO, count: 32, proper: ABI_NAMES, synonyms: &[("fp", S0)] };
+
+/// Whether `word` names a register of any extension, perhaps as a base. Only lower case does.
+pub(super) fn is_name(word: &str) -> bool {
+    let name = word.strip_prefix('(').unwrap_or(word);
+    name.len() <= "zero".len()
+        && !name.bytes().any(|byte| byte.is_ascii_uppercase())
+        && (NAMES.parse(name).is_some()
+            || RegNames::is_numbered(name, &[("f", 32), ("fa", 8), ("fs", 12), ("ft", 12), ("v", 32)]))
+}

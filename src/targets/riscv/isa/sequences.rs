@@ -50,10 +50,21 @@ fn constant(parser: &mut Parser) -> Parsed<()> {
     Ok(())
 }
 
+/// A symbol may be named like a register here, but not in parentheses, where it would be a base.
+fn target(parser: &mut Parser) -> Parsed<Expr> {
+    if parser.rest().starts_with('(') && parser.is_at_register() {
+        return Err(Mistake::expected(parser.position(), "a symbol"));
+    }
+    parser.expression()
+}
+
 fn address(parser: &mut Parser, second: Opcode, modifier: Modifier) -> Parsed<()> {
     let start = parser.position();
     let to = first_register(parser)?;
-    let target = parser.expression()?;
+    if modifier != PCREL_HI && parser.is_at_literal_number() {
+        return Err(Mistake::expected(parser.position(), "a symbol"));
+    }
+    let target = target(parser)?;
     parser.end()?;
     if matches!(target, Expr::Number(_)) && modifier == PCREL_HI {
         parser.rewind(start);
@@ -67,7 +78,7 @@ fn address(parser: &mut Parser, second: Opcode, modifier: Modifier) -> Parsed<()
 /// A load from a symbol, or a store to one through a register that follows it.
 fn memory(parser: &mut Parser, access: Opcode) -> Parsed<()> {
     let value = first_register(parser)?;
-    let (start, target) = (parser.position(), parser.expression()?);
+    let (start, target) = (parser.position(), target(parser)?);
     if matches!(target, Expr::Number(_)) || parser.rest().starts_with('(') {
         return Err(Mistake::expected(start, "a symbol alone"));
     }

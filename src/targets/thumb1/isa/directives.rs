@@ -24,7 +24,7 @@ pub(super) fn parse(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         ".thumb" | ".force_thumb" => parser.end().and_then(|()| parser.pass_through(name)),
         ".arm" => Err(parser.blame_statement("ARMv6-M has only Thumb instructions")),
         ".thumb_func" => parser.end().map(|()| parser.give_next_label(SymbolKind::Function)),
-        ".thumb_set" => thumb_set(parser),
+        ".thumb_set" => parser.alias(SymbolKind::Function),
         ".eabi_attribute" => attribute(parser),
         ".inst" | ".inst.n" | ".inst.w" => parser.list(|parser| raw_instruction(parser, name)),
         ".fnstart" | ".fnend" | ".cantunwind" | ".save" | ".pad" | ".setfp" | ".movsp" | ".personality"
@@ -40,12 +40,6 @@ fn one_of(parser: &mut Parser, name: &str, choices: &[&str]) -> Parsed<()> {
         return Err(Mistake::new(start, format!("expected `{}`", choices.join("` or `"))));
     }
     parser.pass_through(name)
-}
-
-fn thumb_set(parser: &mut Parser) -> Parsed<()> {
-    let (start, symbol) = (parser.position(), parser.symbol()?);
-    parser.rewind(start);
-    parser.equate(",", true).map(|()| parser.out.kind(symbol, SymbolKind::Function))
 }
 
 fn attribute(parser: &mut Parser) -> Parsed<()> {
@@ -82,7 +76,7 @@ pub(super) fn load_literal(parser: &mut Parser) -> Parsed<()> {
     parser.expect("=")?;
     let value = parser.expression()?;
     parser.end()?;
-    let label = parser.literal(4, value);
+    let label = parser.literal(4, value)?;
     parser.out.inst(LDR_PC, &[to.into(), label.into()]);
     Ok(())
 }

@@ -86,6 +86,10 @@ impl Isa for InstructionSet {
         elf::ATTRIBUTES.into_iter().for_each(|(tag, value)| out.attribute(tag, Attribute::Number(value)));
     }
 
+    fn is_register(&self, word: &str) -> bool {
+        reg::is_name(word)
+    }
+
     fn compresses(&self, _features: Features) -> bool {
         false
     }

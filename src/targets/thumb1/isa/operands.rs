@@ -81,10 +81,14 @@ pub(super) fn from_aligned_pc(target: i64, here: i64) -> i64 {
 }
 
 static BRANCH: [Fixup; 1] = [Fixup::new(Modifier::NONE, "fixup_arm_thumb_bcc", R_ARM_THM_PC9).relative(from_pc)];
-static JUMP: [Fixup; 1] = [Fixup::new(Modifier::NONE, "fixup_arm_thumb_br", R_ARM_THM_PC11).relative(from_pc)];
-static CALL: [Fixup; 1] = [Fixup::new(Modifier::NONE, "fixup_arm_thumb_bl", R_ARM_THM_PC22).relative(from_pc)];
-static LITERAL: [Fixup; 1] = [Fixup::unrelocated(Modifier::NONE, "fixup_arm_thumb_cp").relative(from_aligned_pc)];
-static NEARBY: [Fixup; 1] = [Fixup::unrelocated(Modifier::NONE, "fixup_thumb_adr_pcrel_10").relative(from_aligned_pc)];
+static JUMP: [Fixup; 1] =
+    [Fixup::new(Modifier::NONE, "fixup_arm_thumb_br", R_ARM_THM_PC11).relative(from_pc).calling()];
+static CALL: [Fixup; 1] =
+    [Fixup::new(Modifier::NONE, "fixup_arm_thumb_bl", R_ARM_THM_PC22).relative(from_pc).calling()];
+static LITERAL: [Fixup; 1] =
+    [Fixup::unrelocated(Modifier::NONE, "fixup_arm_thumb_cp").relative(from_aligned_pc).shunning_registers()];
+static NEARBY: [Fixup; 1] =
+    [Fixup::unrelocated(Modifier::NONE, "fixup_thumb_adr_pcrel_10").relative(from_aligned_pc).shunning_registers()];
 
 pub(super) fn number(operand: Operand) -> Option<i64> {
     if let Operand::Imm(value) = operand { Some(value) } else { None }

@@ -30,3 +30,29 @@ pub(super) static NAMES: RegNames = RegNames {
         ("v5", R8), ("v6", R9), ("v7", R10), ("v8", R11), ("sb", R9), ("sl", R10), ("fp", R11), ("ip", R12),
     ],
 };
+
+/// Whether `word` names a register of any Arm processor.
+pub(super) fn is_name(word: &str) -> bool {
+    const SYSTEM: &[&str] = &[
+        "apsr",
+        "apsr_nzcv",
+        "cpsr",
+        "spsr",
+        "fpscr",
+        "fpscr_nzcv",
+        "fpsid",
+        "fpexc",
+        "fpinst",
+        "fpinst2",
+        "mvfr0",
+        "mvfr1",
+        "mvfr2",
+        "itstate",
+        "vpr",
+        "p0",
+        "zr",
+    ];
+    NAMES.parse(word).is_some()
+        || RegNames::is_numbered(word, &[("s", 32), ("d", 32), ("q", 16)])
+        || SYSTEM.iter().any(|name| name.eq_ignore_ascii_case(word))
+}
