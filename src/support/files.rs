@@ -34,20 +34,56 @@ fn try_replace(path: &Path, contents: &[u8]) -> io::Result<()> {
         return (&*file).write_all(contents);
     }
 
-    let folder = target.parent().unwrap_or(Path::new("."));
-    let create = |name: &Path| File::create_new(name);
-    let mut draft = match (tempfile::Builder::new().prefix(".seldag").make_in(folder, create), existing) {
-        (Ok(draft), Some((metadata, _))) => {
-            draft.as_file().set_permissions(metadata.permissions())?;
-            draft
-        }
-        // A writable file in a read-only folder can only be overwritten.
-        (Err(error), Some(_)) if error.kind() == ErrorKind::PermissionDenied => return fs::write(path, contents),
-        (draft, _) => draft?,
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let fill = |mut draft: &File| {
+        existing.iter().try_for_each(|(metadata, _)| draft.set_permissions(metadata.permissions()))?;
+        draft.write_all(contents)
     };
-    draft.as_file_mut().write_all(contents)?;
-    draft.persist(target)?;
-    Ok(())
+    let mut hidden = tempfile::Builder::new();
+    hidden.prefix(".seldag");
+
+    // A draft with no name vanishes with the process, however that ends. Not every file system has them.
+    #[cfg(target_os = "linux")]
+    if let Ok(draft) = unnamed::create(folder) {
+        fill(&draft)?;
+        if existing.is_none() && unnamed::link(&draft, &target).is_ok() {
+            return Ok(());
+        }
+        // Only a rename replaces a file in one step, so the draft needs a name for that moment.
+        if let Ok(named) = hidden.make_in(folder, |name| unnamed::link(&draft, name)) {
+            return Ok(named.persist(target)?);
+        }
+    }
+
+    match hidden.make_in(folder, |name| File::create_new(name)) {
+        // A writable file in a read-only folder can only be overwritten.
+        Err(error) if existing.is_some() && error.kind() == ErrorKind::PermissionDenied => fs::write(path, contents),
+        draft => {
+            let draft = draft?;
+            fill(draft.as_file())?;
+            draft.persist(target)?;
+            Ok(())
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::*;
+
+    pub(super) fn create(folder: &Path) -> io::Result<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        Ok(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666))?.into())
+    }
+
+    pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
+        let descriptor = format!("/proc/self/fd/{}", file.as_raw_fd());
+        Ok(rustix::fs::linkat(CWD, descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
 }
 
 /// Unlike `canonicalize`, this accepts a link to a file that does not exist yet.

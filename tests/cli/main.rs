@@ -10,6 +10,7 @@ mod documents;
 mod faults;
 mod filecheck;
 mod frames;
+mod interruption;
 mod layers;
 mod library;
 mod limits;
