@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use super::plumbing::{Children, Stream};
 use super::script::{RunLine, Script};
 use super::self_check::SelfCheck;
-use super::shell::{After, Command, Pipeline, Target, quote};
+use super::shell::{After, Command, Pipeline, Target, Word, quote, quote_pattern};
+use super::substitution::{self, Places};
 use super::{Failure, Runner, quote_path};
 use crate::support::diagnostic::{Diagnostic, INTERNAL_FAULT, Problem};
 use crate::support::files;
@@ -30,10 +31,7 @@ pub(super) struct Intercepted {
 pub(super) struct Session<'a> {
     runner: &'a Runner,
     source: &'a Source,
-    /// What `%s` means.
-    subject: PathBuf,
-    /// What `%S` means.
-    folder: PathBuf,
+    places: Places,
     scratch: tempfile::TempDir,
     working_folder: PathBuf,
     deadline: Option<Instant>,
@@ -49,8 +47,11 @@ impl<'a> Session<'a> {
         Ok(Self {
             runner,
             source,
-            folder: subject.parent().unwrap_or(&subject).into(),
-            subject,
+            places: Places {
+                folder: subject.parent().unwrap_or(&subject).into(),
+                subject,
+                scratch: scratch.path().into(),
+            },
             working_folder: scratch.path().into(),
             scratch,
             deadline: runner.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
@@ -59,8 +60,8 @@ impl<'a> Session<'a> {
 
     /// Has `%s` name a copy of the test with this text.
     pub(super) fn try_out(&mut self, text: &str) -> Result<(), Diagnostic> {
-        self.subject = self.scratch.path().join(self.subject.file_name().unwrap_or_default());
-        files::replace(&self.subject, text.as_bytes())
+        self.places.subject = self.scratch.path().join(self.places.subject.file_name().unwrap_or_default());
+        files::replace(&self.places.subject, text.as_bytes())
     }
 
     /// Leaves the files that the failing command may need to run again.
@@ -71,39 +72,35 @@ impl<'a> Session<'a> {
         Failure(why)
     }
 
-    fn expand(&self, word: &str) -> String {
-        let name = self.subject.file_name().unwrap_or_default();
-        let temporary = self.scratch.path().join(name).with_added_extension("tmp");
-        let substitutions: [(_, &Path); _] = [
-            ("%", "%".as_ref()),
-            ("s", &self.subject),
-            ("S", &self.folder),
-            ("p", &self.folder),
-            ("t", &temporary),
-            ("T", self.scratch.path()),
-            ("basename_t", name.as_ref()),
-        ];
-        let (mut expanded, mut rest) = (String::new(), word);
-        while let Some((before, after)) = rest.split_once('%') {
-            let found = substitutions.iter().find_map(|&(name, value)| Some((value, after.strip_prefix(name)?)));
-            let (value, after) = found.unwrap_or(("%".as_ref(), after));
-            expanded.extend([before, &value.to_string_lossy()]);
-            rest = after;
+    /// As in lit, a pattern that matches no file stands for itself.
+    fn expand(&self, word: &Word) -> Vec<String> {
+        let pattern = word.pattern.as_ref().map(|pattern| self.places.expand_pattern(pattern));
+        let paths = pattern.map(|pattern| substitution::matches(&pattern, &self.working_folder));
+        paths.filter(|paths| !paths.is_empty()).unwrap_or_else(|| vec![self.places.expand(&word.text)])
+    }
+
+    fn expand_to_one(&self, word: &Word) -> Result<String, Fault> {
+        match <[_; 1]>::try_from(self.expand(word)) {
+            Ok([path]) => Ok(path),
+            Err(paths) => Err(format!("`{}` must name one file, but matches {}", word.text, paths.len())),
         }
-        expanded + rest
     }
 
     /// The program and the arguments that `command` stands for.
     fn words(&self, command: &Command) -> Vec<String> {
-        let mut words: Vec<_> = command.words.iter().map(|word| self.expand(word)).collect();
-        let seldag = || self.runner.seldag.to_string_lossy().into_owned();
+        self.with_program(command.words.iter().flat_map(|word| self.expand(word)).collect(), str::to_owned)
+    }
+
+    /// Has this program stand in for LLVM's tools. `spell` is applied to each word that is added.
+    fn with_program(&self, mut words: Vec<String>, spell: fn(&str) -> String) -> Vec<String> {
+        let seldag = || spell(&self.runner.seldag.to_string_lossy());
         match words[0].as_str() {
             "seldag" => words[0] = seldag(),
             tool if LLVM_TOOLS.contains(&tool) => words.insert(0, seldag()),
             _ => {}
         }
         if words[0] == seldag() && words.get(1).is_some_and(|tool| tool == "llc") {
-            words.splice(2..2, self.runner.llc_flags.iter().cloned());
+            words.splice(2..2, self.runner.llc_flags.iter().map(|flag| spell(flag)));
         }
         words
     }
@@ -114,7 +111,7 @@ impl<'a> Session<'a> {
     }
 
     fn as_self_check(&self, command: &Command) -> Option<SelfCheck> {
-        SelfCheck::recognize(command, &self.subject, |word| self.expand(word))
+        SelfCheck::recognize(command, &self.places.subject, |word| self.places.expand(word))
     }
 
     /// Stops at the first line that fails.
@@ -200,7 +197,7 @@ impl<'a> Session<'a> {
 
         let mut verdict = Ok(());
         for (command, child) in commands.iter().zip(&mut children.0) {
-            let (name, status) = (&command.words[0], self.wait(child)?);
+            let (name, status) = (&command.words[0].text, self.wait(child)?);
             verdict = verdict.and(match (status.code(), command.negations % 2 == 1) {
                 (None, _) => Err(format!("`{name}` was stopped by {status}")),
                 (Some(0), true) => Err(format!("`{name}` succeeded, but `not` expects it to fail")),
@@ -213,7 +210,7 @@ impl<'a> Session<'a> {
 
     fn spawn(&self, command: &Command, mut streams: [Stream; 3]) -> Result<Child, Fault> {
         for (descriptor, target) in &command.redirections {
-            let open = |path, options: &mut _| self.open(&self.expand(path), options).map(Stream::File);
+            let open = |path, options: &mut _| self.open(&self.expand_to_one(path)?, options).map(Stream::File);
             streams[*descriptor] = match target {
                 Target::Read(path) => open(path, File::options().read(true))?,
                 Target::Write(path) => open(path, File::options().write(true).create(true).truncate(true))?,
@@ -224,7 +221,7 @@ impl<'a> Session<'a> {
         let words = self.words(command);
         let mut process = process::Command::new(&words[0]);
         for (name, value) in command.environment.iter().filter_map(|setting| setting.split_once('=')) {
-            process.env(name, self.expand(value));
+            process.env(name, self.places.expand(value));
         }
         let [input, output, errors] = streams;
         process.args(&words[1..]).current_dir(&self.working_folder).stdin(input).stdout(output).stderr(errors);
@@ -265,16 +262,23 @@ impl<'a> Session<'a> {
         text
     }
 
+    fn render_word(&self, word: &Word) -> String {
+        match &word.pattern {
+            Some(pattern) => quote_pattern(&self.places.expand_pattern(pattern)),
+            None => quote(&self.places.expand(&word.text)),
+        }
+    }
+
     fn render_command(&self, command: &Command) -> String {
         let mut words = Vec::from_iter((!command.environment.is_empty()).then(|| "env".to_owned()));
-        words.extend(command.environment.iter().map(|setting| quote(&self.expand(setting))));
-        words.extend(self.words(command).iter().map(|word| quote(word)));
+        words.extend(command.environment.iter().map(|setting| quote(&self.places.expand(setting))));
+        words.extend(self.with_program(command.words.iter().map(|word| self.render_word(word)).collect(), quote));
         for (descriptor, target) in &command.redirections {
             let number = if *descriptor == 2 { "2" } else { "" };
             words.push(match target {
-                Target::Read(path) => format!("< {}", quote(&self.expand(path))),
-                Target::Write(path) => format!("{number}> {}", quote(&self.expand(path))),
-                Target::Append(path) => format!("{number}>> {}", quote(&self.expand(path))),
+                Target::Read(path) => format!("< {}", self.render_word(path)),
+                Target::Write(path) => format!("{number}> {}", self.render_word(path)),
+                Target::Append(path) => format!("{number}>> {}", self.render_word(path)),
                 Target::SameAs(other) => format!("{number}>&{other}"),
             });
         }

@@ -4,9 +4,11 @@ mod condition;
 mod execute;
 mod functions;
 mod plumbing;
+mod preprocess;
 mod script;
 mod self_check;
 mod shell;
+mod substitution;
 mod update;
 
 use std::path::{Path, PathBuf};

@@ -17,11 +17,11 @@ impl SelfCheck {
     /// `expand` replaces `%s` and its kin.
     pub(super) fn recognize(command: &Command, test: &Path, expand: impl Fn(&str) -> String) -> Option<Self> {
         let arguments = match &command.words[..] {
-            [tool, arguments @ ..] if tool.starts_with("FileCheck") => arguments,
-            [seldag, tool, arguments @ ..] if seldag == "seldag" && tool == "filecheck" => arguments,
+            [tool, arguments @ ..] if tool.text.starts_with("FileCheck") => arguments,
+            [seldag, tool, arguments @ ..] if seldag.text == "seldag" && tool.text == "filecheck" => arguments,
             _ => return None,
         };
-        let arguments: Vec<_> = arguments.iter().map(|word| expand(word)).collect();
+        let arguments: Vec<_> = arguments.iter().map(|word| expand(&word.text)).collect();
         let list = |names| flag_values(&arguments, names).flat_map(|list| list.split(',')).map(Into::into).collect();
         let mut prefixes: Vec<_> = list(&["check-prefix", "check-prefixes"]);
         if prefixes.is_empty() {
@@ -29,7 +29,7 @@ impl SelfCheck {
         }
         let comment_prefixes = list(&["comment-prefixes"]);
         let redirected = command.redirections.iter().find_map(|(_, target)| match target {
-            Target::Read(path) => Some(expand(path)),
+            Target::Read(path) => Some(expand(&path.text)),
             _ => None,
         });
         let input_file = flag_values(&arguments, &["input-file"]).last().map(Into::into).or(redirected);

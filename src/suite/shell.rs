@@ -1,14 +1,20 @@
-//! The small shell language of RUN lines: quotes, pipes, redirections, `&&`, `||` and `;`.
+//! The small shell language of RUN lines: quotes, wildcards, pipes, redirections, `&&`, `||` and `;`.
 //!
 //! A line is split into words before `%s` and its kin are replaced, so a path is one word whatever it holds.
 
 /// Standard input, output or error.
 pub(super) type Descriptor = usize;
 
+pub(super) struct Word {
+    pub(super) text: String,
+    /// If it has a `*` or a `?` outside quotes: the text as a pattern, in which what was quoted matches only itself.
+    pub(super) pattern: Option<String>,
+}
+
 pub(super) enum Target {
-    Read(String),
-    Write(String),
-    Append(String),
+    Read(Word),
+    Write(Word),
+    Append(Word),
     SameAs(Descriptor),
 }
 
@@ -18,7 +24,7 @@ pub(super) struct Command {
     pub(super) negations: usize,
     /// Set by `env NAME=VALUE`.
     pub(super) environment: Vec<String>,
-    pub(super) words: Vec<String>,
+    pub(super) words: Vec<Word>,
     pub(super) redirections: Vec<(Descriptor, Target)>,
 }
 
@@ -73,15 +79,17 @@ impl Parser<'_> {
                 continue;
             }
             let Some(word) = self.word()? else { break };
-            match word.as_str() {
+            match word.text.as_str() {
                 _ if !command.words.is_empty() => command.words.push(word),
                 "not" | "!" => command.negations += 1,
                 "--crash" if command.negations > 0 => {
                     return Err("seldag reports errors and does not crash; use `not` without `--crash`".into());
                 }
                 "env" => follows_env = true,
-                option if follows_env && option.starts_with('-') => command.words = vec!["env".into(), word],
-                setting if follows_env && setting.contains('=') => command.environment.push(word),
+                option if follows_env && option.starts_with('-') => {
+                    command.words = vec![Word { text: "env".into(), pattern: None }, word]
+                }
+                setting if follows_env && setting.contains('=') => command.environment.push(word.text),
                 _ => command.words.push(word),
             }
         }
@@ -107,25 +115,34 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    fn word(&mut self) -> Result<Option<String>, String> {
+    fn word(&mut self) -> Result<Option<Word>, String> {
         let start = self.rest.trim_start();
-        let (mut word, mut quote) = (String::new(), None);
+        let (mut text, mut pattern, mut is_pattern, mut quote) = (String::new(), String::new(), false, None);
         let mut characters = start.chars();
         loop {
             self.rest = characters.as_str();
+            let length = text.len();
             match (quote, characters.next()) {
                 (Some(quote), None) => return Err(format!("a {quote} is never closed")),
                 (None, None | Some(' ' | '\t' | '|' | '&' | ';' | '<' | '>')) => break,
                 (None, opening @ Some('\'' | '"')) => quote = opening,
                 (Some(_), closing) if closing == quote => quote = None,
-                (None, Some('\\')) => word.extend(characters.next()),
-                (Some('"'), Some('\\')) if characters.as_str().starts_with(['"', '\\']) => {
-                    word.extend(characters.next())
+                (None, Some(special @ ('*' | '?' | '[' | ']'))) => {
+                    is_pattern |= matches!(special, '*' | '?');
+                    text.push(special);
+                    // Two stars mean no more than one.
+                    pattern.extend((special != '*' || !pattern.ends_with('*')).then_some(special));
+                    continue;
                 }
-                (_, character) => word.extend(character),
+                (None, Some('\\')) => text.extend(characters.next()),
+                (Some('"'), Some('\\')) if characters.as_str().starts_with(['"', '\\', '$']) => {
+                    text.extend(characters.next())
+                }
+                (_, character) => text.extend(character),
             }
+            pattern += &glob::Pattern::escape(&text[length..]);
         }
-        Ok((self.rest.len() < start.len()).then_some(word))
+        Ok((self.rest.len() < start.len()).then_some(Word { text, pattern: is_pattern.then_some(pattern) }))
     }
 }
 
@@ -133,4 +150,14 @@ impl Parser<'_> {
 pub(super) fn quote(word: &str) -> String {
     let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "%+,-./:=@_".contains(c));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// `pattern` as one word for a POSIX shell, with its wildcards left for that to match.
+pub(super) fn quote_pattern(pattern: &str) -> String {
+    let is_special = |c: char| "*?[]!".contains(c);
+    let quoted = pattern.split_inclusive(is_special).map(|part| {
+        let (text, special) = part.split_at(part.trim_end_matches(is_special).len());
+        if text.is_empty() { special.into() } else { quote(text) + special }
+    });
+    quoted.collect()
 }

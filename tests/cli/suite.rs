@@ -31,6 +31,26 @@ fn run_lines_are_a_small_shell() {
 }
 
 #[test]
+fn lines_are_expanded_as_by_lit() {
+    for test in [
+        "RUN: touch %t.a %t.b .c d; echo %t.* %t.? %t.[a]* | grep -qx '%t.a %t.b %t.a %t.b %t.a'",
+        "RUN: touch .a b; echo ** .* | grep -qx '%T/b %T/.a'",
+        "RUN: mkdir d; touch d/e; cd d; echo * ../*/e | grep -qx '%T/d/e %T/d/../d/e'",
+        "RUN: touch a; echo '*' \\? b* '?'* [* \"\\$\" | grep -qxF '* ? b* ?* [* $'",
+        "RUN: echo a > %t.a; grep -q a < %t.*",
+        "RUN: echo %(line) \\\nRUN: %(line) %(line+2) %(line - 1) | grep -qx '1 2 4 1'",
+        "DEFINE: %{a} = x\nDEFINE: %{b} = echo %{a} \\\nDEFINE: %%{a} %(line) | grep -qx\nRUN: %{b} 'x %%{a} 3'\n\
+         REDEFINE: %{a} = %basename_t\nRUN: %{b} 'a.test %%{a} 3'",
+        "RUN: echo %if ours %{a %if !ours %{b%} %else %{c%}%} %else %{d%} %if other %{e%} f | grep -qx 'a c f'",
+        "RUN: %if other %{ false %}",
+        "RUN: echo %/s %/S %/p %/t /%:t %/et %{fs-src-root} %{fs-sep} %{pathsep} | grep -qx '%s %S %S %t %t %t / / :'",
+        "RUN: echo %{s:basename} %{t:stem} %d | grep -qx 'a.test a.test %%d'; diff %{s:real} %{/s:regex_replacement}",
+    ] {
+        assert_eq!(verdict(test), ("PASS".into(), "1 passed\n".into()), "{test}");
+    }
+}
+
+#[test]
 fn failures_say_why() {
     for (test, why) in [
         ("; nothing", "a.test has no RUN line"),
@@ -42,6 +62,17 @@ fn failures_say_why() {
         ("RUN: not sh -c 'echo internal fault in seldag >&2; exit 1'", "a command reported a bug in seldag"),
         ("RUN: cat < missing", "cannot open `missing`"),
         ("RUN: echo 'a", "a ' is never closed"),
+        ("RUN: echo found > %t.a\nRUN: not grep found %t.*", "a.test.tmp.*)"),
+        ("RUN: touch a b; cat < *", "`*` must name one file, but matches 2"),
+        ("RUN: not grep %{absent} %s", "`%{absent}` has no meaning here"),
+        ("RUN: not %python -c 1", "`%python` has no meaning here"),
+        ("RUN: echo %(line*2)", "`%(line*2)` has no meaning here"),
+        ("RUN: echo %else %{a%}", "`%else` has no meaning here"),
+        ("RUN: echo %if ours %{a", "has no `%}`"),
+        ("DEFINE: %{a} = %{b}\nDEFINE: %{b} = c\nRUN: echo %{a}", "`%{b}` has no meaning here"),
+        ("DEFINE: %{a} =\nDEFINE: %{a} = b\nRUN: true", "a.test:2:9: error: `%{a}` is already defined"),
+        ("REDEFINE: %{a} = b\nRUN: true", "no DEFINE of `%{a}`"),
+        ("DEFINE: a = b\nRUN: true", "expected a name such as `%{flags}`"),
         ("RUN: true |", "a command is missing"),
         ("RUN: true & true", "background"),
         ("RUN: true \\", "no RUN line continues this one"),
@@ -105,7 +136,7 @@ fn the_printed_commands_reproduce_a_failure_despite_an_odd_path() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "t/it's \"a\" $b/c d.ll",
-        "; RUN: not false < %s 2>&1 | cat - '%s' | FileCheck %s\n; CHECK: {{^absent}}\n",
+        "; RUN: not false < %s 2>&1 | cat - '%s' %S/c*.ll | FileCheck %s\n; CHECK: {{^absent}}\n",
     );
     let report = sandbox.run("seldag test t").expect_status(1).stdout;
     let line = report.lines().find_map(|line| line.strip_prefix("$ ")).unwrap();
