@@ -250,7 +250,7 @@ struct Request<'a> {
 
 impl Request<'_> {
     /// Something that the module says of its machine, unless that is not the machine being compiled for.
-    fn own<'t>(self, text: Option<&'t str>) -> Option<&'t str> {
+    fn own(self, text: Option<&str>) -> Option<&str> {
         text.filter(|_| !self.architecture.is_foreign)
     }
 

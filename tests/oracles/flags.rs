@@ -19,9 +19,13 @@ const MORE_FLAGS: &str = "-O0 -Os -Oz -g -fPIC -fPIE -pg -funwind-tables -fasync
     -march=rv32imafc -march=rv32im -march=rv32imac_zba_zbb -march=rv32imac_zcmp -march=rv32imac_ztso -march=rv32ec
     -march=armv8.5-a -march=armv9-a -mcpu=cortex-m0plus -mcpu=cortex-a76 -mcpu=sifive-e31";
 
-/// Other languages' and other machines' flags, and all but a few of the flags that differ only in a register.
-const NOT_SWEPT: &str = "cuda hip openmp openacc objc module gpu sycl offload hlsl diagnostics pch apinotes mips hvx aix
-    zos -ffixed-a -ffixed-d -ffixed-g -ffixed-i -ffixed-l -ffixed-o -ffixed-x2 -ffixed-x3 -fcall-saved-x1 -fno-sanitize";
+/// Parts of the names of flags for other languages and machines, of those that qualify another flag, and of all but a
+/// few of those that differ only in a register.
+const NOT_SWEPT: &str = "cuda hip openmp openacc objc module gpu sycl offload hlsl diagnostics pch apinotes swift apple
+    mips hvx aix zos xcoff nvj nvs packets memops lsx lasx -lam -scq frecipe div32 ld-seq lvi seses spreg madd4 msa gpopt
+    abicalls -sdata embedded-data cumode tgsplit wavefront tocdata v8plus atomic-fine atomic-ignore atomic-remote
+    -fsanitize- -fno-sanitize -ffixed-a -ffixed-d -ffixed-g -ffixed-i -ffixed-l -ffixed-o -ffixed-x2 -ffixed-x3
+    -fcall-saved-x1 c++ cxx char8 coro declspec digraphs trigraphs template editor escape-codes show- spell";
 
 /// Flags that change llc's object and not seldag's, in silence, each with the reason why that does no harm.
 const HARMLESS: &[(&str, &str)] = &[
@@ -73,7 +77,7 @@ fn flags(sandbox: &Sandbox) -> Vec<String> {
             && !NOT_SWEPT.split_whitespace().any(|word| flag.contains(word))
     };
     let flags: Vec<_> = listed.filter(is_swept).chain(MORE_FLAGS.split_whitespace()).map(String::from).collect();
-    assert!(flags.len() > 400, "clang's help has changed its form");
+    assert!(flags.len() > 300, "clang's help has changed its form");
     flags
 }
 

@@ -71,7 +71,7 @@ fn attribute(name: &str) -> Option<Verdict> {
 
         "uwtable" => Warned(
             "`uwtable` is ignored: no unwind tables are written, so nothing can unwind through this code",
-            "compile with -fno-asynchronous-unwind-tables -fno-unwind-tables, or rustc's -C force-unwind-tables=no",
+            "compile with -fno-asynchronous-unwind-tables, or rustc's -C force-unwind-tables=no",
         ),
 
         "inreg" | "inalloca" | "preallocated" | "swiftself" | "swiftasync" | "swifterror"
