@@ -165,7 +165,7 @@ fn rows(
             let kinds = text.kinds.map(|word| row.pasted(word)).unwrap_or_default();
             writeln!(
                 out,
-                "#[allow(dead_code)] pub(crate) const {name}: crate::mc::Opcode = crate::mc::Opcode(FIRST + {});",
+                "#[allow(dead_code, clippy::identity_op)] pub(crate) const {name}: crate::mc::Opcode = crate::mc::Opcode(FIRST + {});",
                 rows.len()
             )?;
             rows.push(format!(
@@ -180,11 +180,9 @@ fn rows(
         }
     }
     writeln!(out, "pub(super) static ROWS: [crate::mc::Row; {}] = [\n{}];", rows.len(), rows.concat())?;
-    writeln!(
-        out,
-        "#[allow(dead_code)] pub(super) static DEFINITIONS: [(&str, crate::syntax::Declaration); {}] = [",
-        definitions.len()
-    )?;
+    writeln!(out, "#[allow(dead_code)] pub(super) static DEFINITIONS: crate::mc::Definitions =")?;
+    writeln!(out, "crate::mc::Definitions {{ named: &NAMED, operands: KINDS }};")?;
+    writeln!(out, "static NAMED: [(&str, crate::syntax::Declaration); {}] = [", definitions.len())?;
     for (file, item) in definitions {
         writeln!(out, "({:?}, {}),", item.name.text, declaration(file, item.span))?;
     }

@@ -1,7 +1,8 @@
 //! Assembly text to an object.
 
-use super::{Error, Output};
+use super::{Error, Output, RuleTexts};
 use crate::mc::{self, Format};
+use crate::rules::declare;
 use crate::support::source::Source;
 use crate::targets;
 
@@ -18,12 +19,13 @@ pub struct Assembler {
     triple: String,
     cpu: String,
     features: Vec<String>,
+    rules: RuleTexts,
 }
 
 impl Assembler {
     /// Assembles for a target such as `riscv32` or `thumbv6m-none-eabi`, with no optional feature.
     pub fn new(triple: &str) -> Self {
-        Self { triple: triple.into(), cpu: String::new(), features: Vec::new() }
+        Self { triple: triple.into(), cpu: String::new(), features: Vec::new(), rules: RuleTexts::default() }
     }
 
     /// The processor, which turns on its features.
@@ -38,6 +40,13 @@ impl Assembler {
         self
     }
 
+    /// Adds the features and instructions that the text of a `.rules` file declares, as `-rules` does. `name` stands for
+    /// the file in messages.
+    pub fn rules(mut self, name: &str, text: impl AsRef<[u8]>) -> Self {
+        self.rules.add(name, text.as_ref());
+        self
+    }
+
     /// Makes a relocatable ELF object. Diagnostics call the input `name`. `.include` and `.incbin` read files, from
     /// the working folder.
     ///
@@ -45,7 +54,8 @@ impl Assembler {
     ///
     /// The target or the processor is unknown, or the text is wrong. Every bad statement is reported.
     pub fn assemble(&self, name: &str, text: impl AsRef<[u8]>) -> Result<Output<Vec<u8>>, Error> {
-        let machine = targets::machine(&self.triple).and_then(|base| base.configured(&self.cpu, &self.features));
+        let machine = targets::machine(&self.triple)
+            .and_then(|base| declare(base, &self.rules.decode()?)?.configured(&self.cpu, &self.features));
         let (machine, ignored) = machine.map_err(Error::one)?;
         let source = Source::decode(name, text.as_ref().into()).map_err(Error::one)?;
         match mc::assemble(&source, machine, Format::Object) {

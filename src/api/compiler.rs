@@ -1,9 +1,8 @@
 //! IR to assembly or an object.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use super::{Error, Output};
+use super::{Error, Output, RuleTexts};
 use crate::pipeline::{self, FileType, Options, RelocationModel};
 use crate::support::files;
 use crate::support::source::Source;
@@ -46,7 +45,7 @@ pub enum CodeModel {
 pub struct Compiler {
     options: Options,
     /// The name and the contents of each.
-    rule_files: Vec<(String, Vec<u8>)>,
+    rule_files: RuleTexts,
 }
 
 impl Compiler {
@@ -128,7 +127,7 @@ impl Compiler {
     /// Adds combines and selection patterns, to be tried before the built-in ones and after those of earlier calls.
     /// Diagnostics and the trace call the text `name`.
     pub fn rules(mut self, name: &str, text: impl AsRef<[u8]>) -> Self {
-        self.rule_files.push((name.into(), text.as_ref().into()));
+        self.rule_files.add(name, text.as_ref());
         self
     }
 
@@ -179,10 +178,10 @@ impl Compiler {
     }
 
     fn compile(&self, name: &str, ir: &[u8], filetype: FileType) -> Result<Output<Vec<u8>>, Error> {
-        let decode = |name: &str, text: &[u8]| Source::decode(name, text.into()).map_err(Error::one);
-        let rule_texts = self.rule_files.iter().map(|(name, text)| decode(name, text).map(Arc::new));
-        let options = Options { filetype, rule_texts: rule_texts.collect::<Result<_, _>>()?, ..self.options.clone() };
-        let compiled = pipeline::compile(&decode(name, ir)?, &options).map_err(Error)?;
+        let options =
+            Options { filetype, rule_texts: self.rule_files.decode().map_err(Error::one)?, ..self.options.clone() };
+        let compiled =
+            pipeline::compile(&Source::decode(name, ir.into()).map_err(Error::one)?, &options).map_err(Error)?;
         Ok(Output { trace: trace::decisions(&compiled.records), ..Output::new(compiled.contents, compiled.warnings) })
     }
 }

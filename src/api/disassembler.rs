@@ -1,7 +1,8 @@
 //! Machine code to text.
 
-use super::{Error, Output};
+use super::{Error, Output, RuleTexts};
 use crate::mc::{self, ElfFile, Format, Request, Style};
+use crate::rules::declare;
 use crate::support::diagnostic::Diagnostic;
 use crate::targets;
 
@@ -18,6 +19,7 @@ pub struct Disassembler {
     triple: Option<String>,
     cpu: String,
     features: Vec<String>,
+    rules: RuleTexts,
     no_aliases: bool,
 }
 
@@ -45,6 +47,13 @@ impl Disassembler {
         self
     }
 
+    /// Adds the features and instructions that the text of a `.rules` file declares, as `-rules` does. `name` stands for
+    /// the file in messages.
+    pub fn rules(mut self, name: &str, text: impl AsRef<[u8]>) -> Self {
+        self.rules.add(name, text.as_ref());
+        self
+    }
+
     /// Whether to prefer aliases such as `mv`, and to expand compressed instructions. This is the default.
     pub fn aliases(mut self, is_on: bool) -> Self {
         self.no_aliases = !is_on;
@@ -58,7 +67,8 @@ impl Disassembler {
     /// The file is not ELF, is damaged, or is for an unknown target.
     pub fn disassemble_elf(&self, name: &str, elf: &[u8]) -> Result<Output<String>, Error> {
         let file = ElfFile::named(name, elf).map_err(Error::one)?;
-        let machine = targets::machine_to_list(name, &file, self.triple.as_deref());
+        let machine =
+            self.rules.decode().and_then(|rules| targets::machine_to_list(name, &file, self.triple.as_deref(), &rules));
         let (machine, ignored) =
             machine.and_then(|base| base.configured(&self.cpu, &self.features)).map_err(Error::one)?;
         let request = Request::code(Style { aliases: !self.no_aliases, hexadecimal: true });
@@ -72,7 +82,9 @@ impl Disassembler {
     /// The target or the processor is unknown, or no [target](Self::triple) was given.
     pub fn disassemble_bytes(&self, code: &[u8]) -> Result<Output<String>, Error> {
         let triple = self.triple.as_deref().ok_or_else(|| Diagnostic::error("bare instructions need a triple"));
-        let machine = triple.and_then(targets::machine).map(|base| base.with_listed_features());
+        let machine = triple
+            .and_then(targets::machine)
+            .and_then(|base| Ok(declare(base, &self.rules.decode()?)?.with_listed_features()));
         let (machine, mut warnings) =
             machine.and_then(|base| base.configured(&self.cpu, &self.features)).map_err(Error::one)?;
         let style = Style { aliases: !self.no_aliases, hexadecimal: false };

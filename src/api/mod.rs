@@ -7,12 +7,14 @@ mod compiler;
 mod disassembler;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use assembler::Assembler;
 pub use compiler::{CodeModel, Compiler, OptLevel};
 pub use disassembler::Disassembler;
 
 use crate::support::diagnostic::Diagnostic;
+use crate::support::source::Source;
 use crate::trace::TraceEvent;
 
 /// A complete result: text as a `String`, or an ELF object as a `Vec<u8>`.
@@ -68,3 +70,17 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The names and contents of `.rules` files.
+#[derive(Clone, Debug, Default)]
+struct RuleTexts(Vec<(String, Vec<u8>)>);
+
+impl RuleTexts {
+    fn add(&mut self, name: &str, text: &[u8]) {
+        self.0.push((name.into(), text.into()));
+    }
+
+    fn decode(&self) -> Result<Vec<Arc<Source>>, Diagnostic> {
+        self.0.iter().map(|(name, text)| Source::decode(name, text.clone()).map(Arc::new)).collect()
+    }
+}

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::{Errors, Tool, files, report};
 use crate::mc::{self, Format, Machine, Style};
 use crate::support::diagnostic::Diagnostic;
-use crate::targets;
+use crate::{combine, rules, targets};
 
 /// Assemble text, or disassemble a list of bytes (like llvm-mc)
 #[derive(clap::Parser)]
@@ -64,6 +64,9 @@ pub(super) struct Processor {
     /// Features to turn on or off, such as +m,-c
     #[arg(long, value_name = "FEATURES")]
     mattr: Vec<String>,
+    /// Add the instructions that this file declares
+    #[arg(long, value_name = "FILE")]
+    pub(super) rules: Vec<PathBuf>,
     /// Print each instruction as it is encoded: compressed, and under no alias
     #[arg(long)]
     riscv_no_aliases: bool,
@@ -92,7 +95,8 @@ impl Tool for Mc {
     fn run(self) -> Result<ExitCode, Errors> {
         let switches = [(self.riscv_no_compress, "+no-compress"), (self.riscv_long_branches, "+long-branches")];
         let switches: Vec<_> = switches.into_iter().filter_map(|(is_on, feature)| is_on.then_some(feature)).collect();
-        let machine = self.processor.configure(targets::machine(&self.triple)?, &switches)?;
+        let machine = rules::declare(targets::machine(&self.triple)?, &combine::read_rules(&self.processor.rules)?)?;
+        let machine = self.processor.configure(machine, &switches)?;
         let format = match self.filetype {
             FileType::Obj => Format::Object,
             _ => Format::Text { style: self.processor.style(self.print_imm_hex), show_encoding: self.show_encoding },

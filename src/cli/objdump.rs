@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use super::mc::Processor;
 use super::{Errors, Tool, files, report};
 use crate::mc::{ElfFile, Request, list};
 use crate::support::diagnostic::Diagnostic;
-use crate::targets;
+use crate::support::source::Source;
+use crate::{combine, targets};
 
 /// List the code, symbols, relocations or contents of ELF files (like llvm-objdump)
 #[derive(clap::Parser)]
@@ -63,10 +65,10 @@ pub(super) struct Objdump {
 }
 
 impl Objdump {
-    fn list(&self, path: &Path, request: &Request) -> Result<(), Diagnostic> {
+    fn list(&self, path: &Path, request: &Request, rules: &[Arc<Source>]) -> Result<(), Diagnostic> {
         let (name, bytes) = (files::input_name(path), files::read_bytes(path)?);
         let file = ElfFile::named(&name, &bytes)?;
-        let machine = targets::machine_to_list(&name, &file, self.triple.as_deref())?;
+        let machine = targets::machine_to_list(&name, &file, self.triple.as_deref(), rules)?;
         files::print(list(&name, &file, self.processor.configure(machine, &[])?, request))?;
 
         let symbols = request.only_symbols.iter().filter(|symbol| !file.defines(symbol)).map(|it| ("symbol", it));
@@ -99,7 +101,8 @@ impl Tool for Objdump {
         if !(request.section_headers || request.symbols || request.relocations || request.contents || request.code) {
             return Err(Diagnostic::error("nothing to list").help("give at least one of -d, -r, -s, -t and -h").into());
         }
-        let errors: Vec<_> = self.inputs.iter().filter_map(|path| self.list(path, &request).err()).collect();
+        let rules = combine::read_rules(&self.processor.rules)?;
+        let errors: Vec<_> = self.inputs.iter().filter_map(|path| self.list(path, &request, &rules).err()).collect();
         if errors.is_empty() { Ok(ExitCode::SUCCESS) } else { Err(errors.into()) }
     }
 }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::rules::variants;
 use super::{Errors, Tool, files, report};
 use crate::rules::prove::{Claim, Prover, Verdict};
-use crate::rules::{Rule, RuleSet};
+use crate::rules::{self, Rule, RuleSet};
 use crate::support::diagnostic::{Diagnostic, Problem, suggestion};
 use crate::support::source::Source;
 use crate::{combine, hooks, targets};
@@ -122,9 +122,14 @@ impl Tool for Prove {
 /// The rules of `sources`, or else the built-in ones, as each target reads them.
 fn rule_sets(sources: &[Arc<Source>]) -> Result<Vec<RuleSet>, Diagnostic> {
     // A file may name features and instructions that only one target has.
-    let sets = targets::every_target().into_iter().map(|target| match sources {
-        [] => combine::load_rules(&*target, &[]),
-        _ => RuleSet::load(sources, &[], hooks::dialect(&*target)),
+    let sets = targets::every_machine().into_iter().map(|(backend, machine)| {
+        let target = backend.for_machine(rules::declare(machine, sources)?).map_err(Diagnostic::error)?;
+        match sources {
+            [] => combine::load_rules(&*target, &[]),
+            // Such a file may be a copy of a built-in one, unless it needs the built-in fragments.
+            _ => RuleSet::load(sources, &[], hooks::dialect(&*target))
+                .or_else(|error| combine::load_rules(&*target, sources).map_err(|_| error)),
+        }
     });
     let (read, refused): (Vec<_>, Vec<_>) = sets.partition(Result::is_ok);
     let reach = |error: &Diagnostic| error.location.as_ref().map(|place| (place.line, place.column));

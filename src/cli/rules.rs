@@ -7,26 +7,27 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Parser;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use super::llc::Llc;
 use super::{Errors, Tool, files, report};
 use crate::combine::{self, lint::Verdict};
 use crate::hooks::{Backend, Target};
-use crate::rules::{Rule, RuleSet};
+use crate::mc::Machine;
+use crate::rules::{self, Rule, RuleSet};
 use crate::suite::{self, Runner};
-use crate::support::diagnostic::{Diagnostic, suggestion};
+use crate::support::diagnostic::{Diagnostic, Problem, suggestion};
 use crate::support::files::failure;
 use crate::support::source::Source;
-use crate::targets;
+use crate::{syntax, targets};
 
 /// List, show and check the combines and the selection patterns
 ///
 /// --lint and --coverage exit with 1 if they find anything.
 #[derive(Parser)]
 pub(super) struct Rules {
-    /// The rules to show in full or, with --coverage, the tests, IR files and folders to run
+    /// The rules and instructions to show in full or, with --coverage, the tests, IR files and folders to run
     #[arg(value_name = "NAME|PATH", conflicts_with = "lint")]
     names: Vec<String>,
     /// The architecture or the triple [default: every one, with and without its optional features]
@@ -64,7 +65,7 @@ impl Tool for Rules {
             _ if self.lint => lint(&variants)?,
             paths if self.coverage => self.coverage(&variants, &paths.iter().map(PathBuf::from).collect::<Vec<_>>())?,
             [] => files::print(list(catalogue)).map(|()| true)?,
-            names => show(&catalogue, names).map(|()| true)?,
+            names => show(&catalogue, &variants, names).map(|()| true)?,
         };
         Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
@@ -76,26 +77,25 @@ pub(super) fn variants(
     mattr: &[String],
     user_files: &[Arc<Source>],
 ) -> Result<Vec<Variant>, Diagnostic> {
-    let machine = march.map(targets::machine).transpose()?;
+    let wanted = march.map(targets::machine).transpose()?;
     let mut variants = Vec::new();
-    for &backend in targets::BACKENDS {
-        let (isa, known) = (backend.isa, backend.isa.table().features);
-        let mut bases: Vec<_> = match machine {
-            Some(machine) => Vec::from_iter((machine.isa.llvm_name() == isa.llvm_name()).then_some(machine.features)),
-            None => isa.description().architectures.iter().map(|&(_, features)| features).collect(),
-        };
-        bases.dedup();
-        for base in bases {
-            let mut features = base;
-            if let Some(item) = mattr.iter().flat_map(|list| features.apply(list, known)).next() {
-                let hint = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|it| it.name));
-                return Err(Diagnostic::error(format!("unknown feature `{item}`{hint}")));
-            }
-            let richest = Some(base | isa.listed_features()).filter(|&all| mattr.is_empty() && all != base);
-            for features in [features].into_iter().chain(richest) {
-                let target = backend.with_features(features).map_err(Diagnostic::error)?;
-                variants.push(Variant { backend, rules: combine::load_rules(&*target, user_files)?, target });
-            }
+    for (backend, base) in targets::every_machine() {
+        let is_same =
+            |wanted: Machine| wanted.isa.llvm_name() == base.isa.llvm_name() && wanted.is_64() == base.is_64();
+        if !wanted.is_none_or(is_same) {
+            continue;
+        }
+        let mut machine = rules::declare(wanted.unwrap_or(base), user_files)?;
+        let (richest, known) = (machine.with_listed_features(), machine.table().features);
+        if let Some(item) = mattr.iter().flat_map(|list| machine.features.apply(list, known)).next() {
+            let hint = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|it| it.name));
+            return Err(Diagnostic::error(format!("unknown feature `{item}`{hint}")));
+        }
+        for machine in
+            [machine].into_iter().chain(Some(richest).filter(|it| mattr.is_empty() && it.features != machine.features))
+        {
+            let target = backend.for_machine(machine).map_err(Diagnostic::error)?;
+            variants.push(Variant { backend, rules: combine::load_rules(&*target, user_files)?, target });
         }
     }
     if variants.is_empty() {
@@ -192,24 +192,75 @@ fn list(catalogue: Catalogue) -> String {
     catalogue.into_iter().map(line).collect()
 }
 
-fn show(catalogue: &Catalogue, names: &[String]) -> Result<(), Diagnostic> {
+fn show(catalogue: &Catalogue, variants: &[Variant], names: &[String]) -> Result<(), Diagnostic> {
     let mut texts = Vec::new();
     for name in names {
         let before = texts.len();
-        texts.extend(catalogue.iter().filter(|(key, _)| key.1 == name).map(|(_, rule)| match rule {
-            Some(rule) => format!("{}:\n{}\n", rule.place(), rule.text()),
-            None => format!("`{name}` is a combine written in Rust.\n"),
-        }));
+        texts.extend(instructions(variants, name));
+        texts.extend(
+            catalogue.iter().filter(|(key, rule)| key.1 == name && !rule.is_some_and(Rule::is_instruction)).map(
+                |(_, rule)| match rule {
+                    Some(rule) => format!("{}:\n{}\n", rule.place(), rule.text()),
+                    None => format!("`{name}` is a combine written in Rust.\n"),
+                },
+            ),
+        );
         if texts.len() == before {
-            let hint = suggestion(name, catalogue.keys().map(|key| key.1));
+            let hint = suggestion(
+                name,
+                catalogue
+                    .keys()
+                    .map(|key| key.1)
+                    .chain(variants.iter().flat_map(|it| it.target.instructions().rows().map(|(_, row)| row.name))),
+            );
             return Err(Diagnostic::error(format!("unknown rule `{name}`{hint}")));
         }
     }
     files::print(texts.join("\n"))
 }
 
+/// The declaration of each instruction that has `name` as its name or mnemonic, and what follows from its meaning.
+fn instructions(variants: &[Variant], name: &str) -> impl Iterator<Item = String> {
+    let mut shown = IndexMap::<_, (String, IndexSet<String>)>::new();
+    for Variant { target, rules, .. } in variants {
+        for (opcode, row) in target.instructions().rows().filter(|(_, row)| row.name == name || row.mnemonic() == name)
+        {
+            let Some((declaration, _)) = row.declaration else { continue };
+            let (_, notes) = shown.entry((declaration.file_name, row.name)).or_insert_with(|| {
+                let source = Source::new(declaration.file_name, declaration.file_text);
+                let (line, text) =
+                    (source.line_of(declaration.span.start), syntax::with_comment(&source.text, declaration.span));
+                let effects: Vec<_> = row.effects.iter_names().map(|(name, _)| name.to_lowercase()).collect();
+                let effects = if effects.is_empty() { "none".into() } else { effects.join(", ") };
+                (
+                    format!("{}:{line}:\n{text}\n# The effects of {}: {effects}\n", source.name, row.name),
+                    IndexSet::new(),
+                )
+            });
+            let own = rules.rules.iter().find(|rule| rule.heading.span == declaration.span && rule.is_instruction());
+            let obstacle = own.and_then(|rule| rules.obstacle(rule));
+            match obstacle.map_or_else(|| rules::derived_cases(&rules.dialect, opcode, !opcode.is_users()), Err) {
+                _ if !target.features().contains(row.needs) => {}
+                Ok(cases) => notes.extend(cases.iter().map(|case| format!("# Its meaning gives the pattern {case}\n"))),
+                Err(why) => notes.extend([format!("# No pattern follows from its meaning: {why}\n")]),
+            }
+        }
+    }
+    shown.into_values().map(|(text, notes)| notes.into_iter().fold(text, |text, note| text + &note))
+}
+
 /// A case that can match on one variant may be lost on another, so each is reported for the first that loses it.
 fn lint(variants: &[Variant]) -> Result<bool, Diagnostic> {
+    let richest = variants.last().map(|it| &it.rules).into_iter();
+    for (set, rule) in
+        richest.flat_map(|set| set.rules.iter().filter(|rule| rule.is_instruction()).map(move |rule| (set, rule)))
+    {
+        let problem = |why| {
+            Problem::warning(rule.heading.name, format!("no pattern follows from the meaning of `{}`", rule.name))
+                .note(why)
+        };
+        set.obstacle(rule).into_iter().for_each(|why| report(&rule.source.locate(problem(why))));
+    }
     let verdicts: Vec<_> = variants.par_iter().map(|it| combine::lint::lint(&*it.target, &it.rules)).collect();
     let mut cases = IndexMap::<_, (bool, bool)>::new();
     for (rule, form, verdict) in verdicts.into_iter().flatten() {

@@ -34,8 +34,8 @@ pub(crate) enum Verdict {
 pub(crate) fn lint<'a>(target: &dyn Target, rules: &'a RuleSet) -> Vec<(&'a Rule, &'a Form, Verdict)> {
     let (options, source) = (trace::Options::default().explaining(), Source::new("", ""));
     let (plan, symbols) = (Plan::new(&options, &source), Symbols::default());
-    let context =
-        Context { target, legality: target.legality(), rules, symbols: &symbols, modifiers: &[], goal: Goal::Speed };
+    let legality = crate::hooks::legality(target, rules, |_| true);
+    let context = Context { target, legality: &legality, rules, symbols: &symbols, modifiers: &[], goal: Goal::Speed };
     let mut linter =
         Linter { plan: &plan, context, function: symbols.intern("example"), dag: Dag::default(), fragments_drawn: 0 };
     let forms = rules.all_forms().filter(|(rule, _)| !rule.is_combine());

@@ -52,6 +52,13 @@ pub(crate) fn dialect(target: &dyn Target) -> Dialect {
     }
 }
 
+/// What `target` can select, with the instructions of the user's that `is_allowed` lets it use.
+pub(crate) fn legality(target: &dyn Target, rules: &RuleSet, is_allowed: impl Fn(&str) -> bool) -> Legality {
+    let mut legality = target.legality().clone();
+    rules.added_operations().filter(|(rule, ..)| is_allowed(&rule.name)).for_each(|(_, op, ty)| legality.add(op, ty));
+    legality
+}
+
 impl Advisor for Context<'_> {
     fn answer(&self, question: &Question) -> i64 {
         let Question { dag, node, arguments, .. } = *question;

@@ -18,7 +18,7 @@ mod target;
 pub(crate) use branches::Branches;
 pub(crate) use calls::{Calls, Element, Handler, Passing, Scalar, Taken};
 pub(crate) use combining::Combining;
-pub(crate) use context::{Context, dialect};
+pub(crate) use context::{Context, dialect, legality};
 pub(crate) use costs::{Cost, Costs};
 pub(crate) use emission::{Emission, SharedStep, Stream, TableFormat};
 pub(crate) use emitter::Emitter;

@@ -3,7 +3,7 @@
 use super::{Branches, Calls, Combining, Costs, Emission, Frames, Outlining, Registers, Selection};
 use crate::ir::ModuleFlags;
 use crate::ir::verdicts::Rows;
-use crate::mc::{Expr, Features, Isa, Label, Reference};
+use crate::mc::{Additions, Expr, Features, Isa, Label, Machine, Reference, Table};
 use crate::mir::Function;
 
 /// One machine with one set of features.
@@ -50,6 +50,7 @@ pub(crate) type OwnPass = (&'static str, fn(&mut Function, &dyn Target));
 /// What the flags, the module and a function's attributes ask for.
 pub(crate) struct Settings<'a> {
     pub(crate) features: Features,
+    pub(crate) additions: Option<&'static Additions>,
     /// The features that were turned on but that the instruction set's list lacks. None of them is refused.
     pub(crate) unknown_features: &'a [&'a str],
     pub(crate) abi: Option<&'a str>,
@@ -58,6 +59,13 @@ pub(crate) struct Settings<'a> {
     pub(crate) is_position_independent: bool,
     /// Copies and integer operations must stay out of the floating-point registers.
     pub(crate) forbids_implicit_float: bool,
+}
+
+impl Settings<'_> {
+    /// A target's table, with the user's instructions in it.
+    pub(crate) fn extending(&self, table: &'static Table) -> &'static Table {
+        self.additions.map_or(table, |additions| additions.over(table))
+    }
 }
 
 pub(crate) struct Backend {
@@ -71,11 +79,12 @@ pub(crate) struct Backend {
 }
 
 impl Backend {
-    /// The target with these features and every other setting at its default.
-    pub(crate) fn with_features(&self, features: Features) -> Result<Box<dyn Target>, String> {
+    /// The target for this machine, with every other setting at its default.
+    pub(crate) fn for_machine(&self, Machine { features, additions, .. }: Machine) -> Result<Box<dyn Target>, String> {
         let (abi, code_model) = (None, None);
         (self.create)(&Settings {
             features,
+            additions,
             unknown_features: &[],
             abi,
             code_model,

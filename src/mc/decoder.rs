@@ -24,7 +24,7 @@ enum Miss {
 
 impl Decoder {
     pub(crate) fn new(machine: Machine) -> Self {
-        let all: Vec<_> = machine.isa.table().rows().filter(|(_, row)| row.is_decoded()).collect();
+        let all: Vec<_> = machine.table().rows().filter(|(_, row)| row.is_decoded()).collect();
         let byte = |bits: u128, index: usize| (bits >> (8 * index)) as u8;
         let shortest = all.iter().map(|(_, row)| row.size()).min().unwrap_or(0);
         let fixed_bits =
@@ -39,7 +39,7 @@ impl Decoder {
 
     /// The instruction that `bytes` start with and its size, or why the nearest attempt failed.
     pub(crate) fn decode(&self, bytes: &[u8]) -> Result<(Inst, usize), String> {
-        let Machine { isa, features } = self.machine;
+        let features = self.machine.features;
         let code = Encoded::read(bytes);
         let present = u128::MAX.unbounded_shr(128 - 8 * code.size as u32);
         let rows =
@@ -73,7 +73,7 @@ impl Decoder {
             Miss::Operands(Undecodable::Operand { index, field }) => {
                 format!("{name}: the field {field:#x} is not {}", row.operands()[index].describe_number(features))
             }
-            Miss::Features => format!("{name} needs {}", (row.needs - features).spelled(isa.table().features)),
+            Miss::Features => format!("{name} needs {}", (row.needs - features).spelled(self.machine.table().features)),
         })
     }
 }

@@ -7,7 +7,7 @@ use std::ops::{BitOr, Sub};
 pub(crate) struct Features(u64);
 
 /// A feature that can be named in `-mattr`, in `target-features` and in rules.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Feature {
     pub(crate) name: &'static str,
     /// Empty for a name that is accepted and changes nothing.
@@ -30,7 +30,15 @@ impl Features {
     pub(crate) const NONE: Self = Self(0);
 
     pub(crate) const fn bit(index: u32) -> Self {
+        assert!(index < Self::USERS.0.trailing_zeros());
         Self(1 << index)
+    }
+
+    /// Those that a user may declare.
+    pub(super) const USERS: Self = Self(!0 << 32);
+
+    pub(crate) fn of_user(index: usize) -> Option<Self> {
+        (index < Self::USERS.len() as usize).then(|| Self(1 << (Self::USERS.0.trailing_zeros() as usize + index)))
     }
 
     pub(crate) const fn union(self, other: Self) -> Self {

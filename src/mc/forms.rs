@@ -186,6 +186,15 @@ fn takes(kind: &OperandKind, operand: Operand, features: Features) -> bool {
         && !matches!(operand, Operand::Ref(reference) if reference.modifier == Modifier::CONSTANT)
 }
 
+/// What a pair asks of one operand of its full instruction.
+#[derive(Clone, Copy)]
+pub(crate) enum Demand {
+    Kind(&'static OperandKind),
+    Fixed(Operand),
+    /// To equal the operand at this earlier position.
+    SameAs(usize),
+}
+
 /// The aliases and pairs of an instruction set.
 pub(crate) struct Forms {
     pub(super) table: &'static Table,
@@ -206,6 +215,10 @@ struct Related {
 impl Forms {
     pub(crate) const fn new(table: &'static Table, aliases: &'static [Form], pairs: &'static [Form]) -> Self {
         Self { table, aliases, pairs, by_opcode: OnceLock::new(), by_mnemonic: OnceLock::new() }
+    }
+
+    pub(super) fn with_table(&self, table: &'static Table) -> Self {
+        Self::new(table, self.aliases, self.pairs)
     }
 
     /// Panics on a form that does not fit its instruction.
@@ -232,6 +245,19 @@ impl Forms {
             all
         });
         by_opcode.get(usize::from(opcode.0))
+    }
+
+    /// For each pair that may compress an instruction, whatever features it needs.
+    pub(crate) fn demands_of_pairs(&self, opcode: Opcode) -> impl Iterator<Item = Vec<Demand>> {
+        self.related(opcode).into_iter().flat_map(|related| &related.compressions).map(|pair| {
+            let Binding { sources, own, .. } = pair.binding(self.table);
+            let demand = |(place, &source): (usize, &Source)| match source {
+                Source::Fixed(operand) => Demand::Fixed(operand),
+                Source::Operand(index) if own[index].1 == place => Demand::Kind(own[index].0),
+                Source::Operand(index) => Demand::SameAs(own[index].1),
+            };
+            sources.iter().enumerate().map(demand).collect()
+        })
     }
 
     /// The pair that compresses an instruction.

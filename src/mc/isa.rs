@@ -2,7 +2,7 @@
 
 use object::elf::{self, RelocationType};
 
-use super::{Builder, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table};
+use super::{Additions, Builder, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
 /// The facts about an instruction set that need no code.
@@ -131,11 +131,6 @@ pub(crate) trait Isa: Sync {
 
 impl dyn Isa + '_ {
     #[inline]
-    pub(crate) fn table(&self) -> &'static Table {
-        self.forms().table
-    }
-
-    #[inline]
     pub(crate) fn dialect(&self) -> &'static Dialect {
         &self.description().dialect
     }
@@ -222,13 +217,30 @@ pub(crate) struct LinkerRelaxation {
 pub(crate) struct Machine {
     pub(crate) isa: &'static dyn Isa,
     pub(crate) features: Features,
+    pub(crate) additions: Option<&'static Additions>,
 }
 
 impl Machine {
+    pub(crate) const fn new(isa: &'static dyn Isa, features: Features) -> Self {
+        Self { isa, features, additions: None }
+    }
+
+    /// Those of its instruction set, with a table that has the user's rows too.
+    #[inline]
+    pub(crate) fn forms(self) -> &'static Forms {
+        let base = self.isa.forms();
+        self.additions.map_or(base, |additions| additions.over_forms(base))
+    }
+
+    #[inline]
+    pub(crate) fn table(self) -> &'static Table {
+        self.forms().table
+    }
+
     pub(crate) fn with_cpu(mut self, cpu: &str) -> Result<Self, Diagnostic> {
         let cpus = self.isa.description().cpus;
         if let Some((_, features)) = cpus.iter().find(|known| known.0 == cpu) {
-            self.features.apply(features, self.isa.table().features);
+            self.features.apply(features, self.table().features);
         } else if !matches!(cpu, "" | "generic") {
             let names: Vec<_> = ["generic"].into_iter().chain(cpus.iter().map(|known| known.0)).collect();
             let error = Diagnostic::error(format!("unknown processor `{cpu}`{}", suggestion(cpu, names.clone())));
@@ -239,7 +251,7 @@ impl Machine {
 
     /// Applies a processor, then lists of features. As in LLVM, an unknown feature is only a warning.
     pub(crate) fn configured(self, cpu: &str, lists: &[String]) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
-        let (mut machine, known) = (self.with_cpu(cpu)?, self.isa.table().features);
+        let (mut machine, known) = (self.with_cpu(cpu)?, self.table().features);
         let ignored = lists.iter().flat_map(|list| machine.features.apply(list, known)).map(|item| {
             let nearest = suggestion(item.trim_start_matches(['+', '-']), known.iter().map(|feature| feature.name));
             let message = format!("`{item}` is no feature of this target, and is ignored{nearest}");
@@ -251,7 +263,12 @@ impl Machine {
 
     /// With every extension that a listing decodes.
     pub(crate) fn with_listed_features(self) -> Self {
-        Self { features: self.features | self.isa.listed_features(), ..self }
+        Self {
+            features: self.features
+                | self.isa.listed_features()
+                | self.additions.map_or(Features::NONE, |_| Features::USERS),
+            ..self
+        }
     }
 
     pub(crate) fn is_64(self) -> bool {

@@ -1,5 +1,6 @@
 //! The machine-code layer: instruction tables, and everything between an instruction and its bytes.
 
+mod additions;
 mod asm;
 mod byte_list;
 mod decoder;
@@ -23,6 +24,7 @@ mod section;
 mod symbol;
 mod table;
 
+pub(crate) use additions::{Additions, Flaw};
 pub(crate) use asm::{Mistake, Parsed, Parser, assemble};
 pub(crate) use byte_list::{disassemble, disassemble_bytes};
 pub(crate) use decoder::Decoder;
@@ -31,7 +33,7 @@ pub(crate) use encoding::Encoded;
 pub(crate) use expr::{Expr, Operator};
 pub(crate) use features::{Feature, Features};
 pub(crate) use fixup::Fixup;
-pub(crate) use forms::{Conversion, Form, Forms, aliases, pairs};
+pub(crate) use forms::{Conversion, Demand, Form, Forms, aliases, pairs};
 pub(crate) use inst::{Anchor, Inst, Label, Operand, Reference};
 pub(crate) use isa::{AttributeSection, Description, Dialect, Elf, Isa, LinkerRelaxation, Machine, Reach, Spellings};
 pub(crate) use objdump::{ElfFile, Line, Request, list};
@@ -42,4 +44,4 @@ pub(crate) use register::{Contents, PhysReg, RegNames, RegSet, RegView};
 pub(crate) use row::Row;
 pub(crate) use section::Section;
 pub(crate) use symbol::{Modifier, SymbolId, Symbols};
-pub(crate) use table::{Opcode, Table, declared_in};
+pub(crate) use table::{Definitions, Opcode, Table, declared_in};

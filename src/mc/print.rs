@@ -58,12 +58,12 @@ impl<'a> Printer<'a> {
     }
 
     pub(crate) fn inst(&mut self, opcode: Opcode, operands: &[Operand]) {
-        let Machine { isa, features } = self.machine;
+        let Machine { isa, features, .. } = self.machine;
         let forms = self.style.aliases.then(|| isa.forms());
         let expanded = forms.and_then(|forms| forms.expand(opcode, operands, features));
         let (opcode, operands) = expanded.as_ref().map_or((opcode, operands), |inst| (inst.opcode, &inst.operands));
         let alias = forms.and_then(|forms| forms.alias(opcode, operands, features));
-        let (row, operands) = alias.as_ref().map_or((&isa.table()[opcode], operands), |(row, own)| (row, own));
+        let (row, operands) = alias.as_ref().map_or((&self.machine.table()[opcode], operands), |(row, own)| (row, own));
         let shape = row.shape();
         for &element in &shape.syntax {
             match element {
@@ -121,7 +121,7 @@ impl<'a> Printer<'a> {
     /// A number, a reference, or a register under its usual name.
     pub(crate) fn value(&mut self, operand: Operand) {
         match operand {
-            Operand::Reg(reg) => self.out.push_str(&self.machine.isa.table().register_name(reg)),
+            Operand::Reg(reg) => self.out.push_str(&self.machine.table().register_name(reg)),
             Operand::Imm(value) => self.number(value),
             Operand::Ref(reference) => {
                 if reference.modifier != Modifier::CONSTANT && self.out.ends_with('#') {

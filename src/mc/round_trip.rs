@@ -9,7 +9,7 @@ const SAMPLES_PER_TABLE: usize = 25_000;
 
 /// Bytes to decode, each meant as one instruction.
 fn samples(machine: Machine) -> Vec<Vec<u8>> {
-    let rows = machine.isa.table().rows().map(|(_, row)| row).filter(|row| machine.features.contains(row.needs));
+    let rows = machine.table().rows().map(|(_, row)| row).filter(|row| machine.features.contains(row.needs));
     let (short, wide): (Vec<_>, Vec<_>) = rows.filter(|row| row.is_decoded()).partition(|row| row.size() == 2);
     let all_short = (0..=u16::MAX).filter(|_| !short.is_empty());
     let mut samples: Vec<_> = all_short.map(|bits| bits.to_le_bytes().to_vec()).collect();
@@ -70,8 +70,8 @@ fn assembled(machine: Machine, lines: &[&str], aliases: bool) -> String {
 
 /// Every row and form can be read, and what is printed assembles to something that prints the same.
 pub(crate) fn check_alone(machine: Machine) {
-    machine.isa.table().rows().for_each(|(_, row)| assert!(row.size() <= 16, "{} is too long", row.name));
-    machine.isa.forms().check();
+    machine.table().rows().for_each(|(_, row)| assert!(row.size() <= 16, "{} is too long", row.name));
+    machine.forms().check();
     let texts = texts(machine, &samples(machine), true);
     let lines: Vec<_> = texts.iter().flatten().map(String::as_str).collect();
     let once = assembled(machine, &lines, true);

@@ -13,8 +13,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::operand::registers_of;
-use super::{Access, Effects, Features, Footprint, OperandClass, OperandKind};
+use super::{Access, Effects, Features, Flaw, Footprint, OperandClass, OperandKind};
 use crate::support::bits::low_mask;
+use crate::support::diagnostic::suggestion;
 use crate::syntax::{self, Declaration};
 
 pub(crate) struct Row {
@@ -58,7 +59,7 @@ pub(super) enum Element {
 }
 
 /// A run of bits of an operand's field, and its place in the instruction.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Slice {
     pub(super) in_field: u32,
     pub(super) in_word: u32,
@@ -134,15 +135,20 @@ impl Row {
 
     #[inline]
     pub(super) fn shape(&self) -> &Shape {
-        self.shape.get_or_init(|| {
-            let mut shape = Box::default();
-            self.read_syntax(&mut shape);
-            self.read_encoding(&mut shape);
-            shape
+        self.shape.get_or_init(|| match self.read() {
+            Ok(shape) => shape,
+            Err(Flaw::Syntax(why) | Flaw::Encoding(why)) => panic!("the row {} is ill-formed: {why}", self.name),
         })
     }
 
-    fn read_syntax(&self, shape: &mut Shape) {
+    pub(super) fn read(&self) -> Result<Box<Shape>, Flaw> {
+        let mut shape = Box::default();
+        self.read_syntax(&mut shape).map_err(Flaw::Syntax)?;
+        self.read_encoding(&mut shape).map_err(Flaw::Encoding)?;
+        Ok(shape)
+    }
+
+    fn read_syntax(&self, shape: &mut Shape) -> Result<(), String> {
         let names = syntax::operand_names(self.syntax);
         let mut in_mnemonic = true;
         for (index, part) in self.syntax.split(['{', '}']).enumerate() {
@@ -156,18 +162,17 @@ impl Row {
                 shape.syntax.extend(text(part));
             }
         }
-        shape.operands.extend(names.iter().enumerate().map(|(position, &name)| {
-            let kind = self.kinds.iter().copied().flatten().find(|kind| kind.name == name);
-            self.accessed(
-                kind.unwrap_or_else(|| panic!("`{}` names the unknown operand kind `{name}`", self.syntax)),
-                position,
-            )
-        }));
+        let kinds = || self.kinds.iter().copied().flatten();
+        for (position, &name) in names.iter().enumerate() {
+            let unknown = || format!("unknown operand `{name}`{}", suggestion(name, kinds().map(|kind| kind.name)));
+            shape.operands.push(self.accessed(kinds().find(|kind| kind.name == name).ok_or_else(unknown)?, position));
+        }
+        Ok(())
     }
 
     /// `kind`, with the access that the meaning has to it.
     fn accessed(&self, kind: &'static OperandKind, position: usize) -> &'static OperandKind {
-        let access = match self.accesses.map(|operands| operands >> position & 1 != 0) {
+        let access = match self.accesses.map(|operands| operands.unbounded_shr(position as u32) & 1 != 0) {
             [false, false] => return kind,
             [true, false] => Access::Read,
             [false, true] => Access::Write,
@@ -181,16 +186,18 @@ impl Row {
         }
     }
 
-    fn read_encoding(&self, shape: &mut Shape) {
+    fn read_encoding(&self, shape: &mut Shape) -> Result<(), String> {
+        const TOO_LONG: &str = "the encoding has more than 128 bits";
         shape.slices.resize(shape.operands.len(), Vec::new());
         shape.takes_literal = shape.operands.iter().any(|kind| kind.literal_field().is_some());
         let mut position = 0;
         for token in self.encoding.split_ascii_whitespace().rev() {
-            if token.starts_with(['0', '1', '?']) {
+            if token.starts_with(|first: char| first.is_ascii_digit() || first == '?') {
                 let (bits, count) = token.split_once('*').unwrap_or((token, "1"));
-                let count = count.parse().unwrap_or_else(|_| panic!("{} has the bad count `{token}`", self.name));
+                let count = count.parse().ok().filter(|_| bits.bytes().all(|bit| matches!(bit, b'0' | b'1' | b'?')));
+                let count = count.ok_or_else(|| format!("`{token}` is not bits, such as `0110` or `0*40`"))?;
                 for bit in std::iter::repeat_n(bits, count).flat_map(|bits| bits.bytes().rev()) {
-                    shape.fixed |= u128::from(bit == b'1') << position;
+                    shape.fixed |= u128::from(bit == b'1').checked_shl(position).ok_or(TOO_LONG)?;
                     shape.mask |= u128::from(bit != b'?') << position;
                     position += 1;
                 }
@@ -198,24 +205,32 @@ impl Row {
             }
             let (name, ranges) = token.trim_end_matches(']').split_once('[').unwrap_or((token, ""));
             let operand = shape.operands.iter().position(|kind| kind.name == name);
-            let operand = operand.unwrap_or_else(|| panic!("{} encodes `{name}`, which its syntax lacks", self.name));
+            let operand = operand.ok_or_else(|| format!("unknown operand `{name}`, which the syntax lacks"))?;
             for range in ranges.rsplit('|') {
-                let bits = if range.is_empty() { shape.operands[operand].stored_bits() } else { self.bit_range(range) };
+                let bits = if range.is_empty() { shape.operands[operand].stored_bits() } else { bit_range(range)? };
                 let width = bits.end - bits.start;
-                assert!(position % 64 + width <= 64, "a field of {} lies across two words", self.name);
+                if position % 64 + width > 64 {
+                    return Err(format!("`{name}` lies across two 64-bit words; write it in two parts"));
+                }
                 shape.slices[operand].push(Slice { in_field: bits.start, in_word: position, mask: low_mask(width) });
                 position += width;
             }
         }
-        assert!(position % 16 == 0, "the encoding of {} has {position} bits", self.name);
         shape.size = position as usize / 8;
-    }
-
-    fn bit_range(&self, text: &str) -> Range<u32> {
-        let (high, low) = text.split_once(':').unwrap_or((text, text));
-        match (low.parse(), high.parse::<u32>()) {
-            (Ok(low), Ok(high)) if low <= high => low..high + 1,
-            _ => panic!("the encoding of {} has the bad range `{text}`", self.name),
+        match position {
+            129.. => Err(TOO_LONG.into()),
+            _ if position % 16 != 0 => {
+                Err(format!("the encoding has {position} bits, which is no length of an instruction"))
+            }
+            _ => Ok(()),
         }
+    }
+}
+
+fn bit_range(text: &str) -> Result<Range<u32>, String> {
+    let (high, low) = text.split_once(':').unwrap_or((text, text));
+    match (low.parse(), high.parse::<u32>()) {
+        (Ok(low), Ok(high @ ..64)) if low <= high => Ok(low..high + 1),
+        _ => Err(format!("`{text}` is no range of bits, such as `11:5`")),
     }
 }

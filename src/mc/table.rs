@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Feature, PhysReg, RegNames, Row};
+use super::{Additions, Feature, OperandSets, PhysReg, RegNames, Row};
 use crate::syntax::Declaration;
 
 /// A row's position in its instruction set's table.
@@ -35,13 +35,21 @@ macro_rules! declared_in {
 }
 pub(crate) use declared_in;
 
+/// The names that a target's declarations may use.
+pub(crate) struct Definitions {
+    /// Each `define`.
+    pub(crate) named: &'static [(&'static str, Declaration)],
+    pub(crate) operands: OperandSets,
+}
+
 pub(crate) struct Table {
     rows: &'static [Row],
     pseudos: &'static [Row],
+    additions: Option<&'static Additions>,
     /// Every spelling of the registers. A register is called by the first that covers it.
     registers: &'static [&'static RegNames],
     pub(crate) features: &'static [Feature],
-    definitions: &'static [(&'static str, Declaration)],
+    definitions: &'static Definitions,
     /// The register that reads as zero and ignores what is written to it.
     pub(crate) zero: Option<PhysReg>,
     /// The program counter, if an operand can name it, and how many bytes past the instruction it reads as.
@@ -60,7 +68,8 @@ impl Table {
             pseudos: &[],
             registers,
             features,
-            definitions: &[],
+            additions: None,
+            definitions: &Definitions { named: &[], operands: &[] },
             zero: None,
             counter: None,
             by_name: OnceLock::new(),
@@ -70,7 +79,7 @@ impl Table {
     /// Adds what the meanings of its rows need.
     pub(crate) const fn with_meanings(
         mut self,
-        definitions: &'static [(&'static str, Declaration)],
+        definitions: &'static Definitions,
         zero: Option<PhysReg>,
         counter: Option<(PhysReg, usize)>,
     ) -> Self {
@@ -83,15 +92,43 @@ impl Table {
         Self { pseudos, by_name: OnceLock::new(), ..*self }
     }
 
+    pub(super) fn with_additions(&self, additions: &'static Additions) -> Self {
+        Self { additions: Some(additions), features: additions.features, by_name: OnceLock::new(), ..*self }
+    }
+
+    /// Its three runs of rows, each with its first opcode.
+    fn runs(&self) -> [(u16, &'static [Row]); 3] {
+        [
+            (0, self.rows),
+            (Opcode::FIRST_PSEUDO, self.pseudos),
+            (Opcode::FIRST_USERS, self.additions.map_or(&[], |it| it.rows)),
+        ]
+    }
+
     #[inline]
     pub(crate) fn get(&self, opcode: Opcode) -> Option<&'static Row> {
-        let pseudo = || self.pseudos.get(usize::from(opcode.0.wrapping_sub(Opcode::FIRST_PSEUDO)));
-        self.rows.get(usize::from(opcode.0)).or_else(pseudo)
+        let later =
+            || self.runs()[1..].iter().find_map(|&(first, rows)| rows.get(usize::from(opcode.0.wrapping_sub(first))));
+        self.rows.get(usize::from(opcode.0)).or_else(later)
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = (Opcode, &'static Row)> + use<> {
-        let numbered = |first: u16, rows: &'static [Row]| rows.iter().zip(first..).map(|(row, at)| (Opcode(at), row));
-        numbered(0, self.rows).chain(numbered(Opcode::FIRST_PSEUDO, self.pseudos))
+        self.runs().into_iter().flat_map(|(first, rows)| rows.iter().zip(first..).map(|(row, at)| (Opcode(at), row)))
+    }
+
+    /// Where [`Self::rows`] has it.
+    #[inline]
+    pub(crate) fn position(&self, opcode: Opcode) -> Option<usize> {
+        let mut before = 0;
+        self.runs().into_iter().find_map(|(first, rows)| {
+            let (own, start) = (usize::from(opcode.0.wrapping_sub(first)), before);
+            before += rows.len();
+            (own < rows.len()).then_some(start + own)
+        })
+    }
+
+    pub(crate) fn operand_sets(&self) -> OperandSets {
+        self.definitions.operands
     }
 
     /// The opcode whose constant is called `name`.
@@ -99,9 +136,11 @@ impl Table {
         self.by_name.get_or_init(|| self.rows().map(|(opcode, row)| (row.name, opcode)).collect()).get(name).copied()
     }
 
-    /// The `define` called `name`.
-    pub(crate) fn definition(&self, name: &str) -> Option<&'static Declaration> {
-        self.definitions.iter().find(|definition| definition.0 == name).map(|definition| &definition.1)
+    /// The `define` called `name`, and whether it is a user's. Those hide the built-in ones, but only from users' text.
+    pub(crate) fn definition(&self, name: &str, for_user: bool) -> Option<(&'static Declaration, bool)> {
+        let among = |all: &'static [(&str, Declaration)]| all.iter().find(|it| it.0 == name).map(|it| &it.1);
+        let users = self.additions.filter(|_| for_user).and_then(|additions| among(additions.definitions));
+        users.map(|it| (it, true)).or_else(|| among(self.definitions.named).map(|it| (it, false)))
     }
 
     pub(crate) fn has_register(&self, reg: PhysReg) -> bool {

@@ -66,9 +66,9 @@ fn each<Input: Send, Output: Send, Space: Default>(
 
 impl<'a> Job<'a> {
     fn worker(&'a self, subtarget: &'a Subtarget, symbol: SymbolId, goal: Goal, record: Record) -> Worker<'a> {
-        let Subtarget { target, rules } = subtarget;
+        let Subtarget { target, rules, legality } = subtarget;
         let (symbols, modifiers) = (self.symbols, self.modifiers);
-        let context = Context { target: &**target, legality: target.legality(), rules, symbols, modifiers, goal };
+        let context = Context { target: &**target, legality, rules, symbols, modifiers, goal };
         Worker {
             job: self,
             context,

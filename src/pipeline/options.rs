@@ -107,3 +107,10 @@ impl Default for Options {
         matches.and_then(|matches| Self::from_arg_matches(&matches)).expect("no flag is required")
     }
 }
+
+impl Options {
+    /// The user's files of rules.
+    pub(crate) fn rule_files(&self) -> Result<Vec<Arc<Source>>, crate::support::diagnostic::Diagnostic> {
+        Ok([crate::combine::read_rules(&self.rules)?, self.rule_texts.clone()].concat())
+    }
+}

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::Options;
 use super::options::RelocationModel;
 use super::triple::System;
-use crate::hooks::{Backend, Settings, Target};
+use crate::hooks::{self, Backend, Legality, Settings, Target};
 use crate::ir::verdicts::{Subject, Verdict, Verdicts};
 use crate::ir::{FunctionAttributes, FunctionFlags, Module, Outline};
 use crate::mc::{Features, Machine};
-use crate::rules::RuleSet;
+use crate::rules::{self, RuleSet};
 use crate::support::diagnostic::{Diagnostic, Problem, Severity, Span, suggestion};
 use crate::support::source::Source;
 use crate::{combine, targets};
@@ -18,6 +18,8 @@ use crate::{combine, targets};
 pub(super) struct Subtarget {
     pub(super) target: Box<dyn Target>,
     pub(super) rules: RuleSet,
+    /// The target's, with what the user's instructions add.
+    pub(super) legality: Legality,
 }
 
 impl Subtarget {
@@ -39,6 +41,7 @@ pub(super) struct Architecture {
     is_foreign: bool,
     pub(super) verdicts: Verdicts,
     system: System,
+    user_rules: Vec<Arc<Source>>,
 }
 
 impl Architecture {
@@ -77,7 +80,8 @@ impl Architecture {
             }
             _ => System::default(),
         };
-        Ok(Self { backend, machine, is_foreign, verdicts, system })
+        let user_rules = options.rule_files()?;
+        Ok(Self { backend, machine: rules::declare(machine, &user_rules)?, is_foreign, verdicts, system, user_rules })
     }
 }
 
@@ -91,7 +95,6 @@ pub(super) struct Subtargets {
     pub(super) warnings: Vec<Diagnostic>,
     /// The features in no row of the table that have had their warning.
     reported: Vec<String>,
-    user_rules: Vec<Arc<Source>>,
 }
 
 impl Subtargets {
@@ -112,9 +115,8 @@ impl Subtargets {
             is_position_independent,
             warnings: architecture.system.warnings.clone(),
             reported: Vec::new(),
-            user_rules: [combine::read_rules(&options.rules)?, options.rule_texts.clone()].concat(),
         };
-        let known = architecture.machine.isa.table().features;
+        let known = architecture.machine.table().features;
         for item in options
             .mattr
             .iter()
@@ -190,7 +192,7 @@ impl Subtargets {
         let lists = lists.chain(options.mattr.iter().map(String::as_str));
         let mut unknown = Vec::new();
         for list in lists.chain(architecture.system.features.iter().copied()) {
-            for item in machine.features.apply(list, base.isa.table().features) {
+            for item in machine.features.apply(list, base.table().features) {
                 let name = item.trim_start_matches(['+', '-']);
                 unknown.retain(|earlier| *earlier != name);
                 unknown.extend(Some(name).filter(|_| !item.starts_with('-')));
@@ -221,6 +223,7 @@ impl Subtargets {
         let abi = options.target_abi.as_deref().or(request.own(attributes.target_abi.or(module.flags.target_abi)));
         let settings = Settings {
             features,
+            additions: architecture.machine.additions,
             unknown_features,
             abi: abi.filter(|abi| !abi.is_empty()),
             code_model: options.code_model.as_deref().or(request.own(module.flags.code_model)),
@@ -231,8 +234,9 @@ impl Subtargets {
         if let Some(position) = self.all.iter().position(|other| other.target.features() == target.features()) {
             return Ok(position);
         }
-        let rules = combine::load_rules(&*target, &self.user_rules)?;
-        self.all.push(Subtarget { target, rules });
+        let rules = combine::load_rules(&*target, &architecture.user_rules)?;
+        let is_allowed = |name: &str| !options.trace.disabled().any(|(disabled, _)| disabled == name);
+        self.all.push(Subtarget { legality: hooks::legality(&*target, &rules, is_allowed), target, rules });
         Ok(self.all.len() - 1)
     }
 }

@@ -16,7 +16,7 @@ type Written<T = String> = Result<T, String>;
 
 /// The text of each case, or why there is none. Unless only the `plainest` are wanted, a shift is matched with the mask on
 /// its amount as well as without.
-pub(super) fn cases(dialect: &Dialect, opcode: Opcode, plainest: bool) -> Written<Vec<String>> {
+pub(crate) fn cases(dialect: &Dialect, opcode: Opcode, plainest: bool) -> Written<Vec<String>> {
     let row = &dialect.table[opcode];
     if !dialect.features.contains(row.needs)
         && Meaning::of(dialect.table, dialect.word, opcode, &fillings(row)?[0]).is_err()

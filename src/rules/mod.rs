@@ -5,6 +5,7 @@
 //! drives the matcher, the proof and the trace.
 
 mod check;
+mod declare;
 mod derive;
 mod expr;
 mod load;
@@ -16,6 +17,8 @@ pub(crate) mod prove;
 mod rule;
 mod set;
 
+pub(crate) use declare::declare;
+pub(crate) use derive::cases as derived_cases;
 pub(crate) use expr::{Advisor, Expr, Property, Question};
 pub(crate) use load::{RuleFile, rule_files};
 pub(crate) use matcher::{Approach, Match, Matcher, Miss, Progress};

@@ -209,10 +209,12 @@ impl Rule {
 
     /// As it is written, with the comment above it.
     pub(crate) fn text(&self) -> &str {
-        let span = self.heading.span;
-        let above = self.source.text[..span.start as usize].split_inclusive('\n').rev();
-        let comment: usize = above.take_while(|line| line.starts_with('#')).map(str::len).sum();
-        self.excerpt(Span { start: span.start - comment as u32, ..span })
+        crate::syntax::with_comment(&self.source.text, self.heading.span)
+    }
+
+    /// Whether it is a user's instruction, whose patterns are derived from its meaning.
+    pub(crate) fn is_instruction(&self) -> bool {
+        self.excerpt(self.heading.span).starts_with("instruction")
     }
 
     pub(crate) fn is_combine(&self) -> bool {

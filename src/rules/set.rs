@@ -95,6 +95,23 @@ impl RuleSet {
         self.rules.iter().flat_map(|rule| self.forms(rule).iter().map(move |form| (rule, form)))
     }
 
+    pub(super) fn setting(&self, rule: &Rule) -> super::meaning::Setting<'static> {
+        (self.dialect.table, self.dialect.word, !rule.is_built_in)
+    }
+
+    /// The operations that a user's instructions do on any registers, and so make legal.
+    pub(crate) fn added_operations(&self) -> impl Iterator<Item = (&Rule, Op, Type)> {
+        let rules = self.rules.iter().take_while(|rule| !rule.is_built_in).filter(|rule| rule.unmet.is_none());
+        let forms = rules.flat_map(|rule| self.forms(rule).iter().map(move |form| (rule, form)));
+        forms.filter_map(|(rule, form)| {
+            let is_bare = form.derived.is_some()
+                && form.guards.is_empty()
+                && form.steps[1..].iter().all(|step| step.test == Test::Any);
+            let Some(TypeRef::Fixed(ty)) = form.steps[0].required else { return None };
+            Some((rule, form.root().filter(|op| is_bare && op.is_arithmetic())?, ty))
+        })
+    }
+
     /// One that is in an index.
     #[inline(always)]
     pub(crate) fn form(&self, rule: RuleId, number: u16) -> (&Rule, &Form) {

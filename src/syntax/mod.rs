@@ -166,6 +166,13 @@ pub(crate) fn reparse(text: &str, span: Span) -> Item<'_> {
     item.expect("an item reads alone as it does in its file")
 }
 
+/// The item at `span` as it is written, with the comment above it.
+pub(crate) fn with_comment(text: &str, span: Span) -> &str {
+    let above = text[..span.start as usize].split_inclusive('\n').rev();
+    let comment: usize = above.take_while(|line| line.starts_with('#')).map(str::len).sum();
+    &text[span.start as usize - comment..span.end as usize]
+}
+
 /// The operands in an instruction's syntax, as they are numbered: in the order they first appear, except that the base
 /// of `{offset}({base})` comes before its offset.
 pub(crate) fn operand_names(syntax: &str) -> Vec<&str> {

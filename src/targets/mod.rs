@@ -7,10 +7,14 @@ mod riscv;
 mod thumb1;
 mod xstg;
 
-use crate::hooks::{Backend, Simulator, Target};
+use std::sync::Arc;
+
+use crate::hooks::{Backend, Simulator};
 use crate::ir::verdicts::Verdicts;
 use crate::mc::{ElfFile, Isa, Machine};
+use crate::rules::declare;
 use crate::support::diagnostic::{Diagnostic, suggestion};
+use crate::support::source::Source;
 
 #[rustfmt::skip]
 pub(crate) static INSTRUCTION_SETS: &[&dyn Isa] = &[
@@ -23,19 +27,24 @@ pub(crate) static INSTRUCTION_SETS: &[&dyn Isa] = &[
 
 fn architectures() -> impl Iterator<Item = (&'static str, Machine)> {
     let named = |&isa: &&'static dyn Isa| {
-        isa.description().architectures.iter().map(move |&(name, features)| (name, Machine { isa, features }))
+        isa.description().architectures.iter().map(move |&(name, features)| (name, Machine::new(isa, features)))
     };
     INSTRUCTION_SETS.iter().flat_map(named)
 }
 
 /// What the code of a file called `name` is decoded as: `triple` or the file's own architecture, with every extension.
-pub(crate) fn machine_to_list(name: &str, file: &ElfFile, triple: Option<&str>) -> Result<Machine, Diagnostic> {
+pub(crate) fn machine_to_list(
+    name: &str,
+    file: &ElfFile,
+    triple: Option<&str>,
+    rules: &[Arc<Source>],
+) -> Result<Machine, Diagnostic> {
     let is_own =
         |own: &Machine| own.is_64() == file.is_64 && own.isa.elf().is_some_and(|elf| elf.machine == file.machine);
     let unknown =
         || Diagnostic::error(format!("`{name}` is for ELF machine {}, which is not supported", file.machine.0));
     let own = || architectures().map(|entry| entry.1).find(is_own).ok_or_else(unknown);
-    triple.map_or_else(own, machine).map(Machine::with_listed_features)
+    triple.map_or_else(own, machine).and_then(|base| declare(base, rules)).map(Machine::with_listed_features)
 }
 
 /// The instruction sets that have a code generator.
@@ -54,13 +63,14 @@ pub(crate) fn verdicts(backend: &Backend) -> Verdicts {
 
 /// The back ends whose code `seldag run` can run.
 pub(crate) static SIMULATORS: &[&Simulator] = &[&xstg::simulator::SIMULATOR];
+
 /// Each code generator at each of its word sizes, without optional features.
-pub(crate) fn every_target() -> Vec<Box<dyn Target>> {
-    let variants = |backend: &&Backend| {
-        let mut targets: Vec<_> =
-            backend.isa.description().architectures.iter().filter_map(|it| backend.with_features(it.1).ok()).collect();
-        targets.dedup_by_key(|target| target.legality().word);
-        targets
+pub(crate) fn every_machine() -> Vec<(&'static Backend, Machine)> {
+    let variants = |&backend: &&'static Backend| {
+        let mut all: Vec<_> =
+            backend.isa.description().architectures.iter().map(|it| Machine::new(backend.isa, it.1)).collect();
+        all.dedup_by_key(|machine| machine.is_64());
+        all.into_iter().map(move |machine| (backend, machine))
     };
     BACKENDS.iter().flat_map(variants).collect()
 }
@@ -87,7 +97,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for backend in super::BACKENDS {
             for &(_, base) in backend.isa.description().architectures {
-                let target = backend.with_features(base | backend.isa.listed_features()).unwrap();
+                let target =
+                    backend.for_machine(crate::mc::Machine::new(backend.isa, base).with_listed_features()).unwrap();
                 let (table, features, word): (_, _, Type) =
                     (target.instructions(), target.features(), target.legality().word);
                 for (opcode, row) in table.rows().filter(|(_, row)| features.contains(row.needs)) {
@@ -115,7 +126,7 @@ mod tests {
     fn every_instruction_set_reads_what_it_prints() {
         let mut seen = Vec::new();
         for machine in super::architectures().map(|entry| entry.1.with_listed_features()) {
-            let identity = (std::ptr::from_ref(machine.isa.table()), machine.features);
+            let identity = (std::ptr::from_ref(machine.table()), machine.features);
             if !seen.contains(&identity) {
                 crate::mc::round_trip::check_alone(machine);
                 seen.push(identity);

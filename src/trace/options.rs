@@ -108,7 +108,7 @@ impl Options {
     }
 
     /// Each disabled rule, with the function that it is confined to.
-    pub(super) fn disabled(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+    pub(crate) fn disabled(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         self.disable_rule.iter().map(|item| item.split_once('@').map_or((&**item, None), |(name, at)| (name, Some(at))))
     }
 }

@@ -69,11 +69,11 @@ impl Parser<'_, '_> {
     /// Reads the operands of the instruction whose mnemonic is at `start`, and emits it.
     pub(super) fn instruction(&mut self, written: &str, start: usize) -> Parsed<()> {
         let (isa, features, operands_start) = (self.out.machine().isa, self.features(), self.position());
-        let (mnemonic, mnemonics) = (isa.mnemonic(written), isa.forms().mnemonics());
+        let (mnemonic, mnemonics) = (isa.mnemonic(written), self.out.machine().forms().mnemonics());
         let mut mistakes = SmallVec::<[Mistake; 4]>::new();
         let (mut missing, mut objection) = (None, None);
         for candidate in mnemonics.0.get(mnemonic).into_iter().flatten() {
-            let needs = candidate.row.needs | isa.table()[candidate.opcode].needs;
+            let needs = candidate.row.needs | self.out.machine().table()[candidate.opcode].needs;
             match self.attempt(candidate, operands_start) {
                 Ok(inst) if features.contains(needs) => match isa.check(&inst, features) {
                     Ok(()) => {
@@ -96,7 +96,7 @@ impl Parser<'_, '_> {
         }
 
         if let Some(missing) = missing {
-            let names = missing.spelled(isa.table().features);
+            let names = missing.spelled(self.out.machine().table().features);
             return Err(Mistake::new(start, format!("`{written}` needs {names}")));
         }
         Err(furthest(&mistakes, features).unwrap_or_else(|| {
@@ -106,7 +106,7 @@ impl Parser<'_, '_> {
     }
 
     fn attempt(&mut self, candidate: &Candidate, start: usize) -> Parsed<Inst> {
-        let table = self.out.machine().isa.table();
+        let table = self.out.machine().table();
         let operands = self.operands(candidate.row, candidate.elements, &candidate.chosen)?;
         let inst = match candidate.alias {
             Some(alias) => alias.expand(&operands, table),
@@ -158,7 +158,7 @@ impl Parser<'_, '_> {
     /// Whether `(register)` comes next, with no offset before it.
     fn is_at_base(&mut self) -> bool {
         let inside = self.rest().strip_prefix('(').and_then(|rest| rest.split_once(')'));
-        inside.is_some_and(|(name, _)| self.out.machine().isa.table().register(name.trim_ascii()).is_some())
+        inside.is_some_and(|(name, _)| self.out.machine().table().register(name.trim_ascii()).is_some())
     }
 
     /// Reads the text between operands. Spaces and `#` are optional, and a register may go by another of its names.
@@ -182,7 +182,7 @@ impl Parser<'_, '_> {
                     is_prefix
                 }
                 _ => {
-                    let (written, table) = (self.word(), self.out.machine().isa.table());
+                    let (written, table) = (self.word(), self.out.machine().table());
                     if table.is_same_register(written, word) {
                         self.is_register_case(written)
                     } else {

@@ -33,10 +33,10 @@ pub(crate) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(in crate::mc) fn new(module: &'a Module<'a>, number: Option<u32>) -> Self {
-        let Machine { isa, features } = module.machine;
+        let Machine { isa, features, .. } = module.machine;
         Self {
             module,
-            table: isa.table(),
+            table: module.machine.table(),
             pairs: isa.compresses(features).then(|| isa.forms()),
             features,
             names: Names { symbols: module.symbols, labels: Default::default(), chunk: number },

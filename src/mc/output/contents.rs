@@ -153,7 +153,7 @@ impl SectionWriter<'_> {
 
     fn inst(&mut self, site: &Site) -> Outcome {
         let (object, fixup, lead) = (self.object, site.fixup, usize::from(site.lead));
-        let (row, index) = (&object.machine.isa.table()[site.opcode], usize::from(site.operand));
+        let (row, index) = (&object.machine.table()[site.opcode], usize::from(site.operand));
         let value = object.resolve(site.target)?;
         let patch = |number: i64, what: &str| {
             let expected = || row.operands()[index].describe_number(site.features);

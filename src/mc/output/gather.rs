@@ -216,7 +216,7 @@ impl Gatherer<'_, '_> {
                 self.section = self.object.enter(section, self.origin);
             }
             Event::Mapping { is_code } => {
-                let (here, Machine { isa, features }) = (self.here(), self.object.machine);
+                let (here, Machine { isa, features, .. }) = (self.here(), self.object.machine);
                 let contents = self.contents();
                 if is_code {
                     contents.align = contents.align.max(isa.code_unit(features));

@@ -177,7 +177,7 @@ impl Object<'_> {
 
     fn widened(&self, site: &Site, place: Place, margin: i64) -> Option<Site> {
         let (isa, features) = (self.machine.isa, site.features);
-        let (table, index) = (isa.table(), usize::from(site.operand));
+        let (table, index) = (self.machine.table(), usize::from(site.operand));
         let value = self.resolve(site.target).ok()?;
         let address = self.address(place);
         let reaches = |target| {

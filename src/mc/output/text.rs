@@ -129,7 +129,7 @@ impl Printer<'_> {
 
     /// The comment of `-show-encoding`, where `A` marks what a fixup will fill in.
     pub(super) fn encoding(&mut self, code: Encoded, site: Option<&Site>) {
-        let row = |site: &Site| &self.machine.isa.table()[site.opcode];
+        let row = |site: &Site| &self.machine.table()[site.opcode];
         let offset = site.map_or(0, |site| row(site).relocation_offset(site.operand.into()));
         let mut pending = site.map_or(0, |site| row(site).patched_bits(site.operand.into()));
         // As in llvm-mc, a scattered field marks the whole instruction.

@@ -274,7 +274,7 @@ impl<'a> Checker<'a> {
         let address = Expr::of(Function::Add, [Expr::Of(Property::Value, slot), offset.clone()]);
         let address = Expr::of(Function::SignExtend, [address, Expr::Int(self.dialect.word.bits().into())]);
         let (value, assumptions) =
-            Meaning::of_numbers(self.dialect.table, self.dialect.word, term.head, vec![address, Expr::Here])?;
+            Meaning::of_numbers(self.set.setting(self.rule), term.head, vec![address, Expr::Here])?;
         self.assumptions.extend(assumptions);
         Ok(Some(Template::Symbol(Box::new(Symbol { slot, offset, modifier, value }))))
     }

@@ -51,13 +51,15 @@ impl<'a> Checker<'a> {
                 Err(Problem::error(word.span, format!("`{}` may not be a number", word.text)))
             }
             Some(Binding::Value(_)) => Err(not_constant(word)),
-            None if self.dialect.table.definition(word.text).is_some() => self.defined(word, Vec::new()),
+            None if self.dialect.table.definition(word.text, !self.rule.is_built_in).is_some() => {
+                self.defined(word, Vec::new())
+            }
             None => self.predefined(word).ok_or_else(|| self.unbound(word)),
         }
     }
 
     fn defined(&mut self, name: Word, arguments: Vec<Expr>) -> Result<Expr> {
-        let (value, assumptions) = Meaning::of_numbers(self.dialect.table, self.dialect.word, name, arguments)?;
+        let (value, assumptions) = Meaning::of_numbers(self.set.setting(self.rule), name, arguments)?;
         // Only the linker's refusals may be taken for granted, so here they are tested.
         assumptions.into_iter().for_each(|assumption| self.require(assumption, name.span));
         Ok(value)
@@ -97,7 +99,7 @@ impl<'a> Checker<'a> {
                 let mut choices = self.arguments(term)?;
                 return Ok(Expr::Case(Box::new(choices.remove(0)), choices));
             }
-            (name, _) if self.dialect.table.definition(name).is_some() => {
+            (name, _) if self.dialect.table.definition(name, !self.rule.is_built_in).is_some() => {
                 let arguments = self.arguments(term)?;
                 return self.defined(head, arguments);
             }

@@ -144,7 +144,10 @@ impl<'a> Checker<'a> {
         match self.holders(kind).next() {
             Some(holder) => self.settle(ty, holder.ty.is_float(), at),
             // The target has no such registers with these features, so the pattern never applies.
-            None if self.rule.is_built_in => Ok(self.require(Expr::Int(0), at)),
+            None if self.rule.is_built_in => {
+                self.require(Expr::Int(0), at);
+                Ok(())
+            }
             None => Err(Problem::error(
                 at,
                 format!("the operand `{}` takes fewer registers than the allocator uses", kind.name),

@@ -3,12 +3,14 @@
 //! A meaning is total: no operation in it is poison or undefined ([`compute`] says what each gives). Its terms read the
 //! state from before the instruction, and only then do its actions write, in order.
 
+mod halves;
 mod scope;
 mod statements;
 mod terms;
 
 use smallvec::SmallVec;
 
+pub(crate) use self::halves::{Halves, HalvesTable};
 use self::scope::{Elaborator, Scope, Value};
 use super::Expr;
 use crate::dag::evaluate::Operation;
@@ -100,6 +102,9 @@ pub(crate) enum Argument {
     Number(Expr),
 }
 
+/// A table, the type of a pointer, and whether the text at hand is a user's.
+pub(super) type Setting<'a> = (&'a Table, Type, bool);
+
 impl Meaning {
     /// That of an instruction with one argument for each of its operands, on a machine whose pointers are `word`s.
     pub(crate) fn of(
@@ -123,16 +128,15 @@ impl Meaning {
         });
         let substitution = item.substitutions().nth(repeat.into()).expect("the row is one of its declaration's");
         let mut scope = Scope::new(substitution, operands.collect(), word);
-        let mut elaborator = Elaborator::new(table, word, row.size());
+        let mut elaborator = Elaborator::new(table, word, row.size(), opcode.is_users());
         let done = elaborator.statements(&text.meaning, &mut scope, None);
         done.map_err(|problem| Source::new(declaration.file_name, declaration.file_text).locate(problem))?;
         Ok(elaborator.meaning)
     }
 
-    /// The value that a fragment promises for a node of type `ty`, and what it promises of its outputs.
-    pub(crate) fn of_contract(
-        table: &Table,
-        word: Type,
+    /// The value whose low bits a fragment promises for a node of type `ty`, and what it promises of its outputs.
+    pub(super) fn of_contract(
+        (table, word, is_users): Setting,
         (contract, ty, access_size): (&Contract, Type, u32),
         outputs: &[Argument],
     ) -> Result<(Self, TermId, Vec<Expr>)> {
@@ -143,18 +147,22 @@ impl Meaning {
             named.chain([("access_size", Value::Number(Expr::Int(access_size.into())))]).collect(),
             ty,
         );
-        let mut elaborator = Elaborator::new(table, word, 0);
+        let mut elaborator = Elaborator::new(table, word, 0, is_users);
         let value = match contract.is_test {
             true => elaborator.truth(&contract.value, &scope)?,
-            false => elaborator.typed(&contract.value, &scope, ty)?,
+            false => elaborator.at_least(&contract.value, &scope, ty)?,
         };
         let promises = contract.guards.iter().map(|guard| elaborator.number(guard, &scope)).collect::<Result<_>>()?;
         Ok((elaborator.meaning, value, promises))
     }
 
     /// What the `define` called `name` makes of some numbers, and what a proof may then assume.
-    pub(crate) fn of_numbers(table: &Table, word: Type, name: Word, numbers: Vec<Expr>) -> Result<(Expr, Vec<Expr>)> {
-        let mut elaborator = Elaborator::new(table, word, 0);
+    pub(super) fn of_numbers(
+        (table, word, is_users): Setting,
+        name: Word,
+        numbers: Vec<Expr>,
+    ) -> Result<(Expr, Vec<Expr>)> {
+        let mut elaborator = Elaborator::new(table, word, 0, is_users);
         let value = elaborator.defined_value(name, numbers.into_iter().map(Value::Number).collect(), None)?;
         Ok((value.into_number(name.span)?, elaborator.meaning.assumptions))
     }

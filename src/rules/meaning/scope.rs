@@ -60,13 +60,15 @@ pub(super) struct Elaborator<'t> {
     /// The bytes of the instruction.
     pub(super) size: usize,
     pub(super) meaning: Meaning,
+    /// Whether the text at hand is a user's.
+    is_users: bool,
     steps: u32,
     nesting: usize,
 }
 
 impl<'t> Elaborator<'t> {
-    pub(super) fn new(table: &'t Table, word: Type, size: usize) -> Self {
-        Self { table, word, size, meaning: Meaning::default(), steps: 0, nesting: 0 }
+    pub(super) fn new(table: &'t Table, word: Type, size: usize, is_users: bool) -> Self {
+        Self { table, word, size, is_users, meaning: Meaning::default(), steps: 0, nesting: 0 }
     }
 
     pub(super) fn add(&mut self, ty: Type, kind: Kind) -> TermId {
@@ -81,6 +83,10 @@ impl<'t> Elaborator<'t> {
     pub(super) fn pc_plus(&mut self, bytes: usize) -> TermId {
         let operands = [Kind::Pc, Kind::Number(Expr::Int(bytes as i128))].map(|kind| self.add(self.word, kind));
         self.add_operation(Op::Add, self.word, &operands)
+    }
+
+    pub(super) fn is_defined(&self, name: &str) -> bool {
+        self.table.definition(name, self.is_users).is_some()
     }
 
     /// Counts work toward the limit.
@@ -115,7 +121,9 @@ impl<'t> Elaborator<'t> {
         ty: Option<Type>,
         work: impl FnOnce(&mut Self, &'static Definition<'static>, &mut Scope<'static>) -> Result<T>,
     ) -> Result<T> {
-        let item = self.table.definition(name.text).expect("the caller has looked it up").item();
+        let (declaration, is_users) =
+            self.table.definition(name.text, self.is_users).expect("the caller has looked it up");
+        let item = declaration.item();
         let Body::Define(parameters, definition) = &item.body else { unreachable!("the table lists definitions") };
         if parameters.len() != arguments.len() {
             return Err(Problem::error(name.span, format!("`{}` takes {} argument(s)", name.text, parameters.len())));
@@ -123,8 +131,9 @@ impl<'t> Elaborator<'t> {
         let names = parameters.iter().map(|it| it.text).zip(arguments).collect();
         self.nesting += 1;
         self.spend(1, name.span)?;
+        let was_users = std::mem::replace(&mut self.is_users, is_users);
         let done = work(self, definition, &mut Scope::new(Substitution::default(), names, ty.unwrap_or(self.word)));
-        self.nesting -= 1;
+        (self.nesting, self.is_users) = (self.nesting - 1, was_users);
         done.map_err(|problem| {
             let problem = problem.moved_to(name.span);
             if self.nesting == 0 {

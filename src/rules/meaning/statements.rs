@@ -89,7 +89,7 @@ impl Elaborator<'_> {
                     None => Ok(Some(Effect::Unknown)),
                 }
             }
-            (name, items) if self.table.definition(name).is_some() => {
+            (name, items) if self.is_defined(name) => {
                 let arguments = items.iter().map(|item| self.value(item, scope, None)).collect::<Result<_>>()?;
                 let ty = self.tagged_type(term, scope)?;
                 self.within(head, arguments, ty, |this, definition, inner| match definition {

@@ -35,6 +35,13 @@ impl Elaborator<'_> {
         self.at_type(value, ty, term.span)
     }
 
+    /// An integer with at least the bits of `ty`. A register is read whole.
+    pub(super) fn at_least<'a>(&mut self, term: &'a Term<'a>, scope: &Scope<'a>, ty: Type) -> Result<TermId> {
+        let value = self.value(term, scope, Some(Want::Hint(ty)))?;
+        let own = self.own_type(&value).unwrap_or(self.word);
+        self.at_type(value, if is_wider(own, ty) { own } else { ty }, term.span)
+    }
+
     pub(super) fn number<'a>(&mut self, term: &'a Term<'a>, scope: &Scope<'a>) -> Result<Expr> {
         self.value(term, scope, None)?.into_number(term.span)
     }
@@ -128,7 +135,7 @@ impl Elaborator<'_> {
         let want = tag.map(Want::Firm).or(want);
         let value = match (head.text, &term.items[..]) {
             (name, []) if let Some(value) = scope.lookup(name) => value.clone(),
-            (name, items) if self.table.definition(name).is_some() => {
+            (name, items) if self.is_defined(name) => {
                 let arguments = items.iter().map(|item| self.value(item, scope, None)).collect::<Result<_>>()?;
                 self.defined_value(head, arguments, want.map(Want::ty))?
             }

@@ -12,7 +12,7 @@ use super::operations::Value;
 use super::query::{Fault, Query};
 use super::script::Term;
 use crate::dag::{Op, Type};
-use crate::rules::meaning::Meaning;
+use crate::rules::meaning::{Kind, Meaning};
 use crate::rules::{Expr, Form, Output, Rule, RuleId, RuleSet, Slot, Template, Test};
 use crate::syntax::{self, Body};
 
@@ -103,16 +103,20 @@ impl Proof<'_> {
             unreachable!("a fragment has a contract")
         };
         let stated = Meaning::of_contract(
-            rules.dialect.table,
-            rules.dialect.word,
+            rules.setting(&rules[fragment]),
             (contract, Type::int(node.bits), access_size),
             &arguments(outputs),
         );
         let (meaning, value, guards) = stated.map_err(|problem| rules[fragment].source.locate(problem).to_string())?;
+        // An output that is the node itself holds it as the target does.
+        let is_held = matches!(meaning.terms[value].kind, Kind::Read(_) | Kind::Number(_))
+            && rules.dialect.holder(Type::int(node.bits)).is_some_and(|holder| holder.is_extended);
         let value = self.machine.terms(&meaning, outputs)[value].clone();
+        let script = &mut self.machine.encoder.script;
         let is_kept = match contract.is_test {
             true => format!("(= (= {node} {}) (= {value} {}))", node.zero(), value.zero()),
-            false => format!("(= {node} {value})"),
+            false if is_held => format!("(= {} {value})", script.signed(node, value.bits)),
+            false => format!("(= {node} {})", script.unsigned(&value, node.bits)),
         };
         Ok((value, is_kept, guards.iter().map(|guard| self.machine.encoder.holds(guard)).collect()))
     }

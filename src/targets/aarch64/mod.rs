@@ -28,13 +28,17 @@ mod verdicts;
 
 use isa::feature::{FIX_835769, FLOAT, NEON};
 
+use crate::dag::Extension;
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
-use crate::mc::{Expr, Features, Label, Operator, Reference};
+use crate::mc::{Expr, Features, Label, Operator, Reference, Table};
 use crate::mir::{Function, Goal};
+use crate::rules::meaning::HalvesTable;
 
 pub(super) static BACKEND: Backend = Backend { isa: &isa::InstructionSet, data_layout, rows: verdicts::rows, create };
 
 struct AArch64 {
+    table: &'static Table,
+    halves: HalvesTable,
     features: Features,
     legality: Legality,
 }
@@ -85,5 +89,11 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if features.contains(FLOAT) && settings.forbids_implicit_float {
         return Err("`noimplicitfloat` is not supported; turn floating point off (clang's -mgeneral-regs-only)".into());
     }
-    Ok(Box::new(AArch64 { features, legality: combine::legality(features) }))
+    let table = settings.extending(&pseudos::TABLE);
+    Ok(Box::new(AArch64 {
+        table,
+        halves: HalvesTable::new(table, Extension::Zero),
+        features,
+        legality: combine::legality(features),
+    }))
 }

@@ -19,7 +19,7 @@ const CALLS: CallRows = CallRows { direct: BL, indirect: BLR, tail: TAIL, indire
 
 impl Selection for AArch64 {
     fn instructions(&self) -> &'static Table {
-        &TABLE
+        self.table
     }
 
     fn features(&self) -> Features {
@@ -143,7 +143,7 @@ impl Selection for AArch64 {
     }
 
     fn refine(&self, function: &mut Function) {
-        extensions::drop_needless_extensions(function);
+        extensions::drop_needless_extensions(function, &self.halves);
         flags::merge_subtractions(function);
         pairing::pair_transfers(function);
     }

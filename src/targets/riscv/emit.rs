@@ -78,7 +78,7 @@ impl Emission for RiscV {
     fn emit(&self, insts: &[Inst], stream: &mut Stream) -> usize {
         let Inst { opcode, ref operands, .. } = insts[0];
         if opcode.0 < Opcode::FIRST_PSEUDO {
-            stream.inst(opcode, &operands[..TABLE[opcode].operands().len()]);
+            stream.inst(opcode, &operands[..self.table[opcode].operands().len()]);
             return 1;
         }
         let [first, second] = [0, 1].map(|at| operands.get(at).map_or(NOTHING, |&operand| stream.operand(operand)));

@@ -21,13 +21,17 @@ mod words;
 
 use isa::feature::{A, RV32, RV64, UNKNOWN_REGISTERS};
 
+use crate::dag::Extension;
 use crate::hooks::{Backend, Legality, Settings, Target};
 use crate::ir::verdicts::is_among;
-use crate::mc::{Expr, Features, Label, Reference};
+use crate::mc::{Expr, Features, Label, Reference, Table};
+use crate::rules::meaning::HalvesTable;
 
 pub(super) static BACKEND: Backend = Backend { isa: &isa::InstructionSet, data_layout, rows: verdicts::rows, create };
 
 pub(crate) struct RiscV {
+    table: &'static Table,
+    halves: HalvesTable,
     xlen: u32,
     features: Features,
     legality: Legality,
@@ -76,5 +80,13 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     // This decides what `la` means in inline assembly.
     let features = if settings.is_position_independent { features | isa::feature::PIC } else { features };
     let is_relative = is_medany || settings.is_position_independent;
-    Ok(Box::new(RiscV { xlen, features, legality: combine::legality(features), is_relative }))
+    let table = settings.extending(&pseudos::TABLE);
+    Ok(Box::new(RiscV {
+        table,
+        halves: HalvesTable::new(table, Extension::Sign),
+        xlen,
+        features,
+        legality: combine::legality(features),
+        is_relative,
+    }))
 }

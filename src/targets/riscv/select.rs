@@ -20,7 +20,7 @@ const CALLS: CallRows = CallRows { direct: CALL, indirect: CALLR, tail: TAIL, in
 
 impl Selection for RiscV {
     fn instructions(&self) -> &'static Table {
-        &TABLE
+        self.table
     }
 
     fn features(&self) -> Features {
@@ -112,7 +112,7 @@ impl Selection for RiscV {
 
     fn refine(&self, function: &mut Function) {
         if self.features.contains(RV64) {
-            words::drop_needless_extensions(function);
+            words::drop_needless_extensions(function, &self.halves);
         }
     }
 }

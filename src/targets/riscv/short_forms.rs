@@ -1,71 +1,74 @@
-//! Which instructions will be compressed, or could be with the right registers.
-//!
-//! `isa/pairs.rs` decides that in the end. It needs physical registers and known offsets, so this is an estimate of it.
+//! Which instructions will be compressed, or could be with the right registers, as the pairs of `isa/pairs.rs` say.
 
-use super::isa::op::*;
-use super::isa::reg::{A0, A1, A2, A3, A4, A5, S0, S1, SP, ZERO};
+use std::sync::OnceLock;
+
+use super::isa::reg::{A0, A1, A2, A3, A4, A5, S0, S1, SP};
+use super::isa::{FORMS, op};
 use crate::hooks::ShortForm;
-use crate::mc::{Effects, PhysReg, RegSet};
+use crate::mc::{self, Demand, Features, OperandClass, RegSet};
 use crate::mir::{Inst, Operand, Reg};
-use crate::support::bits::{fits_signed, sign_extend};
 
 /// The registers that a 3-bit field can name.
 pub(super) const COMPACT: RegSet = RegSet::of(&[S0, S1, A0, A1, A2, A3, A4, A5]);
 
-/// What `inst` needs of its registers, if its other operands allow a short form that depends on them.
+/// One pair, as it looks before registers are allocated and the frame is laid out.
+struct Prospect {
+    demands: Vec<Demand>,
+    form: ShortForm,
+}
+
+#[inline]
+fn prospects(inst: &Inst) -> &'static [Prospect] {
+    static BY_OPCODE: [OnceLock<Vec<Prospect>>; op::COUNT] = [const { OnceLock::new() }; op::COUNT];
+    let Some(known) = BY_OPCODE.get(usize::from(inst.opcode.0)) else { return &[] };
+    known.get_or_init(|| FORMS.demands_of_pairs(inst.opcode).map(Prospect::new).collect())
+}
+
+impl Prospect {
+    fn new(demands: Vec<Demand>) -> Self {
+        let is_compact = |demand: Demand| matches!(demand, Demand::Kind(kind) if matches!(kind.class, OperandClass::Reg(_, view) if view.allowed() == COMPACT));
+        let own = |&demand: &Demand| if let Demand::SameAs(other) = demand { demands[other] } else { demand };
+        let compact = demands
+            .iter()
+            .map(own)
+            .enumerate()
+            .map(|(position, demand)| u8::from(is_compact(demand)) << position)
+            .sum();
+        let same_as_result =
+            demands.iter().position(|demand| matches!(demand, Demand::SameAs(0))).map(|position| position as u8);
+        Self { demands, form: ShortForm { compact, same_as_result } }
+    }
+
+    /// A virtual register is taken to get whatever is asked of it, and so is a physical one that is not `settled`.
+    #[inline]
+    fn admits(&self, operands: &[Operand], is_settled: bool) -> bool {
+        self.demands.iter().zip(operands).enumerate().rev().all(|(position, (&demand, &operand))| {
+            match (demand, operand) {
+                // A slot's own offset is still to be added.
+                (Demand::Kind(kind), Operand::Imm(value)) => {
+                    kind.fits(value, Features::NONE) || value == 0 && matches!(operands[position - 1], Operand::Slot(_))
+                }
+                (Demand::Kind(kind), Operand::Reg(Reg::Physical(reg), _)) => !is_settled || kind.allows(reg),
+                (Demand::Kind(_), Operand::Reg(..) | Operand::Block(_)) => true,
+                (Demand::SameAs(other), Operand::Reg(reg, _)) => {
+                    let both = [Some(reg), operands[other].reg()];
+                    !is_settled || both[0] == both[1] || matches!(both, [Some(Reg::Virtual(_)), Some(Reg::Virtual(_))])
+                }
+                (Demand::Fixed(fixed), Operand::Imm(value)) => fixed == mc::Operand::Imm(value),
+                (Demand::Fixed(fixed), Operand::Reg(Reg::Physical(reg), _)) => fixed == mc::Operand::Reg(reg),
+                (Demand::Fixed(fixed), Operand::Slot(_)) => fixed == mc::Operand::Reg(SP),
+                _ => false,
+            }
+        })
+    }
+}
+
+/// What `inst` needs of its registers, if its other operands allow a short form.
 #[inline]
 pub(super) fn needs(inst: &Inst) -> Option<ShortForm> {
-    let (compact, same_as_result) = match (inst.opcode, &inst.operands[..]) {
-        (LW | SW, &[_, Operand::Reg(..), Operand::Imm(offset)]) if offset & !0x7c == 0 => (0b11, None),
-        (LD | SD, &[_, Operand::Reg(..), Operand::Imm(offset)]) if offset & !0xf8 == 0 => (0b11, None),
-        (ADDI, &[_, Operand::Slot(_), Operand::Imm(offset)]) if offset & !0x3fc == 0 => (0b1, None),
-        (ADDI | ADDIW, &[_, _, Operand::Imm(value)]) if fits_signed(value, 6) => (0, Some(1)),
-        (ADD | SLLI, _) => (0, Some(1)),
-        (ANDI, &[_, _, Operand::Imm(mask)]) if fits_signed(mask, 6) => (0b11, Some(1)),
-        (SRLI | SRAI, _) => (0b11, Some(1)),
-        (SUB | SUBW | AND | OR | XOR | ADDW, _) => (0b111, Some(1)),
-        (BEQ | BNE, &[_, second, _]) if is(second, ZERO) => (0b1, None),
-        _ => return None,
-    };
-    Some(ShortForm { compact, same_as_result })
+    prospects(inst).iter().find(|prospect| prospect.admits(&inst.operands, false)).map(|prospect| prospect.form)
 }
 
-/// Virtual registers are taken to get whatever is needed.
 pub(super) fn is_short(inst: &Inst) -> bool {
-    let is_stack = |operand| is(operand, SP) || matches!(operand, Operand::Slot(_));
-    match (inst.opcode, &inst.operands[..]) {
-        (LW | SW, &[_, base, Operand::Imm(offset)]) if is_stack(base) => offset & !0xfc == 0,
-        (LD | SD, &[_, base, Operand::Imm(offset)]) if is_stack(base) => offset & !0x1f8 == 0,
-        (ADDI, &[_, _, Operand::Imm(0)]) => true,
-        (ADDI, &[to, from, Operand::Imm(value)]) if is_stack(from) => {
-            if is(to, SP) {
-                fits_signed(value, 10)
-            } else {
-                is_compact(to) && value % 4 == 0 && value < 1024
-            }
-        }
-        (ADDI | ADDIW, &[_, from, Operand::Imm(value)]) if is(from, ZERO) => fits_signed(value, 6),
-        (LUI, &[_, Operand::Imm(upper)]) => fits_signed(sign_extend(upper as u64, 20), 6),
-        _ => needs(inst).is_some_and(|form| meets(inst, form)),
-    }
-}
-
-fn meets(inst: &Inst, ShortForm { compact, same_as_result }: ShortForm) -> bool {
-    let is_result = |position: usize| match (inst.operands[0].reg(), inst.operands[position].reg()) {
-        (Some(Reg::Virtual(_)), Some(Reg::Virtual(_))) => true,
-        (result, input) => result == input,
-    };
-    (0..3).all(|position| compact >> position & 1 == 0 || is_compact(inst.operands[position]))
-        && (same_as_result.is_none() || is_result(1) || inst.effects.contains(Effects::COMMUTES) && is_result(2))
-}
-
-fn is(operand: Operand, reg: PhysReg) -> bool {
-    operand.reg() == Some(Reg::Physical(reg))
-}
-
-fn is_compact(operand: Operand) -> bool {
-    match operand.reg() {
-        Some(Reg::Physical(reg)) => COMPACT.contains(reg),
-        other => other.is_some(),
-    }
+    prospects(inst).iter().any(|prospect| prospect.admits(&inst.operands, true))
 }

@@ -28,7 +28,7 @@ mod verdicts;
 
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
 use crate::ir::ModuleFlags;
-use crate::mc::Features;
+use crate::mc::{Features, Table};
 
 pub(super) static BACKEND: Backend = Backend {
     isa: &isa::InstructionSet,
@@ -38,6 +38,7 @@ pub(super) static BACKEND: Backend = Backend {
 };
 
 struct Thumb1 {
+    table: &'static Table,
     features: Features,
     legality: Legality,
     is_position_independent: bool,
@@ -70,5 +71,6 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     if let Some(abi) = settings.abi.filter(|abi| !matches!(*abi, "aapcs" | "aapcs-linux")) {
         return Err(format!("the ABI `{abi}` is not supported; only `aapcs` is"));
     }
-    Ok(Box::new(Thumb1 { features, legality: combine::legality(features), is_position_independent }))
+    let table = settings.extending(&pseudos::TABLE);
+    Ok(Box::new(Thumb1 { table, features, legality: combine::legality(features), is_position_independent }))
 }

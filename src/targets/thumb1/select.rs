@@ -13,7 +13,7 @@ use crate::targets::common::select::stack_operation;
 
 impl Selection for Thumb1 {
     fn instructions(&self) -> &'static Table {
-        &TABLE
+        self.table
     }
 
     fn features(&self) -> Features {

@@ -32,7 +32,7 @@ impl Emission for Xstg {
             generic::JUMP | TAIL => stream.inst(JREL, &operands[..1]),
             TAILABS => stream.inst(JABS, &operands[..1]),
             RET => stream.inst(JABS, &[Operand::read(LINK)]),
-            _ => stream.inst(opcode, &operands[..TABLE[opcode].operands().len()]),
+            _ => stream.inst(opcode, &operands[..self.table[opcode].operands().len()]),
         }
         1
     }

@@ -94,6 +94,10 @@ impl Isa for InstructionSet {
         &FORMS
     }
 
+    fn undecodable_size(&self, bytes: &[u8]) -> usize {
+        bytes.len().min(INSTRUCTION_SIZE as usize)
+    }
+
     fn code_unit(&self, _: Features) -> u64 {
         INSTRUCTION_SIZE
     }

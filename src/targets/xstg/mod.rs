@@ -11,7 +11,7 @@ pub(super) mod simulator;
 
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Backend, Combining, Legality, Outlining, Settings, Target};
-use crate::mc::Features;
+use crate::mc::{Features, Table};
 use crate::rules::{RuleFile, rule_files};
 
 pub(super) static BACKEND: Backend = Backend {
@@ -22,6 +22,7 @@ pub(super) static BACKEND: Backend = Backend {
 };
 
 struct Xstg {
+    table: &'static Table,
     features: Features,
     legality: Legality,
 }
@@ -39,7 +40,8 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
         widest_atomic: 0,
         prefers_sign_extension: false,
     };
-    Ok(Box::new(Xstg { features: settings.features, legality }))
+    let table = settings.extending(&emit::TABLE);
+    Ok(Box::new(Xstg { table, features: settings.features, legality }))
 }
 
 impl Target for Xstg {}

@@ -2,7 +2,7 @@
 
 use super::Xstg;
 use super::abi::{FRAME_POINTER, STACK_POINTER, TAIL_ADDRESS};
-use super::emit::{RET, TABLE, TAIL, TAILABS};
+use super::emit::{RET, TAIL, TAILABS};
 use super::isa::{ADDI, CALL, CALLABS, FENCE, JABS, LOADU, MOVIMM, SHLI, STORE};
 use crate::dag::{Detail, NodeId, Op, Type};
 use crate::hooks::{Emitter, Selection};
@@ -18,7 +18,7 @@ const CALLS: CallRows =
 
 impl Selection for Xstg {
     fn instructions(&self) -> &'static Table {
-        &TABLE
+        self.table
     }
 
     fn features(&self) -> Features {

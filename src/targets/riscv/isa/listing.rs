@@ -33,7 +33,10 @@ pub(super) fn destination(
         }
         _ => None,
     };
-    let row = &TABLE[full.opcode];
+    let Some(row) = TABLE.get(full.opcode) else {
+        known.clear();
+        return None;
+    };
     for (kind, &operand) in row.operands().iter().zip(&full.operands) {
         if kind.access().is_some_and(|access| access != Access::Read) {
             known.retain(|entry| Operand::Reg(entry.0) != operand);

@@ -28,7 +28,7 @@ use crate::mc::{
 
 pub(crate) static TABLE: Table =
     Table::new(&op::ROWS, &[&reg::NAMES], feature::FEATURES).with_meanings(&op::DEFINITIONS, Some(reg::ZERO), None);
-static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &pairs::PAIRS);
+pub(super) static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &pairs::PAIRS);
 
 static DESCRIPTION: Description = Description {
     llvm_name: "riscv",

@@ -8,7 +8,7 @@ const STYLE: Style = Style { aliases: true, hexadecimal: false };
 const TEXT: Format = Format::Text { style: STYLE, show_encoding: false };
 
 fn machine(features: Features) -> Machine {
-    Machine { isa: &InstructionSet, features: RV32 | features }
+    Machine::new(&InstructionSet, RV32 | features)
 }
 
 fn listing(object: &[u8]) -> Result<String, String> {

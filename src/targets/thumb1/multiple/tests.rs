@@ -151,7 +151,8 @@ fn sets_carry(insts: &[Inst]) -> bool {
 #[test]
 fn random_sequences_keep_their_meaning() {
     let features = Features::NONE;
-    let target = Thumb1 { features, legality: combine::legality(features), is_position_independent: false };
+    let target =
+        Thumb1 { table: &TABLE, features, legality: combine::legality(features), is_position_independent: false };
     let (mut merges, mut meanings) = (0, Meanings::default());
     for seed in 0..SEQUENCES {
         let before = sequence(&mut Rng::with_seed(seed));

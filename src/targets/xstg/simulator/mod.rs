@@ -22,7 +22,7 @@ pub(in crate::targets) static SIMULATOR: Simulator = Simulator { backend: &super
 
 /// The return address of the outermost call. Nothing is there.
 const FINISH: u64 = 0x8000;
-const MACHINE: mc::Machine = mc::Machine { isa: &isa::InstructionSet, features: isa::I };
+const MACHINE: mc::Machine = mc::Machine::new(&isa::InstructionSet, isa::I);
 
 type Step<T = ()> = Result<T, Stop>;
 
