@@ -199,10 +199,10 @@ impl<'a> Matcher<'a> {
             return Ok(());
         }
         let mut fragments = form.fragments;
-        found.parts.reserve_exact(fragments.count_ones() as usize);
         while let Some(step) = form.steps.get(fragments.trailing_zeros() as usize) {
             let (Test::Fragment(fragment, _), slot) = (step.test, fragments.trailing_zeros() as Slot) else { break };
             let part = self.part(dag, fragment, slot, found).ok_or(Miss::Step(slot))?;
+            found.parts.reserve_exact(fragments.count_ones() as usize);
             found.parts.push(part);
             fragments &= fragments - 1;
         }
