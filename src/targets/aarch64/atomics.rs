@@ -34,16 +34,17 @@ pub(super) fn load_acquire(emitter: &mut Emitter, node: NodeId) {
     let (ty, memory) = (emitter.dag[node].ty, emitter.dag[node].memory());
     let inputs = [Operand::Imm(memory.bytes.ilog2().into()), Operand::read(emitter.vreg(emitter.dag.operand(node, 0)))];
     if !memory.sign_extends {
-        return emitter.define(sized(LDARW, memory.bits()), &inputs);
+        return emitter.define(sized([LDARW, LDARX], memory.bits()), &inputs);
     }
-    let value = emitter.compute(sized(LDARW, memory.bits()), &inputs);
-    emitter.define(sized(SBFMW, ty.bits()), &[value, Operand::Imm(0), Operand::Imm((memory.bits() - 1).into())]);
+    let value = emitter.compute(sized([LDARW, LDARX], memory.bits()), &inputs);
+    emitter
+        .define(sized([SBFMW, SBFMX], ty.bits()), &[value, Operand::Imm(0), Operand::Imm((memory.bits() - 1).into())]);
 }
 
 pub(super) fn store_release(emitter: &mut Emitter, node: NodeId) {
     let (memory, [value, address]) = (emitter.dag[node].memory(), emitter.dag.inputs(node));
     let inputs = [Operand::Imm(memory.bytes.ilog2().into()), emitter.read(value), emitter.read(address)];
-    emitter.build(sized(STLRW, memory.bits()), None, &inputs);
+    emitter.build(sized([STLRW, STLRX], memory.bits()), None, &inputs);
 }
 
 /// A read-modify-write or a compare-and-swap.
@@ -64,7 +65,7 @@ pub(super) fn update(emitter: &mut Emitter, node: NodeId) {
 /// Compares `1 << log` bytes of `old`, which is zero-extended, and of `value`.
 fn compare(out: &mut Builder, log: i64, is_signed: bool, mut old: mc::Operand, value: mc::Operand) {
     if log >= 2 {
-        return out.inst(sized(SUBSW_S, 8 << log), &[ZR.into(), old, value, 0.into()]);
+        return out.inst(sized([SUBSW_S, SUBSX_S], 8 << log), &[ZR.into(), old, value, 0.into()]);
     }
     if is_signed {
         out.inst(SBFMW, &[SCRATCH.into(), old, 0.into(), ((8 << log) - 1).into()]);
@@ -75,26 +76,26 @@ fn compare(out: &mut Builder, log: i64, is_signed: bool, mut old: mc::Operand, v
 
 /// Returns the register with what is to be stored.
 fn compute(out: &mut Builder, op: AtomicOp, log: i64, old: mc::Operand, value: mc::Operand) -> mc::Operand {
-    let (new, at_width) = (SCRATCH.into(), |opcode| sized(opcode, 8 << log));
-    let (opcode, last) = match op {
+    let (new, at_width) = (SCRATCH.into(), |rows| sized(rows, 8 << log));
+    let (rows, last) = match op {
         AtomicOp::Xchg => return value,
-        AtomicOp::Add => (ADDW_S, 0),
-        AtomicOp::Sub => (SUBW_S, 0),
-        AtomicOp::And | AtomicOp::Nand => (ANDW_S, 0),
-        AtomicOp::Or => (ORRW_S, 0),
-        AtomicOp::Xor => (EORW_S, 0),
-        AtomicOp::Max => (CSELW, Code::GT.0),
-        AtomicOp::Min => (CSELW, Code::LT.0),
-        AtomicOp::UMax => (CSELW, Code::HI.0),
-        AtomicOp::UMin => (CSELW, Code::LO.0),
+        AtomicOp::Add => ([ADDW_S, ADDX_S], 0),
+        AtomicOp::Sub => ([SUBW_S, SUBX_S], 0),
+        AtomicOp::And | AtomicOp::Nand => ([ANDW_S, ANDX_S], 0),
+        AtomicOp::Or => ([ORRW_S, ORRX_S], 0),
+        AtomicOp::Xor => ([EORW_S, EORX_S], 0),
+        AtomicOp::Max => ([CSELW, CSELX], Code::GT.0),
+        AtomicOp::Min => ([CSELW, CSELX], Code::LT.0),
+        AtomicOp::UMax => ([CSELW, CSELX], Code::HI.0),
+        AtomicOp::UMin => ([CSELW, CSELX], Code::LO.0),
         _ => unreachable!("{op:?} is lowered to a loop"),
     };
-    if opcode == CSELW {
+    if rows[0] == CSELW {
         compare(out, log, matches!(op, AtomicOp::Max | AtomicOp::Min), old, value);
     }
-    out.inst(at_width(opcode), &[new, old, value, last.into()]);
+    out.inst(at_width(rows), &[new, old, value, last.into()]);
     if op == AtomicOp::Nand {
-        out.inst(at_width(ORNW_S), &[new, ZR.into(), new, 0.into()]);
+        out.inst(at_width([ORNW_S, ORNX_S]), &[new, ZR.into(), new, 0.into()]);
     }
     new
 }
@@ -106,7 +107,7 @@ pub(super) fn emit(inst: &Inst, stream: &mut Stream) {
     };
     let (out, status) = (&mut *stream.out, SECOND_SCRATCH.into());
     let (again, done) = (out.here("atomic"), out.temporary("atomic"));
-    out.inst(sized(LDXRW, 8 << log), &[acquire, size, old, address]);
+    out.inst(sized([LDXRW, LDXRX], 8 << log), &[acquire, size, old, address]);
     let new = match last {
         mc::Operand::Imm(operation) => compute(out, OPERATIONS[operation as usize], log, old, value),
         _ => {
@@ -115,7 +116,7 @@ pub(super) fn emit(inst: &Inst, stream: &mut Stream) {
             last
         }
     };
-    out.inst(sized(STXRW, 8 << log), &[release, size, status, new, address]);
+    out.inst(sized([STXRW, STXRX], 8 << log), &[release, size, status, new, address]);
     out.inst(CBNZW, &[status, again.into()]);
     out.define(done);
 }

@@ -1,11 +1,12 @@
 //! What AArch64 has instructions for, and what it asks of the combiner.
 
-use super::AArch64;
 use super::isa::feature::{FLOAT, NEON, STRICT_ALIGN};
 use super::isa::{bitmask, split};
+use super::{AArch64, constants};
 use crate::dag::{Op, OpSet, Type};
 use crate::hooks::{Combining, Legality};
 use crate::mc::Features;
+use crate::rules::Question;
 use crate::rules::{RuleFile, rule_files};
 use crate::support::bits::low_mask;
 
@@ -34,25 +35,36 @@ pub(super) fn legality(features: Features) -> Legality {
     }
 }
 
-/// Whether one `add` or one `sub` can add `value`.
-pub(super) fn is_addend(value: i64) -> bool {
-    split(value.wrapping_abs()).is_some()
-}
-
 impl Combining for AArch64 {
     fn legality(&self) -> &Legality {
         &self.legality
     }
 
     fn rule_files(&self) -> &'static [RuleFile] {
-        rule_files!["targets/aarch64/integer", "targets/aarch64/fields", "targets/aarch64/float"]
+        rule_files![
+            "targets/aarch64/integer",
+            "targets/aarch64/fields",
+            "targets/aarch64/conditions",
+            "targets/aarch64/arithmetic",
+            "targets/aarch64/memory",
+            "targets/aarch64/float"
+        ]
+    }
+
+    /// How many instructions it takes to build a constant.
+    fn questions(&self) -> &'static [(&'static str, usize)] {
+        &[("constant_length", 1)]
+    }
+
+    fn answer(&self, question: &Question) -> i64 {
+        constants::length(question.arguments[0]).into()
     }
 
     fn is_cheap_immediate(&self, op: Op, width: u32, value: i64) -> bool {
         match op {
             Op::And | Op::Or | Op::Xor => bitmask::encode(value as u64, if width > 32 { 64 } else { 32 }).is_some(),
             Op::Load | Op::Store => (-256..4096).contains(&value),
-            _ => is_addend(value),
+            _ => split(value.wrapping_abs()).is_some(),
         }
     }
 

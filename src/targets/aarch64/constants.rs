@@ -73,11 +73,11 @@ pub(super) fn emit(out: &mut Builder, to: Operand, value: i64) {
     let width = width_for(value as u64);
     for step in steps(value as u64) {
         match step {
-            Step::Zero(bits, shift) => out.inst(sized(MOVZW, width), &[to, bits.into(), shift.into()]),
-            Step::Not(bits, shift) => out.inst(sized(MOVNW, width), &[to, bits.into(), shift.into()]),
-            Step::Mask(mask) => out.inst(sized(ORRW_I, width), &[to, ZR.into(), (mask as i64).into()]),
+            Step::Zero(bits, shift) => out.inst(sized([MOVZW, MOVZX], width), &[to, bits.into(), shift.into()]),
+            Step::Not(bits, shift) => out.inst(sized([MOVNW, MOVNX], width), &[to, bits.into(), shift.into()]),
+            Step::Mask(mask) => out.inst(sized([ORRW_I, ORRX_I], width), &[to, ZR.into(), (mask as i64).into()]),
             Step::Keep(shift) => {
-                out.inst(sized(MOVKW, width), &[to, (value >> shift & 0xffff).into(), i64::from(shift).into()])
+                out.inst(sized([MOVKW, MOVKX], width), &[to, (value >> shift & 0xffff).into(), i64::from(shift).into()])
             }
             Step::Repeat => out.inst(ORRX_S, &[to, to, to, 32.into()]),
         }
@@ -94,7 +94,7 @@ pub(super) fn float_length(bits: i64, width: u32) -> u32 {
 
 pub(super) fn emit_float(out: &mut Builder, to: Operand, bits: i64, width: u32) {
     match as_small_float(bits, width) {
-        Some(field) => out.inst(sized(FMOVS_I, width), &[to, field.into()]),
+        Some(field) => out.inst(sized([FMOVS_I, FMOVD_I], width), &[to, field.into()]),
         None if bits == 0 => out.inst(MOVID, &[to, 0.into()]),
         None => {
             emit(out, SCRATCH.into(), bits);

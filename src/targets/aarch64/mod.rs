@@ -2,13 +2,10 @@
 //!
 //! An i32 lies in the low half of its register, and the upper half is arbitrary.
 
-mod addresses;
-mod arithmetic;
 mod atomics;
 mod branches;
 mod calls;
 mod combine;
-mod conditions;
 mod constants;
 mod costs;
 mod emit;

@@ -1,15 +1,17 @@
-//! The part of AArch64's selection that patterns cannot say: operands that fold, flags, memory and calls.
+//! The part of AArch64's selection that patterns cannot say: constants, symbols, atomics, jump tables and calls.
 
+use super::isa::fixup::LO12;
 use super::isa::op::*;
 use super::isa::reg::{FP, SP, ZR, x};
 use super::isa::{THREAD_POINTER, bitmask, split};
 use super::pseudos::*;
-use super::{AArch64, addresses, arithmetic, atomics, conditions, constants, extensions, flags, pairing, registers};
+use super::{AArch64, atomics, constants, extensions, flags, pairing, registers};
 use crate::dag::{Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
 use crate::mc::{Features, Modifier, PhysReg, Table};
 use crate::mir::{Function, Inst, Operand, RegClass, SlotId, VReg};
-use crate::targets::common::select::{CallRows, stack_operation};
+use crate::targets::common::arm_conditions::Code;
+use crate::targets::common::select::{CallRows, carry_chain, stack_operation};
 
 const ZERO: Operand = Operand::Imm(0);
 /// The codes of `brk` that debuggers and kernels take for failed checks, with the check in the low byte.
@@ -80,19 +82,22 @@ impl Selection for AArch64 {
         emitter.build(opcode, result, &[emitter.symbol(leaf, offset, Modifier::NONE)]);
     }
 
+    fn relocations(&self) -> &'static [(&'static str, Modifier)] {
+        &[("page", Modifier::NONE), ("lo12", LO12)]
+    }
+
     fn select(&self, emitter: &mut Emitter, node: NodeId) -> Option<&'static str> {
         let dag = emitter.dag;
         match (dag[node].op, dag[node].detail) {
-            (Op::Load, _) => addresses::load(emitter, node),
-            (Op::Store, _) => addresses::store(emitter, node),
-            (Op::Add, _) => arithmetic::add(emitter, node),
-            (Op::Sub, _) => arithmetic::subtract(emitter, node),
-            (Op::And | Op::Or | Op::Xor, _) => arithmetic::logical(emitter, node),
-            (Op::AddParts | Op::SubParts, _) => arithmetic::carry_chain(emitter, node),
-            (Op::SetCc | Op::FSetCc | Op::SetCcParts, _) => conditions::materialize(emitter, node),
-            (Op::Select, _) => conditions::select(emitter, node),
-            (Op::Abs, _) => conditions::absolute(emitter, node),
-            (Op::BrCond, Detail::Blocks(to, _)) => conditions::branch(emitter, dag.operand(node, 0), to),
+            (Op::Load, _) if dag[node].memory().ordering.acquires() => atomics::load_acquire(emitter, node),
+            (Op::Store, _) if dag[node].memory().ordering.releases() => atomics::store_release(emitter, node),
+            (Op::AddParts, _) => carry_chain(emitter, [ADDSX_S, ADCSX, ADCX], &[ZERO]),
+            (Op::SubParts, _) => carry_chain(emitter, [SUBSX_S, SBCSX, SBCX], &[ZERO]),
+            (Op::SetCcParts, _) => {
+                carry_chain(emitter, [SUBSX_S, SBCSX, SBCSX], &[ZERO]);
+                let (zero, fails) = (Operand::read(ZR), Code::of(dag[node].cond().inverse()));
+                emitter.define(CSINCW, &[zero, zero, fails.into()]);
+            }
             (Op::BuildPair, _) => build_float(emitter, node),
             (Op::ExtractElement, Detail::Int(index)) => {
                 let float = emitter.read(dag.operand(node, 0));
@@ -122,11 +127,9 @@ impl Selection for AArch64 {
     }
 
     fn store_argument(&self, emitter: &mut Emitter, value: Operand, ty: Type, slot: SlotId, offset: u32) {
-        emitter.build(
-            addresses::store_of(ty, ty.bytes()),
-            None,
-            &[value, Operand::Slot(slot), Operand::Imm(offset.into())],
-        );
+        let stores = if ty.is_float() { &[STRFB, STRFH, STRS, STRD, STRQ][..] } else { &[STRB, STRH, STRW, STRX] };
+        let inputs = [value, Operand::Slot(slot), Operand::Imm(offset.into())];
+        emitter.build(stores[ty.bytes().ilog2() as usize], None, &inputs);
     }
 
     fn call(&self, emitter: &mut Emitter, callee: NodeId, is_tail: bool) -> Inst {

@@ -13,7 +13,6 @@ impl Code {
     pub(crate) const LO: Self = Self(3);
     pub(crate) const MI: Self = Self(4);
     pub(crate) const PL: Self = Self(5);
-    pub(crate) const VC: Self = Self(7);
     pub(crate) const HI: Self = Self(8);
     pub(crate) const GE: Self = Self(10);
     pub(crate) const LT: Self = Self(11);

@@ -12,7 +12,6 @@ mod operands;
 mod parse;
 pub(crate) mod reg;
 mod system;
-mod widths;
 
 pub(crate) use accesses::Access;
 pub(crate) use codecs::small_float;
@@ -21,9 +20,8 @@ use feature::{FLOAT, NEON, V8_2};
 use object::elf::*;
 pub(crate) use operands::COMMON;
 pub(crate) use system::THREAD_POINTER;
-pub(crate) use widths::sized;
 
-use crate::mc::{Description, Dialect, Elf, Features, Forms, Inst, Isa, Modifier, Parsed, Parser, Table};
+use crate::mc::{Description, Dialect, Elf, Features, Forms, Inst, Isa, Modifier, Opcode, Parsed, Parser, Table};
 
 pub(crate) static TABLE: Table =
     Table::new(&op::ROWS, &reg::SPELLINGS, feature::FEATURES).with_meanings(&op::DEFINITIONS, Some(reg::ZR), None);
@@ -79,6 +77,11 @@ static ELF: Elf = Elf {
     attributes: None,
     relaxation: None,
 };
+
+/// Of a row for 32 bits and one for 64, the one that takes `bits`.
+pub(crate) fn sized([narrow, wide]: [Opcode; 2], bits: u32) -> Opcode {
+    if bits > 32 { wide } else { narrow }
+}
 
 pub(crate) struct InstructionSet;
 
