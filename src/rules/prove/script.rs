@@ -51,9 +51,10 @@ impl Script {
         name
     }
 
+    /// It is an equation, since z3 takes quadratic time to read a chain of `define-fun`.
     pub(super) fn define(&mut self, bits: u32, body: impl Display) -> Term {
-        let (name, sort) = self.name(bits);
-        let _ = writeln!(self.text, "(define-fun {name} () {sort} {body})");
+        let name = self.declare(bits);
+        self.assume(format_args!("(= {name} {body})"));
         name
     }
 
