@@ -42,6 +42,7 @@ mod pipeline;
 mod regalloc;
 mod rules;
 mod select;
+mod simulate;
 mod suite;
 mod support;
 mod syntax;

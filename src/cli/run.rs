@@ -1,17 +1,18 @@
-//! `seldag run`: runs a function of an IR file.
+//! `seldag run`: runs a function of an IR file in the interpreter, or of some files on the simulator.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Arg, ArgGroup};
 
 use super::{Errors, Tool, files, report};
-use crate::hooks::{Invocation, Simulator};
 use crate::ir::interpreter::{Outcome, Program, parse_number};
-use crate::ir::{Function, GlobalId, Module, Outline, Type};
-use crate::mc::{self, Format, Machine};
+use crate::ir::{Function, GlobalId, Module, Outline, ParamFlags, Type};
+use crate::mc::{self, Features, Format, Machine};
 use crate::pipeline::{self, FileType, Options};
+use crate::rules;
+use crate::simulate::{Input, Invocation, Platform, Signature, Simulation};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 use crate::support::source::Source;
 use crate::support::wide::Wide;
@@ -20,19 +21,21 @@ use crate::targets::{self, SIMULATORS};
 /// For a module that has no data layout: 64-bit pointers, and everything aligned to its size.
 const DEFAULT_LAYOUT: &str = "e-p:64:64-i64:64-i128:128";
 
-/// Run `main` in the reference interpreter, or compiled on a simulator, and exit with its result
+/// Run `main` in the reference interpreter, or compiled on the simulator, and exit with its result
 ///
 /// In the interpreter, undefined behaviour, such as a branch on poison or an access out of bounds, is an error. With
-/// -march or -mtriple, the file is compiled as `seldag llc` would compile it, and runs on that target's simulator.
+/// -march or -mtriple, IR is compiled as `seldag llc` would compile it, linked with any assembly and objects, and run on
+/// the simulator. There, -stats also counts the instructions that are executed.
 ///
 /// The program may call putchar, puts, strlen, memcpy, memmove, memset, memcmp, exit and abort, the arithmetic routines
-/// of libgcc, and the maths functions that LLVM has intrinsics for.
+/// of libgcc, and the maths functions that LLVM has intrinsics for. The simulator adds printf, malloc, calloc, realloc
+/// and free.
 #[derive(clap::Parser)]
 #[command(group = ArgGroup::new(MACHINE).args(["march", "mtriple"]).multiple(true), mut_args = require_machine)]
 pub(super) struct Run {
-    /// LLVM IR text
+    /// LLVM IR text; for the simulator, any number of files of IR, assembly (.s) and ELF objects
     #[arg(default_value = "-")]
-    input: PathBuf,
+    input: Vec<PathBuf>,
     /// Call this function instead, and print its result
     #[arg(long, value_name = "NAME")]
     entry_function: Option<String>,
@@ -46,7 +49,7 @@ pub(super) struct Run {
     options: Options,
 }
 
-/// The flags that choose a simulator.
+/// The flags that choose the simulator.
 const MACHINE: &str = "machine";
 
 /// The interpreter would ignore the compiler's flags.
@@ -55,97 +58,202 @@ fn require_machine(flag: Arg) -> Arg {
     if is_own { flag } else { flag.requires(MACHINE) }
 }
 
-fn simulator_for(machine: Machine) -> Result<&'static Simulator, Diagnostic> {
-    let name = |simulator: &&Simulator| simulator.backend.isa.llvm_name();
-    SIMULATORS.iter().copied().find(|simulator| name(simulator) == machine.isa.llvm_name()).ok_or_else(|| {
-        let names: Vec<_> = SIMULATORS.iter().map(name).collect();
-        Diagnostic::error(format!("there is no simulator for {}", machine.isa.llvm_name()))
-            .help(format!("there is one for {}; with no -march, the interpreter runs the file", names.join(", ")))
-    })
+enum File {
+    Ir(Source),
+    Assembly(Source),
+    Object(Input),
+}
+
+impl File {
+    fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let (name, bytes) = (files::input_name(path), files::read_bytes(path)?);
+        let extension = path.extension().and_then(|it| it.to_str()).unwrap_or_default();
+        if bytes.starts_with(b"\x7fELF") || extension == "o" {
+            return Ok(Self::Object(Input { name, bytes }));
+        }
+        let source = Source::decode(name, bytes)?;
+        // IR never starts with a directive, a label or an assembler's comment.
+        let first = source.text.split_ascii_whitespace().next().unwrap_or_default();
+        let is_like_assembly = first.starts_with(['.', '#'])
+            || first.ends_with(':') && !first.starts_with(';')
+            || ["@", "//"].contains(&first);
+        let is_assembly = matches!(extension, "s" | "S") || extension != "ll" && is_like_assembly;
+        Ok(if is_assembly { Self::Assembly(source) } else { Self::Ir(source) })
+    }
+}
+
+fn parse<'s>(source: &'s Source, layout: &'static str) -> Result<Module<'s>, Diagnostic> {
+    Outline::scan(&source.text)
+        .and_then(|outline| outline.into_module(layout))
+        .map_err(|problem| source.locate(problem))
+}
+
+fn functions<'m, 's>(module: &'m Module<'s>) -> impl Iterator<Item = (&'m str, GlobalId, &'m Function<'s>)> {
+    module.globals.entries().filter_map(|(id, global)| Some((&*global.name, id, global.function()?)))
+}
+
+fn signature<'m>(module: &'m Module, function: &Function) -> Signature<'m> {
+    let params = function.params.iter().map(|it| (it.ty, it.attributes.flags.contains(ParamFlags::SIGN_EXTEND)));
+    Signature { types: &module.types, params: params.collect(), result: function.result.ty }
 }
 
 impl Tool for Run {
     fn run(self) -> Result<ExitCode, Errors> {
-        let source = files::read_source(&self.input)?;
-        let locate = |problem| source.locate(problem);
-        let machine = self.options.march.as_ref().or(self.options.mtriple.as_ref());
-        let machine = machine.map(|name| targets::machine(name)).transpose()?;
-        let simulation = machine.map(simulator_for).transpose()?.zip(machine);
-        let layout = simulation.map_or(DEFAULT_LAYOUT, |(it, machine)| (it.backend.data_layout)(machine.features));
-        let module = Outline::scan(&source.text).and_then(|outline| outline.into_module(layout)).map_err(locate)?;
-        let (id, function) = self.entry(&module)?;
-        let arguments = self.arguments(&module, function)?;
-
-        let mut output = Vec::new();
-        let outcome = match simulation {
-            Some((simulator, machine)) => {
-                let call =
-                    Invocation { module: &module, function: id, arguments: &arguments, max_steps: self.max_steps };
-                (simulator.run)(&self.object(&source, machine)?, &call, &mut output)
-            }
-            None => {
-                module.warnings().into_iter().for_each(|warning| report(&locate(warning)));
-                Program::new(&module).and_then(|it| it.run(id, &arguments, self.max_steps, &mut output)).map_err(locate)
-            }
-        };
-        files::print(output)?;
-        let status = match (outcome?, function.result.ty) {
-            (Outcome::Exited(status), _) => status,
-            (Outcome::Returned(_), Type::Void) => 0,
-            (Outcome::Returned(value), ty) if self.entry_function.is_some() => {
-                files::print(value.describe(&module.types, ty) + "\n")?;
-                0
-            }
-            (Outcome::Returned(value), _) => value.bits(&module.types).map_or(0, |bits| bits.low_u64() as u8),
-        };
-        Ok(status.into())
+        let files = self.input.iter().map(|path| File::read(path)).collect::<Result<Vec<_>, _>>()?;
+        match (self.options.march.as_ref().or(self.options.mtriple.as_ref()), &files[..]) {
+            (Some(triple), _) => self.simulate(targets::machine(triple)?, &files),
+            (None, [File::Ir(source)]) => self.interpret(source),
+            (None, _) => Err(Diagnostic::error("the interpreter runs one file of IR")
+                .help("-march=NAME runs assembly, objects and several files on the simulator")
+                .into()),
+        }
     }
 }
 
 impl Run {
-    /// Compiles to assembly text and assembles that, unless -filetype asks for an object straight away.
-    fn object(&self, source: &Source, machine: Machine) -> Result<Vec<u8>, Errors> {
+    fn interpret(&self, source: &Source) -> Result<ExitCode, Errors> {
+        let module = parse(source, DEFAULT_LAYOUT)?;
+        let defined = || functions(&module).filter(|(.., function)| function.body.is_some());
+        let (_, id, function) =
+            defined().find(|it| it.0 == self.name()).ok_or_else(|| self.no_entry(defined().map(|it| it.0)))?;
+        let signature = signature(&module, function);
+        let (arguments, mut output) = (self.arguments(&signature)?, Vec::new());
+        module.warnings().into_iter().for_each(|warning| report(&source.locate(warning)));
+        let outcome = Program::new(&module).and_then(|it| it.run(id, &arguments, self.max_steps, &mut output));
+        files::print(output)?;
+        self.status(outcome.map_err(|problem| source.locate(problem))?, &signature)
+    }
+
+    fn simulate(&self, architecture: Machine, files: &[File]) -> Result<ExitCode, Errors> {
+        let name = architecture.isa.llvm_name();
+        let simulator = SIMULATORS.iter().copied().find(|simulator| simulator.backend.isa.llvm_name() == name);
+        let simulator = simulator.ok_or_else(|| Diagnostic::error(format!("there is no simulator for {name}")))?;
+        let (machine, ignored) = self.machine(architecture)?;
+        // The compiler gives these warnings itself.
+        if !files.iter().any(|file| matches!(file, File::Ir(_))) {
+            ignored.iter().for_each(report);
+        }
+
+        let (mut inputs, mut modules, mut compiled) = (Vec::new(), Vec::new(), None);
+        for file in files {
+            inputs.push(match file {
+                File::Ir(source) => {
+                    let (bytes, features) = self.compile(source, machine)?;
+                    compiled = Some(compiled.unwrap_or(Features::NONE) | features);
+                    modules.push(parse(source, (simulator.backend.data_layout)(machine.features))?);
+                    Input { name: source.name.clone(), bytes }
+                }
+                File::Assembly(source) => {
+                    let (bytes, warnings) = mc::assemble(source, machine, Format::Object)?;
+                    warnings.iter().for_each(report);
+                    Input { name: source.name.clone(), bytes }
+                }
+                File::Object(input) => Input { name: input.name.clone(), bytes: input.bytes.clone() },
+            });
+        }
+
+        // The calling convention is that of the compiled code. As in a listing, any extension is decoded unless the flags
+        // turn it off.
+        let features = compiled.unwrap_or(machine.features);
+        let target = simulator.backend.for_machine(Machine { features, ..machine }).map_err(Diagnostic::error)?;
+        let (mut decoded, _) =
+            Machine { features, ..machine }.with_listed_features().configured("", &self.options.mattr)?;
+        decoded.features = decoded.features | features;
+        let platform = Platform { simulator, machine: decoded, target: &*target };
+        let mut simulation = Simulation::load(platform, &inputs, self.max_steps)?;
+        if !simulation.functions().any(|name| name == self.name()) {
+            return Err(self.no_entry(simulation.functions()).into());
+        }
+
+        // Where no IR gives the function's type, its arguments and its result are words.
+        let declared = modules.iter().flat_map(|module| functions(module).map(move |function| (module, function)));
+        let declared = declared.filter(|(_, function)| function.0 == self.name());
+        let nothing = Source::new("", "");
+        let (empty, word) = (parse(&nothing, DEFAULT_LAYOUT)?, Type::Int(target.legality().word.bits()));
+        let signature = match declared.min_by_key(|(_, (.., function))| function.body.is_none()) {
+            Some((module, (.., function))) => signature(module, function),
+            None => {
+                let count = if self.is_plain_main() { 2 } else { self.args.len() };
+                Signature { types: &empty.types, params: vec![(word, false); count], result: word }
+            }
+        };
+        let arguments = self.arguments(&signature)?;
+        let outcome = simulation.run(&Invocation { name: self.name(), signature: &signature, arguments: &arguments });
+        files::print(simulation.output())?;
+        if self.options.trace.stats {
+            let statistics = simulation.statistics();
+            let text = if self.options.trace.is_json() { statistics.json() } else { statistics.text() };
+            _ = std::io::stderr().write_all(text.as_bytes());
+        }
+        self.status(outcome?, &signature)
+    }
+
+    /// What the flags make of an architecture, and the warnings about them. The assembler, the decoder and the meanings
+    /// all get their table from it.
+    fn machine(&self, architecture: Machine) -> Result<(Machine, Vec<Diagnostic>), Diagnostic> {
+        let Options { mcpu, mattr, .. } = &self.options;
+        let extended = rules::declare(architecture, &self.options.rule_files()?)?;
+        let (machine, ignored) = extended.configured(mcpu.as_deref().unwrap_or_default(), mattr)?;
+        // Of what the triple turns on, only an optional extension can be turned off.
+        let features = machine.features | (architecture.features - architecture.isa.listed_features());
+        Ok((Machine { features, ..machine }, ignored))
+    }
+
+    /// Compiles to assembly text and assembles that, unless -filetype asks for an object straight away. It also gives the
+    /// features that the code may use.
+    fn compile(&self, source: &Source, machine: Machine) -> Result<(Vec<u8>, Features), Errors> {
         let compiled = pipeline::compile(source, &self.options)?;
         compiled.warnings.iter().for_each(report);
-        let _ = std::io::stderr().write_all(compiled.log.as_bytes());
+        _ = std::io::stderr().write_all(compiled.log.as_bytes());
+        let features = compiled.features;
         if self.options.filetype == FileType::Obj {
-            return Ok(compiled.contents);
+            return Ok((compiled.contents, features));
         }
         let assembly = Source::decode(format!("the assembly of {}", source.name), compiled.contents)?;
-        Ok(mc::assemble(&assembly, machine, Format::Object)?.0)
+        Ok((mc::assemble(&assembly, Machine { features, ..machine }, Format::Object)?.0, features))
     }
 
     fn name(&self) -> &str {
         self.entry_function.as_deref().map_or("main", |name| name.trim_start_matches('@'))
     }
 
-    fn entry<'m, 's>(&self, module: &'m Module<'s>) -> Result<(GlobalId, &'m Function<'s>), Diagnostic> {
-        let name = self.name();
-        let defined = || {
-            let functions = module.globals.entries().filter_map(|(id, global)| Some((id, global.function()?)));
-            functions.filter(|(_, function)| function.body.is_some())
-        };
-        defined().find(|&(id, _)| module.globals[id].name == name).ok_or_else(|| {
-            let nearest = suggestion(name, defined().map(|(id, _)| &*module.globals[id].name));
-            Diagnostic::error(format!("{} defines no function `{name}`{nearest}", files::input_name(&self.input)))
-                .help("-entry-function names the function to call")
-        })
+    fn no_entry<'n>(&self, defined: impl Iterator<Item = &'n str>) -> Diagnostic {
+        let (name, files) = (self.name(), Vec::from_iter(self.input.iter().map(|path| files::input_name(path))));
+        let (verb, nearest) = (if files.len() == 1 { "defines" } else { "define" }, suggestion(name, defined));
+        Diagnostic::error(format!("{} {verb} no function `{name}`{nearest}", files.join(" and ")))
+            .help("-entry-function names the function to call")
+    }
+
+    fn is_plain_main(&self) -> bool {
+        self.entry_function.is_none() && self.args.is_empty()
     }
 
     /// With no arguments given, `main` gets zeros: an `argc` of 0 and a null `argv`.
-    fn arguments(&self, module: &Module<'_>, function: &Function<'_>) -> Result<Vec<Wide>, Diagnostic> {
-        let count = function.params.len();
-        let is_plain_main = self.entry_function.is_none() && self.args.is_empty();
-        let texts = if is_plain_main { vec!["0".into(); count] } else { self.args.clone() };
+    fn arguments(&self, Signature { types, params, .. }: &Signature) -> Result<Vec<Wide>, Diagnostic> {
+        let count = params.len();
+        let texts = if self.is_plain_main() { vec!["0".into(); count] } else { self.args.clone() };
         if texts.len() != count {
             let message = format!("`{}` takes {count} arguments, but -args gives {}", self.name(), texts.len());
             return Err(Diagnostic::error(message));
         }
-        let parse = |(text, ty): (&String, Type)| {
-            parse_number(&module.types, ty, text).ok_or_else(|| {
-                Diagnostic::error(format!("`{text}` is not a value of type `{}`", module.types.display(ty)))
-            })
+        let parse = |(text, &(ty, _)): (&String, &(Type, bool))| {
+            parse_number(types, ty, text)
+                .ok_or_else(|| Diagnostic::error(format!("`{text}` is not a value of type `{}`", types.display(ty))))
         };
-        texts.iter().zip(function.params.iter().map(|param| param.ty)).map(parse).collect()
+        texts.iter().zip(params).map(parse).collect()
+    }
+
+    /// Also prints the result of a function that was asked for by name.
+    fn status(&self, outcome: Outcome, &Signature { types, result, .. }: &Signature) -> Result<ExitCode, Errors> {
+        let status = match outcome {
+            Outcome::Exited(status) => status,
+            Outcome::Returned(_) if result == Type::Void => 0,
+            Outcome::Returned(value) if self.entry_function.is_some() => {
+                files::print(value.describe(types, result) + "\n")?;
+                0
+            }
+            Outcome::Returned(value) => value.bits(types).map_or(0, |bits| bits.low_u64() as u8),
+        };
+        Ok(status.into())
     }
 }

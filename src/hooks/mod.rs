@@ -27,5 +27,5 @@ pub(crate) use legality::Legality;
 pub(crate) use outlining::{Ending, Linkage, Outlining};
 pub(crate) use registers::{Class, Registers, ShortForm};
 pub(crate) use selection::Selection;
-pub(crate) use simulation::{Invocation, Simulator};
+pub(crate) use simulation::{Field, Origin, Referent, Relocation, Simulator, Update};
 pub(crate) use target::{Backend, OwnPass, PassPoint, Settings, Target};

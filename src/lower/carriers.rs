@@ -11,18 +11,18 @@ use crate::support::diagnostic::Result;
 
 /// What travels as one scalar: a scalar, or some lanes of a vector.
 #[derive(Clone, Copy)]
-pub(super) struct Carried {
+pub(crate) struct Carried {
     /// As the calling convention sees it.
-    pub(super) ty: Type,
+    pub(crate) ty: Type,
     /// The type of its nodes, and how many it has.
-    lane: Type,
-    lanes: u32,
+    pub(crate) lane: Type,
+    pub(crate) lanes: u32,
     /// The bits from the start of one lane to that of the next.
-    stride: u32,
+    pub(crate) stride: u32,
 }
 
 impl Carried {
-    fn single(ty: Type, lane: Type) -> Self {
+    pub(crate) fn single(ty: Type, lane: Type) -> Self {
         Self { ty, lane, lanes: 1, stride: lane.bits() }
     }
 
@@ -33,7 +33,7 @@ impl Carried {
 }
 
 /// How a vector fills float registers: what each holds, and how many it takes. `None` if its lanes travel as scalars.
-fn in_float_registers(lane: Type, lanes: u32) -> Option<(Carried, u32)> {
+pub(crate) fn in_float_registers(lane: Type, lanes: u32) -> Option<(Carried, u32)> {
     let (bits, is_plain) = (lane.bits(), matches!(lane.bits(), 8 | 16 | 32 | 64));
     let part = |size: u32, lanes, stride| Carried { ty: Type::Float(size as u16), lane, lanes, stride };
     // Integer lanes grow to fill a register if their number suits one. Otherwise unused lanes are added.

@@ -6,7 +6,7 @@
 mod atomics;
 mod attributes;
 mod calls;
-mod carriers;
+pub(crate) mod carriers;
 mod constants;
 mod control;
 mod entry;

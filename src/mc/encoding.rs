@@ -119,6 +119,12 @@ impl Row {
         Some(scatter(shape.operands[index].encode(Operand::Imm(value), features)?, &shape.slices[index]))
     }
 
+    /// The number that the operand at `index` has in the instruction `bits`.
+    pub(super) fn number(&self, bits: u128, index: usize, features: Features) -> Option<i64> {
+        let operand = self.operands()[index].decode(gather(bits, &self.shape().slices[index]), features)?;
+        if let Operand::Imm(number) = operand { Some(number) } else { None }
+    }
+
     /// The bits that depend on the symbolic operand at `index`.
     pub(super) fn patched_bits(&self, index: usize) -> u128 {
         let shape = self.shape();

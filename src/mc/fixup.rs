@@ -4,7 +4,7 @@
 
 use object::elf::RelocationType;
 
-use super::Modifier;
+use super::{Features, Modifier, Row, Table};
 
 #[derive(Debug)]
 pub(crate) struct Fixup {
@@ -95,5 +95,47 @@ impl Fixup {
 
     pub(crate) const fn thread_local(self) -> Self {
         Self { thread_local: true, ..self }
+    }
+}
+
+/// An operand that a linker fills in, and the fixup that says how. Every row with one relocation has the operand in the
+/// same bits, so any of them serves.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch {
+    row: &'static Row,
+    index: usize,
+    fixup: &'static Fixup,
+}
+
+impl Patch {
+    /// Those of a table whose value follows from the addresses of the symbol and of the instruction alone.
+    pub(crate) fn all(table: &Table) -> impl Iterator<Item = (RelocationType, Self)> + use<> {
+        let operands = table.rows().flat_map(|(_, row)| row.operands().iter().zip(0..).map(move |it| (row, it)));
+        let all =
+            operands.flat_map(|(row, (kind, index))| kind.fixups.iter().map(move |fixup| Self { row, index, fixup }));
+        let is_plain =
+            |fixup: &Fixup| !fixup.thread_local && (fixup.modifier == Modifier::NONE || fixup.known != Known::Never);
+        all.filter(move |patch| is_plain(patch.fixup)).filter_map(|patch| Some((patch.fixup.relocation?, patch)))
+    }
+
+    /// The bytes of the instruction.
+    pub(crate) fn size(self) -> usize {
+        self.row.size()
+    }
+
+    /// The addend that the instruction `bits` hold, where relocations have none of their own.
+    pub(crate) fn addend(self, bits: u128, features: Features) -> Option<i64> {
+        Some(self.row.number(bits, self.index, features)? - (self.fixup.value)(0, 0))
+    }
+
+    /// The instruction `bits`, once the one at `here` refers to `target`.
+    pub(crate) fn apply(self, bits: u128, target: i64, here: i64, features: Features) -> Result<u128, String> {
+        let number = (self.fixup.value)(target, here);
+        let expected = || self.row.operands()[self.index].describe_number(features);
+        let field = self
+            .row
+            .patch(self.index, number, features)
+            .ok_or_else(|| format!("gives {number}; expected {}", expected()))?;
+        Ok(bits & !self.row.patched_bits(self.index) | field)
     }
 }

@@ -32,7 +32,7 @@ pub(crate) use effects::{Effects, Footprint};
 pub(crate) use encoding::Encoded;
 pub(crate) use expr::{Expr, Operator};
 pub(crate) use features::{Feature, Features};
-pub(crate) use fixup::Fixup;
+pub(crate) use fixup::{Fixup, Patch};
 pub(crate) use forms::{Conversion, Demand, Form, Forms, aliases, pairs};
 pub(crate) use inst::{Anchor, Inst, Label, Operand, Reference};
 pub(crate) use isa::{AttributeSection, Description, Dialect, Elf, Isa, LinkerRelaxation, Machine, Reach, Spellings};

@@ -24,6 +24,8 @@ pub(crate) struct Compiled {
     pub(crate) log: String,
     pub(crate) records: Vec<Record>,
     pub(crate) instruction_set: &'static str,
+    /// Those that any function has.
+    pub(crate) features: mc::Features,
 }
 
 pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
@@ -129,7 +131,15 @@ fn compile_once(
         asm_warnings,
     ]
     .concat();
-    Ok(Ok(Compiled { contents, warnings, log, records, instruction_set: architecture.machine.isa.llvm_name() }))
+    let features = subtargets.all.iter().fold(mc::Features::NONE, |all, it| all | it.target.features());
+    Ok(Ok(Compiled {
+        contents,
+        warnings,
+        log,
+        records,
+        features,
+        instruction_set: architecture.machine.isa.llvm_name(),
+    }))
 }
 
 fn locate_first(source: &Source, problems: Vec<Problem>) -> Vec<Diagnostic> {

@@ -62,7 +62,13 @@ pub(crate) fn verdicts(backend: &Backend) -> Verdicts {
 }
 
 /// The back ends whose code `seldag run` can run.
-pub(crate) static SIMULATORS: &[&Simulator] = &[&xstg::simulator::SIMULATOR];
+#[rustfmt::skip]
+pub(crate) static SIMULATORS: &[&Simulator] = &[
+    &riscv::simulation::SIMULATOR,
+    &thumb1::simulation::SIMULATOR,
+    &aarch64::simulation::SIMULATOR,
+    &Simulator::plain(&xstg::BACKEND),
+];
 
 /// Each code generator at each of its word sizes, without optional features.
 pub(crate) fn every_machine() -> Vec<(&'static Backend, Machine)> {

@@ -62,7 +62,7 @@ pub(crate) struct Options {
     pub(super) trace_format: Format,
     /// Report how often each rule and pattern fired
     #[arg(long)]
-    pub(super) stats: bool,
+    pub(crate) stats: bool,
     /// Count as for `stats`, without the report.
     #[arg(skip)]
     pub(crate) keeps_counts: bool,
@@ -96,6 +96,10 @@ impl Options {
     /// Whether the functions must be compiled one after another, because each takes from what the limit leaves.
     pub(crate) fn is_sequential(&self) -> bool {
         self.rule_limit.is_some()
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.trace_format == Format::Json
     }
 
     pub(super) fn debugs(&self, topic: Topic) -> bool {

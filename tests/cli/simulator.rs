@@ -1,45 +1,77 @@
-//! `seldag run -march=xstg`: compiled code does what the interpreter does.
+//! `seldag run -march=NAME`: on every target, compiled code does what the interpreter does.
 
 use crate::common::{Outcome, Sandbox, float_ir, pitfalls, random_ir, repository};
 
+pub const TARGETS: [&str; 5] = ["riscv32", "riscv64", "thumbv6m", "aarch64", "xstg"];
 const LEVELS: [&str; 2] = ["-O0", "-O2"];
 
-fn simulate(flags: &str, program: impl AsRef<[u8]>) -> Outcome {
-    Sandbox::new().pipe(&format!("seldag run -march=xstg -verify-machineinstrs {flags}"), program)
+fn simulate(target: &str, flags: &str, program: impl AsRef<[u8]>) -> Outcome {
+    Sandbox::new().pipe(&format!("seldag run -march={target} -verify-machineinstrs {flags}"), program)
 }
 
 fn interpret(flags: &str, program: &str) -> String {
     Sandbox::new().pipe(&format!("seldag run {flags}"), program).succeeds()
 }
 
-#[test]
-fn programs_that_check_themselves_pass() {
-    for path in pitfalls().into_iter().chain(["tests/ir/old.ll", "tests/ir/features.ll"].map(repository)) {
-        for flags in ["-O0", "-O2", "-O2 -mattr=+eager-rotl -filetype=obj"] {
-            let outcome = simulate(flags, std::fs::read(&path).unwrap());
+/// Each target has a name, the `extensions` that are also tried, and its share of the seeds.
+macro_rules! on_targets {
+    ($($target:ident $extensions:literal $seeds:expr;)*) => {$(
+        mod $target {
+            #[test]
+            fn programs_that_check_themselves_pass() {
+                super::run_pitfalls(stringify!($target), $extensions);
+            }
+
+            #[test]
+            fn random_programs_agree_with_the_interpreter() {
+                super::run_random_programs(stringify!($target), $extensions, $seeds);
+            }
+
+            #[test]
+            fn floats_agree_with_the_interpreter() {
+                super::run_floats(stringify!($target));
+            }
+        }
+    )*};
+}
+
+on_targets! {
+    xstg "+eager-rotl" 0..12;
+    riscv32 "+m,+a,+c,+b,+relax" 12..24;
+    riscv64 "+m,+a,+c,+b" 24..36;
+    thumbv6m "+atomics-32" 36..48;
+    aarch64 "+strict-align" 48..60;
+}
+
+fn run_pitfalls(target: &str, extensions: &str) {
+    // That file has a `musttail` call, and Thumb1 makes no tail calls.
+    let features = (target != "thumbv6m").then(|| repository("tests/ir/features.ll"));
+    for path in pitfalls().into_iter().chain(features).chain([repository("tests/ir/old.ll")]) {
+        for flags in ["-O0", "-O2", &format!("-O2 -mattr={extensions} -relocation-model=pic -filetype=obj")] {
+            let outcome = simulate(target, flags, std::fs::read(&path).unwrap());
             assert_eq!(outcome.status, Some(0), "{} {flags}\n{}", path.display(), outcome.stderr);
         }
     }
 }
 
-#[test]
-fn random_programs_agree_with_the_interpreter() {
-    for seed in 0..24 {
+fn run_random_programs(target: &str, extensions: &str, seeds: std::ops::Range<u64>) {
+    for seed in seeds {
         let program = random_ir::program(seed);
         let expected = interpret("", &program);
         for level in LEVELS {
-            let Outcome { stdout, stderr, status, .. } = simulate(level, &program);
-            assert_eq!((status, &stdout), (Some(0), &expected), "seed {seed} at {level}\n{stderr}");
+            let flags = if seed % 2 == 0 { level.into() } else { format!("{level} -mattr={extensions}") };
+            let Outcome { stdout, stderr, status, .. } = simulate(target, &flags, &program);
+            assert_eq!((status, &stdout), (Some(0), &expected), "seed {seed} with {flags}\n{stderr}");
         }
     }
 }
 
-#[test]
-fn floats_agree_with_the_interpreter() {
-    for format in float_ir::FORMATS {
-        let program = format.program();
-        let expected = interpret("", &program);
-        LEVELS.iter().for_each(|level| format.assert_same(&simulate(level, &program).succeeds(), &expected));
+fn run_floats(target: &str) {
+    static EXPECTED: std::sync::LazyLock<[String; 4]> =
+        std::sync::LazyLock::new(|| float_ir::FORMATS.map(|format| interpret("", &format.program())));
+    // The two levels lower floats alike, so one of them is enough for each format.
+    for ((format, expected), level) in float_ir::FORMATS.iter().zip(&*EXPECTED).zip(LEVELS.iter().cycle()) {
+        format.assert_same(&simulate(target, level, format.program()).succeeds(), expected);
     }
 }
 
@@ -59,14 +91,19 @@ fn intrinsics_with_two_results_work_lane_by_lane() {
       ret i32 %status
     }";
     // cos 0 is 0.5 * 2^1, and cos 1 is 0.54 * 2^0.
-    simulate("", program).expect_status(50 + 1 + 54);
+    for target in TARGETS {
+        simulate(target, "", program).expect_status(50 + 1 + 54);
+    }
     Sandbox::new().pipe("seldag run", program).expect_status(50 + 1 + 54);
 }
 
 #[test]
 fn the_status_comes_from_main_or_exit() {
-    simulate("", "define i32 @main(i32 %argc, ptr %argv) { ret i32 298 }").expect_status(42);
-    simulate("", "declare void @exit(i32) define void @main() { call void @exit(i32 3) unreachable }").expect_status(3);
+    for target in TARGETS {
+        simulate(target, "", "define i32 @main(i32 %argc, ptr %argv) { ret i32 298 }").expect_status(42);
+        let program = "declare void @exit(i32) define void @main() { call void @exit(i32 3) unreachable }";
+        simulate(target, "", program).expect_status(3);
+    }
 }
 
 #[test]
@@ -84,13 +121,22 @@ fn one_function_can_be_called_with_arguments() {
           %half = ashr i200 %x, 1
           %all = insertvalue { i200, <3 x i1>, ptr } { i200 0, <3 x i1> <i1 0, i1 1, i1 1>, ptr null }, i200 %half, 0
           ret { i200, <3 x i1>, ptr } %all
+        }
+        define <4 x i8> @lanes(i8 %a, i32 %b, i64 %c, float %d, i64 %e, fp128 %f, i128 %g, i64 %h, i8 %i) {
+          %whole = fptosi float %d to i8
+          %first = insertelement <4 x i8> <i8 0, i8 0, i8 3, i8 -4>, i8 %whole, i32 0
+          %both = insertelement <4 x i8> %first, i8 %i, i32 1
+          ret <4 x i8> %both
         }";
     for (flags, expected) in [
         ("-entry-function=in_registers -args=-7,0xff,3", "{ -1, 1.5 }\n"),
         ("-entry-function=in_memory -args=0,-84", "{ -42, <false, true, true>, 0x0 }\n"),
+        ("-entry-function=lanes -args=1,2,3,4.5,5,6,7,8,-9", "<4, -9, 3, -4>\n"),
     ] {
         assert_eq!(interpret(flags, program), expected);
-        assert_eq!(simulate(flags, program).succeeds(), expected);
+        for target in TARGETS {
+            assert_eq!(simulate(target, flags, program).succeeds(), expected, "on {target}");
+        }
     }
 }
 
@@ -108,7 +154,7 @@ fn a_users_rules_change_what_runs() {
 fn the_compilers_flags_need_a_simulator() {
     let run = |flags| Sandbox::new().pipe(&format!("seldag run {flags}"), "define void @main() { ret void }").fails();
     assert!(run("-O0").contains("--march"));
-    assert!(run("-march=riscv32").contains("there is no simulator for riscv"));
+    assert!(run("-march=amdgcn").contains("there is no simulator for"));
 }
 
 #[test]
@@ -131,16 +177,24 @@ fn faults_are_reported() {
         "br label %loop  loop: br label %loop",
     ];
     let reports = bodies.map(|body| {
-        let report = simulate("-max-steps=1000", format!("{prelude} define void @main() {{ {body}  ret void }}"));
-        // Which instruction it was depends on the code that is chosen.
-        let report = report.fails();
-        let (message, note) = report.split_once('\n').unwrap();
-        assert!(note.starts_with("note: at `") && note.ends_with(" of `@main`\n"), "{report}");
-        message
-            .split(' ')
-            .map(|word| if word.starts_with("0x") { "ADDRESS" } else { word })
-            .collect::<Vec<_>>()
-            .join(" ")
+        let program = format!("{prelude} define void @main() {{ {body}  ret void }}");
+        let report = |target| without_details(&simulate(target, "-max-steps=1000", &program).fails());
+        let expected = report("xstg");
+        // Each machine divides by zero in its own way.
+        for target in TARGETS.into_iter().filter(|_| !body.contains("udiv")) {
+            assert_eq!(report(target), expected, "on {target}");
+        }
+        expected
     });
     insta::assert_snapshot!(reports.join("\n"));
+}
+
+/// The message of a fault, which must name an instruction and its place. Those depend on the code that is chosen.
+fn without_details(report: &str) -> String {
+    let (message, note) = report.split_once('\n').unwrap();
+    assert!(
+        note.starts_with("note: at `") && note.contains(", address 0x") && note.ends_with(" of `@main`\n"),
+        "{report}"
+    );
+    message.split(' ').map(|word| if word.starts_with("0x") { "ADDRESS" } else { word }).collect::<Vec<_>>().join(" ")
 }

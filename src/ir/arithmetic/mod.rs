@@ -6,7 +6,7 @@ mod routines;
 
 use num_bigint::BigInt;
 
-pub(crate) use self::routines::Routine;
+pub(crate) use self::routines::{Number, Routine};
 use super::{AtomicOp, BinaryOp, CastOp, Flags, IntPredicate};
 use crate::support::wide::Wide;
 

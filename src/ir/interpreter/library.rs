@@ -12,7 +12,7 @@ impl Machine<'_, '_> {
         if let Some(routine) = Routine::named(name) {
             let operands = arguments.iter().map(|&argument| self.defined(argument, "an argument"));
             let operands = operands.collect::<Step<Vec<_>>>()?;
-            if !operands.iter().map(Wide::bits).eq(routine.params.iter().copied()) || !result.is_scalar() {
+            if !operands.iter().map(Wide::bits).eq(routine.params().iter().map(|it| it.bits)) || !result.is_scalar() {
                 return Err(format!("this call does not match the type of `@{name}`").into());
             }
             return Ok(Value::from_bits(result, routine.call(&operands)?.sext(self.module.types.bits(result))));

@@ -3,6 +3,7 @@
 //! A meaning is total: no operation in it is poison or undefined ([`compute`] says what each gives). Its terms read the
 //! state from before the instruction, and only then do its actions write, in order.
 
+mod float;
 mod halves;
 mod scope;
 mod statements;
@@ -10,6 +11,7 @@ mod terms;
 
 use smallvec::SmallVec;
 
+pub(crate) use self::float::compute_float;
 pub(crate) use self::halves::{Halves, HalvesTable};
 use self::scope::{Elaborator, Scope, Value};
 use super::Expr;

@@ -19,6 +19,7 @@ mod pairing;
 mod pseudos;
 mod registers;
 mod select;
+pub(super) mod simulation;
 mod tables;
 mod transfer;
 mod verdicts;

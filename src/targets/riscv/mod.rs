@@ -16,6 +16,7 @@ mod registers;
 mod select;
 mod selects;
 mod short_forms;
+pub(super) mod simulation;
 mod verdicts;
 mod words;
 

@@ -24,6 +24,7 @@ mod pseudos;
 mod registers;
 mod select;
 mod selects;
+pub(super) mod simulation;
 mod verdicts;
 
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};

@@ -7,7 +7,6 @@ mod abi;
 mod emit;
 pub(super) mod isa;
 mod select;
-pub(super) mod simulator;
 
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Backend, Combining, Legality, Outlining, Settings, Target};
