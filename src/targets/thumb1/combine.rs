@@ -2,11 +2,10 @@
 
 use super::isa::ATOMICS_32;
 use super::{Thumb1, constants};
-use crate::dag::{Op, OpSet, Type};
+use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Combining, Legality};
 use crate::mc::Features;
-use crate::rules::Question;
-use crate::rules::{RuleFile, rule_files};
+use crate::rules::{Question, RuleFile, rule_files};
 use crate::support::bits::low_mask;
 
 pub(super) fn legality(features: Features) -> Legality {
@@ -26,7 +25,7 @@ impl Combining for Thumb1 {
     }
 
     fn rule_files(&self) -> &'static [RuleFile] {
-        rule_files!["targets/thumb1/patterns"]
+        rule_files!["targets/thumb1/patterns", "targets/thumb1/memory", "targets/thumb1/conditions"]
     }
 
     fn is_cheap_immediate(&self, op: Op, _width: u32, value: i64) -> bool {
@@ -46,12 +45,21 @@ impl Combining for Thumb1 {
     }
 
     fn questions(&self) -> &'static [(&'static str, usize)] {
-        &[("constant_bytes", 1)]
+        &[("constant_bytes", 1), ("is_only_an_address", 0)]
     }
 
     fn answer(&self, question: &Question) -> i64 {
-        constants::bytes(question.arguments[0] as u32).into()
+        match question.name {
+            "constant_bytes" => constants::bytes(question.arguments[0] as u32).into(),
+            _ => is_only_an_address(question.dag, question.node).into(),
+        }
     }
+}
+
+/// Whether every user of a sum can add its terms for itself.
+fn is_only_an_address(dag: &Dag, sum: NodeId) -> bool {
+    let folds = |user: NodeId| dag[user].op == Op::Load || dag[user].op == Op::Store && dag.operand(user, 0) != sum;
+    dag.users(sum).take(4).all(folds)
 }
 
 /// The size of an `and`, `or` or `xor` with `value`, as the patterns select it.

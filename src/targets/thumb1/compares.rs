@@ -1,9 +1,8 @@
 //! Removes the comparisons whose flags another instruction sets anyway.
 
-use super::isa::is_custom;
 use super::isa::op::*;
-use super::liveness::{FLAGS, access};
-use super::pseudos::{immediate, inst, register};
+use super::liveness::{FLAGS, Liveness, access};
+use super::pseudos::{immediate, inst, register, with_immediate};
 use super::registers::LOW;
 use crate::hooks::Target;
 use crate::mc::{Effects, RegSet};
@@ -26,11 +25,34 @@ pub(super) fn fold_compares(function: &mut Function, target: &dyn Target) {
         return;
     }
     let convention = Convention::of(target);
-    for block in function.blocks.iter_mut() {
-        if let Some(origin) = fold(&mut block.insts, convention) {
+    let mut liveness = None;
+    for index in 0..function.layout.len() {
+        let id = function.layout[index];
+        if let Some((at, shift)) = tested_extension(&function.blocks[id].insts, convention)
+            && let live = liveness.get_or_insert_with(|| Liveness::new(function, target)).within(function, id)
+            && !live[at].contains(FLAGS)
+            && !live[live.len() - 1].contains(register(&shift, 0))
+        {
+            function.blocks[id].insts[at] = shift;
+        }
+        if let Some(origin) = fold(&mut function.blocks[id].insts, convention) {
             function.notes.rewrote("fold_cmp", origin);
         }
     }
+}
+
+/// A sign extension that nothing in its block reads but the final comparison with zero, and the shift that can replace
+/// it. That keeps the sign as well, and sets the flags.
+fn tested_extension(insts: &[Inst], convention: Convention) -> Option<(usize, Inst)> {
+    let end = final_comparison(insts).filter(|&at| insts[at].operands[1] == Operand::Imm(0))?;
+    let (start, tested) = (end.saturating_sub(WINDOW), register(&insts[end], 0));
+    let at = (start..end).rfind(|&at| matches!(insts[at].opcode, SXTB | SXTH) && register(&insts[at], 0) == tested)?;
+    let mut between = insts[at + 1..end].iter().map(|inst| access(convention, inst));
+    let shift =
+        with_immediate(LSLS_IMM, tested, register(&insts[at], 1), if insts[at].opcode == SXTB { 24 } else { 16 });
+    between
+        .all(|it| !(it.read | it.written).contains(tested))
+        .then_some((at, Inst { origin: insts[at].origin, ..shift }))
 }
 
 /// Returns the origin of the comparison, if it has gone.
@@ -84,7 +106,7 @@ fn stand_in(candidate: &Inst, compare: &Inst, cond: Code) -> Option<(Inst, Code)
             Some((Inst { origin: candidate.origin, ..inst(MOVS, &candidate.operands) }, cond))
         }
         // A user's instruction may set the flags in any way.
-        opcode if opcode == generic::INLINE_ASM || is_custom(opcode) => None,
+        opcode if opcode == generic::INLINE_ASM || opcode.is_users() => None,
         _ => {
             let gives_it = candidate.defs().next() == tested;
             (candidate.effects.contains(Effects::SETS_FLAGS) && gives_it).then(|| (candidate.clone(), cond))

@@ -1,6 +1,5 @@
 //! How much code a machine instruction becomes, and how a branch is inverted.
 
-use super::isa::is_custom;
 use super::isa::op::*;
 use super::pseudos::*;
 use super::{Thumb1, constants};
@@ -14,7 +13,7 @@ impl Costs for Thumb1 {
     fn cost(&self, inst: &Inst) -> Cost {
         let instructions = match (inst.opcode, &inst.operands[..]) {
             (BL | BL_RET | DMB, _) => return Cost { instructions: 1, bytes: 4 },
-            (opcode, _) if is_custom(opcode) => {
+            (opcode, _) if opcode.is_users() => {
                 return Cost { instructions: 1, bytes: self.instructions().get(opcode).map_or(4, Row::size) as u32 };
             }
             (generic::IMPLICIT_DEF | generic::UNREACHABLE | generic::ENTRY, _) => 0,

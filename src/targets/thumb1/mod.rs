@@ -7,7 +7,6 @@
 mod calls;
 mod combine;
 mod compares;
-mod conditions;
 mod constants;
 mod costs;
 mod emit;
@@ -16,7 +15,6 @@ mod frame;
 pub(super) mod isa;
 mod layout;
 mod liveness;
-mod memory;
 mod multiple;
 mod outlining;
 mod pools;

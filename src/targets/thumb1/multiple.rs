@@ -8,7 +8,6 @@
 use smallvec::SmallVec;
 
 use super::frame::on_stack;
-use super::isa::is_custom;
 use super::isa::op::*;
 use super::isa::reg::SP;
 use super::liveness::{FLAGS, Liveness, access};
@@ -70,7 +69,7 @@ fn addition(inst: &Inst) -> Option<(PhysReg, PhysReg, i64)> {
 fn is_boundary(inst: &Inst) -> bool {
     inst.effects.intersects(Effects::CALL | Effects::BRANCH | Effects::RETURN | Effects::BARRIER)
         || matches!(inst.opcode, generic::INLINE_ASM | PUSH | POP)
-        || is_custom(inst.opcode)
+        || inst.opcode.is_users()
 }
 
 /// Whether a first merge could pay: three words, two that start at their base, or one whose base is then stepped.

@@ -9,17 +9,9 @@ use crate::mc::{Opcode, OperandKind as Kind, PhysReg, RegSet};
 use crate::mir::{Inst, Operand, Reg, Role};
 use crate::targets::common::pseudos::{CONDITIONS, pseudo_instructions};
 
-/// The instruction that sets the flags for a `BR_IF` or a `SELECT`.
-#[derive(Clone, Copy)]
-pub(super) enum Test {
-    Cmp,
-    Cmn,
-    Tst,
-}
-
 static MORE_OPERANDS: &[Kind] = &[
     Kind::choice("cc", CONDITIONS),
-    Kind::choice("test", &[("cmp", Test::Cmp as i64), ("cmn", Test::Cmn as i64), ("tst", Test::Tst as i64)]),
+    Kind::choice("test", &[("cmp", 0), ("cmn", 1), ("tst", 2)]),
     Kind::reg("against", Read, &LOW).or_number(),
     Kind::reg("x", Read, &LOW).or_number().hinted(),
     Kind::reg("y", Read, &LOW).or_number().hinted(),

@@ -1,15 +1,16 @@
-//! The part of selection that patterns cannot say: addresses of symbols, jumps and calls.
+//! The part of selection that patterns cannot say: addresses of symbols, barriers, long carry chains, jumps and calls.
 
+use super::Thumb1;
 use super::isa::elf::{GOT_PREL, GOTTPOFF, TLSGD, TPOFF};
 use super::isa::op::*;
 use super::isa::reg::SP;
 use super::pseudos::*;
-use super::{Thumb1, conditions, memory};
-use crate::dag::{Detail, NodeId, Op, Reach, Type};
+use crate::dag::{Detail, NodeId, Op, Ordering, Reach, Type};
 use crate::hooks::{Emitter, Selection};
 use crate::mc::{Features, Modifier, Table};
-use crate::mir::{Inst, Operand, SlotId, VReg};
-use crate::targets::common::select::stack_operation;
+use crate::mir::{Inst, Operand, SlotId, SlotKind, VReg};
+use crate::targets::common::arm_conditions::Code;
+use crate::targets::common::select::{carry_chain, stack_operation};
 
 impl Selection for Thumb1 {
     fn instructions(&self) -> &'static Table {
@@ -45,8 +46,12 @@ impl Selection for Thumb1 {
         let node = &emitter.dag[leaf];
         let reach = match node.detail {
             Detail::Slot(slot) => {
-                let slot = memory::aligned_slot(emitter, slot);
-                return emitter.build(ADDRESS, result, &[slot, Operand::Imm(offset.into())]);
+                // One instruction gives the address only if it is a multiple of 4.
+                let slot_data = &mut emitter.function.frame.slots[slot];
+                if slot_data.kind == SlotKind::Local {
+                    slot_data.align = slot_data.align.max(4);
+                }
+                return emitter.build(ADDRESS, result, &[Operand::Slot(slot), Operand::Imm(offset.into())]);
             }
             _ => node.address().expect("any other address is a symbol's").reach,
         };
@@ -65,16 +70,28 @@ impl Selection for Thumb1 {
         emitter.build(LDR_IMM, result, &[entry, Operand::Imm(0)]);
     }
 
+    fn fence_access(&self, emitter: &mut Emitter, is_after: bool) -> bool {
+        let access = &emitter.dag[emitter.node];
+        let is_needed = match access.op {
+            Op::Load => is_after,
+            _ => !is_after || access.memory().ordering == Ordering::Sequential,
+        };
+        if is_needed {
+            barrier(emitter);
+        }
+        true
+    }
+
     fn select(&self, emitter: &mut Emitter, node: NodeId) -> Option<&'static str> {
         let dag = emitter.dag;
         match (dag[node].op, dag[node].detail) {
-            (Op::Load, Detail::Memory(access)) => memory::load(emitter, node, access),
-            (Op::Store, Detail::Memory(access)) => memory::store(emitter, node, access),
-            (Op::Fence, _) => memory::barrier_if(emitter, true),
-            (Op::BrCond, Detail::Blocks(taken, _)) => conditions::branch(emitter, node, taken),
-            (Op::Select, _) => conditions::select(emitter, node),
-            (Op::SetCc | Op::SetCcParts, _) => conditions::boolean(emitter, node),
-            (Op::AddParts | Op::SubParts, _) => conditions::carry_chain(emitter, node),
+            (Op::Fence, _) => barrier(emitter),
+            (Op::AddParts, _) => carry_chain(emitter, [ADDS, ADCS, ADCS], &[]),
+            (Op::SubParts, _) => carry_chain(emitter, [SUBS, SBCS, SBCS], &[]),
+            (Op::SetCcParts, _) => {
+                carry_chain(emitter, [CMP, SBCS, SBCS], &[]);
+                emitter.define(SELECT_FLAGS, &[Operand::Imm(1), Operand::Imm(0), Code::of(dag[node].cond()).into()]);
+            }
             (op @ (Op::BrTable | Op::BrIndirect), Detail::Table(table)) => {
                 let inputs = [emitter.read(dag.operand(node, 0)), Operand::JumpTable(table, Modifier::NONE)];
                 emitter.build(if op == Op::BrTable { BR_TABLE } else { BR_INDIRECT }, None, &inputs);
@@ -99,4 +116,9 @@ impl Selection for Thumb1 {
     fn ret(&self, emitter: &mut Emitter) -> Inst {
         emitter.inst(RET, &[])
     }
+}
+
+fn barrier(emitter: &mut Emitter) {
+    const FULL_SYSTEM: Operand = Operand::Imm(15);
+    emitter.build(DMB, None, &[FULL_SYSTEM]);
 }

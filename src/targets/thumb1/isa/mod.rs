@@ -13,8 +13,8 @@ use object::elf::RelocationType;
 pub(super) use operands::{LOW, OPERANDS};
 
 use crate::mc::{
-    Attribute, Builder, Description, Dialect, Feature, Features, Forms, Inst, Isa, Line, Modifier, Opcode, Operand,
-    Parsed, Parser, PhysReg, Printer, Table,
+    Attribute, Builder, Description, Dialect, Feature, Features, Forms, Inst, Isa, Line, Modifier, Operand, Parsed,
+    Parser, PhysReg, Printer, Table,
 };
 
 /// What every processor has.
@@ -52,11 +52,6 @@ static DESCRIPTION: Description = Description {
     elf: Some(&elf::ELF),
     format_name: "littlearm",
 };
-
-/// Whether `opcode` is an instruction from a user's rules, of which only its row tells anything.
-pub(super) fn is_custom(opcode: Opcode) -> bool {
-    (op::ROWS.len()..Opcode::FIRST_PSEUDO.into()).contains(&opcode.0.into())
-}
 
 /// The size of an instruction, from the upper byte of its first halfword.
 fn instruction_size(upper_byte: u8) -> usize {
