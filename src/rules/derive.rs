@@ -3,7 +3,7 @@
 use super::expr::{FUNCTIONS, Function, Property};
 use super::meaning::{Action, Argument, Effect, Kind, Meaning, Place, Register, TermId};
 use super::{Dialect, Expr};
-use crate::dag::{Cond, Op, Type};
+use crate::dag::{Cond, Op, Shape, Type};
 use crate::mc::{Access, Opcode, OperandClass, Row};
 use crate::support::bits::low_mask;
 
@@ -130,8 +130,11 @@ impl Writer<'_> {
 
     fn case(mut self, root: Root, arguments: &[Argument]) -> Written {
         let pattern = match root {
-            Root::Value(value) => self.term(value)?,
-            Root::Branch(condition) => format!("(brcond {})", self.term(condition)?),
+            Root::Value(value) if matches!(self.meaning.terms[value].kind, Kind::Number(_) | Kind::Read(_)) => {
+                return Err("it computes nothing, and the target itself makes constants and copies".into());
+            }
+            Root::Value(value) => self.term(value, None)?,
+            Root::Branch(condition) => format!("(brcond {})", self.term(condition, None)?),
             Root::Store { value, address } => {
                 let ty = self.meaning.terms[value].ty;
                 format!("(store:{ty} {}, {})", self.low_bits(value)?, self.address(address)?)
@@ -160,31 +163,42 @@ impl Writer<'_> {
         self.row.operands()[usize::from(position)].name.to_lowercase()
     }
 
-    fn term(&mut self, id: TermId) -> Written {
+    /// `implied` is the type that its place in the pattern gives it.
+    fn term(&mut self, id: TermId, implied: Option<Type>) -> Written {
         let (terms, ty) = (&self.meaning.terms, self.meaning.terms[id].ty);
         self.nodes += 1;
         match &terms[id].kind {
             _ if self.nodes > MOST_NODES => Err("its meaning is too large for a pattern".into()),
             Kind::Number(number) => self.number(number, ty),
             Kind::Read(Place::Register(Register::Operand(position))) => {
-                Ok(format!("{}:{}", self.register(*position), self.legal(ty)?))
+                Ok(format!("{}{}", self.register(*position), self.tag(ty, implied)?))
             }
             Kind::Load(address) => Ok(format!("(load:{} {})", self.legal(ty)?, self.address(*address)?)),
             Kind::Operation(op @ (Op::ZeroExtend | Op::SignExtend), operands, _) => {
                 self.extension(*op, ty, operands[0])
             }
-            Kind::Operation(op, operands, attribute) => self.operation(*op, ty, operands, attribute),
+            Kind::Operation(op, operands, attribute) => self.operation(*op, (ty, implied), operands, attribute),
             Kind::Read(_) | Kind::Pc | Kind::Undefined => {
                 Err("its result depends on more than its operands and memory".into())
             }
         }
     }
 
+    fn tag(&self, ty: Type, implied: Option<Type>) -> Written {
+        Ok(if implied == Some(ty) { String::new() } else { format!(":{}", self.legal(ty)?) })
+    }
+
     fn legal(&self, ty: Type) -> Written<Type> {
         self.dialect.holder(ty).map(|_| ty).ok_or_else(|| format!("it works on an {ty}, which is not a legal type"))
     }
 
-    fn operation(&mut self, mut op: Op, ty: Type, operands: &[TermId], attribute: &Expr) -> Written {
+    fn operation(
+        &mut self,
+        mut op: Op,
+        (ty, implied): (Type, Option<Type>),
+        operands: &[TermId],
+        attribute: &Expr,
+    ) -> Written {
         let terms = &self.meaning.terms;
         let number = |id: TermId| if let Kind::Number(number) = &terms[id].kind { Some(number) } else { None };
         let mut operands = operands.to_vec();
@@ -214,14 +228,15 @@ impl Writer<'_> {
                     op = Op::Add;
                     self.number(&Expr::of(Function::Negate, [subtrahend.clone()]), ty)?
                 }
-                _ => self.term(operand)?,
+                _ => self
+                    .term(operand, Some(ty).filter(|_| matches!(op.shape(), Shape::Uniform(_) | Shape::InRegister)))?,
             });
         }
         items.extend(attribute.map(|value| {
             Cond::from_code(value).filter(|_| op == Op::SetCc).map_or(value.to_string(), |it| it.name().into())
         }));
         // A comparison gives 0 or 1 at any width.
-        let tag = if matches!(op, Op::SetCc | Op::FSetCc) { String::new() } else { format!(":{}", self.legal(ty)?) };
+        let tag = if matches!(op, Op::SetCc | Op::FSetCc) { String::new() } else { self.tag(ty, implied)? };
         Ok(format!("({}{tag} {})", op.name(), items.join(", ")))
     }
 
@@ -229,8 +244,8 @@ impl Writer<'_> {
         let narrow = self.meaning.terms[inner].ty;
         Ok(match self.meaning.terms[inner].kind {
             Kind::Load(address) => format!("({}:{ty} (load:{narrow} {}))", op.name(), self.address(address)?),
-            Kind::Operation(Op::SetCc | Op::FSetCc, ..) if op == Op::ZeroExtend => self.term(inner)?,
-            _ if self.dialect.holder(narrow).is_some() => format!("({}:{ty} {})", op.name(), self.term(inner)?),
+            Kind::Operation(Op::SetCc | Op::FSetCc, ..) if op == Op::ZeroExtend => self.term(inner, None)?,
+            _ if self.dialect.holder(narrow).is_some() => format!("({}:{ty} {})", op.name(), self.term(inner, None)?),
             _ if op == Op::ZeroExtend => {
                 format!("(and:{ty} {}, {:#x})", self.low_bits(inner)?, low_mask(narrow.bits()))
             }
@@ -242,8 +257,8 @@ impl Writer<'_> {
     fn low_bits(&mut self, id: TermId) -> Written {
         match &self.meaning.terms[id].kind {
             Kind::Read(Place::Register(Register::Operand(position))) => Ok(self.register(*position)),
-            Kind::Operation(Op::Truncate, operands, _) => self.term(operands[0]),
-            _ => self.term(id),
+            Kind::Operation(Op::Truncate, operands, _) => self.term(operands[0], None),
+            _ => self.term(id, None),
         }
     }
 
@@ -258,7 +273,7 @@ impl Writer<'_> {
                 self.guards.push(format!("when !is_constant({name})"));
             }
         }
-        self.term(id)
+        self.term(id, Some(self.dialect.word))
     }
 
     /// Matches a constant, guesses the immediate that gives it, and has a guard check the guess.

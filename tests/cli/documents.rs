@@ -20,7 +20,7 @@ fn commands_print_what_the_manual_shows() {
 #[test]
 fn the_first_command_prints_what_the_readme_shows() {
     let readme = readme();
-    let arguments = blocks(&readme, "sh")[0].lines().next().unwrap().strip_prefix("cargo run --release -- ").unwrap();
+    let arguments = blocks(&readme, "sh")[0].lines().next().unwrap().strip_prefix("cargo run -- ").unwrap();
     let script = format!("cd \"$1\" && \"$0\" {arguments}");
     let printed = Sandbox::new().run_words(["sh", "-c", &script, SELDAG, env!("CARGO_MANIFEST_DIR")], "").succeeds();
     assert!(printed.contains(blocks(&readme, "asm")[0]), "{printed}");

@@ -5,7 +5,7 @@ use crate::common::{Sandbox, repository};
 #[test]
 fn every_built_in_combine_is_proved() {
     let report = Sandbox::new().run("seldag prove -timeout=1").succeeds();
-    assert!(report.contains("not_shifted_bit_to_rotl: proved at 8"), "{report}");
+    assert!(report.contains("not_shifted_bit_to_rotl: proved at 7, 8, 16, 24, 32, 64"), "{report}");
     for (name, verdict) in report.lines().filter_map(|line| line.split_once(": ")) {
         let widths = verdict.strip_prefix("proved at ").and_then(|rest| rest.split(';').next()).unwrap_or_default();
         assert!(!["", "1"].contains(&widths), "{name}: {verdict}");
@@ -36,15 +36,113 @@ fn a_counterexample_has_values() {
 fn a_timeout_is_no_proof() {
     let rule = "combine hard: (add:i64 (mul (udiv x, y), y), (urem x, y)) => x";
     let outcome = Sandbox::new().pipe("seldag prove -timeout=0.01 -", rule).expect_status(1);
-    assert_eq!(outcome.stdout, "hard: not proved; timed out at 64\n0 proved, 1 failed\n");
+    assert_eq!(outcome.stdout, "hard: not proved; timed out at 64, so only tested there\n0 proved, 1 failed\n");
 }
 
 #[test]
 fn premises_that_never_hold_are_no_proof() {
-    let rule = "combine odd: (rotl x, 24) => x if width == 24";
+    let rule = "combine odd: (rotl x, 20) => x if width == 20";
     assert!(Sandbox::new().pipe("seldag prove -", rule).fails().contains("`odd` is proved at no width"));
     assert_eq!(
-        Sandbox::new().pipe("seldag prove -widths=8,24 -", rule).succeeds(),
-        "odd: proved at 24\n1 proved, 0 failed\n"
+        Sandbox::new().pipe("seldag prove -widths=8,20 -", rule).succeeds(),
+        "odd: proved at 20\n1 proved, 0 failed\n"
+    );
+}
+
+#[test]
+fn a_rule_is_tried_at_every_width() {
+    let odd = "combine top_of_count: (srl (ctlz x), C) => (setcc x, 0, eq) if C == log2(width), width > 1";
+    let rare = "combine unlucky: (add x, x) => (shl x, 1 + (width == 43))";
+    // z3 cannot settle this one at 64 bits.
+    let slow = "combine third: (udiv x, 3) => (srl (mulhu x, (0xaaaaaaaaaaaaaaaa >> (64 - width)) + (width < 64)), 1) if width >= 8";
+    for rule in [odd, rare, slow] {
+        assert!(Sandbox::new().pipe("seldag prove -", rule).fails().contains("note: counterexample: x = "), "{rule}");
+    }
+}
+
+#[test]
+fn a_rule_with_a_timeout_is_counted_apart() {
+    let rule = "combine hard: (add (mul (udiv x, y), y), (urem x, y)) => x";
+    let report = Sandbox::new().pipe("seldag prove -widths=3,64 -timeout=0.5 -", rule).succeeds();
+    assert_eq!(
+        report,
+        "hard: proved at 3; timed out at 64, so only tested there\n0 proved, 1 timed out at some width, 0 failed\n"
+    );
+}
+
+#[test]
+fn combines_on_memory_are_proved() {
+    let rules = "combine upper: (srl:i32 (load a), 24) => (zero_extend (load:i8 (add a, 3)))
+        combine lower: (srl:i32 (load a), 24) => (zero_extend (load:i8 a))
+        combine masked: (store:i8 (and x, 255), a) => (store:i8 x, a)
+        combine cut: (store:i16 (and x, 255), a) => (store:i16 x, a)";
+    let report = Sandbox::new().pipe("seldag prove -widths=16,32 -", rules).expect_status(1).stdout;
+    assert_eq!(report, "upper: proved at 32\nlower: wrong\nmasked: proved at 16, 32\ncut: wrong\n2 proved, 2 failed\n");
+}
+
+fn every_pattern_is_proved(march: &str) {
+    let report = Sandbox::new().run(&format!("seldag prove -march={march} -timeout=10")).succeeds();
+    assert!(report.lines().count() > 10 && report.ends_with(" proved, 0 failed\n"), "{report}");
+}
+
+#[test]
+fn the_patterns_of_rv32_are_proved() {
+    every_pattern_is_proved("riscv32");
+}
+
+#[test]
+fn the_patterns_of_rv64_are_proved() {
+    every_pattern_is_proved("riscv64");
+}
+
+#[test]
+fn the_patterns_of_thumb1_are_proved() {
+    every_pattern_is_proved("thumbv6m");
+}
+
+#[test]
+fn the_patterns_of_aarch64_are_proved() {
+    every_pattern_is_proved("aarch64");
+}
+
+#[test]
+fn the_patterns_of_xstg_are_proved() {
+    every_pattern_is_proved("xstg");
+}
+
+#[test]
+fn wrong_patterns_are_refuted() {
+    let cases = [
+        ("riscv32", "(and x, (xor y, -1)) => (ANDN y, x)", "but the instructions give"),
+        ("riscv64", "(add:i32 x, y) => (ADD x, y)", "must be sign-extended in its register"),
+        ("riscv32", "(load:i32 (add a, C)) => (LW a, 0)", "the pattern loads at"),
+        ("riscv32", "(zero_extend (load:i8 a)) => (LB a, 0)", "but the instructions give"),
+        ("riscv32", "(zero_extend (load:i8 a)) => (ANDI (LW a, 0), 255)", "loads 1 bytes, but the instructions load 4"),
+        ("riscv32", "(store:i16 x, (address base, OFFSET)) => (SH base, x, OFFSET)", "the pattern stores at"),
+        (
+            "riscv32",
+            "(brcond (setcc x, y, gt)) => (BGE x, y, destination)",
+            "the instructions branch, but the pattern does not",
+        ),
+        ("aarch64", "(zero_extend x) => x", "but the instructions give"),
+        ("aarch64", "(fsub:f32 x, y) => (FSUBS y, x)", "but the instructions give"),
+        ("aarch64", "(setcc x:i32, y, ult) => (CSINCW $xzr, $xzr, 10, (SUBSW_S x, y, 0))", "but the instructions give"),
+        ("thumbv6m", "(add_parts a, b, c, d) => (SUBS:low a, c), (ADCS b, d, low)", "but the instructions give"),
+        ("xstg", "(add x, y) => (DIVU (ADD x, y, 64), y, 64)", "but the instructions give"),
+    ];
+    for (march, case, fault) in cases {
+        let error =
+            Sandbox::new().pipe(&format!("seldag prove -march={march} -"), format!("select mine: {case}")).fails();
+        assert!(
+            error.contains("`mine` is wrong") && error.contains("counterexample") && error.contains(fault),
+            "{error}"
+        );
+    }
+    let broken_promise = "select mine in address: (sub x, C) => x, C";
+    assert!(
+        Sandbox::new()
+            .pipe("seldag prove -march=riscv32 -", broken_promise)
+            .fails()
+            .contains("by its outputs `address` is")
     );
 }

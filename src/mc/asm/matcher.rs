@@ -75,13 +75,15 @@ impl Parser<'_, '_> {
         for candidate in mnemonics.0.get(mnemonic).into_iter().flatten() {
             let needs = candidate.row.needs | self.out.machine().table()[candidate.opcode].needs;
             match self.attempt(candidate, operands_start) {
-                Ok(inst) if features.contains(needs) => match isa.check(&inst, features) {
-                    Ok(()) => {
-                        self.out.inst(inst.opcode, &inst.operands);
-                        return Ok(());
+                Ok(inst) if features.contains(needs) => {
+                    match if inst.opcode.is_users() { Ok(()) } else { isa.check(&inst, features) } {
+                        Ok(()) => {
+                            self.out.inst(inst.opcode, &inst.operands);
+                            return Ok(());
+                        }
+                        Err(reason) => _ = objection.get_or_insert(reason),
                     }
-                    Err(reason) => _ = objection.get_or_insert(reason),
-                },
+                }
                 Ok(_) => missing = missing.into_iter().chain([needs - features]).min_by_key(|lacking| lacking.len()),
                 Err(mistake) => mistakes.push(mistake),
             }

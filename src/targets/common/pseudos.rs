@@ -14,8 +14,8 @@ pub(crate) const CONDITIONS: &[(&str, i64)] = &[
 /// Operands that are never encoded, so that any number or reference fits.
 pub(crate) static UNBOUNDED: &[OperandKind] = &[
     OperandKind::imm("value", Immediate::signed(64)),
-    OperandKind::imm("symbol", Immediate::signed(64)),
-    OperandKind::imm("table", Immediate::signed(64)),
+    OperandKind::imm("symbol", Immediate::signed(64)).only_symbolic(),
+    OperandKind::imm("table", Immediate::signed(64)).only_symbolic(),
 ];
 
 /// Declares the rows of a `.rules` file, `TABLE` with the machine's rows and these, and `inst`, which builds any of them.
