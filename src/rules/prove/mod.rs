@@ -4,6 +4,7 @@
 //! undefined behaviour, the result has none, and it equals the pattern unless that is poison. A selection pattern is
 //! right if its instructions, by their meanings, do the same.
 
+mod decide;
 mod encoder;
 mod example;
 mod instance;
@@ -27,17 +28,15 @@ use indexmap::IndexMap;
 
 use super::{Form, Rule, RuleSet, Test};
 use crate::support::diagnostic::{Diagnostic, Problem};
+use decide::{Attempt, Outcome};
 use instance::Instance;
 use query::Query;
-use script::Term;
 use solver::Solver;
 
 /// The widths at which the solver tries a combine, unless others are asked for. Rules fire on odd types too.
 const USUAL_WIDTHS: [u32; 7] = [1, 7, 8, 16, 24, 32, 64];
 /// How many values a combine is tried on at each choice of widths, before the solver.
 const TRIES: usize = 100;
-/// How many values the solver is given where it cannot settle an instance for all of them.
-const PINNED_TRIES: usize = 50;
 
 /// A form's narrowest useful instances must be proved even on a busy machine, so they get this much more time.
 const PATIENCE: u32 = 20;
@@ -79,18 +78,6 @@ pub(crate) struct Verdict {
     pub(crate) is_refuted: bool,
     /// A counterexample, or a form that is proved at no width.
     pub(crate) failure: Option<Diagnostic>,
-}
-
-#[derive(PartialEq)]
-enum Outcome {
-    Proved,
-    /// The premises never hold at these widths.
-    Vacuous,
-    TimedOut,
-    /// The lines of a counterexample.
-    Refuted([String; 2]),
-    /// Why it cannot be put to the solver.
-    Unstated(String),
 }
 
 pub(crate) struct Prover {
@@ -178,18 +165,16 @@ impl Prover {
                 .enumerate()
                 .filter(|&(slot, _)| is_input(slot))
                 .filter_map(|(slot, value)| Some((&query.nodes[slot].term, (*value)??)));
-            let outcome =
-                refute(solver, (rule, &instance), &query, &pinned(pins), self.time_limit.saturating_mul(PATIENCE))?;
-            let unexplained = || {
-                Outcome::Refuted([
-                    "a value that was tried shows it".into(),
-                    format!("the types are {:?}", instance.types),
-                ])
+            let mut attempt = Attempt { solver, rule, instance: &instance, query: &query };
+            // The solver fills in what the trial chose besides, and words the counterexample.
+            let outcome = match attempt.given(&Vec::from_iter(pins), self.time_limit.saturating_mul(PATIENCE))? {
+                refuted @ Outcome::Refuted(_) => refuted,
+                _ => Outcome::Refuted([
+                    format!("counterexample: the nodes are {values:?}"),
+                    format!("their types are {:?}", instance.types),
+                ]),
             };
-            return Ok(vec![(
-                instance.clone(),
-                outcome.filter(|it| *it != Outcome::Proved).unwrap_or_else(unexplained),
-            )]);
+            return Ok(vec![(instance, outcome)]);
         }
         let mut outcomes: Vec<(Instance, Outcome)> = Vec::new();
         let instances = usual_instances(form, self.widths.as_deref().unwrap_or(&USUAL_WIDTHS));
@@ -203,8 +188,8 @@ impl Prover {
                 _ if outcomes.iter().any(|(_, outcome)| *outcome == Outcome::TimedOut) => self.time_limit / HASTE,
                 _ => self.time_limit,
             };
-            outcomes
-                .push((instance.clone(), decide(solver, (rule, instance), &Query::of_combine(instance, set), limit)?));
+            let query = &Query::of_combine(instance, set);
+            outcomes.push((instance.clone(), Attempt { solver, rule, instance, query }.whole(limit)?));
         }
         Ok(outcomes)
     }
@@ -240,10 +225,8 @@ impl Prover {
         for instance in selection::instances(set, rule, form) {
             let outcome = match selection::query(&instance, set, rule) {
                 Err(why) => Outcome::Unstated(why),
-                Ok(query) => match decide(solver, (rule, &instance), &query, self.time_limit)? {
-                    Outcome::TimedOut => self.decide_slowly(solver, (rule, &instance), &query)?,
-                    outcome => outcome,
-                },
+                Ok(query) => Attempt { solver, rule, instance: &instance, query: &query }
+                    .by_any_means(self.time_limit, self.time_limit.saturating_mul(PATIENCE))?,
             };
             let is_last = matches!(outcome, Outcome::Refuted(_) | Outcome::Unstated(_));
             outcomes.push((instance, outcome));
@@ -252,51 +235,6 @@ impl Prover {
             }
         }
         Ok(outcomes)
-    }
-
-    /// For a pattern that the solver could not settle at once: first for each constant that its premises allow, if there
-    /// are few, then for all at once with more time, and last on samples.
-    fn decide_slowly(&self, solver: &mut Solver, subject: (&Rule, &Instance), query: &Query) -> io::Result<Outcome> {
-        const MOST_CONSTANTS: usize = 256;
-        let inputs = |test| {
-            subject
-                .1
-                .form
-                .steps
-                .iter()
-                .zip(&query.nodes)
-                .filter(move |(step, _)| step.test == test)
-                .map(|(_, node)| &node.term)
-        };
-        let patience = self.time_limit.saturating_mul(PATIENCE);
-        let mut constants = Vec::new();
-        solver.load(&query.script)?;
-        let mut has_more = solver.can_hold("true", patience)?;
-        while has_more == Some(true) && constants.len() < MOST_CONSTANTS {
-            let values: Vec<_> =
-                inputs(Test::Constant).map(|term| Ok((term, solver.value(term)? as u64))).collect::<io::Result<_>>()?;
-            constants.push(pinned(values.into_iter()));
-            has_more = solver.can_hold(&format!("(not {})", constants[constants.len() - 1]), patience)?;
-        }
-        if has_more != Some(false) {
-            constants = vec!["true".into()];
-        }
-        let mut outcome = Some(Outcome::Proved);
-        for pins in &constants {
-            if outcome == Some(Outcome::Proved) {
-                outcome = refute(solver, subject, query, pins, patience)?;
-            }
-        }
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..PINNED_TRIES {
-            let samples =
-                inputs(Test::Any).map(|term| (term, crate::dag::evaluate::sample(&mut random, term.bits.min(64))));
-            if outcome.is_none() {
-                outcome = refute(solver, subject, query, &pinned(samples), self.time_limit)?
-                    .filter(|it| *it != Outcome::Proved);
-            }
-        }
-        Ok(outcome.unwrap_or(Outcome::TimedOut))
     }
 
     fn with_solver<T>(&self, work: impl FnOnce(&mut Solver) -> io::Result<T>) -> io::Result<T> {
@@ -318,41 +256,4 @@ fn usual_instances<'a>(form: &'a Form, widths: &[u32]) -> Vec<Instance<'a>> {
     // A counterexample of one bit says little.
     instances.sort_by_key(|instance| (instance.widest() == 1, instance.widest()));
     instances
-}
-
-/// That each term has its value.
-fn pinned<'a>(values: impl Iterator<Item = (&'a Term, u64)>) -> String {
-    format!(
-        "(and true{})",
-        values.map(|(term, value)| format!(" (= {term} {})", Term::literal(value, term.bits))).collect::<String>()
-    )
-}
-
-/// Looks for a counterexample in which `pins` hold. `None` if time runs out.
-fn refute(
-    solver: &mut Solver,
-    subject: (&Rule, &Instance),
-    query: &Query,
-    pins: &str,
-    limit: Duration,
-) -> io::Result<Option<Outcome>> {
-    solver.load(&query.script)?;
-    match solver.can_hold(&format!("(and {pins} {})", query.is_wrong), limit)? {
-        Some(true) => example::describe(solver, subject, query).map(|lines| Some(Outcome::Refuted(lines))),
-        answer => Ok(answer.map(|_| Outcome::Proved)),
-    }
-}
-
-fn decide(solver: &mut Solver, subject: (&Rule, &Instance), query: &Query, limit: Duration) -> io::Result<Outcome> {
-    match refute(solver, subject, query, "true", limit)? {
-        Some(Outcome::Proved) if subject.1.form.guards.iter().any(|guard| guard.is_premise) => {
-            solver.load(&query.script)?
-        }
-        outcome => return Ok(outcome.unwrap_or(Outcome::TimedOut)),
-    }
-    Ok(match solver.can_hold("true", limit)? {
-        Some(true) => Outcome::Proved,
-        Some(false) => Outcome::Vacuous,
-        None => Outcome::TimedOut,
-    })
 }
