@@ -20,7 +20,7 @@ pub(crate) struct Fixup {
     pub(super) widens: bool,
     pub(super) thread_local: bool,
     pub(super) shuns_registers: bool,
-    pub(super) is_call: bool,
+    pub(super) takes_idle_operator: bool,
 }
 
 /// When layout knows a fixup's value.
@@ -54,7 +54,7 @@ impl Fixup {
             widens: false,
             thread_local: false,
             shuns_registers: false,
-            is_call: false,
+            takes_idle_operator: false,
         }
     }
 
@@ -88,9 +88,9 @@ impl Fixup {
         Self { shuns_registers: true, ..self }
     }
 
-    /// The symbol may have a suffix that changes nothing, such as `@plt`.
-    pub(crate) const fn calling(self) -> Self {
-        Self { is_call: true, ..self }
+    /// The symbol may have an operator that changes nothing, such as `@plt` or `:pg_hi21:`.
+    pub(crate) const fn with_idle_operator(self) -> Self {
+        Self { takes_idle_operator: true, ..self }
     }
 
     pub(crate) const fn thread_local(self) -> Self {

@@ -161,7 +161,7 @@ const DISTANCE: &str = r"1f[ +0-9]*-|- ?1f|far-far";
 const AARCH64: Target = Target {
     seldag: "seldag mc",
     file: "aarch64.txt",
-    wider: r"^(ldr|ldrsw|cbn?z|tbn?z) .*, *(lsl|lsr|asr|ror|msl|[su]xt[bhwx])\b|[^#]:tprel_hi12:.*lsl|:lo12: *-?[0-9]",
+    wider: r"^(ldr|ldrsw|cbn?z|tbn?z) .*, *(lsl|lsr|asr|ror|msl|[su]xt[bhwx])\b|[^#]:tprel_hi12:.*lsl|:lo12: *-?[0-9]|\bip[01]\b|^adrp .*:pg_hi21:|(lsl|lsr|asr|ror|msl|[su]xt[bhwx]) *[-+(]",
     // llvm-mc does not cut a number down to its low 12 bits.
     other_bytes: ":lo12: *[0-9]",
 };
@@ -169,7 +169,7 @@ const AARCH64: Target = Target {
 const THUMB1: Target = Target {
     seldag: "seldag mc",
     file: "thumb1.txt",
-    wider: r"^(cpy|p?ssbb)|^rsbs +\w+ *,[^,]*$|^add .*pc *,[ #]*[0-9]|\[ *pc *\]|^b.*[-+]|^[^#]*-[0-9]|-0\b|^(add|sub)s .*-|\.-\.",
+    wider: r"^(cpy|neg |p?ssbb)|^rsbs +\w+ *,[^,]*$|^add .*pc *,[ #]*[0-9]|\[ *pc *\]|^b.*[-+]|^[^#]*-[0-9]|-0\b|^(add|sub)s .*-|\.-\.",
     // An address in this file may be counted from a label or from its section.
     other_bytes: r"= *(1f|\.)",
 };

@@ -44,11 +44,17 @@ impl Parser<'_, '_> {
         is_literal
     }
 
+    /// The relocation operators that may be written in this operand, each with its text before and after a symbol.
+    fn operators(&self) -> impl Iterator<Item = &'static (Modifier, &'static str, &'static str)> + use<> {
+        let takes_idle = self.fixups.iter().any(|fixup| fixup.takes_idle_operator);
+        let all = self.out.machine().isa.dialect().modifiers.iter();
+        all.filter(move |operator| takes_idle || operator.0 != Modifier::NONE)
+    }
+
     /// An expression, perhaps under a relocation operator that is written before it.
     pub(super) fn modified(&mut self) -> Parsed<(Modifier, Expr)> {
-        let operators = self.out.machine().isa.dialect().modifiers;
         let first = self.rest().bytes().next();
-        let mut candidates = operators.iter().filter(|operator| first.is_some() && operator.1.bytes().next() == first);
+        let mut candidates = self.operators().filter(|operator| first.is_some() && operator.1.bytes().next() == first);
         let Some(&(modifier, _, closing)) = candidates.find(|operator| self.eat(operator.1)) else {
             return Ok((Modifier::NONE, self.expression()?));
         };
@@ -185,9 +191,7 @@ impl Parser<'_, '_> {
             self.spend_terms(value.operators())?;
             return Ok(value);
         }
-        let is_call = self.fixups.iter().any(|fixup| fixup.is_call);
-        let operators = self.out.machine().isa.dialect().modifiers.iter();
-        let mut suffixes = operators.filter(|it| it.1.is_empty() && (is_call || it.0 != Modifier::NONE));
+        let mut suffixes = self.operators().filter(|operator| operator.1.is_empty());
         let modifier = suffixes.find(|operator| self.eat(operator.2)).map_or(Modifier::NONE, |operator| operator.0);
         Ok(Reference { anchor: Anchor::Symbol(symbol), addend: 0, modifier }.into())
     }

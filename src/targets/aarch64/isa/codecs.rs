@@ -124,8 +124,8 @@ impl Codec for Adjustment {
         if is_written && !has_amount && !is_extension(name) {
             return Err(Mistake::expected(parser.position(), "the amount of the shift"));
         }
-        if has_amount && !parser.eat("#") && !parser.rest().starts_with(|first: char| first.is_ascii_digit()) {
-            return Err(Mistake::expected(parser.position(), "`#` and an amount"));
+        if has_amount {
+            parser.eat("#");
         }
         Ok(Operand::Imm(kind << self.amount_bits | if has_amount { parser.constant_in(0..=self.most)? } else { 0 }))
     }

@@ -28,6 +28,7 @@ pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (TLSDESC, ":tlsdesc:", ""),
     (TLSDESC_LO12, ":tlsdesc_lo12:", ""),
     (PLT, "", "@PLT"),
+    (Modifier::NONE, ":pg_hi21:", ""),
 ];
 
 const fn relative(name: &'static str, relocation: RelocationType) -> Fixup {
@@ -55,7 +56,7 @@ pub(super) static LITERAL: [Fixup; 1] = distance("fixup_aarch64_ldr_pcrel_imm19"
 pub(super) static NEARBY: [Fixup; 1] = [relative("fixup_aarch64_pcrel_adr_imm21", R_AARCH64_ADR_PREL_LO21)];
 
 pub(super) static PAGE: [Fixup; 4] = [
-    page(Modifier::NONE, R_AARCH64_ADR_PREL_PG_HI21),
+    page(Modifier::NONE, R_AARCH64_ADR_PREL_PG_HI21).with_idle_operator(),
     page(GOT, R_AARCH64_ADR_GOT_PAGE),
     page(GOTTPREL, R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21).thread_local(),
     page(TLSDESC, R_AARCH64_TLSDESC_ADR_PAGE21).thread_local(),

@@ -26,7 +26,7 @@ pub(super) static X: RegNames = RegNames {
     first: x(0),
     count: 31,
     proper: &[("xzr", ZR), ("sp", SP)],
-    synonyms: &[("fp", FP), ("lr", LR)],
+    synonyms: &[("fp", FP), ("lr", LR), ("ip0", x(16)), ("ip1", x(17))],
 };
 
 pub(super) static W: RegNames =
@@ -51,13 +51,12 @@ static SYSTEM: RegNames =
 
 pub(crate) static SPELLINGS: [&RegNames; 10] = [&X, &W, &V, &B, &H, &S, &D, &Q, &Z, &SYSTEM];
 
-/// Whether `word` names a register of any extension. A vector register may have an arrangement after it.
+/// Whether `word` names a register and so cannot be a label, which SVE's `z0` and `p0` can. A vector register may have
+/// an arrangement after it.
 pub(super) fn is_name(word: &str) -> bool {
-    #[rustfmt::skip]
-    const NUMBERED: &[(&str, u16)] =
-        &[("x", 32), ("w", 32), ("b", 32), ("h", 32), ("s", 32), ("d", 32), ("q", 32), ("z", 32), ("p", 16), ("pn", 16)];
+    const NUMBERED: &[(&str, u16)] = &[("x", 32), ("w", 32), ("b", 32), ("h", 32), ("s", 32), ("d", 32), ("q", 32)];
     const OTHERS: &[&str] =
-        &["fp", "lr", "sp", "wsp", "wzr", "xzr", "za", "zt0", "ffr", "nzcv", "fpcr", "fpsr", "fpmr", "vg"];
+        &["fp", "lr", "sp", "wsp", "wzr", "xzr", "zt0", "ffr", "nzcv", "fpcr", "fpsr", "fpmr", "vg"];
     V.parse(word.split('.').next().unwrap_or(word)).is_some()
         || RegNames::is_numbered(word, NUMBERED)
         || OTHERS.iter().any(|name| name.eq_ignore_ascii_case(word))

@@ -60,5 +60,5 @@ pub(super) static CALL: [Fixup; 1] = [Fixup::new(Modifier::NONE, "fixup_riscv_ca
         let distance = target.wrapping_sub(here);
         distance.wrapping_add((distance & 0x800) << 1)
     })
-    .calling()
+    .with_idle_operator()
     .shrinking()];

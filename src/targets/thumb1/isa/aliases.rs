@@ -79,6 +79,7 @@ aliases! {
     "sub sp, sp, #{frame}"           V6M  =>  LOWER_SP   "frame";
 
     "negs {rd}, {rn}"                V6M  =>  RSBS       "rd, rn";
+    "neg {rd}, {rn}"                 V6M  =>  RSBS       "rd, rn";
     "cpy {hd}, {hm}"                 V6M  =>  MOV        "hd, hm";
     "add {rd}, pc, #{slot}"          V6M  =>  ADR        "rd, slot";
     "adds {rd}, {rn}, #{minus}"      V6M  =>  SUBS_IMM3  "rd, rn, minus"   via NEGATED;

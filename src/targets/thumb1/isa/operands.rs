@@ -80,11 +80,12 @@ pub(super) fn from_aligned_pc(target: i64, here: i64) -> i64 {
     from_pc(target, here & !3)
 }
 
-static BRANCH: [Fixup; 1] = [Fixup::new(Modifier::NONE, "fixup_arm_thumb_bcc", R_ARM_THM_PC9).relative(from_pc)];
+static BRANCH: [Fixup; 1] =
+    [Fixup::new(Modifier::NONE, "fixup_arm_thumb_bcc", R_ARM_THM_PC9).relative(from_pc).with_idle_operator()];
 static JUMP: [Fixup; 1] =
-    [Fixup::new(Modifier::NONE, "fixup_arm_thumb_br", R_ARM_THM_PC11).relative(from_pc).calling()];
+    [Fixup::new(Modifier::NONE, "fixup_arm_thumb_br", R_ARM_THM_PC11).relative(from_pc).with_idle_operator()];
 static CALL: [Fixup; 1] =
-    [Fixup::new(Modifier::NONE, "fixup_arm_thumb_bl", R_ARM_THM_PC22).relative(from_pc).calling()];
+    [Fixup::new(Modifier::NONE, "fixup_arm_thumb_bl", R_ARM_THM_PC22).relative(from_pc).with_idle_operator()];
 static LITERAL: [Fixup; 1] =
     [Fixup::unrelocated(Modifier::NONE, "fixup_arm_thumb_cp").relative(from_aligned_pc).shunning_registers()];
 static NEARBY: [Fixup; 1] =
