@@ -11,7 +11,7 @@ pub(crate) struct Scalar {
     /// A float is a `Float` here even where it is soft.
     pub(crate) ty: Type,
     pub(crate) is_variadic: bool,
-    /// For a `byval` pointer, the size and alignment of what it points to.
+    /// For a `byval` pointer, the size of what it points to, and the alignment of the copy.
     pub(crate) by_value: Option<(u32, u32)>,
     /// It says where to store the result.
     pub(crate) is_result_pointer: bool,

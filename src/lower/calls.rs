@@ -22,6 +22,14 @@ struct Outgoing {
     node: NodeId,
     scalar: Scalar,
     extension: Extension,
+    /// The alignment of what a `byval` pointer points to. With `alignstack`, the copy has another.
+    source_align: u64,
+}
+
+impl Outgoing {
+    fn new(node: NodeId, scalar: Scalar, extension: Extension) -> Self {
+        Self { node, scalar, extension, source_align: 1 }
+    }
 }
 
 /// The registers of one scalar of a result, and their type.
@@ -55,7 +63,8 @@ impl Builder<'_, '_> {
         let types = &self.module.types;
         let pointee = attributes.pointee.filter(|_| attributes.flags.contains(ParamFlags::BY_VALUE));
         let by_value = pointee.map(|ty| {
-            (types.size(ty).min(u32::MAX.into()) as u32, attributes.align().unwrap_or(types.align(ty)) as u32)
+            let align = attributes.stack_align().or(attributes.align()).unwrap_or(types.align(ty));
+            (types.size(ty).min(u32::MAX.into()) as u32, align as u32)
         });
         let (all, is_result_pointer) = (self.carried(ty), attributes.flags.contains(ParamFlags::STRUCT_RETURN));
         let is_array = matches!(ty, ir::Type::Aggregate(id) if matches!(types[id].shape, ir::Shape::Array { .. }))
@@ -105,7 +114,12 @@ impl Builder<'_, '_> {
             let scalars = self.abi_scalars(self.type_of(argument.value), argument.attributes, is_variadic)?;
             for (&node, &scalar) in self.gather(argument.value)?.iter().zip(&scalars) {
                 let (node, extension) = self.ready_to_pass(node, scalar.ty, argument.attributes);
-                arguments.push(Outgoing { node, scalar, extension });
+                let mut outgoing = Outgoing::new(node, scalar, extension);
+                if scalar.by_value.is_some() {
+                    let natural = argument.attributes.pointee.map_or(1, |ty| self.module.types.align(ty));
+                    outgoing.source_align = argument.attributes.align().unwrap_or(natural);
+                }
+                arguments.push(outgoing);
             }
         }
         let callee = self.value(callee)?;
@@ -138,7 +152,7 @@ impl Builder<'_, '_> {
         let mut outgoing = SmallVec::<[_; 4]>::new();
         for &(node, ty) in arguments {
             let scalar = self.abi_scalars(ty, ParamAttributes::default(), false)?[0];
-            outgoing.push(Outgoing { node, scalar, extension: extension(ty) });
+            outgoing.push(Outgoing::new(node, scalar, extension(ty)));
         }
         let extension = if result == ir::Type::Int(32) { extension(result) } else { Extension::Any };
         let callee =
@@ -168,7 +182,7 @@ impl Builder<'_, '_> {
         let mut hidden = None;
         if places.is_none() {
             let node = self.temporary(types.size(ty), types.align(ty))?;
-            hidden = Some(Outgoing { node, scalar: self.result_pointer(), extension: Extension::Any });
+            hidden = Some(Outgoing::new(node, self.result_pointer(), Extension::Any));
         }
 
         let (mut taken, mut site) = (Taken::default(), CallSite::default());
@@ -227,7 +241,7 @@ impl Builder<'_, '_> {
         }
         let end = |builder: &mut Self, start: u32| End {
             address: builder.dag.offset(argument.node, start),
-            align: common_alignment(align.into(), start.into()),
+            align: common_alignment(argument.source_align, start.into()),
         };
         if let rest @ 1.. = size.saturating_sub(words * word) {
             let frame = &mut self.function.frame;
@@ -254,7 +268,7 @@ impl Builder<'_, '_> {
             self.store_scalar(ty, argument.node, copy, align, false);
             return Ok(copy);
         };
-        self.copy_to_temporary(End { address: argument.node, align: align.into() }, size, align)
+        self.copy_to_temporary(End { address: argument.node, align: argument.source_align }, size, align)
     }
 
     /// The address of a copy of `size` bytes in the frame.
