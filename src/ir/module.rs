@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::intrinsic::IntrinsicRow;
 use super::parse::{Names, unquote};
 use super::pool::Pool;
-use super::verdicts::{Subject, Verdicts};
-use super::{Constant, FunctionAttributes, Operand, ParamAttributes, Type, Types};
+use super::verdicts::{MAY_UNWIND, Subject, Verdicts};
+use super::{Constant, FunctionAttributes, FunctionFlags, Operand, ParamAttributes, Type, Types};
 use crate::support::diagnostic::{Diagnostic, Problem, Result, Severity, Span};
 use crate::support::index::{IndexVec, index_type};
 
@@ -218,6 +218,16 @@ impl<'s> Module<'s> {
             *first = span;
         }
         Ok(())
+    }
+
+    /// Warns of the first function that an exception may pass through, unless `uwtable` has drawn its warning.
+    pub(super) fn judge_unwinding(&mut self) -> Result<()> {
+        let warnings = self.warnings.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if warnings.contains_key(&(Subject::Attribute, "uwtable".into())) {
+            return Ok(());
+        }
+        let unwinding = self.defined_functions().find(|it| !it.2.attributes.flags.contains(FunctionFlags::NO_UNWIND));
+        unwinding.map_or(Ok(()), |(_, global, _)| self.judge(Subject::Attribute, global.span, MAY_UNWIND, ""))
     }
 
     /// One for each name that is ignored in what has been read so far, in source order.

@@ -119,6 +119,19 @@ fn uwtable_warns_once_and_another_targets_attribute_not_at_all() {
 }
 
 #[test]
+fn a_function_of_clangs_that_may_unwind_draws_one_warning() {
+    let said = |attributes: &str, producer: &str| {
+        let functions =
+            format!("define void @f() nounwind {{ ret void }}\ndefine void @g() {attributes} {{ ret void }}");
+        warnings("riscv32", &format!("{functions}\n!llvm.ident = !{{!0}}\n!0 = !{{!\"{producer} version 1\"}}"))
+    };
+    let [unwinding, with_tables] = ["", "uwtable"].map(|attributes| said(attributes, "clang"));
+    assert!(unwinding.len() == 1 && unwinding[0].starts_with("<stdin>:2:13: warning: this function is not `nounwind`"));
+    assert!(with_tables.len() == 1 && with_tables[0].contains("`uwtable`"));
+    assert!(said("nounwind", "clang").is_empty() && said("", "another").is_empty());
+}
+
+#[test]
 fn metadata_that_asks_for_instrumentation_is_refused_wherever_it_stands() {
     for module in ["define void @f() !pcsections !0 { ret void }", "define void @f() {\n  ret void, !pcsections !0\n}"]
     {

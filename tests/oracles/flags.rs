@@ -29,7 +29,6 @@ const NOT_SWEPT: &str = "cuda hip openmp openacc objc module gpu sycl offload hl
 
 /// Flags that change llc's object and not seldag's, in silence, each with the reason why that does no harm.
 const HARMLESS: &[(&str, &str)] = &[
-    ("-fexceptions", "it asks for unwind tables with no attribute to warn of; the manual says that none are written"),
     ("-fextend-variable-liveness", "it helps a debugger, and debug information draws a warning"),
     ("-fno-direct-access-external-data", "the linker makes a direct access work, or reports it"),
     ("-fno-plt", "a call through the procedure linkage table reaches the same function"),

@@ -45,8 +45,11 @@ impl<'s> Outline<'s> {
             constants: Default::default(),
             names: self.names,
         };
+        let mut is_from_clang = false;
         for (name, list) in self.named_nodes {
             module.read_named_node(name, list)?;
+            is_from_clang |=
+                module.source(name) == "!llvm.ident" && module.strings(list).iter().any(|it| it.contains("clang"));
         }
         module.read_types(&self.types)?;
         let globals = self.globals.into_iter();
@@ -68,6 +71,10 @@ impl<'s> Outline<'s> {
             }
         }
         module.resolve_aliases()?;
+        // IR that is written by hand leaves `nounwind` out without meaning anything by it.
+        if is_from_clang {
+            module.judge_unwinding()?;
+        }
         Ok(module)
     }
 }

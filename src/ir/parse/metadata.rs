@@ -41,7 +41,7 @@ impl<'s> Module<'s> {
     }
 
     /// The first item of each node in `list`, where that is a string.
-    fn strings(&self, list: Span) -> Vec<Cow<'s, str>> {
+    pub(super) fn strings(&self, list: Span) -> Vec<Cow<'s, str>> {
         let first = |item| items(self.node(item)).next().filter(|first| string(first).is_some());
         items(self.source(list)).filter_map(first).map(|first| unquote(&first[1..])).collect()
     }

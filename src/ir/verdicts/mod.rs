@@ -44,6 +44,9 @@ pub(crate) const fn harmless(_reason: &str) -> Verdict {
     Verdict::Harmless
 }
 
+/// Stands for the lack of `nounwind` on a function of clang's, which is all that `-fexceptions` may leave in the IR.
+pub(super) const MAY_UNWIND: &str = "no nounwind";
+
 /// Some rows of the table.
 pub(crate) type Rows = fn(Subject, &str) -> Option<Verdict>;
 

@@ -1,7 +1,7 @@
 //! The rows that hold for every target.
 
 use super::Verdict::{Honoured, Impossible, Refused, Warned};
-use super::{Subject, Verdict, harmless, is_among};
+use super::{MAY_UNWIND, Subject, Verdict, harmless, is_among};
 
 pub(super) fn shared(subject: Subject, name: &str) -> Option<Verdict> {
     match subject {
@@ -72,6 +72,10 @@ fn attribute(name: &str) -> Option<Verdict> {
         "uwtable" => Warned(
             "`uwtable` is ignored: no unwind tables are written, so nothing can unwind through this code",
             "compile with -fno-asynchronous-unwind-tables, or rustc's -C force-unwind-tables=no",
+        ),
+        MAY_UNWIND => Warned(
+            "this function is not `nounwind`, but no unwind tables are written, so no exception can pass through it",
+            "compile with -fno-exceptions",
         ),
 
         "inreg" | "inalloca" | "preallocated" | "swiftself" | "swiftasync" | "swifterror"
