@@ -177,7 +177,7 @@ pub(crate) struct CallSite {
 }
 
 /// An inline assembly statement. The node's operands are its inputs, and its results are its outputs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Asm {
     pub(crate) template: String,
     /// `$0`, `$1` and so on.

@@ -38,8 +38,7 @@ impl Builder<'_, '_> {
     pub(super) fn inline_asm(&mut self, asm: &InlineAsm, arguments: &[Argument], ty: ir::Type) -> Result<Nodes> {
         let refuse =
             |constraint: &str| Problem::error(asm.span, format!("the constraint `{constraint}` is not supported here"));
-        let mut statement =
-            Asm { template: asm.template.clone(), operands: Vec::new(), clobbers: Vec::new(), staged: Vec::new() };
+        let mut statement = Asm { template: asm.template.clone(), ..Asm::default() };
         let (mut inputs, mut outputs) = (Nodes::new(), Vec::new());
         let (mut arguments, mut results) = (arguments.iter(), self.scalars(ty).into_iter());
         for constraint in asm.constraints.split(',').filter(|constraint| !constraint.is_empty()) {
@@ -193,12 +192,7 @@ impl Builder<'_, '_> {
 
     /// Keeps memory accesses on their own side, with no instruction.
     pub(super) fn compiler_barrier(&mut self) {
-        let statement = self.dag.asms.push(Asm {
-            template: String::new(),
-            operands: Vec::new(),
-            clobbers: Vec::new(),
-            staged: Vec::new(),
-        });
+        let statement = self.dag.asms.push(Asm::default());
         self.dag.effect(Op::InlineAsm, &[], Detail::Asm(statement));
     }
 }

@@ -24,10 +24,9 @@ pub(super) fn are_any_forbidden(module: &Module) -> bool {
     functions.any(|function| function.attributes.call_error.or(function.attributes.call_warning).is_some())
 }
 
-/// The warnings for calls of `"dontcall-warn"` functions, or the error for the first call of a `"dontcall-error"` one.
-pub(super) fn check_forbidden(module: &Module, unit: &Unit, function: &Function) -> Result<Vec<Problem>> {
+/// Warns of each call of a `"dontcall-warn"` function, and refuses the first call of a `"dontcall-error"` one.
+pub(super) fn check_forbidden(module: &Module, unit: &Unit, function: &mut Function) -> Result<()> {
     let insts = function.layout.iter().flat_map(|&block| &function.blocks[block].insts);
-    let mut warnings = Vec::new();
     for call in insts.filter(|inst| inst.effects.intersects(Effects::CALL | Effects::RETURN)) {
         let callee = call.operands.iter().find_map(|operand| match *operand {
             Operand::Symbol { symbol, .. } => unit.global_named(symbol),
@@ -43,7 +42,7 @@ pub(super) fn check_forbidden(module: &Module, unit: &Unit, function: &Function)
         if let Some(text) = attributes.call_error {
             return Err(Problem::error(at, describe("error", text)));
         }
-        warnings.extend(attributes.call_warning.map(|text| Problem::warning(at, describe("warn", text))));
+        function.warnings.extend(attributes.call_warning.map(|text| Problem::warning(at, describe("warn", text))));
     }
-    Ok(warnings)
+    Ok(())
 }

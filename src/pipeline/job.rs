@@ -38,7 +38,6 @@ pub(super) struct Item<'a> {
     function: Option<Function>,
     pub(super) chunk: Chunk,
     pub(super) missing: Vec<Routine>,
-    pub(super) warnings: Vec<Problem>,
     pub(super) record: Record,
     pub(super) timer: Timer,
 }
@@ -98,29 +97,20 @@ impl<'a> Job<'a> {
                 };
                 let subtarget = &subtargets.all[chosen];
                 let mut worker = self.worker(subtarget, emit::global_symbol(id), goal, Record::default());
-                let Lowered { function, missing } = match worker.compile_function(id, dag, scratch) {
+                let Lowered { mut function, missing } = match worker.compile_function(id, dag, scratch) {
                     Ok(lowered) => lowered,
                     Err(problem) => return Err(worker.trace.abandon(problem)),
                 };
                 calls::check_handler(self.module, id, &function, &*subtarget.target)?;
-                let warnings = match self.forbids_calls {
-                    true => calls::check_forbidden(self.module, &self.unit, &function)?,
-                    false => Vec::new(),
-                };
+                if self.forbids_calls {
+                    calls::check_forbidden(self.module, &self.unit, &mut function)?;
+                }
                 let may_outline = goal == Goal::MinSize && !function.keeps_calls_apart && self.may_outline(id, flags);
                 let (function, chunk) = match may_outline {
                     true => (Some(function), Chunk::default()),
                     false => (None, self.finish(&mut worker, function, number)?),
                 };
-                Ok(Item {
-                    subtarget,
-                    function,
-                    chunk,
-                    missing,
-                    warnings,
-                    record: worker.trace.finish(),
-                    timer: worker.timer,
-                })
+                Ok(Item { subtarget, function, chunk, missing, record: worker.trace.finish(), timer: worker.timer })
             },
         )
     }
@@ -142,8 +132,8 @@ impl<'a> Job<'a> {
             let new_symbol = || unused.next().expect("there are more names than functions");
             let outlined = passes::outline(&mut functions, &*subtarget.target, self.module, new_symbol);
             items.extend(outlined.into_iter().map(|function| {
-                let (chunk, missing, warnings, record, timer) = Default::default();
-                Item { subtarget, function: Some(function), chunk, missing, warnings, record, timer }
+                let (chunk, missing, record, timer) = Default::default();
+                Item { subtarget, function: Some(function), chunk, missing, record, timer }
             }));
         }
     }

@@ -106,16 +106,15 @@ fn compile_once(
     let (header, target) =
         (output.header(module.source_filename.as_deref().unwrap_or(&source.name)), &*subtargets.all[0].target);
     let mut chunks = vec![header, job.unit.build_attributes(target), module_asm];
-    let (mut records, mut call_warnings) = (Vec::with_capacity(items.len()), Vec::new());
+    let mut records = Vec::with_capacity(items.len());
     for item in items {
         chunks.push(item.chunk);
-        call_warnings.extend(item.warnings);
         records.push(item.record);
         timer.absorb(item.timer);
     }
     chunks.push(job.unit.data(target).map_err(locate)?);
     timer.switch_to("write");
-    let asm_warnings = locate_all(chunks.iter_mut().flat_map(|chunk| chunk.warnings.drain(..)).collect());
+    let code_warnings = locate_all(chunks.iter_mut().flat_map(|chunk| chunk.warnings.drain(..)).collect());
     let contents = output.finish(chunks).map_err(locate_all)?;
     timer.switch_to("");
 
@@ -123,14 +122,7 @@ fn compile_once(
     if options.time_passes {
         log += &timer.to_string();
     }
-    let warnings = [
-        subtargets.warnings.clone(),
-        unknown_names,
-        locate_all(module.warnings()),
-        locate_all(call_warnings),
-        asm_warnings,
-    ]
-    .concat();
+    let warnings = [subtargets.warnings.clone(), unknown_names, locate_all(module.warnings()), code_warnings].concat();
     let features = subtargets.all.iter().fold(mc::Features::NONE, |all, it| all | it.target.features());
     Ok(Ok(Compiled {
         contents,

@@ -57,7 +57,7 @@ pub(crate) struct Chunk {
     features: Features,
     /// What it says that the whole file's features are.
     declared_features: Option<Features>,
-    /// About its inline assembly.
+    /// About its code and its inline assembly.
     pub(crate) warnings: Vec<Problem>,
 }
 
