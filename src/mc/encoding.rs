@@ -142,6 +142,16 @@ impl Row {
         bits & !scatter(crate::support::bits::low_mask(kind.stored_bits().end), slices) | scatter(field, slices)
     }
 
+    /// As [`Self::encode`], except that a number for an operand that is only ever symbolic goes through its fixup.
+    #[cfg(all(test, feature = "oracles"))]
+    pub(crate) fn encode_numbers(&self, operands: &[Operand], features: Features) -> Option<Encoded> {
+        let fixed = self.operands().iter().zip(operands).map(|(kind, &operand)| match operand {
+            Operand::Imm(number) if kind.only_symbolic => Operand::Imm((kind.fixups[0].value)(number, 0)),
+            _ => operand,
+        });
+        self.encode(&Vec::from_iter(fixed), features).ok()
+    }
+
     /// Where the relocation of the operand at `index` points, in bytes from the instruction.
     pub(super) fn relocation_offset(&self, index: usize) -> usize {
         self.operands()[index].literal_field().map_or(0, |_| self.size())

@@ -11,6 +11,8 @@ mod heap;
 mod library;
 mod link;
 mod memory;
+#[cfg(all(test, feature = "oracles"))]
+pub(crate) mod oracle;
 mod processor;
 mod statistics;
 mod translate;

@@ -81,3 +81,42 @@ fn runtime(name: &str, _: Features) -> Option<String> {
     };
     Some(format!("ldr{suffix} {r}16, [{address}]\n{new}\nstr{suffix} {r}17, [{address}]\nmov {r}0, {r}16\nret"))
 }
+
+#[cfg(all(test, feature = "oracles"))]
+mod tests {
+    use super::super::isa::THREAD_POINTER;
+    use super::super::isa::reg::{SP, TPIDR, v, x};
+    use crate::simulate::oracle::{Guest, check_meanings};
+
+    const PRELUDE: &str = r#"
+        enum { READ = 63, WRITE = 64, EXIT = 93, SIGALTSTACK = 132, SIGACTION = 134 };
+        static long system_call(long number, long a, long b, long c, long d) {
+          register long x8 asm("x8") = number, x0 asm("x0") = a, x1 asm("x1") = b, x2 asm("x2") = c, x3 asm("x3") = d;
+          asm volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3) : "memory");
+          return x0;
+        }
+        #define SAVE(place) asm volatile("mrs %0, tpidr_el0" : "=r"(place))
+        #define RESTORE(place) asm volatile("msr tpidr_el0, %0" : : "r"(place))"#;
+
+    #[test]
+    fn meanings_agree_with_qemu() {
+        let integers = (0..31).map(|number| (x(number), 184 + 8 * usize::from(number), 8));
+        let floats = (0..32).map(|number| (v(number), 480 + 16 * usize::from(number), 16));
+        let guest = Guest {
+            machine: crate::targets::machine("aarch64").unwrap().with_listed_features(),
+            clang_flags: "--target=aarch64-linux",
+            qemu: "qemu-aarch64 -cpu cortex-a53",
+            prelude: PRELUDE,
+            filler: 0,
+            registers: integers.chain(floats).chain([(SP, 432, 8), (TPIDR, 0, 8)]).collect(),
+            pc_offset: 440,
+            flags_offset: Some(448),
+            mode_bit: 0,
+            traps_misaligned: false,
+            // An exclusive store succeeds after an exclusive load, of its size and address, to the zero register.
+            lead_in: |name, bits| name.starts_with("STX").then_some(bits & 0xc020_03e0 | 0x085f_7c1f),
+            rare_fields: &[THREAD_POINTER as u64],
+        };
+        check_meanings(&[guest], &[("TLS_MARK", "it only marks a call for the linker, and has no encoding")]);
+    }
+}

@@ -56,3 +56,60 @@ fn runtime(name: &str, features: Features) -> Option<String> {
         _ => None,
     }
 }
+
+#[cfg(all(test, feature = "oracles"))]
+mod tests {
+    use crate::mc::PhysReg;
+    use crate::simulate::oracle::{Guest, check_meanings};
+    use crate::support::source::Source;
+
+    const PRELUDE: &str = r#"
+        enum { READ = 63, WRITE = 64, EXIT = 93, SIGALTSTACK = 132, SIGACTION = 134 };
+        static long system_call(long number, long a, long b, long c, long d) {
+          register long a7 asm("a7") = number, a0 asm("a0") = a, a1 asm("a1") = b, a2 asm("a2") = c, a3 asm("a3") = d;
+          asm volatile("ecall" : "+r"(a0) : "r"(a7), "r"(a1), "r"(a2), "r"(a3) : "memory");
+          return a0;
+        }"#;
+
+    /// A context has the program counter where the zero register would be.
+    fn guest(name: &str, clang_flags: &'static str, qemu: &'static str, pc_offset: usize, word: usize) -> Guest {
+        Guest {
+            machine: crate::targets::machine(name).unwrap().with_listed_features(),
+            clang_flags,
+            qemu,
+            prelude: PRELUDE,
+            filler: 0,
+            registers: (1..32).map(|number| (PhysReg(number), pc_offset + usize::from(number) * word, word)).collect(),
+            pc_offset,
+            flags_offset: None,
+            mode_bit: 0,
+            traps_misaligned: false,
+            // An `sc` succeeds after an `lr zero` of its size and address.
+            lead_in: |name, bits| name.starts_with("SC_").then_some(bits & 0xf_f07f | 0x1000_0000),
+            rare_fields: &[],
+        }
+    }
+
+    fn narrow_guest() -> Guest {
+        guest("riscv32", "--target=riscv32-linux -march=rv32i -mabi=ilp32", "qemu-riscv32 -cpu rv32", 160, 4)
+    }
+
+    #[test]
+    fn meanings_agree_with_qemu() {
+        let guests = [
+            narrow_guest(),
+            guest("riscv64", "--target=riscv64-linux -march=rv64i -mabi=lp64", "qemu-riscv64 -cpu rv64", 176, 8),
+        ];
+        check_meanings(&guests, &[]);
+    }
+
+    #[test]
+    #[should_panic(expected = "1 rows differ:\nCLMUL under")]
+    fn a_new_row_with_a_wrong_meaning_is_found() {
+        let text =
+            r#"instruction CLMUL "clmul {rd}, {rs1}, {rs2}" "0000101 rs2 rs1 001 rd 0110011": rd = (mul rs1, rs2)"#;
+        let guest = narrow_guest();
+        let machine = crate::rules::declare(guest.machine, &[Source::new("wrong.rules", text).into()]).unwrap();
+        check_meanings(&[Guest { machine, ..guest }], &[]);
+    }
+}

@@ -56,3 +56,37 @@ fn runtime(name: &str, _: Features) -> Option<String> {
         _ => return None,
     })
 }
+
+#[cfg(all(test, feature = "oracles"))]
+mod tests {
+    use crate::mc::PhysReg;
+    use crate::simulate::oracle::{Guest, check_meanings};
+
+    const PRELUDE: &str = r#"
+        enum { READ = 3, WRITE = 4, EXIT = 1, SIGALTSTACK = 186, SIGACTION = 174 };
+        static long system_call(long number, long a, long b, long c, long d) {
+          register long r7 asm("r7") = number, r0 asm("r0") = a, r1 asm("r1") = b, r2 asm("r2") = c, r3 asm("r3") = d;
+          asm volatile("svc 0" : "+r"(r0) : "r"(r7), "r"(r1), "r"(r2), "r"(r3) : "memory");
+          return r0;
+        }"#;
+
+    #[test]
+    fn meanings_agree_with_qemu() {
+        let guest = Guest {
+            machine: crate::targets::machine("thumbv6m").unwrap(),
+            clang_flags: "--target=armv7a-linux-gnueabi -mfloat-abi=soft",
+            // qemu-user cannot start a Cortex-M0. This core has the same instructions, among others.
+            qemu: "qemu-arm -cpu cortex-a15",
+            prelude: PRELUDE,
+            filler: 0xdede,
+            registers: (0..15).map(|number| (PhysReg(number), 32 + 4 * usize::from(number), 4)).collect(),
+            pc_offset: 92,
+            flags_offset: Some(96),
+            mode_bit: 1 << 5,
+            traps_misaligned: super::SIMULATOR.traps_misaligned,
+            lead_in: |_, _| None,
+            rare_fields: &[],
+        };
+        check_meanings(&[guest], &[]);
+    }
+}
