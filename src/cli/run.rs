@@ -156,11 +156,14 @@ impl Run {
         // turn it off.
         let features = compiled.unwrap_or(machine.features);
         let target = simulator.backend.for_machine(Machine { features, ..machine }).map_err(Diagnostic::error)?;
-        let (mut decoded, _) =
-            Machine { features, ..machine }.with_listed_features().configured("", &self.options.mattr)?;
-        decoded.features = decoded.features | features;
-        let platform = Platform { simulator, machine: decoded, target: &*target };
-        let mut simulation = Simulation::load(platform, &inputs, self.max_steps)?;
+        let (listed, _) = machine.with_listed_features().configured("", &self.options.mattr)?;
+        let machine = Machine { features: listed.features | features, ..machine };
+        self.call(Platform { simulator, machine, target: &*target }, &inputs, &modules)
+    }
+
+    /// `modules` are those that some of `inputs` were compiled from.
+    fn call(&self, platform: Platform, inputs: &[Input], modules: &[Module]) -> Result<ExitCode, Errors> {
+        let mut simulation = Simulation::load(platform, inputs, self.max_steps)?;
         if !simulation.functions().any(|name| name == self.name()) {
             return Err(self.no_entry(simulation.functions()).into());
         }
@@ -169,7 +172,7 @@ impl Run {
         let declared = modules.iter().flat_map(|module| functions(module).map(move |function| (module, function)));
         let declared = declared.filter(|(_, function)| function.0 == self.name());
         let nothing = Source::new("", "");
-        let (empty, word) = (parse(&nothing, DEFAULT_LAYOUT)?, Type::Int(target.legality().word.bits()));
+        let (empty, word) = (parse(&nothing, DEFAULT_LAYOUT)?, Type::Int(platform.target.legality().word.bits()));
         let signature = match declared.min_by_key(|(_, (.., function))| function.body.is_none()) {
             Some((module, (.., function))) => signature(module, function),
             None => {

@@ -19,4 +19,5 @@ mod producers;
 mod prove;
 mod register_names;
 mod rig;
+mod simulator;
 mod view;
