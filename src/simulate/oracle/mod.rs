@@ -40,6 +40,8 @@ pub(crate) struct Guest {
     pub(crate) traps_misaligned: bool,
     /// Given a row's name and its bits, an instruction that must run first. It changes no register.
     pub(crate) lead_in: fn(&str, u32) -> Option<u32>,
+    /// Given a row's name, whether qemu is known to be wrong when one of its registers has a value.
+    pub(crate) errs: fn(&str, u64) -> bool,
     /// The fields that matter, but that chance would seldom give.
     pub(crate) rare_fields: &'static [u64],
 }

@@ -79,7 +79,7 @@ impl<'g> Sampler<'g> {
         let attempts = (0..STATES * ATTEMPTS).filter_map(|_| {
             let mut last = 0;
             for &(register, _, size) in &subject.inputs {
-                last = self.value(&needs, last);
+                last = Some(self.value(&needs, last)).filter(|&value| !(guest.errs)(row.name, value))?;
                 self.core[Slot::register(register)] =
                     (u128::from(sample(&mut self.random, 64)) << 64 | u128::from(last)) & u128::MAX >> (128 - 8 * size);
             }

@@ -115,6 +115,7 @@ mod tests {
             traps_misaligned: false,
             // An exclusive store succeeds after an exclusive load, of its size and address, to the zero register.
             lead_in: |name, bits| name.starts_with("STX").then_some(bits & 0xc020_03e0 | 0x085f_7c1f),
+            errs: |_, _| false,
             rare_fields: &[THREAD_POINTER as u64],
         };
         check_meanings(&[guest], &[("TLS_MARK", "it only marks a call for the linker, and has no encoding")]);

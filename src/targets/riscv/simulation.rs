@@ -86,6 +86,8 @@ mod tests {
             traps_misaligned: false,
             // An `sc` succeeds after an `lr zero` of its size and address.
             lead_in: |name, bits| name.starts_with("SC_").then_some(bits & 0xf_f07f | 0x1000_0000),
+            // qemu 7.2 counts on into the upper half, where the manual says that the result is 32.
+            errs: |name, value| name == "CTZW" && (33..64).contains(&value.trailing_zeros()),
             rare_fields: &[],
         }
     }

@@ -85,6 +85,7 @@ mod tests {
             mode_bit: 1 << 5,
             traps_misaligned: super::SIMULATOR.traps_misaligned,
             lead_in: |_, _| None,
+            errs: |_, _| false,
             rare_fields: &[],
         };
         check_meanings(&[guest], &[]);
