@@ -8,7 +8,7 @@ use clap::{Arg, ArgGroup};
 
 use super::{Errors, Tool, files, report};
 use crate::ir::interpreter::{Outcome, Program, parse_number};
-use crate::ir::{Function, GlobalId, Module, Outline, ParamFlags, Type};
+use crate::ir::{FloatType, Function, GlobalId, Module, Outline, ParamFlags, Type};
 use crate::mc::{self, Features, Format, Machine};
 use crate::pipeline::{self, FileType, Options};
 use crate::rules;
@@ -72,8 +72,12 @@ impl File {
             return Ok(Self::Object(Input { name, bytes }));
         }
         let source = Source::decode(name, bytes)?;
-        // IR never starts with a directive, a label or an assembler's comment.
-        let first = source.text.split_ascii_whitespace().next().unwrap_or_default();
+        // Both languages have block comments, but IR never starts with a directive, a label or an assembler's comment.
+        let mut text = &*source.text;
+        while let Some((_, rest)) = text.trim_start().strip_prefix("/*").and_then(|it| it.split_once("*/")) {
+            text = rest;
+        }
+        let first = text.split_ascii_whitespace().next().unwrap_or_default();
         let is_like_assembly = first.starts_with(['.', '#'])
             || first.ends_with(':') && !first.starts_with(';')
             || ["@", "//"].contains(&first);
@@ -95,6 +99,19 @@ fn functions<'m, 's>(module: &'m Module<'s>) -> impl Iterator<Item = (&'m str, G
 fn signature<'m>(module: &'m Module, function: &Function) -> Signature<'m> {
     let params = function.params.iter().map(|it| (it.ty, it.attributes.flags.contains(ParamFlags::SIGN_EXTEND)));
     Signature { types: &module.types, params: params.collect(), result: function.result.ty }
+}
+
+/// Where C's `long double` is a double, C passes one to a function such as `sqrtl`, but code compiled from `fp128`
+/// operations calls the same name. Only IR shows which is meant.
+fn width_passed_to(name: &str, files: &[File], modules: &[Module]) -> Option<u16> {
+    let declarations = modules.iter().flat_map(functions).filter(|it| it.0 == name);
+    let types = Vec::from_iter(declarations.filter_map(|(.., function)| Some(function.params.first()?.ty)));
+    if types.contains(&Type::Float(FloatType::Double)) {
+        let has_fp128 = files.iter().any(|file| matches!(file, File::Ir(source) if source.text.contains("fp128")));
+        return (!has_fp128).then_some(64);
+    }
+    let is_all_lowered = types.is_empty() && modules.len() == files.len();
+    (is_all_lowered || types.contains(&Type::Float(FloatType::Quad))).then_some(128)
 }
 
 impl Tool for Run {
@@ -158,7 +175,11 @@ impl Run {
         let target = simulator.backend.for_machine(Machine { features, ..machine }).map_err(Diagnostic::error)?;
         let (listed, _) = machine.with_listed_features().configured("", &self.options.mattr)?;
         let machine = Machine { features: listed.features | features, ..machine };
-        self.call(Platform { simulator, machine, target: &*target }, &inputs, &modules)
+        let long_form_bits = &|name: &str| match simulator.long_double_bits {
+            128 => Some(128),
+            _ => width_passed_to(name, files, &modules),
+        };
+        self.call(Platform { simulator, machine, target: &*target, long_form_bits }, &inputs, &modules)
     }
 
     /// `modules` are those that some of `inputs` were compiled from.

@@ -7,6 +7,8 @@ use crate::mc::{Features, PhysReg};
 
 pub(crate) struct Simulator {
     pub(crate) backend: &'static Backend,
+    /// The bits of `e_flags` that mark an object as following another calling convention.
+    pub(crate) refused_flags: u32,
     /// Whether a load or a store must be aligned to its size.
     pub(crate) traps_misaligned: bool,
     pub(crate) thread_pointer: Option<PhysReg>,
@@ -29,6 +31,7 @@ impl Simulator {
     pub(crate) const fn plain(backend: &'static Backend) -> Self {
         Self {
             backend,
+            refused_flags: 0,
             traps_misaligned: false,
             thread_pointer: None,
             thread_control_size: 0,

@@ -73,10 +73,16 @@ pub(super) enum Code {
     SetHighIf,
     /// So many bytes of `a`, at `b`.
     StoreIf(u8),
-    TrapIf {
-        divides: bool,
-    },
+    TrapIf(Cause),
     UnknownIf,
+}
+
+/// Why an instruction traps, to judge by what else it does.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cause {
+    Division,
+    FunctionBit,
+    Other,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -136,7 +142,7 @@ impl Core {
                 Code::Select => [c, b][(a != 0) as usize],
                 Code::High => (slots[first.0 as usize] >> 64) as u64,
                 Code::Load(bytes) => bus.load(a.wrapping_add(b) & c, bytes)?,
-                Code::CopyIf | Code::SetHighIf | Code::StoreIf(_) | Code::TrapIf { .. } | Code::UnknownIf if c == 0 => {
+                Code::CopyIf | Code::SetHighIf | Code::StoreIf(_) | Code::TrapIf(_) | Code::UnknownIf if c == 0 => {
                     continue;
                 }
                 Code::CopyIf => a,
@@ -148,7 +154,9 @@ impl Core {
                     bus.store(b, bytes, a)?;
                     continue;
                 }
-                Code::TrapIf { divides } => return Err(if divides { BAD_DIVISION } else { TRAP }.into()),
+                Code::TrapIf(Cause::Division) => return Err(BAD_DIVISION.into()),
+                Code::TrapIf(Cause::FunctionBit) => return Err(CLEAR_FUNCTION_BIT.into()),
+                Code::TrapIf(Cause::Other) => return Err(TRAP.into()),
                 Code::UnknownIf => return Err("this instruction has no meaning that can be run".into()),
             };
             slots[to.0 as usize] = result as u128;
@@ -158,6 +166,7 @@ impl Core {
 }
 
 pub(super) const TRAP: &str = "the program traps";
+const CLEAR_FUNCTION_BIT: &str = "the program jumps to an address whose function bit is clear";
 
 impl std::ops::Index<Slot> for Core {
     type Output = u128;

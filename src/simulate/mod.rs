@@ -37,6 +37,8 @@ pub(crate) struct Platform<'a> {
     pub(crate) machine: Machine,
     /// It has the calling convention.
     pub(crate) target: &'a dyn Target,
+    /// The width of the floats that the program passes to a function such as `sqrtl`, if that is known.
+    pub(crate) long_form_bits: &'a dyn Fn(&str) -> Option<u16>,
 }
 
 impl Platform<'_> {

@@ -51,7 +51,7 @@ impl<'a> Processor<'a> {
         Self {
             platform,
             core,
-            translator: Translator::new(machine.table(), platform.word()),
+            translator: Translator::new(machine.table(), platform.word(), platform.elf().function_bit != 0),
             decoder: Decoder::new(machine),
             unit_shift,
             positions: vec![0; ((image.memory.code.end - IMPORTS_START) >> unit_shift) as usize],
@@ -114,7 +114,7 @@ impl<'a> Processor<'a> {
             Some((start, name)) => match Function::named(name, self.platform) {
                 Some(function) if *start == address => Work::Library(function),
                 Some(_) => return Err(no_instruction(address).into()),
-                None => return Err(format!("`@{name}` has no body, and the simulator does not provide it").into()),
+                None => return Err(Function::absence(name, self.platform).into()),
             },
             None => self.prepare(address)?,
         };

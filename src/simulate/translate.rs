@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::core::{Code, Core, MicroOp, Slot};
+use super::core::{Cause, Code, Core, MicroOp, Slot};
 use crate::dag::evaluate::Operation;
 use crate::dag::{Cond, Op, Type};
 use crate::mc::{Inst, Operand, OperandClass, Table};
@@ -19,6 +19,7 @@ use crate::support::diagnostic::Diagnostic;
 pub(super) struct Translator {
     table: &'static Table,
     word: Type,
+    has_function_bit: bool,
     /// The lower half of a register never holds more bits than this.
     pub(super) register_bits: u32,
     constants: FxHashMap<u64, Slot>,
@@ -46,13 +47,14 @@ struct Translation<'a> {
 }
 
 impl Translator {
-    pub(super) fn new(table: &'static Table, word: Type) -> Self {
+    pub(super) fn new(table: &'static Table, word: Type, has_function_bit: bool) -> Self {
         let views = table.rows().flat_map(|(_, row)| row.operands()).filter_map(|kind| match kind.class {
             OperandClass::Reg(_, view) => Some(contents_type(view.contents, word).bits()),
             _ => None,
         });
         let register_bits = views.fold(word.bits(), u32::max).min(64);
-        Self { table, word, register_bits, constants: FxHashMap::from_iter([(0, Slot::ZERO)]), temporaries: Vec::new() }
+        let constants = FxHashMap::from_iter([(0, Slot::ZERO)]);
+        Self { table, word, has_function_bit, register_bits, constants, temporaries: Vec::new() }
     }
 
     pub(super) fn meaning(&self, inst: &Inst) -> Result<Meaning, Diagnostic> {
@@ -180,7 +182,13 @@ impl Translation<'_> {
                 let is_division =
                     |kind: &Kind| matches!(kind, Kind::Operation(Op::UDiv | Op::SDiv | Op::URem | Op::SRem, ..));
                 let divides = self.meaning.terms.iter().any(|term| is_division(&term.kind));
-                (Code::TrapIf { divides }, Slot::ZERO, [None; 2])
+                let jumps = self.meaning.actions.iter().any(|it| matches!(it.effect, Effect::Jump(_)));
+                let cause = match (divides, jumps && self.translator.has_function_bit) {
+                    (true, _) => Cause::Division,
+                    (_, true) => Cause::FunctionBit,
+                    _ => Cause::Other,
+                };
+                (Code::TrapIf(cause), Slot::ZERO, [None; 2])
             }
             Effect::Unknown => (Code::UnknownIf, Slot::ZERO, [None; 2]),
         };

@@ -95,6 +95,59 @@ fn standard_input_may_be_of_any_kind() {
 }
 
 #[test]
+fn either_language_may_start_with_block_comments() {
+    for program in ["main: li a0, 9\nret", "define i32 @main() { ret i32 9 }"] {
+        Sandbox::new().pipe("seldag run -march=riscv32", format!("/* a: */\n/* b\n*/{program}")).expect_status(9);
+    }
+}
+
+#[test]
+fn an_object_for_another_abi_is_refused() {
+    const FLAGS_OFFSET: usize = 36;
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ll", "define i32 @main() { ret i32 0 }");
+    sandbox.run("seldag llc -march=riscv32 -filetype=obj a.ll").succeeds();
+    let run = |flags| {
+        let mut bytes = sandbox.read("a.o");
+        bytes[FLAGS_OFFSET] = flags;
+        sandbox.pipe("seldag run -march=riscv32", bytes)
+    };
+    // Compressed instructions and total store ordering change no call.
+    run(0x11).succeeds();
+    for flags in [2, 4, 8] {
+        assert!(run(flags).fails().contains(&format!("another ABI (its `e_flags` have the bits {flags:#x})")));
+    }
+}
+
+#[test]
+fn a_function_symbol_needs_the_function_bit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.s", ".space 0x1234\n.type main, %function\nmain: bx lr");
+    sandbox.run("seldag mc -triple=thumbv6m-none-eabi -filetype=obj a.s -o a.o").succeeds();
+    let mut bytes = sandbox.read("a.o");
+    let value = bytes.windows(4).position(|it| it == 0x1235u32.to_le_bytes()).unwrap();
+    bytes[value] &= !1;
+    assert!(sandbox.pipe("seldag run -march=thumbv6m", bytes).fails().contains("`main` is in another instruction set"));
+}
+
+#[test]
+fn a_jump_needs_the_function_bit() {
+    for jump in ["blx r0", "bx r0", "push {r0}\npop {pc}"] {
+        let report = Sandbox::new().pipe("seldag run -march=thumbv6m", format!("main: mov r0, pc\n{jump}")).fails();
+        assert!(report.contains("whose function bit is clear"), "{report}");
+    }
+}
+
+#[test]
+fn old_lists_of_constructors_are_refused() {
+    for name in [".ctors", ".ctors.65435", ".dtors"] {
+        let program = format!("main: ret\n.section {name}, \"aw\"\n.word main");
+        let report = Sandbox::new().pipe("seldag run -march=riscv32", program).fails();
+        assert!(report.contains(&format!("the section `{name}` is not supported")), "{report}");
+    }
+}
+
+#[test]
 fn a_function_in_assembly_takes_words_unless_ir_declares_it() {
     let sandbox = Sandbox::new();
     sandbox.write("a.s", "f: sub w0, w0, w1\nret").write("b.ll", "declare i32 @f(i32, i32)");

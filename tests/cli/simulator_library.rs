@@ -107,3 +107,42 @@ fn misuse_of_the_heap_is_reported() {
         assert!(report.contains(expected), "{body}: {report}");
     }
 }
+
+#[test]
+fn on_thumb1_the_ir_decides_what_the_long_double_functions_take() {
+    let declarations = "declare double @sqrtl(double)  declare double @fmodl(double, double)
+        declare double @modfl(double, ptr)  declare double @frexpl(double, ptr)";
+    let doubles = "define double @f(double %x) {
+          %second = alloca double
+          %root = call double @sqrtl(double %x)
+          %rest = call double @fmodl(double %root, double 5.0)
+          %scaled = call double @frexpl(double %rest, ptr %second)
+          %fraction = call double @modfl(double %scaled, ptr %second)
+          ret double %fraction
+        }";
+    let quads = "define i32 @g(i32 %x) {
+          %wide = sitofp i32 %x to fp128
+          %root = call fp128 @llvm.sqrt.f128(fp128 %wide)
+          %whole = fptosi fp128 %root to i32
+          ret i32 %whole
+        }";
+    let main = "declare double @f(double)
+        define i32 @main() { %x = call double @f(double 64.0)  %y = fmul double %x, 100.0
+          %status = fptosi double %y to i32  ret i32 %status }";
+    let sandbox = Sandbox::new();
+    sandbox.write("f.ll", format!("{declarations}\n{doubles}")).write("g.ll", quads).write("main.ll", main);
+    sandbox.write("double.ll", declarations).write("quad.ll", "declare fp128 @sqrtl(fp128)");
+    for file in ["f.ll", "g.ll"] {
+        sandbox.run(&format!("seldag llc -march=thumbv6m -filetype=obj {file}")).succeeds();
+    }
+    let run = |files: &str| sandbox.run(&format!("seldag run -march=thumbv6m {files}"));
+    for files in ["main.ll f.ll", "main.ll f.o double.ll"] {
+        run(files).expect_status(75);
+    }
+    for files in ["g.ll", "g.o quad.ll"] {
+        assert_eq!(run(&format!("{files} -entry-function=g -args=49")).succeeds(), "7\n");
+    }
+    for files in ["main.ll f.o", "main.ll f.ll g.ll", "main.ll f.o g.ll", "g.o -entry-function=g -args=49"] {
+        assert!(run(files).fails().contains("`@sqrtl` may take a `double` or an `fp128`"), "{files}");
+    }
+}

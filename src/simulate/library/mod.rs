@@ -33,8 +33,26 @@ pub(super) enum Function {
     Descriptor,
 }
 
+/// `sqrt` for `sqrtl`, and so on.
+fn double_form(name: &str) -> Option<&str> {
+    let exists = |name: &str| c::named(name).is_some() || Routine::named(name).is_some();
+    name.strip_suffix('l').filter(|stem| exists(stem) && exists(&format!("{stem}f")))
+}
+
 impl Function {
-    pub(super) fn named(name: &str, Platform { target, .. }: Platform) -> Option<Self> {
+    /// Why [`Self::named`] finds nothing.
+    pub(super) fn absence(name: &str, platform: Platform) -> String {
+        if double_form(name).is_some() && (platform.long_form_bits)(name).is_none() {
+            return format!("`@{name}` may take a `double` or an `fp128` here; IR must declare it, and use only one");
+        }
+        format!("`@{name}` has no body, and the simulator does not provide it")
+    }
+
+    pub(super) fn named(name: &str, Platform { target, long_form_bits, .. }: Platform) -> Option<Self> {
+        let name = match double_form(name) {
+            Some(stem) if long_form_bits(name)? == 64 => stem,
+            _ => name,
+        };
         let transfer = || {
             let forms = ["memcpy", "memmove", "memset"].into_iter().flat_map(|it| [1, 4, 8].map(|align| (it, align)));
             forms.flat_map(|form| [(form, false), (form, true)]).find_map(|((standard, align), clears)| {

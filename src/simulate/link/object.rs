@@ -85,7 +85,12 @@ impl Object {
         } else {
             Self::read_class::<elf::FileHeader32<_>>
         };
-        let mut object = read(name, bytes)?;
+        let mut object = read(name, bytes, platform)?;
+        let bit = platform.elf().function_bit;
+        let mut functions = object.symbols.iter().filter(|it| it.is_function && object.section_of(it).is_some());
+        if let Some(Symbol { name, .. }) = functions.find(|it| it.value & bit != bit) {
+            return Err(format!("`{name}` is in another instruction set: its function bit is clear").into());
+        }
         if object.sections.iter().flatten().flat_map(|it| &it.relocations).any(|it| it.symbol >= object.symbols.len()) {
             return Err("a relocation names a symbol that does not exist".into());
         }
@@ -93,10 +98,18 @@ impl Object {
         Ok(object)
     }
 
-    fn read_class<Header: FileHeader<Endian = LittleEndian>>(name: &str, bytes: &[u8]) -> Outcome<Self> {
+    fn read_class<Header: FileHeader<Endian = LittleEndian>>(
+        name: &str,
+        bytes: &[u8],
+        platform: Platform,
+    ) -> Outcome<Self> {
         let file = object::read::elf::ElfFile::<Header>::parse(bytes)?;
         if file.kind() != object::ObjectKind::Relocatable {
             return Err("it has been linked already; give the objects that it was made of".into());
+        }
+        let refused = file.elf_header().e_flags(LittleEndian).0 & platform.simulator.refused_flags;
+        if refused != 0 {
+            return Err(format!("it is for another ABI (its `e_flags` have the bits {refused:#x})").into());
         }
         // The file's iterators leave out the null section and the null symbol.
         let sections = [Ok(None)].into_iter().chain(file.sections().map(|section| Section::read(&section)));
@@ -160,6 +173,9 @@ impl Section {
     fn read(section: &ElfSection<impl FileHeader>) -> Outcome<Option<Self>> {
         let SectionFlags::Elf { sh_flags, .. } = section.flags() else { unreachable!("the file is ELF") };
         let (has, name) = (|flag: elf::SectionFlags| sh_flags.0 & flag.0 != 0, section.name()?);
+        if matches!(name.split('.').take(2).collect::<Vec<_>>()[..], ["", "ctors" | "dtors"]) {
+            return Err(format!("the section `{name}` is not supported; constructors go in `.init_array`").into());
+        }
         // Nothing unwinds the stack.
         if !has(elf::SHF_ALLOC) || name == ".eh_frame" {
             return Ok(None);

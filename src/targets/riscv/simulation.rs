@@ -11,6 +11,7 @@ use crate::hooks::{Relocation, Simulator, Update};
 use crate::mc::Features;
 
 pub(in crate::targets) static SIMULATOR: Simulator = Simulator {
+    refused_flags: EF_RISCV_FLOAT_ABI | EF_RISCV_RVE.0 | EF_RISCV_RV64ILP32.0,
     thread_pointer: Some(TP),
     module_offset_bias: Some(0x800),
     relocations: RELOCATIONS,
