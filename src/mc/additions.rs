@@ -77,7 +77,7 @@ impl Row {
             .table()
             .features
             .iter()
-            .filter(|it| self.needs.contains(it.bit))
+            .filter(|it| it.bit != Features::NONE && self.needs.contains(it.bit))
             .fold(self.needs, |all, it| all | it.implies);
         let unit = isa.code_unit(features) as usize;
         if shape.size > longest || !shape.size.is_multiple_of(unit) {
