@@ -128,3 +128,74 @@ define i32 @multiply_constants(i32 %x) {
   %v1 = mul i32 %v0, 7
   ret i32 %v1
 }
+
+define i32 @subtract_negation(i32 %x, i32 %y) {
+; CHECK-LABEL: 'subtract_negation:
+; CHECK: , add_negation {{.*}} => (add t1, t2)
+  %v0 = sub i32 0, %y
+  %v1 = sub i32 %x, %v0
+  ret i32 %v1
+}
+
+define i32 @subtract_addend(i32 %x, i32 %y) {
+; CHECK-LABEL: 'subtract_addend:
+; CHECK: , cancel_term {{.*}} => t1
+  %v0 = add i32 %x, %y
+  %v1 = sub i32 %v0, %y
+  ret i32 %v1
+}
+
+define i32 @subtract_difference(i32 %x, i32 %y) {
+; CHECK-LABEL: 'subtract_difference:
+; CHECK: , cancel_term {{.*}} => t2
+  %v0 = sub i32 %x, %y
+  %v1 = sub i32 %x, %v0
+  ret i32 %v1
+}
+
+define i32 @subtract_own_sum(i32 %x, i32 %y) {
+; CHECK-LABEL: 'subtract_own_sum:
+; CHECK: , cancel_term {{.*}} => (sub 0, t2)
+  %v0 = add i32 %x, %y
+  %v1 = sub i32 %x, %v0
+  ret i32 %v1
+}
+
+define i32 @constant_out_of_minuend(i32 %x, i32 %y) {
+; CHECK-LABEL: 'constant_out_of_minuend:
+; CHECK: , constant_term_outward {{.*}} => (add (sub t1, t2), 5)
+  %v0 = add i32 %x, 5
+  %v1 = sub i32 %v0, %y
+  ret i32 %v1
+}
+
+define i32 @multiply_constant_term(i32 %x) {
+; CHECK-LABEL: 'multiply_constant_term:
+; CHECK: , scale_constant_term {{.*}} => (add (mul t1, 100), 500)
+  %v0 = add i32 %x, 5
+  %v1 = mul i32 %v0, 100
+  ret i32 %v1
+}
+
+define i32 @multiply_by_eight(i32 %x) {
+; CHECK-LABEL: 'multiply_by_eight:
+; CHECK: , multiply_by_power_of_2 {{.*}} => (shl t1, 3)
+  %v0 = mul i32 %x, 8
+  ret i32 %v0
+}
+
+define i32 @multiply_shift(i32 %x) {
+; CHECK-LABEL: 'multiply_shift:
+; CHECK: , multiply_constants {{.*}} => (mul t1, 400)
+  %v0 = shl i32 %x, 2
+  %v1 = mul i32 %v0, 100
+  ret i32 %v1
+}
+
+define i32 @shift_product(i32 %x) {
+; CHECK-LABEL: 'shift_product:
+; CHECK: , multiply_constants {{.*}} => (mul t1, 400)
+  %v0 = mul i32 %x, 100
+  %v1 = shl i32 %v0, 2
+  ret i32 %v1
+}

@@ -163,3 +163,34 @@ define i32 @demanded_load_extension(ptr %p) {
   %v5 = add i32 %v3, %v4
   ret i32 %v5
 }
+
+define i32 @xor_of_equals(i32 %x) {
+; CHECK-LABEL: 'xor_of_equals:
+; CHECK: , xor_self {{.*}} => 0
+  %v0 = xor i32 %x, %x
+  ret i32 %v0
+}
+
+define i32 @two_masks(i32 %x) {
+; CHECK-LABEL: 'two_masks:
+; CHECK: , bitwise_constants {{.*}} => (and t1, 12)
+  %v0 = and i32 %x, 60
+  %v1 = and i32 %v0, 15
+  ret i32 %v1
+}
+
+define i32 @two_flips(i32 %x) {
+; CHECK-LABEL: 'two_flips:
+; CHECK: , bitwise_constants {{.*}} => (xor t1, 51)
+  %v0 = xor i32 %x, 60
+  %v1 = xor i32 %v0, 15
+  ret i32 %v1
+}
+
+define i32 @absorb_and(i32 %x, i32 %y) {
+; CHECK-LABEL: 'absorb_and:
+; CHECK: , absorb {{.*}} => t1
+  %v0 = and i32 %x, %y
+  %v1 = or i32 %v0, %x
+  ret i32 %v1
+}

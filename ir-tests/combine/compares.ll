@@ -132,3 +132,98 @@ define i32 @spread_sign(i32 %x) {
   %v2 = sub i32 0, %v1
   ret i32 %v2
 }
+
+define i1 @unsigned_at_least_one(i32 %x) {
+; CHECK-LABEL: 'unsigned_at_least_one:
+; CHECK: , compare_near_zero {{.*}} => (setcc t1, 0, ne)
+  %v0 = icmp uge i32 %x, 1
+  ret i1 %v0
+}
+
+define i1 @unsigned_above_zero(i32 %x) {
+; CHECK-LABEL: 'unsigned_above_zero:
+; CHECK: , compare_near_zero {{.*}} => (setcc t1, 0, ne)
+  %v0 = icmp ugt i32 %x, 0
+  ret i1 %v0
+}
+
+define i1 @unsigned_at_most_zero(i32 %x) {
+; CHECK-LABEL: 'unsigned_at_most_zero:
+; CHECK: , compare_near_zero {{.*}} => (setcc t1, 0, eq)
+  %v0 = icmp ule i32 %x, 0
+  ret i1 %v0
+}
+
+define i1 @above_minus_one(i32 %x) {
+; CHECK-LABEL: 'above_minus_one:
+; CHECK: , compare_near_zero {{.*}} => (setcc t1, 0, ge)
+  %v0 = icmp sgt i32 %x, -1
+  ret i1 %v0
+}
+
+define i1 @at_most_minus_one(i32 %x) {
+; CHECK-LABEL: 'at_most_minus_one:
+; CHECK: , compare_near_zero {{.*}} => (setcc t1, 0, lt)
+  %v0 = icmp sle i32 %x, -1
+  ret i1 %v0
+}
+
+define i1 @below_one(i32 %x) {
+; CHECK-LABEL: 'below_one:
+; CHECK: , compare_near_zero {{.*}} => (setcc t1, 0, le)
+  %v0 = icmp slt i32 %x, 1
+  ret i1 %v0
+}
+
+define i1 @at_least_one(i32 %x) {
+; CHECK-LABEL: 'at_least_one:
+; CHECK: , compare_near_zero {{.*}} => (setcc t1, 0, gt)
+  %v0 = icmp sge i32 %x, 1
+  ret i1 %v0
+}
+
+define i1 @comparison_is_false(i32 %x, i32 %y) {
+; CHECK-LABEL: 'comparison_is_false:
+; CHECK: , invert_comparison {{.*}} => (setcc t1, t2, uge)
+  %v0 = icmp ult i32 %x, %y
+  %v1 = icmp eq i1 %v0, false
+  ret i1 %v1
+}
+
+define i1 @boolean_is_one(i32 %x) {
+; CHECK-LABEL: 'boolean_is_one:
+; CHECK: , compare_boolean {{.*}} => (setcc t3, 0, ne)
+  %v0 = lshr i32 %x, 31
+  %v1 = icmp eq i32 %v0, 1
+  ret i1 %v1
+}
+
+define i1 @compare_through_flip(i32 %x) {
+; CHECK-LABEL: 'compare_through_flip:
+; CHECK: , compare_through_constant {{.*}} => (setcc t1, 6, eq)
+  %v0 = xor i32 %x, 12
+  %v1 = icmp eq i32 %v0, 10
+  ret i1 %v1
+}
+
+define i32 @select_by_true(i32 %x, i32 %y) {
+; CHECK-LABEL: 'select_by_true:
+; CHECK: , select_by_constant {{.*}} => t1
+  %v0 = select i1 true, i32 %x, i32 %y
+  ret i32 %v0
+}
+
+define i32 @select_all_ones(i1 %c) {
+; CHECK-LABEL: 'select_all_ones:
+; CHECK: , select_neighbours {{.*}} => (sub 0, t9)
+  %v0 = select i1 %c, i32 -1, i32 0
+  ret i32 %v0
+}
+
+define i32 @select_lower_neighbour(i32 %x, i32 %y) {
+; CHECK-LABEL: 'select_lower_neighbour:
+; CHECK: , select_neighbours {{.*}} => (add (setcc t1, t2, uge), 4)
+  %v0 = icmp ult i32 %x, %y
+  %v1 = select i1 %v0, i32 4, i32 5
+  ret i32 %v1
+}

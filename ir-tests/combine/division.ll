@@ -98,3 +98,38 @@ define i32 @shortest(i32 %x) minsize {
   %v0 = udiv i32 %x, 10
   ret i32 %v0
 }
+
+define i32 @unsigned_by_eight(i32 %x) {
+; CHECK-LABEL: 'unsigned_by_eight:
+; CHECK: , divide_by_power_of_2 {{.*}} => (srl t1, 3)
+  %v0 = udiv i32 %x, 8
+  ret i32 %v0
+}
+
+define i32 @signed_by_minus_eight(i32 %x) {
+; CHECK-LABEL: 'signed_by_minus_eight:
+; CHECK: , signed_divide_by_power_of_2 {{.*}} => (sub 0, (sra (add t1, (srl t7, 29)), 3))
+  %v0 = sdiv i32 %x, -8
+  ret i32 %v0
+}
+
+define i32 @signed_by_minus_one(i32 %x) {
+; CHECK-LABEL: 'signed_by_minus_one:
+; CHECK: , signed_divide_by_power_of_2 {{.*}} => (sub 0, t1)
+  %v0 = sdiv i32 %x, -1
+  ret i32 %v0
+}
+
+define i32 @remainder_by_one(i32 %x) {
+; CHECK-LABEL: 'remainder_by_one:
+; CHECK: , signed_remainder_by_power_of_2 {{.*}} => 0
+  %v0 = srem i32 %x, 1
+  ret i32 %v0
+}
+
+define i32 @remainder_by_eight(i32 %x) {
+; CHECK-LABEL: 'remainder_by_eight:
+; CHECK: , signed_remainder_by_power_of_2 {{.*}} => (sub t1, (and (add t1, (srl t6, 29)), -8))
+  %v0 = srem i32 %x, 8
+  ret i32 %v0
+}

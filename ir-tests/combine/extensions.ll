@@ -123,3 +123,20 @@ define i64 @extend_choice_of_constants(i64 %x, i64 %y) {
   %v2 = sext i8 %v1 to i64
   ret i64 %v2
 }
+
+define i64 @zero_extend_choice(i1 %c) {
+; CHECK-LABEL: 'zero_extend_choice:
+; CHECK: , extend_choice_of_constants {{.*}} => (select t11, 253, 7)
+  %v0 = select i1 %c, i8 -3, i8 7
+  %v1 = zext i8 %v0 to i64
+  ret i64 %v1
+}
+
+define i32 @extend_loosely_twice(i8 %x) {
+; CHECK-LABEL: 'extend_loosely_twice:
+; CHECK: , extend_truncation {{.*}} => (and (truncate t1), 255)
+  %v0 = zext i8 %x to i16
+  %v1 = zext i16 %v0 to i32
+  %v2 = shl i32 %v1, 24
+  ret i32 %v2
+}

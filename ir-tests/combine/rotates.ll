@@ -154,3 +154,14 @@ define i64 @rotate_backwards(i64 %x, i64 %n) {
 }
 
 declare i64 @llvm.fshl.i64(i64, i64, i64)
+
+define i64 @one_amount_masked(i64 %x, i64 %n) {
+; CHECK-LABEL: 'one_amount_masked:
+; CHECK: , masked_shifts_to_rotate {{.*}} => (rotl t1, t2)
+  %v0 = shl i64 %x, %n
+  %v1 = sub i64 0, %n
+  %v2 = and i64 %v1, 63
+  %v3 = lshr i64 %x, %v2
+  %v4 = or i64 %v0, %v3
+  ret i64 %v4
+}

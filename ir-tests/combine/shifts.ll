@@ -66,3 +66,42 @@ define i32 @scale_field(i32 %x) {
   %v2 = shl i32 %v1, 2
   ret i32 %v2
 }
+
+define i32 @down_and_back(i32 %x) {
+; CHECK-LABEL: 'down_and_back:
+; CHECK: , shift_there_and_back {{.*}} => (and t1, -8)
+  %v0 = lshr i32 %x, 3
+  %v1 = shl i32 %v0, 3
+  ret i32 %v1
+}
+
+define i32 @up_and_further_down(i8 zeroext %b) {
+; CHECK-LABEL: 'up_and_further_down:
+; CHECK: , shift_without_loss {{.*}} => (srl t1, 3)
+  %v0 = zext i8 %b to i32
+  %v1 = shl i32 %v0, 2
+  %v2 = lshr i32 %v1, 5
+  ret i32 %v2
+}
+
+define i32 @down_and_further_up(i32 %x, i32 %y) {
+; CHECK-LABEL: 'down_and_further_up:
+; CHECK: , shift_without_loss {{.*}} => (shl t6, 3)
+  %v0 = shl i32 %x, 4
+  %v1 = shl i32 %y, 4
+  %v2 = mul i32 %v0, %v1
+  %v3 = lshr i32 %v2, 2
+  %v4 = shl i32 %v3, 5
+  ret i32 %v4
+}
+
+define i32 @down_and_less_up(i32 %x, i32 %y) {
+; CHECK-LABEL: 'down_and_less_up:
+; CHECK: , shift_without_loss {{.*}} => (srl t6, 3)
+  %v0 = shl i32 %x, 4
+  %v1 = shl i32 %y, 4
+  %v2 = mul i32 %v0, %v1
+  %v3 = lshr i32 %v2, 5
+  %v4 = shl i32 %v3, 2
+  ret i32 %v4
+}

@@ -69,25 +69,11 @@ impl Tool for Prove {
             }
         };
         let mut claims = Claim::all(&sets, is_wanted);
-        let is_claimed = |rule: &&Rule| claims.iter().any(|claim| claim.rule.name == rule.name);
-        let users = sets
-            .iter()
-            .take(1)
-            .flat_map(|set| set.rules.iter())
-            .filter(|rule| !rule.is_built_in && self.only.is_empty());
-        for rule in users.filter(|rule| {
-            !is_claimed(rule) && sources[..self.files.len()].iter().any(|it| Arc::ptr_eq(it, &rule.source))
-        }) {
-            let why = if self.march.is_some() {
-                "it has no pattern that applies on this target"
-            } else {
-                "that needs -march"
-            };
-            report(
-                &rule
-                    .source
-                    .locate(Problem::warning(rule.heading.name, format!("`{}` is not proved: {why}", rule.name))),
-            );
+        let is_given = |rule: &&Rule| sources[..self.files.len()].iter().any(|it| Arc::ptr_eq(it, &rule.source));
+        for set in sets.iter().take(usize::from(self.only.is_empty())) {
+            for rule in set.rules.iter().filter(is_given) {
+                self.warn_of_omissions(rule, set, claims.iter().find(|claim| claim.rule.name == rule.name));
+            }
         }
         let names = || claims.iter().map(|claim| claim.rule.name.as_str());
         if let Some(name) = self.only.iter().find(|name| !names().any(|known| known == *name)) {
@@ -116,6 +102,22 @@ impl Tool for Prove {
         let apart = if timeouts == 0 { String::new() } else { format!("{timeouts} timed out at some width, ") };
         files::print(format!("{} proved, {apart}{failures} failed\n", claims.len() - failures - timeouts))?;
         Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+impl Prove {
+    fn warn_of_omissions(&self, rule: &Rule, set: &RuleSet, claim: Option<&Claim>) {
+        let warn = |place, what: &str| {
+            let problem = |why| Problem::warning(place, format!("{what} is not proved: {why}"));
+            report(&rule.source.locate(match self.march {
+                Some(_) => problem("it has no pattern that applies on this target").help("-mattr chooses the features"),
+                None => problem("that needs -march"),
+            }));
+        };
+        let Some(claim) = claim else { return warn(rule.heading.name, &format!("`{}`", rule.name)) };
+        let mut places: Vec<_> = set.forms(rule).iter().filter(|it| !claim.covers(it)).map(|it| it.place).collect();
+        places.dedup();
+        places.into_iter().for_each(|place| warn(place, &format!("this case of `{}`", rule.name)));
     }
 }
 

@@ -30,9 +30,6 @@ pub(crate) struct Footprint {
     /// A bit for each operand. A register that is in neither set is accessed as its kind says.
     pub(crate) reads: u16,
     pub(crate) writes: u16,
-    /// A bit for each of N, Z, C and V, from the lowest.
-    pub(crate) flags_read: u8,
-    pub(crate) flags_written: u8,
 }
 
 impl Footprint {

@@ -29,9 +29,6 @@ pub(crate) struct Row {
     pub(crate) declaration: Option<(&'static Declaration, u16)>,
     /// The operands that its meaning reads, and those that it writes.
     accesses: [u16; 2],
-    /// A bit for each of N, Z, C and V, from the lowest.
-    pub(crate) flags_read: u8,
-    pub(crate) flags_written: u8,
     /// The lists in which the names of its operands are looked up.
     kinds: &'static [&'static [OperandKind]],
     shape: OnceLock<Box<Shape>>,
@@ -77,19 +74,7 @@ impl Row {
         kinds: &'static [&'static [OperandKind]],
     ) -> Self {
         let (declaration, accesses) = (None, [0; 2]);
-        Self {
-            name,
-            syntax,
-            encoding,
-            needs,
-            effects,
-            declaration,
-            accesses,
-            flags_read: 0,
-            flags_written: 0,
-            kinds,
-            shape: OnceLock::new(),
-        }
+        Self { name, syntax, encoding, needs, effects, declaration, accesses, kinds, shape: OnceLock::new() }
     }
 
     /// Gives it a meaning, and what follows from that. `operands` are the names in its syntax.
@@ -97,7 +82,7 @@ impl Row {
         mut self,
         declaration: &'static Declaration,
         repeat: u16,
-        Footprint { mut effects, reads, writes, flags_read, flags_written }: Footprint,
+        Footprint { mut effects, reads, writes }: Footprint,
         operands: &[&str],
     ) -> Self {
         // Two inputs can change places only if they take the same registers.
@@ -109,7 +94,6 @@ impl Row {
             }
         }
         (self.effects, self.declaration, self.accesses) = (effects, Some((declaration, repeat)), [reads, writes]);
-        (self.flags_read, self.flags_written) = (flags_read, flags_written);
         self
     }
 

@@ -101,8 +101,14 @@ impl Writer<'_> {
             .any(|it| matches!(it.kind, Kind::Operation(Op::UDiv | Op::SDiv | Op::URem | Op::SRem, ..)));
         let is_guard = |action: &&Action| self.plainest && divides && matches!(action.effect, Effect::Trap);
         let actions: Vec<_> = self.meaning.actions.iter().filter(|it| !is_flag(it) && !is_guard(it)).collect();
+        let result = self.row.operands().iter().position(|kind| kind.access().is_some_and(|it| it != Access::Read));
         match actions[..] {
-            [&Action { condition: None, effect: Effect::Write(Place::Register(Register::Operand(_)), value) }] => {
+            [
+                &Action { condition: None, effect: Effect::Write(Place::Register(Register::Operand(written)), value) },
+            ] => {
+                if result != Some(written.into()) {
+                    return Err("its syntax has a result that its meaning does not write".into());
+                }
                 Ok(self.values(value).into_iter().map(Root::Value).collect())
             }
             [&Action { condition: None, effect: Effect::Store { value, address } }] => {
@@ -140,6 +146,10 @@ impl Writer<'_> {
                 format!("(store:{ty} {}, {})", self.low_bits(value)?, self.address(address)?)
             }
         };
+        let loads = self.meaning.terms.iter().filter(|it| matches!(it.kind, Kind::Load(_))).count();
+        if loads > pattern.matches("(load:").count() {
+            return Err("it loads a value that its result does not use".into());
+        }
         let input =
             |((position, kind), argument): ((u8, &&crate::mc::OperandKind), &Argument)| match (kind.class, argument) {
                 (OperandClass::Reg(Access::Write, _), _) => None,

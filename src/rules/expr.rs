@@ -28,7 +28,7 @@ pub(crate) enum Expr {
     Output(Slot, u8),
     /// Whether an instruction's operand can hold what the fragment in a slot gives as an offset.
     Takes(Field, Slot, u8),
-    /// The bytes that the node being selected loads or stores.
+    /// The bytes that the node being selected loads or stores, or 1 if it does neither.
     AccessSize,
     /// The address of the instruction, which only a proof speaks of.
     Here,
@@ -256,7 +256,7 @@ impl Expr {
             }),
             Self::AccessSize => match dag[found.root].detail {
                 Detail::Memory(memory) => memory.bytes.into(),
-                _ => 0,
+                _ => 1,
             },
             Self::Here => unreachable!("only a proof speaks of an instruction's address"),
         }

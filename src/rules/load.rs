@@ -61,9 +61,17 @@ impl RuleSet {
             for item in syntax::parse(&file.text).map_err(|problem| file.locate(problem))? {
                 let item = item.map_err(|problem| file.locate(problem))?;
                 let Some(heading) = heading(&item) else { continue };
-                let rule = Rule::new(file, heading, false, &dialect);
-                if let Some(earlier) = names.insert(item.name.text, rules.push(rule)) {
-                    return Err(defined_twice(&rules[names[item.name.text]], &rules[earlier]));
+                // Each row of an instruction's `for` has a name of its own.
+                let own_names: Vec<String> = match item.body {
+                    Body::Instruction(_) => item.substitutions().map(|row| row.pasted(item.name).into()).collect(),
+                    _ => vec![item.name.text.into()],
+                };
+                for name in own_names {
+                    let id =
+                        rules.push(Rule { name: name.clone(), ..Rule::new(file, heading.clone(), false, &dialect) });
+                    if let Some(earlier) = names.insert(name, id) {
+                        return Err(defined_twice(&rules[id], &rules[earlier]));
+                    }
                 }
             }
         }

@@ -112,7 +112,9 @@ pub(crate) fn footprint<'a>(
     let found = walk([0, 0])?;
     let mut footprint = found.footprint();
     let mut inputs = (0..operands.len()).filter(|index| footprint.reads >> index & 1 != 0);
-    if let (Some(first), Some(second), 1..) = (inputs.next(), inputs.next(), footprint.writes) {
+    // An operand that may keep its old value is no mere input.
+    let may_keep = (found.updates & !found.writes).trailing_zeros() < FIRST_FLAG;
+    if let (Some(first), Some(second), 1.., false) = (inputs.next(), inputs.next(), footprint.writes, may_keep) {
         footprint.effects.set(Effects::COMMUTES, walk([first, second])?.hash == found.hash);
     }
     Ok((footprint, found.operations))
@@ -156,7 +158,7 @@ impl Found {
     fn footprint(&self) -> Footprint {
         let (operands, writes) = ((1 << FIRST_FLAG) - 1, self.writes | self.updates);
         let reads = self.reads | self.updates & !self.writes & operands;
-        let [flags_read, flags_written] = [reads, writes].map(|bits| (bits >> FIRST_FLAG & 0xf) as u8);
+        let has_flags = |bits: u32| bits >> FIRST_FLAG & 0xf != 0;
         let mut effects = self.effects;
         if effects.contains(Effects::BRANCH) && reads & NEXT != 0 {
             effects = effects.difference(Effects::BRANCH | Effects::BARRIER) | Effects::CALL;
@@ -166,17 +168,11 @@ impl Found {
         }
         let implied = [
             (reads & LOAD != 0, Effects::LOADS),
-            (flags_read != 0, Effects::READS_FLAGS),
-            (flags_written != 0, Effects::SETS_FLAGS),
+            (has_flags(reads), Effects::READS_FLAGS),
+            (has_flags(writes), Effects::SETS_FLAGS),
         ];
         effects.extend(implied.into_iter().filter_map(|(holds, effect)| holds.then_some(effect)));
-        Footprint {
-            effects,
-            reads: (reads & operands) as u16,
-            writes: (writes & operands) as u16,
-            flags_read,
-            flags_written,
-        }
+        Footprint { effects, reads: (reads & operands) as u16, writes: (writes & operands) as u16 }
     }
 }
 
@@ -249,7 +245,7 @@ impl<'a: 'n, 'n> Walker<'a> {
         self.terms += 1;
         let head = scope.row.word(term.head).text;
         let tags: Vec<_> = term.tags.iter().map(|&tag| scope.row.word(tag).text).collect();
-        if let Some(&(_, named)) = scope.names.iter().rfind(|(name, _)| *name == head && term.form == TermForm::Atom) {
+        if let Some(&(_, named)) = scope.names.iter().rfind(|(name, _)| *name == head && term.items.is_empty()) {
             return if tags.is_empty() {
                 named
             } else {

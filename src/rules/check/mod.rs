@@ -9,6 +9,7 @@ mod result;
 use std::sync::Arc;
 
 use super::load::feature_named;
+use super::meaning::{Argument, Meaning};
 use super::outline::{Output, PHASES};
 use super::{Dialect, Expr, Form, Guard, Phases, Property, Rule, RuleSet, Slot, Step, Template, Test, TypeRef, derive};
 use crate::dag::{Op, Type};
@@ -25,10 +26,7 @@ pub(super) fn forms(rule: &Rule, set: &RuleSet) -> std::result::Result<Vec<Form>
     let item = syntax::reparse(&rule.source.text, rule.heading.span);
     let forms = match &item.body {
         Body::Rule(text) => written_forms(&item, text, rule, set),
-        _ => item.substitutions().try_fold(Vec::new(), |mut all, row| {
-            all.extend(derived_forms(item.name, row, rule, set)?.unwrap_or_default());
-            Ok(all)
-        }),
+        _ => own_forms(rule, set).map(std::result::Result::unwrap_or_default),
     };
     forms.map_err(|problem| rule.source.locate(problem))
 }
@@ -52,6 +50,9 @@ fn written_forms(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Re
             )
             .note(format!("the cycle is {name} -> {name}"))
             .help("add a guard that the result fails"));
+        }
+        if matches!(form.steps[0].test, Test::Fragment(used, _) if set.fragment_of(rule) == Some(used)) {
+            return Err(Problem::error(case.pattern.span, "a case of a fragment cannot start with that fragment"));
         }
         forms.push(form);
     }
@@ -83,6 +84,14 @@ fn check_heading(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Re
             "a fragment has a name that no operation has, and at most 8 outputs",
         ));
     }
+    if let Some(contract) = text.contract.as_ref().filter(|_| !rule.is_built_in) {
+        let argument = |(position, kind): (u8, &Output)| match kind {
+            Output::Number | Output::Offset => Argument::Number(Expr::Output(0, position)),
+            _ => Argument::Register(None),
+        };
+        let outputs: Vec<_> = (0..).zip(&*rule.heading.outputs).map(argument).collect();
+        Meaning::of_contract(set.setting(rule), (contract, set.dialect.word, 1), &outputs)?;
+    }
     Ok(())
 }
 
@@ -106,12 +115,15 @@ fn derived_forms(
     Ok(derive::cases(&set.dialect, opcode, rule.is_built_in).and_then(|cases| cases.into_iter().map(check).collect()))
 }
 
+/// The patterns of a user's instruction, which is a rule by its name.
+fn own_forms(rule: &Rule, set: &RuleSet) -> Result<std::result::Result<Vec<Form>, String>> {
+    derived_forms(Word { text: &rule.name, span: rule.heading.name }, Substitution::default(), rule, set)
+}
+
 impl RuleSet {
-    /// Why no pattern follows from the meaning of a user's instruction, which is a rule by its name.
+    /// Why no pattern follows from the meaning of a user's instruction.
     pub(crate) fn obstacle(&self, rule: &Rule) -> Option<String> {
-        let item = syntax::reparse(&rule.source.text, rule.heading.span);
-        let mut rows = item.substitutions().filter(|_| matches!(item.body, Body::Instruction(_)));
-        rows.find_map(|row| derived_forms(item.name, row, rule, self).ok()?.err())
+        rule.is_instruction().then(|| own_forms(rule, self).ok()?.err())?
     }
 }
 

@@ -15,9 +15,11 @@ impl<'a> Checker<'a> {
         let (op, operands, _) = self.operation(term)?;
         let address =
             self.steps.iter().rposition(|step| (step.parent, step.position) == (0, 1)).map(|slot| slot as Slot);
-        let is_same_size =
-            matches!(self.access_type(term)?, Some(Type::Int(bits)) if old == Transfer::Truncating(bits));
-        if op != Op::Store || self.matched(&operands[1])? != address || !is_same_size && old != Transfer::Whole {
+        let tag = self.access_type(term)?;
+        let is_same_size = matches!(tag, Some(Type::Int(bits)) if old == Transfer::Truncating(bits));
+        let is_whole =
+            old == Transfer::Whole && tag.is_none_or(|ty| self.canonical(TypeRef::Of(1)) == TypeRef::Fixed(ty));
+        if op != Op::Store || self.matched(&operands[1])? != address || !is_same_size && !is_whole {
             return Err(Problem::error(term.span, "expected a store of the same size to the same address"));
         }
         let ty = self.own_type(&operands[0])?.filter(|_| is_same_size).unwrap_or(TypeRef::Of(1));
@@ -104,6 +106,13 @@ impl<'a> Checker<'a> {
             let unclear =
                 || Problem::error(operand.span, "the type of this is unclear").help("tag it: `(add:i32 ...)`");
             operands.push(self.value(operand, ty.ok_or_else(unclear)?)?);
+        }
+        if op == Op::Bitcast
+            && let (TypeRef::Fixed(to), Some(TypeRef::Fixed(from))) =
+                (self.canonical(ty), self.common_type(free)?.map(|ty| self.canonical(ty)))
+            && from.bits() != to.bits()
+        {
+            return Err(Problem::error(term.span, format!("a `bitcast` cannot make an {to} of an {from}")));
         }
         if let Some(term) = attribute {
             self.bound_attribute(op, ty, term)?;

@@ -24,7 +24,7 @@ impl<'a> Instance<'a> {
 
     /// Every well-typed way to give `types` to those that the pattern leaves open.
     pub(super) fn all(form: &'a Form, types: &[Type]) -> Vec<Self> {
-        let mut instances = vec![Self { form, types: Vec::new(), access_size: 0 }];
+        let mut instances = vec![Self { form, types: Vec::new(), access_size: 1 }];
         for (slot, step) in form.steps.iter().enumerate() {
             let class = usize::from(step.same_type_as);
             let mut members = form.steps.iter().filter(|other| other.same_type_as == step.same_type_as);
@@ -46,7 +46,7 @@ impl<'a> Instance<'a> {
             instances = instances.iter().flat_map(extend).collect();
         }
         for instance in &mut instances {
-            instance.access_size = instance.bits_accessed(0).map_or(0, |bits| bits / 8);
+            instance.access_size = instance.bits_accessed(0).map_or(1, |bits| bits / 8);
         }
         instances
     }

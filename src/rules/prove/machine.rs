@@ -194,6 +194,10 @@ impl<'a> Machine<'a> {
         let meaning = meaning
             .map_err(|error| format!("the meaning of `{}` cannot be worked out: {}", row.name, error.message))?;
         let terms = self.terms(&meaning, &operands);
+        // Later passes take an instruction that sets one flag to spoil them all.
+        if row.effects.contains(Effects::SETS_FLAGS) {
+            self.forget_flags();
+        }
 
         for action in &meaning.actions {
             let happens = action

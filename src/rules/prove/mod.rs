@@ -50,15 +50,16 @@ pub(crate) struct Claim<'a> {
 }
 
 impl<'a> Claim<'a> {
-    /// A selection pattern counts only in the sets whose features let it apply.
+    /// A selection pattern counts only in the sets whose features and types let it apply.
     pub(crate) fn all(sets: &'a [RuleSet], is_wanted: impl Fn(&Rule) -> bool) -> Vec<Self> {
         let mut claims = IndexMap::<_, (_, IndexMap<_, _>)>::new();
         for (set, rule) in
             sets.iter().flat_map(|set| set.rules.iter().map(move |rule| (set, rule))).filter(|it| is_wanted(it.1))
         {
-            for form in
-                set.forms(rule).iter().filter(|form| rule.is_combine() || rule.unmet.is_none() && form.can_apply())
-            {
+            let applies = |form| {
+                rule.unmet.is_none() && Form::can_apply(form) && !selection::instances(set, rule, form).is_empty()
+            };
+            for form in set.forms(rule).iter().filter(|&form| rule.is_combine() || applies(form)) {
                 let premises: Vec<_> = form.guards.iter().filter(|guard| guard.is_premise).collect();
                 let machine = (!rule.is_combine()).then_some(set.dialect.word);
                 let (_, forms) = claims.entry((&rule.source.name, &rule.name)).or_insert((rule, IndexMap::new()));
@@ -66,6 +67,10 @@ impl<'a> Claim<'a> {
             }
         }
         claims.into_values().map(|(rule, forms)| Self { rule, forms: forms.into_values().collect() }).collect()
+    }
+
+    pub(crate) fn covers(&self, case: &Form) -> bool {
+        self.forms.iter().any(|(_, form)| form.place == case.place)
     }
 }
 
@@ -133,10 +138,7 @@ impl Prover {
         let is_settled = |it: &Outcome| {
             matches!(it, Outcome::Proved | Outcome::Unstated(_)) || *it == Outcome::TimedOut && !rule.is_combine()
         };
-        if let Some((form, outcomes)) = cases
-            .values()
-            .find(|(_, outcomes)| !outcomes.iter().any(is_settled) && (rule.is_combine() || !outcomes.is_empty()))
-        {
+        if let Some((form, outcomes)) = cases.values().find(|(_, outcomes)| !outcomes.iter().any(is_settled)) {
             let problem = Problem::error(form.place, format!("`{}` is proved at no width", rule.name));
             verdict.failure = Some(rule.source.locate(match &outcomes[..] {
                 [] => problem.note("proofs cover integer operations, and no choice of the widths fits this one"),
