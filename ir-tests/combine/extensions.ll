@@ -134,9 +134,10 @@ define i64 @zero_extend_choice(i1 %c) {
 
 define i32 @extend_loosely_twice(i8 %x) {
 ; CHECK-LABEL: 'extend_loosely_twice:
-; CHECK: , extend_truncation {{.*}} => (and (truncate t1), 255)
-  %v0 = zext i8 %x to i16
-  %v1 = zext i16 %v0 to i32
-  %v2 = shl i32 %v1, 24
-  ret i32 %v2
+; CHECK: , extend_truncation {{.*}} (any_extend (any_extend
+  %v0 = add i8 %x, 1
+  %v1 = sext i8 %v0 to i16
+  %v2 = zext i16 %v1 to i32
+  %v3 = shl i32 %v2, 24
+  ret i32 %v3
 }

@@ -217,3 +217,37 @@ stop:
 done:
   ret void
 }
+
+define i64 @loose_extension(i32 %x) {
+; CHECK-LABEL: loose_extension:
+; CHECK-NEXT:    addI r0, r0, 1, 32
+; CHECK-NEXT:    shlI r1, r0, 32, 64
+; CHECK-NEXT:    jabs r511
+  %v0 = add i32 %x, 1
+  %v1 = zext i32 %v0 to i64
+  %v2 = shl i64 %v1, 32
+  ret i64 %v2
+}
+
+define i64 @whole_load(ptr %p) {
+; CHECK-LABEL: whole_load:
+; CHECK-NEXT:    loadu r1, 8(r0), 64
+; CHECK-NEXT:    jabs r511
+  %v0 = getelementptr i64, ptr %p, i64 1
+  %v1 = load i64, ptr %v0
+  ret i64 %v1
+}
+
+define i64 @within_slot(i64 %x) {
+; CHECK-LABEL: within_slot:
+; CHECK-NEXT:    addI r126, r126, -16, 64
+; CHECK-NEXT:    store r0, 8(r126), 64
+; CHECK-NEXT:    loadu r1, 8(r126), 64
+; CHECK-NEXT:    addI r126, r126, 16, 64
+; CHECK-NEXT:    jabs r511
+  %pair = alloca [2 x i64]
+  %second = getelementptr i64, ptr %pair, i64 1
+  store volatile i64 %x, ptr %second
+  %r = load volatile i64, ptr %second
+  ret i64 %r
+}

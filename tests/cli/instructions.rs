@@ -130,6 +130,38 @@ fn a_load_is_folded_only_where_it_reads_the_same() {
 }
 
 #[test]
+fn an_odd_meaning_keeps_the_programs_result() {
+    let choice = "select s: (select:i32 (setcc (and x, y), 0, ne), (or x, y), x) => (ODD x, y)";
+    let program = "define i32 @f(i32 %a, i32 %x, i32 %y) {
+          %both = and i32 %x, %a  %meet = icmp ne i32 %both, 0  %either = or i32 %x, %a
+          %chosen = select i1 %meet, i32 %either, i32 %x  ret i32 %chosen }
+        define i32 @g(i32 %a, i32 %x, i32 %y) { %r = xor i32 %x, %y  ret i32 %r }
+        define i32 @main() { %f = call i32 @f(i32 1, i32 2, i32 0)  %g = call i32 @g(i32 64, i32 12, i32 20)
+          %r = add i32 %f, %g  ret i32 %r }";
+    let (two, three) = (r#""odd {rd}, {rs1}" "0*12"#, r#""odd {rd}, {rs1}, {rs2}" "0*7 rs2"#);
+    for (form, meaning) in [
+        (two, format!("rd = (or rd, rs1) if (and rd, rs1)\n{choice}")),
+        (two, "rd = (xor (rd), rs1)".into()),
+        (three, "rs1 = (xor rs1, rs2)".into()),
+        (three, "let unused = (load:i32 rs2), rd = (xor rs1, rs2)".into()),
+    ] {
+        let declaration = format!(r#"instruction ODD {form} rs1 000 rd 0001011": {meaning}"#);
+        sandbox(&declaration).pipe("seldag run -march=riscv32 -rules my.rules", program).expect_status(26);
+    }
+}
+
+#[test]
+fn each_row_of_a_repeated_instruction_has_its_name() {
+    let rows = r#"instruction N{NAME} "n{op} {rd}, {rs1}, {rs2}" "0*7 rs2 rs1 {BITS} rd 0001011"
+        for (NAME, op, BITS) in (AND, and, "000"), (OR, or, "001"): rd = (xor (op rs1, rs2), -1)"#;
+    let program = "define i32 @f(i32 %x, i32 %y) { %a = and i32 %x, %y  %n = xor i32 %a, -1  ret i32 %n }";
+    let compile =
+        |flag| sandbox(rows).pipe(&format!("seldag llc -march=riscv32 -rules my.rules {flag}"), program).succeeds();
+    assert!(compile("-annotate").contains("# NAND") && compile("-disable-rule=NOR").contains("nand"));
+    assert!(!compile("-disable-rule=NAND").contains("nand"));
+}
+
+#[test]
 fn an_immediate_is_worked_out_from_its_constant() {
     let high =
         r#"instruction ORHI "orhi {rd}, {rs1}, {uimm5}" "0*7 uimm5 rs1 000 rd 0001011": rd = (or rs1, uimm5 << 20)"#;

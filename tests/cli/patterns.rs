@@ -37,6 +37,19 @@ fn ill_formed_patterns_get_located_errors() {
 }
 
 #[test]
+fn ill_formed_fragments_and_accesses_get_located_errors() {
+    for (rule, fault) in [
+        ("fragment g(b) is (frob b): x => x", "`frob`"),
+        ("fragment g(b) is b: (g c) => c", "cannot start with that fragment"),
+        ("combine c: (store (ctpop x), a) => (store:i8 x, a)", "a store of the same size"),
+        ("combine c: (fneg:f32 x) => (bitcast (bitcast:i64 x))", "a `bitcast` cannot make"),
+    ] {
+        let error = compile("aarch64", rule, SUM).fails();
+        assert!(error.starts_with("my.rules:1:") && error.contains(fault), "{error}");
+    }
+}
+
+#[test]
 fn a_user_may_add_to_a_fragment_and_declare_one() {
     let rules = "select aligned in address: (and x, -4) => (SLLI (SRLI x, 2), 2), 0
         fragment doubled(half) is (add half, half): (shl x, 1) => x

@@ -128,6 +128,12 @@ fn wrong_patterns_are_refuted() {
         ("aarch64", "(fsub:f32 x, y) => (FSUBS y, x)", "but the instructions give"),
         ("aarch64", "(setcc x:i32, y, ult) => (CSINCW $xzr, $xzr, 10, (SUBSW_S x, y, 0))", "but the instructions give"),
         ("thumbv6m", "(add_parts a, b, c, d) => (SUBS:low a, c), (ADCS b, d, low)", "but the instructions give"),
+        // `ands` keeps the carry, but no later pass counts on that.
+        (
+            "thumbv6m",
+            "(add:i32 (setcc x, y, uge), z) => (ADCS z, (ANDS (SUBS x, y), 0), (MOVS z))",
+            "instructions give",
+        ),
         ("xstg", "(add x, y) => (DIVU (ADD x, y, 64), y, 64)", "but the instructions give"),
     ];
     for (march, case, fault) in cases {
@@ -145,4 +151,24 @@ fn wrong_patterns_are_refuted() {
             .fails()
             .contains("by its outputs `address` is")
     );
+}
+
+#[test]
+fn a_pattern_that_never_applies_is_not_called_proved() {
+    let rules = "select wide: (add:i64 x, y) => (SUB x, y)
+        select half: (add:i32 x, y) => (ADD x, y)  (sub:i32 x, y) => (ADDW x, y)";
+    let outcome = Sandbox::new().pipe("seldag prove -march=riscv32 -", rules).expect_status(0);
+    assert_eq!(outcome.stdout, "half: proved at 32\n1 proved, 0 failed\n");
+    assert!(["`wide` is not proved", "this case of `half` is not proved"].iter().all(|it| outcome.stderr.contains(it)));
+}
+
+#[test]
+fn a_fragment_is_proved_for_a_node_that_is_no_access() {
+    let rules = "fragment scaled(b, K) is (add b, K): (add x, C) => x, C * min(access_size(), 1)
+        select mine: (xor:i32 (scaled b, K), y) => (XOR (ADDI b, K), y)";
+    let program = "define i32 @main() { %x = freeze i32 1  %a = call i32 @f(i32 %x, i32 0)  ret i32 %a }
+        define i32 @f(i32 %x, i32 %y) { %s = add i32 %x, 5  %r = xor i32 %s, %y  ret i32 %r }";
+    let sandbox = Sandbox::new();
+    sandbox.write("my.rules", rules).run("seldag prove -march=riscv32 my.rules").succeeds();
+    sandbox.pipe("seldag run -march=riscv32 -rules my.rules", program).expect_status(6);
 }

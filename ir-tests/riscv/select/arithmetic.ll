@@ -141,3 +141,138 @@ define i32 @small_shifts(i8 zeroext %x) {
   %r = shl i32 %a, 3
   ret i32 %r
 }
+
+define signext i32 @variable_shifts(i32 signext %x, i32 signext %y) {
+; RV32-LABEL: variable_shifts:
+; RV32-NEXT:    sll a2, a0, a1
+; RV32-NEXT:    srl a2, a2, a1
+; RV32-NEXT:    sra a0, a2, a0
+; RV32-NEXT:    sub a0, a0, a1
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: variable_shifts:
+; RV64-NEXT:    sllw a2, a0, a1
+; RV64-NEXT:    srlw a2, a2, a1
+; RV64-NEXT:    sraw a0, a2, a0
+; RV64-NEXT:    subw a0, a0, a1
+; RV64-NEXT:    ret
+  %v0 = shl i32 %x, %y
+  %v1 = lshr i32 %v0, %y
+  %v2 = ashr i32 %v1, %x
+  %v3 = sub i32 %v2, %y
+  ret i32 %v3
+}
+
+define signext i32 @remainders(i32 signext %x, i32 signext %y) {
+; RV32-LABEL: remainders:
+; RV32-NEXT:    divu a2, a0, a1
+; RV32-NEXT:    rem a0, a2, a0
+; RV32-NEXT:    remu a0, a0, a1
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: remainders:
+; RV64-NEXT:    divuw a2, a0, a1
+; RV64-NEXT:    remw a0, a2, a0
+; RV64-NEXT:    remuw a0, a0, a1
+; RV64-NEXT:    ret
+  %v0 = udiv i32 %x, %y
+  %v1 = srem i32 %v0, %x
+  %v2 = urem i32 %v1, %y
+  ret i32 %v2
+}
+
+define ptr @two_steps_back(ptr %p) {
+; CHECK-LABEL: two_steps_back:
+; CHECK-NEXT:    addi a0, a0, -2048
+; CHECK-NEXT:    addi a0, a0, -952
+; CHECK-NEXT:    ret
+  %v0 = getelementptr i8, ptr %p, i32 -3000
+  ret ptr %v0
+}
+
+define signext i32 @amount_from_width(i32 signext %x, i32 signext %y) {
+; RV32-LABEL: amount_from_width:
+; RV32-NEXT:    neg a1, a1
+; RV32-NEXT:    srl a0, a0, a1
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: amount_from_width:
+; RV64-NEXT:    neg a1, a1
+; RV64-NEXT:    srlw a0, a0, a1
+; RV64-NEXT:    ret
+  %v0 = sub i32 32, %y
+  %v1 = lshr i32 %x, %v0
+  ret i32 %v1
+}
+
+define i32 @masked_after_scaling(i32 signext %x) {
+; RV32-LABEL: masked_after_scaling:
+; RV32-NEXT:    slli a0, a0, 2
+; RV32-NEXT:    slli a0, a0, 14
+; RV32-NEXT:    srli a0, a0, 14
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: masked_after_scaling:
+; RV64-NEXT:    slli a0, a0, 2
+; RV64-NEXT:    slli a0, a0, 46
+; RV64-NEXT:    srli a0, a0, 46
+; RV64-NEXT:    ret
+  %v0 = shl i32 %x, 2
+  %v1 = and i32 %v0, 262140
+  ret i32 %v1
+}
+
+define i32 @signed_byte(i32 signext %x) {
+; RV32-LABEL: signed_byte:
+; RV32-NEXT:    slli a0, a0, 24
+; RV32-NEXT:    srai a0, a0, 24
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: signed_byte:
+; RV64-NEXT:    slli a0, a0, 56
+; RV64-NEXT:    srai a0, a0, 56
+; RV64-NEXT:    ret
+  %v0 = trunc i32 %x to i8
+  %v1 = sext i8 %v0 to i32
+  ret i32 %v1
+}
+
+define i32 @signed_byte_halved(i32 signext %x) {
+; RV32-LABEL: signed_byte_halved:
+; RV32-NEXT:    slli a0, a0, 24
+; RV32-NEXT:    srai a0, a0, 25
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: signed_byte_halved:
+; RV64-NEXT:    slli a0, a0, 56
+; RV64-NEXT:    srai a0, a0, 57
+; RV64-NEXT:    ret
+  %v0 = trunc i32 %x to i8
+  %v1 = sext i8 %v0 to i32
+  %v2 = ashr i32 %v1, 1
+  ret i32 %v2
+}
+
+define i32 @signed_byte_doubled(i32 signext %x) {
+; RV32-LABEL: signed_byte_doubled:
+; RV32-NEXT:    slli a0, a0, 24
+; RV32-NEXT:    srai a0, a0, 23
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: signed_byte_doubled:
+; RV64-NEXT:    slli a0, a0, 56
+; RV64-NEXT:    srai a0, a0, 55
+; RV64-NEXT:    ret
+  %v0 = trunc i32 %x to i8
+  %v1 = sext i8 %v0 to i32
+  %v2 = shl i32 %v1, 1
+  ret i32 %v2
+}
+
+define void @breakpoint() {
+; CHECK-LABEL: breakpoint:
+; CHECK-NEXT:    ebreak
+; CHECK-NEXT:    ret
+  call void @llvm.debugtrap()
+  ret void
+}

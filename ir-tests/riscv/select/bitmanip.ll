@@ -20,7 +20,7 @@ define ptr @unsigned_index(ptr %p, i32 %i) {
 }
 
 define i64 @unsigned_word(i32 signext %x) {
-; CHECK-LABEL: unsigned_word:
+; CHECK-LABEL: {{^}}unsigned_word:
 ; CHECK-NEXT:    zext.w a0, a0
 ; CHECK-NEXT:    ret
   %r = zext i32 %x to i64
@@ -112,4 +112,187 @@ define i1 @test_bit(i64 %x) {
   %a = and i64 %x, 1048576
   %r = icmp ne i64 %a, 0
   ret i1 %r
+}
+
+define i64 @times_five(i64 %x) {
+; CHECK-LABEL: times_five:
+; CHECK-NEXT:    sh2add a0, a0, a0
+; CHECK-NEXT:    ret
+  %v0 = mul i64 %x, 5
+  ret i64 %v0
+}
+
+define i64 @counts(i64 %x) {
+; CHECK-LABEL: {{^}}counts:
+; CHECK-NEXT:    clz a0, a0
+; CHECK-NEXT:    ctz a0, a0
+; CHECK-NEXT:    cpop a0, a0
+; CHECK-NEXT:    ret
+  %v0 = call i64 @llvm.ctlz.i64(i64 %x, i1 false)
+  %v1 = call i64 @llvm.cttz.i64(i64 %v0, i1 false)
+  %v2 = call i64 @llvm.ctpop.i64(i64 %v1)
+  ret i64 %v2
+}
+
+define signext i32 @word_counts(i32 signext %x) {
+; CHECK-LABEL: word_counts:
+; CHECK-NEXT:    clzw a0, a0
+; CHECK-NEXT:    ctzw a0, a0
+; CHECK-NEXT:    ret
+  %v0 = call i32 @llvm.ctlz.i32(i32 %x, i1 false)
+  %v1 = call i32 @llvm.cttz.i32(i32 %v0, i1 false)
+  ret i32 %v1
+}
+
+define i64 @rotate_right_by_constant(i64 %x) {
+; CHECK-LABEL: rotate_right_by_constant:
+; CHECK-NEXT:    rori a0, a0, 5
+; CHECK-NEXT:    ret
+  %v0 = call i64 @llvm.fshr.i64(i64 %x, i64 %x, i64 5)
+  ret i64 %v0
+}
+
+define signext i32 @rotate_word_right(i32 signext %x, i32 signext %y) {
+; CHECK-LABEL: rotate_word_right:
+; CHECK-NEXT:    rorw a0, a0, a1
+; CHECK-NEXT:    add a0, a0, a1
+; CHECK-NEXT:    roriw a0, a0, 5
+; CHECK-NEXT:    ret
+  %v0 = call i32 @llvm.fshr.i32(i32 %x, i32 %x, i32 %y)
+  %v1 = add i32 %v0, %y
+  %v2 = call i32 @llvm.fshr.i32(i32 %v1, i32 %v1, i32 5)
+  ret i32 %v2
+}
+
+define i64 @clear_fixed_bit(i64 %x) {
+; CHECK-LABEL: clear_fixed_bit:
+; CHECK-NEXT:    bclri a0, a0, 20
+; CHECK-NEXT:    ret
+  %v0 = and i64 %x, -1048577
+  ret i64 %v0
+}
+
+define i64 @invert_bit(i64 %x, i64 %y) {
+; CHECK-LABEL: invert_bit:
+; CHECK-NEXT:    binv a0, a0, a1
+; CHECK-NEXT:    ret
+  %v0 = shl i64 1, %y
+  %v1 = xor i64 %x, %v0
+  ret i64 %v1
+}
+
+define i64 @variable_bit(i64 %x, i64 %y) {
+; CHECK-LABEL: variable_bit:
+; CHECK-NEXT:    bext a0, a0, a1
+; CHECK-NEXT:    ret
+  %v0 = lshr i64 %x, %y
+  %v1 = and i64 %v0, 1
+  ret i64 %v1
+}
+
+define i64 @low_word(i64 %x) {
+; CHECK-LABEL: {{^}}low_word:
+; CHECK-NEXT:    zext.w a0, a0
+; CHECK-NEXT:    ret
+  %v0 = and i64 %x, 4294967295
+  ret i64 %v0
+}
+
+define i64 @add_unsigned_word(i32 signext %x, i64 %y) {
+; CHECK-LABEL: add_unsigned_word:
+; CHECK-NEXT:    add.uw a0, a0, a1
+; CHECK-NEXT:    ret
+  %v0 = zext i32 %x to i64
+  %v1 = add i64 %v0, %y
+  ret i64 %v1
+}
+
+define i64 @add_low_word(i64 %x, i64 %y) {
+; CHECK-LABEL: add_low_word:
+; CHECK-NEXT:    add.uw a0, a0, a1
+; CHECK-NEXT:    ret
+  %v0 = and i64 %x, 4294967295
+  %v1 = add i64 %v0, %y
+  ret i64 %v1
+}
+
+define i64 @add_scaled_low_word(i64 %x, i64 %y) {
+; CHECK-LABEL: add_scaled_low_word:
+; CHECK-NEXT:    sh2add.uw a0, a0, a1
+; CHECK-NEXT:    ret
+  %v0 = and i64 %x, 4294967295
+  %v1 = shl i64 %v0, 2
+  %v2 = add i64 %v1, %y
+  ret i64 %v2
+}
+
+define i64 @shift_unsigned_word(i32 signext %x) {
+; CHECK-LABEL: shift_unsigned_word:
+; CHECK-NEXT:    slli a0, a0, 32
+; CHECK-NEXT:    srli a0, a0, 27
+; CHECK-NEXT:    ret
+  %v0 = zext i32 %x to i64
+  %v1 = shl i64 %v0, 5
+  ret i64 %v1
+}
+
+define i64 @low_half(i64 %x) {
+; CHECK-LABEL: low_half:
+; CHECK-NEXT:    zext.h a0, a0
+; CHECK-NEXT:    ret
+  %v0 = and i64 %x, 65535
+  ret i64 %v0
+}
+
+define signext i32 @swapped_word(i32 signext %x) {
+; CHECK-LABEL: swapped_word:
+; CHECK-NEXT:    rev8 a0, a0
+; CHECK-NEXT:    srai a0, a0, 32
+; CHECK-NEXT:    ret
+  %v0 = call i32 @llvm.bswap.i32(i32 %x)
+  ret i32 %v0
+}
+
+define i64 @unsigned_sum(i32 signext %x) {
+; CHECK-LABEL: {{^}}unsigned_sum:
+; CHECK-NEXT:    addiw a0, a0, 1
+; CHECK-NEXT:    zext.w a0, a0
+; CHECK-NEXT:    ret
+  %v0 = add i32 %x, 1
+  %v1 = zext i32 %v0 to i64
+  ret i64 %v1
+}
+
+define i64 @add_unsigned_sum(i32 signext %x, i64 %y) {
+; CHECK-LABEL: add_unsigned_sum:
+; CHECK-NEXT:    addiw a0, a0, 1
+; CHECK-NEXT:    add.uw a0, a0, a1
+; CHECK-NEXT:    ret
+  %v0 = add i32 %x, 1
+  %v1 = zext i32 %v0 to i64
+  %v2 = add i64 %v1, %y
+  ret i64 %v2
+}
+
+define i64 @shift_unsigned_sum(i32 signext %x) {
+; CHECK-LABEL: shift_unsigned_sum:
+; CHECK-NEXT:    addiw a0, a0, 1
+; CHECK-NEXT:    slli.uw a0, a0, 5
+; CHECK-NEXT:    ret
+  %v0 = add i32 %x, 1
+  %v1 = zext i32 %v0 to i64
+  %v2 = shl i64 %v1, 5
+  ret i64 %v2
+}
+
+define i64 @index_by_unsigned_sum(i32 signext %x, i64 %y) {
+; CHECK-LABEL: index_by_unsigned_sum:
+; CHECK-NEXT:    addiw a0, a0, 1
+; CHECK-NEXT:    sh2add.uw a0, a0, a1
+; CHECK-NEXT:    ret
+  %v0 = add i32 %x, 1
+  %v1 = zext i32 %v0 to i64
+  %v2 = shl i64 %v1, 2
+  %v3 = add i64 %v2, %y
+  ret i64 %v3
 }

@@ -107,7 +107,7 @@ go:
 }
 
 define void @flag(i1 zeroext %c, ptr %p) {
-; CHECK-LABEL: flag:
+; CHECK-LABEL: {{^}}flag:
 ; CHECK-NEXT:    beqz a0, .LBB8_2
 ; CHECK-NEXT:    sb zero, 0(a1)
 ; CHECK-NEXT:  .LBB8_2:
@@ -115,6 +115,49 @@ define void @flag(i1 zeroext %c, ptr %p) {
   br i1 %c, label %set, label %done
 set:
   store i8 0, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+define zeroext i1 @unequal_to_constant(i32 signext %x) {
+; CHECK-LABEL: unequal_to_constant:
+; CHECK-NEXT:    addi a0, a0, -5
+; CHECK-NEXT:    snez a0, a0
+; CHECK-NEXT:    ret
+  %v0 = icmp ne i32 %x, 5
+  ret i1 %v0
+}
+
+define zeroext i1 @at_most(i32 signext %x) {
+; CHECK-LABEL: at_most:
+; CHECK-NEXT:    slti a0, a0, 6
+; CHECK-NEXT:    ret
+  %v0 = icmp sle i32 %x, 5
+  ret i1 %v0
+}
+
+define zeroext i1 @high_bits_equal(i32 signext %x) {
+; CHECK-LABEL: high_bits_equal:
+; CHECK-NEXT:    srai a0, a0, 13
+; CHECK-NEXT:    addi a0, a0, -2
+; CHECK-NEXT:    seqz a0, a0
+; CHECK-NEXT:    ret
+  %v0 = and i32 %x, -8192
+  %v1 = icmp eq i32 %v0, 16384
+  ret i1 %v1
+}
+
+define void @unless_flag(i1 zeroext %flag, ptr %p) {
+; CHECK-LABEL: unless_flag:
+; CHECK-NEXT:    bnez a0, .LBB12_2
+; CHECK-NEXT:    sw zero, 0(a1)
+; CHECK-NEXT:  .LBB12_2:
+; CHECK-NEXT:    ret
+  %is_clear = xor i1 %flag, true
+  br i1 %is_clear, label %set, label %done
+set:
+  store i32 0, ptr %p
   br label %done
 done:
   ret void

@@ -157,3 +157,102 @@ join:
   %r = sext i32 %word to i64
   ret i64 %r
 }
+
+define signext i32 @word_shifted_right(i32 signext %x) {
+; CHECK-LABEL: word_shifted_right:
+; CHECK-NEXT:    srliw a0, a0, 3
+; CHECK-NEXT:    ret
+  %v0 = lshr i32 %x, 3
+  ret i32 %v0
+}
+
+define signext i32 @byte_shifted_right(i8 zeroext %x) {
+; CHECK-LABEL: byte_shifted_right:
+; CHECK-NEXT:    srli a0, a0, 3
+; CHECK-NEXT:    ret
+  %v0 = zext i8 %x to i32
+  %v1 = lshr i32 %v0, 3
+  ret i32 %v1
+}
+
+define i64 @word_amount(i32 signext %x, i64 %y) {
+; CHECK-LABEL: {{^}}word_amount:
+; CHECK-NEXT:    addiw a0, a0, 1
+; CHECK-NEXT:    sra a0, a1, a0
+; CHECK-NEXT:    ret
+  %v0 = add i32 %x, 1
+  %v1 = zext i32 %v0 to i64
+  %v2 = ashr i64 %y, %v1
+  ret i64 %v2
+}
+
+define i64 @masked_word_amount(i32 signext %x, i64 %y) {
+; CHECK-LABEL: masked_word_amount:
+; CHECK-NEXT:    addiw a0, a0, 1
+; CHECK-NEXT:    sll a0, a1, a0
+; CHECK-NEXT:    ret
+  %v0 = add i32 %x, 1
+  %v1 = and i32 %v0, 63
+  %v2 = zext i32 %v1 to i64
+  %v3 = shl i64 %y, %v2
+  ret i64 %v3
+}
+
+define i64 @low_word_shifted(i64 %x) {
+; CHECK-LABEL: low_word_shifted:
+; CHECK-NEXT:    srliw a0, a0, 3
+; CHECK-NEXT:    ret
+  %v0 = and i64 %x, 4294967295
+  %v1 = lshr i64 %v0, 3
+  ret i64 %v1
+}
+
+define i64 @bits_of_low_word(i64 %x) {
+; CHECK-LABEL: bits_of_low_word:
+; CHECK-NEXT:    srliw a0, a0, 3
+; CHECK-NEXT:    ret
+  %v0 = lshr i64 %x, 3
+  %v1 = and i64 %v0, 536870911
+  ret i64 %v1
+}
+
+define signext i32 @high_word(i64 %x) {
+; CHECK-LABEL: high_word:
+; CHECK-NEXT:    srai a0, a0, 32
+; CHECK-NEXT:    ret
+  %v0 = lshr i64 %x, 32
+  %v1 = trunc i64 %v0 to i32
+  ret i32 %v1
+}
+
+define i64 @extended_product(i64 %x, i64 %y) {
+; CHECK-LABEL: extended_product:
+; CHECK-NEXT:    mulw a0, a0, a1
+; CHECK-NEXT:    ret
+  %v0 = mul i64 %x, %y
+  %v1 = shl i64 %v0, 32
+  %v2 = ashr i64 %v1, 32
+  ret i64 %v2
+}
+
+define i64 @scaled_unsigned_word(i32 signext %x) {
+; CHECK-LABEL: scaled_unsigned_word:
+; CHECK-NEXT:    addiw a0, a0, 1
+; CHECK-NEXT:    slli a0, a0, 32
+; CHECK-NEXT:    srli a0, a0, 29
+; CHECK-NEXT:    ret
+  %v0 = add i32 %x, 1
+  %v1 = zext i32 %v0 to i64
+  %v2 = shl i64 %v1, 3
+  ret i64 %v2
+}
+
+define i64 @wide_remainders(i64 %x, i64 %y) {
+; CHECK-LABEL: wide_remainders:
+; CHECK-NEXT:    rem a1, a0, a1
+; CHECK-NEXT:    remu a0, a1, a0
+; CHECK-NEXT:    ret
+  %v0 = srem i64 %x, %y
+  %v1 = urem i64 %v0, %x
+  ret i64 %v1
+}

@@ -159,9 +159,12 @@ impl<'a, 'm> Parser<'a, 'm> {
         reg.ok_or_else(|| Mistake::expected(start, view.description))
     }
 
-    /// Whether the name of a register is still one in the case that it is written in.
+    /// Whether the name of a register is still one in the case that it is written in. Where other assemblers know only
+    /// lower case, a program may have a symbol of that name.
     pub(super) fn is_register_case(&self, name: &str) -> bool {
-        !name.bytes().any(|byte| byte.is_ascii_uppercase()) || self.out.machine().isa.is_register(name)
+        !name.bytes().any(|byte| byte.is_ascii_uppercase())
+            || self.out.machine().isa.is_register(name)
+            || !self.scope.is_defined(self.out.intern(name))
     }
 
     /// Whether a register comes next, of any kind.

@@ -5,13 +5,14 @@ use super::isa::reg::{LR, PC, SP};
 use super::isa::{self, LOW, OPERANDS, list_number};
 use crate::dag::Cond;
 use crate::mc::Access::Read;
-use crate::mc::{Opcode, OperandKind as Kind, PhysReg, RegSet};
+use crate::mc::{Immediate, Opcode, OperandKind as Kind, PhysReg, RegSet};
 use crate::mir::{Inst, Operand, Reg, Role};
 use crate::targets::common::pseudos::{CONDITIONS, pseudo_instructions};
 
 static MORE_OPERANDS: &[Kind] = &[
     Kind::choice("cc", CONDITIONS),
     Kind::choice("test", &[("cmp", 0), ("cmn", 1), ("tst", 2)]),
+    Kind::imm("addend", Immediate::signed(10)),
     Kind::reg("against", Read, &LOW).or_number(),
     Kind::reg("x", Read, &LOW).or_number().hinted(),
     Kind::reg("y", Read, &LOW).or_number().hinted(),
