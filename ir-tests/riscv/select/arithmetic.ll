@@ -207,14 +207,12 @@ define signext i32 @amount_from_width(i32 signext %x, i32 signext %y) {
 
 define i32 @masked_after_scaling(i32 signext %x) {
 ; RV32-LABEL: masked_after_scaling:
-; RV32-NEXT:    slli a0, a0, 2
-; RV32-NEXT:    slli a0, a0, 14
+; RV32-NEXT:    slli a0, a0, 16
 ; RV32-NEXT:    srli a0, a0, 14
 ; RV32-NEXT:    ret
 ;
 ; RV64-LABEL: masked_after_scaling:
-; RV64-NEXT:    slli a0, a0, 2
-; RV64-NEXT:    slli a0, a0, 46
+; RV64-NEXT:    slli a0, a0, 48
 ; RV64-NEXT:    srli a0, a0, 46
 ; RV64-NEXT:    ret
   %v0 = shl i32 %x, 2

@@ -228,8 +228,7 @@ define i64 @add_scaled_low_word(i64 %x, i64 %y) {
 
 define i64 @shift_unsigned_word(i32 signext %x) {
 ; CHECK-LABEL: shift_unsigned_word:
-; CHECK-NEXT:    slli a0, a0, 32
-; CHECK-NEXT:    srli a0, a0, 27
+; CHECK-NEXT:    slli.uw a0, a0, 5
 ; CHECK-NEXT:    ret
   %v0 = zext i32 %x to i64
   %v1 = shl i64 %v0, 5
