@@ -24,8 +24,8 @@ const DEFAULT_LAYOUT: &str = "e-p:64:64-i64:64-i128:128";
 /// Run `main` in the reference interpreter, or compiled on the simulator, and exit with its result
 ///
 /// In the interpreter, undefined behaviour, such as a branch on poison or an access out of bounds, is an error. With
-/// -march or -mtriple, IR is compiled as `seldag llc` would compile it, linked with any assembly and objects, and run on
-/// the simulator. There, -stats also counts the instructions that are executed.
+/// -march or -mtriple, IR is compiled as `seldag llc` would compile it, linked with any assembly and objects, and run
+/// on the simulator. There, -stats also counts the instructions that are executed.
 ///
 /// The program may call putchar, puts, strlen, memcpy, memmove, memset, memcmp, exit and abort, the arithmetic routines
 /// of libgcc, and the maths functions that LLVM has intrinsics for. The simulator adds printf, malloc, calloc, realloc
@@ -169,8 +169,8 @@ impl Run {
             });
         }
 
-        // The calling convention is that of the compiled code. As in a listing, any extension is decoded unless the flags
-        // turn it off.
+        // The calling convention is that of the compiled code. As in a listing, any extension is decoded unless the
+        // flags turn it off.
         let features = compiled.unwrap_or(machine.features);
         let target = simulator.backend.for_machine(Machine { features, ..machine }).map_err(Diagnostic::error)?;
         let (listed, _) = machine.with_listed_features().configured("", &self.options.mattr)?;
@@ -223,8 +223,8 @@ impl Run {
         Ok((Machine { features, ..machine }, ignored))
     }
 
-    /// Compiles to assembly text and assembles that, unless -filetype asks for an object straight away. It also gives the
-    /// features that the code may use.
+    /// Compiles to assembly text and assembles that, unless -filetype asks for an object straight away. It also gives
+    /// the features that the code may use.
     fn compile(&self, source: &Source, machine: Machine) -> Result<(Vec<u8>, Features), Errors> {
         let compiled = pipeline::compile(source, &self.options)?;
         compiled.warnings.iter().for_each(report);

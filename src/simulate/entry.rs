@@ -32,8 +32,8 @@ fn scalar_type(types: &Types, ty: ir::Type) -> Type {
 impl Processor<'_> {
     pub(super) fn invoke(&mut self, &Invocation { name, signature, arguments }: &Invocation) -> Step<Value> {
         let Signature { types, result, .. } = *signature;
-        let label = self.image.labels.iter().find(|label| label.0 == name);
-        let address = label.ok_or_else(|| format!("the object has no symbol for `@{name}`"))?.1;
+        let label = self.image.labels.iter().find(|label| label.1 == name);
+        let address = label.ok_or_else(|| format!("the object has no symbol for `@{name}`"))?.0;
         for constructor in std::mem::take(&mut self.image.constructors) {
             self.pass(&[], STACK_TOP)?;
             self.call(constructor)?;

@@ -21,7 +21,8 @@ pub(super) struct Heap {
     freed: FxHashMap<u64, VecDeque<u64>>,
 }
 
-/// The bytes that are set aside for a block. Only four amounts lie between two powers of two, so that blocks get reused.
+/// The bytes that are set aside for a block. Only four amounts lie between two powers of two, so that blocks get
+/// reused.
 fn room(size: u64) -> u64 {
     let needed = size.next_multiple_of(GRANULE) + GRANULE;
     needed.next_multiple_of((needed.next_power_of_two() / 8).max(GRANULE))

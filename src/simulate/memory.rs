@@ -1,5 +1,5 @@
-//! The address space. From the bottom: the imports, whose addresses hold nothing, the program's image, the heap, and the
-//! stack. All of it is below 2 GiB, within reach of every code model.
+//! The address space. From the bottom: the imports, whose addresses hold nothing, the program's image, the heap, and
+//! the stack. All of it is below 2 GiB, within reach of every code model.
 
 use std::ops::Range;
 
@@ -15,9 +15,12 @@ const STACK_BOTTOM: u64 = STACK_TOP - (16 << 20);
 /// No instruction pushes more bytes than this.
 const LONGEST_PUSH: u64 = 0x1000;
 
+/// An address, and the name of the symbol that is there.
+pub(super) type Named = (u64, String);
+
 pub(super) struct Memory {
     /// The symbols that are used but not defined, each with the first of its addresses, in order.
-    pub(super) imports: Vec<(u64, String)>,
+    pub(super) imports: Vec<Named>,
     /// The code, the constants and the variables.
     pub(super) image: Vec<u8>,
     pub(super) code: Range<u64>,
@@ -31,12 +34,7 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    pub(super) fn new(
-        imports: Vec<(u64, String)>,
-        code: Range<u64>,
-        variables: Range<u64>,
-        traps_misaligned: bool,
-    ) -> Self {
+    pub(super) fn new(imports: Vec<Named>, code: Range<u64>, variables: Range<u64>, traps_misaligned: bool) -> Self {
         Self {
             imports,
             image: vec![0; (variables.end - code.start) as usize],
@@ -56,7 +54,7 @@ impl Memory {
         self.code.contains(&address).then(|| &self.image[offset(address)..offset(self.code.end)])
     }
 
-    pub(super) fn import_at(&self, address: u64) -> Option<&(u64, String)> {
+    pub(super) fn import_at(&self, address: u64) -> Option<&Named> {
         let before = &self.imports[..self.imports.partition_point(|import| import.0 <= address)];
         before.last().filter(|_| address < self.code.start)
     }

@@ -1,8 +1,8 @@
 //! Runs any target's objects, by the meanings of its instructions. `docs/simulator.md` describes it.
 //!
 //! `link` lays the objects out in `memory`. The `processor` decodes each instruction when it first comes to it, and has
-//! `translate` turn its meaning into the micro-operations that `core` executes. `library` stands in for the functions that
-//! no object defines, and like `entry` it passes values as the target's `convention` says.
+//! `translate` turn its meaning into the micro-operations that `core` executes. `library` stands in for the functions
+//! that no object defines, and like `entry` it passes values as the target's `convention` says.
 
 mod convention;
 mod core;
@@ -66,7 +66,7 @@ impl<'a> Simulation<'a> {
 
     /// The names that [`Self::run`] can call.
     pub(crate) fn functions(&self) -> impl Iterator<Item = &str> {
-        self.0.image.labels.iter().map(|label| &*label.0)
+        self.0.image.labels.iter().map(|label| &*label.1)
     }
 
     /// Runs the constructors, and then makes the call.

@@ -1,7 +1,7 @@
 //! From an instruction at a known address to micro-operations, by way of its meaning.
 //!
-//! Constants are folded, and equal terms are computed once. Every term is computed before any action is done, except that
-//! a result goes straight to its register when nothing still needs what that held.
+//! Constants are folded, and equal terms are computed once. Every term is computed before any action is done, except
+//! that a result goes straight to its register when nothing still needs what that held.
 
 use rustc_hash::FxHashMap;
 
@@ -35,6 +35,9 @@ enum Value {
 
 use Value::{In, Known};
 
+/// The fields of an [`Operation`], which can be compared.
+type Identity = (Op, u32, u32, i64);
+
 struct Translation<'a> {
     translator: &'a mut Translator,
     core: &'a mut Core,
@@ -42,7 +45,7 @@ struct Translation<'a> {
     address: u64,
     values: Vec<Option<Value>>,
     /// The operations so far, each with its operands and its result.
-    computed: Vec<((Op, u32, u32, i64), [Value; 3], Value)>,
+    computed: Vec<(Identity, [Value; 3], Value)>,
     ops: Vec<MicroOp>,
 }
 

@@ -38,7 +38,8 @@ define i32 @main() {
   %first = load i32, ptr @__start_entries
   %end = getelementptr i32, ptr @__stop_entries, i32 -1
   %last = load i32, ptr %end
-  call i32 (ptr, ...) @printf(ptr @format, i32 %shared, i32 %level, i32 %order, i32 %local, i32 %absent, i32 %once, i32 %first, i32 %last)
+  call i32 (ptr, ...) @printf(ptr @format, i32 %shared, i32 %level, i32 %order, i32 %local,
+                               i32 %absent, i32 %once, i32 %first, i32 %last)
   ret i32 0
 }"#;
 

@@ -6,9 +6,13 @@ use crate::common::{Sandbox, pitfalls, repository};
 #[rustfmt::skip]
 const TARGETS: [(&str, &str, &[&str]); 4] = [
     ("riscv32", "riscv32-unknown-elf", &["", "-mattr=+m,+a,+c,+relax,+save-restore -relocation-model=pic"]),
-    ("riscv64", "riscv64-unknown-elf", &["-mattr=+m,+c,+relax,+save-restore -code-model=medium", "-mattr=+a,+b -relocation-model=pic"]),
+    ("riscv64", "riscv64-unknown-elf", &[
+        "-mattr=+m,+c,+relax,+save-restore -code-model=medium", "-mattr=+a,+b -relocation-model=pic",
+    ]),
     ("thumbv6m", "thumbv6m-none-eabi", &["", "-mattr=+atomics-32 -relocation-model=pic"]),
-    ("aarch64", "aarch64-none-elf", &["", "-mattr=+outline-atomics -relocation-model=pic", "-code-model=large", "-code-model=tiny"]),
+    ("aarch64", "aarch64-none-elf", &[
+        "", "-mattr=+outline-atomics -relocation-model=pic", "-code-model=large", "-code-model=tiny",
+    ]),
 ];
 
 #[test]
@@ -37,7 +41,7 @@ fn a_c_program_prints_what_it_prints_on_the_host() {
             assert_eq!(printed.len(), expected.len());
         };
         // With no features named in the IR, those of llc's flags hold.
-        let base = if name.starts_with("riscv") { format!("-march=rv{}i", &name[5..]) } else { String::new() };
+        let base = name.strip_prefix("riscv").map(|bits| format!("-march=rv{bits}i")).unwrap_or_default();
         for (position, flags) in variants.iter().enumerate() {
             let model = if flags.contains("=pic") { "-fPIC" } else { "-fno-pic" };
             let clang =

@@ -12,7 +12,7 @@ use self::object::{Area, Home, Object, Symbol};
 use self::relocate::Relocator;
 use super::Platform;
 use super::library::{DESCRIPTOR_FUNCTION, Function};
-use super::memory::{HEAP, IMPORTS_START, Memory, from_bytes};
+use super::memory::{HEAP, IMPORTS_START, Memory, Named, from_bytes};
 use crate::mc::{self, Format};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::source::Source;
@@ -34,9 +34,9 @@ pub(super) struct Image {
     /// In the order they run.
     pub(super) constructors: Vec<u64>,
     /// The names in the code, with their addresses. The global ones come first.
-    pub(super) labels: Vec<(String, u64)>,
+    pub(super) labels: Vec<Named>,
     /// Where each function starts, in order.
-    functions: Vec<(u64, String)>,
+    functions: Vec<Named>,
     pub(super) thread_pointer: u64,
 }
 
@@ -169,7 +169,7 @@ impl Linker<'_> {
     }
 
     /// Gives addresses to the symbols that stay undefined. The library's come last, next to the code.
-    fn place_imports(&mut self) -> Result<Vec<(u64, String)>, Diagnostic> {
+    fn place_imports(&mut self) -> Result<Vec<Named>, Diagnostic> {
         if self.platform.target.has_tls_descriptors() {
             self.globals.insert(DESCRIPTOR_FUNCTION.into(), Global::Undefined { is_weak: false });
         }
@@ -296,7 +296,7 @@ impl Linker<'_> {
 
     /// An image's labels and its functions. In assembly that marks no functions, a global label starts one, and so does
     /// the first label of a section.
-    fn names(&self) -> (Vec<(String, u64)>, Vec<(u64, String)>) {
+    fn names(&self) -> (Vec<Named>, Vec<Named>) {
         let (mut labels, mut functions) = (Vec::new(), Vec::new());
         for object in &self.objects {
             // The others only help the assembler and the disassembler.
@@ -315,7 +315,7 @@ impl Linker<'_> {
         labels.sort_by_key(|label| label.0);
         functions.sort();
         functions.dedup_by_key(|function| function.0);
-        let labels = labels.into_iter().map(|(_, name, address)| (name, address)).collect();
+        let labels = labels.into_iter().map(|(_, name, address)| (address, name)).collect();
         (labels, functions.into_iter().map(|(start, _, _, name)| (start, name)).collect())
     }
 }

@@ -1,8 +1,8 @@
 // Runs single instructions under qemu-user. Returning from a signal handler sets every register, and the next signal
 // shows them all again: the arena is filled with instructions that trap, and around it nothing is mapped.
 //
-// What comes before this text defines the sizes, FILLER, the numbers of the system calls, and `system_call`. It may define
-// SAVE and RESTORE, to keep a register that signals leave alone in the first word of the context.
+// What comes before this text defines the sizes, FILLER, the numbers of the system calls, and `system_call`. It may
+// define SAVE and RESTORE, to keep a register that signals leave alone in the first word of the context.
 
 typedef unsigned char byte;
 typedef unsigned long word;
@@ -48,7 +48,8 @@ static void handle(int signal, void *information, word *context) {
   transfer(READ, 0, &trial, sizeof trial);
   copy((byte *)(word)trial.window_address, trial.window, WINDOW_SIZE);
   copy((byte *)(word)trial.code_address, trial.code, CODE_SIZE);
-  for (int at = 0; at < CONTEXT_SIZE / sizeof(word); at++) context[at] = context[at] & ~mask[at] | trial.context[at] & mask[at];
+  for (int at = 0; at < CONTEXT_SIZE / sizeof(word); at++)
+    context[at] = context[at] & ~mask[at] | trial.context[at] & mask[at];
   RESTORE(*context);
 }
 

@@ -1,8 +1,8 @@
 //! Checks the meaning of every row of a table against qemu-user.
 //!
-//! A trial is one instruction with a value for every register, for the flags, and for a window of memory. The simulator's
-//! micro-operations run it first, which shows where the window must be. `harness.c` then runs it under qemu, and the two
-//! must end with the same registers, flags, window and program counter.
+//! A trial is one instruction with a value for every register, for the flags, and for a window of memory. The
+//! simulator's micro-operations run it first, which shows where the window must be. `harness.c` then runs it under
+//! qemu, and the two must end with the same registers, flags, window and program counter.
 
 mod samples;
 mod trial;

@@ -63,7 +63,7 @@ impl Window<'_> {
             (u64::from(size), self.subject.code_address()..self.subject.code_address() + CODE_SIZE as u64);
         let margin = WINDOW_SIZE as u64;
         if !(ARENA.start + margin..ARENA.end - margin).contains(&address)
-            || self.traps_misaligned && address % size != 0
+            || self.traps_misaligned && !address.is_multiple_of(size)
         {
             return Err("it cannot be tried".into());
         }
@@ -134,7 +134,10 @@ impl Subject {
             inst.operands.contains(&Operand::Reg(register))
                 || ops.iter().any(|op| op.inputs.contains(&Slot::register(register)))
         };
-        let computes = |kind: &Kind| matches!(kind, Kind::Operation(op, ..) if !matches!(op, Op::Select | Op::Bitcast | Op::FNeg | Op::FAbs));
+        let computes = |kind: &Kind| match kind {
+            Kind::Operation(op, ..) => !matches!(op, Op::Select | Op::Bitcast | Op::FNeg | Op::FAbs),
+            _ => false,
+        };
         Self {
             inputs: guest.registers.iter().copied().filter(|entry| is_input(entry.0)).collect(),
             floats: meaning
