@@ -44,7 +44,7 @@ impl Needs {
 
 impl<'g> Sampler<'g> {
     pub(super) fn new(guest: &'g Guest) -> Self {
-        let translator = Translator::new(guest.machine.table(), guest.word());
+        let translator = Translator::new(guest.machine.table(), guest.word(), guest.mode_bit != 0);
         Self { guest, random: Rng::with_seed(1), translator, core: Core::new() }
     }
 
