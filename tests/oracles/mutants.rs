@@ -178,7 +178,7 @@ const RISCV: Target = Target {
     seldag: "seldag mc -mattr=+long-branches",
     file: "riscv.txt",
     wider: r#"^pause|\bA0\b|^fence .*[A-Z]|^jump .*@plt|^c\.[bj].*[-+]|- *-|- *\(|^(call|tail|jump)\b.*([-+("]|1f| \.)"#,
-    other_bytes: r"^(li|la|lla) .*, *[-(]*[0-9]|^(la|lla|auipc|[ls][bhwd]u?) .*(1f|[ ,(]\.)|^j.*1f\+|%(hi|lo)\( *-?[0-9]",
+    other_bytes: r"\bA0\b|^(li|la|lla) .*, *[-(]*[0-9]|^(la|lla|auipc|[ls][bhwd]u?) .*(1f|[ ,(]\.)|^j.*1f\+|%(hi|lo)\( *-?[0-9]",
 };
 
 fn check(flags: &str, Target { seldag, file, wider, other_bytes }: Target) {

@@ -134,7 +134,7 @@ fn wrong_patterns_are_refuted() {
             "(add:i32 (setcc x, y, uge), z) => (ADCS z, (ANDS (SUBS x, y), 0), (MOVS z))",
             "instructions give",
         ),
-        ("xstg", "(add x, y) => (DIVU (ADD x, y, 64), y, 64)", "but the instructions give"),
+        ("xstg", "(add x, y) => (DIVU (ADD x, y, 64), y, 64)", "the instructions trap"),
     ];
     for (march, case, fault) in cases {
         let error =
