@@ -1,6 +1,7 @@
 //! Shorthands for making and reading common nodes.
 
-use super::{Cond, Dag, Detail, Extension, Memory, NodeId, Op, Type};
+use super::{Cond, Dag, Detail, Extension, Known, Memory, NodeId, Op, Type};
+use crate::mir::SlotId;
 use crate::support::bits::{low_mask, sign_extend};
 
 impl Dag {
@@ -161,6 +162,18 @@ impl Dag {
     pub(crate) fn offset(&mut self, address: NodeId, offset: impl Into<i64>) -> NodeId {
         let (base, own) = self.base_and_offset(address);
         self.with_constant(Op::Add, base, own.wrapping_add(offset.into()))
+    }
+
+    /// `value` rounded up to a multiple of `align`, which is a power of two.
+    pub(crate) fn align_up(&mut self, value: NodeId, align: u64) -> NodeId {
+        let raised = self.offset(value, align as i64 - 1);
+        self.with_constant(Op::And, raised, -(align as i64))
+    }
+
+    pub(crate) fn slot_address(&mut self, word: Type, slot: SlotId, align: u32) -> NodeId {
+        let address = self.node(Op::FrameIndex, word, &[], Detail::Slot(slot));
+        self.assume(address, Known::aligned(word.bits(), align.into()));
+        address
     }
 
     pub(crate) fn base_and_offset(&self, address: NodeId) -> (NodeId, i64) {

@@ -8,6 +8,7 @@ mod known;
 mod node;
 mod op;
 mod order;
+mod pieces;
 mod print;
 mod sketch;
 #[cfg(test)]
@@ -19,6 +20,7 @@ pub(crate) use known::Known;
 pub(crate) use node::*;
 pub(crate) use op::{Op, OpSet, Shape};
 pub(crate) use order::Order;
+pub(crate) use pieces::Pieces;
 pub(crate) use print::Printer;
 pub(crate) use sketch::{Sketch, Stencil};
 pub(crate) use types::{Cond, Extension, Type};

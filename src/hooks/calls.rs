@@ -1,74 +1,130 @@
-//! A target's calling convention, and its names for library routines.
+//! A target's calling convention: where the parameters and results of a signature travel.
 
 use smallvec::SmallVec;
 
+use super::{Library, Variadic};
 use crate::dag::{Location, Type};
 use crate::mc::{Opcode, PhysReg};
 
-/// One scalar of an argument or a result. Aggregates and vectors have been taken apart.
+/// One scalar of a parameter. Aggregates and vectors have been taken apart.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scalar {
     /// A float is a `Float` here even where it is soft.
     pub(crate) ty: Type,
-    pub(crate) is_variadic: bool,
     /// For a `byval` pointer, the size of what it points to, and the alignment of the copy.
     pub(crate) by_value: Option<(u32, u32)>,
     /// It says where to store the result.
     pub(crate) is_result_pointer: bool,
     /// If it is the first scalar of a vector, the alignment of that.
     pub(crate) vector_align: Option<u32>,
-    /// Set if the argument is an array of scalars of this one type, which a convention may keep together.
+    /// Set if the parameter is an array of scalars of this one type, which a convention may keep together.
     pub(crate) element: Option<Element>,
 }
 
 impl Scalar {
-    /// A named argument that is just a value of type `ty`.
+    /// A parameter that is just a value of type `ty`.
     pub(crate) fn plain(ty: Type) -> Self {
-        Self { ty, is_variadic: false, by_value: None, is_result_pointer: false, vector_align: None, element: None }
+        Self { ty, by_value: None, is_result_pointer: false, vector_align: None, element: None }
     }
 }
 
 /// A scalar's place in an array.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Element {
-    pub(crate) index: usize,
-    pub(crate) count: usize,
+    pub(crate) index: u32,
+    pub(crate) count: u32,
     /// The alignment of the array on the stack.
     pub(crate) align: u32,
 }
 
-/// How much of the argument registers and of the stack the scalars so far have taken.
+/// What travels as one scalar: a scalar, or some lanes of a vector. A float is a `Float` even where it is soft.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Carried {
+    pub(crate) ty: Type,
+    pub(crate) lane: Type,
+    pub(crate) lanes: u32,
+    /// The bits from the start of one lane to that of the next.
+    pub(crate) stride: u32,
+}
+
+impl Carried {
+    pub(crate) fn single(ty: Type) -> Self {
+        Self { ty, lane: ty, lanes: 1, stride: ty.bits() }
+    }
+}
+
+/// The scalars that a function takes and gives. For a call, `params` has the variadic arguments too.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Signature<'a> {
+    pub(crate) params: &'a [Scalar],
+    /// If the function is variadic, how many of `params` it names.
+    pub(crate) named: Option<usize>,
+    pub(crate) results: &'a [Type],
+}
+
+/// How one scalar travels.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Passing {
+    /// In this many pieces of this legal type, the lowest first. The pieces of a float may be integers.
+    Pieces(Type, u32),
+    /// The caller makes a copy, of the value or of a `byval` pointer's target, and passes its address.
+    Reference,
+    /// What a `byval` pointer points to: its first `words` words in registers, and the rest from `offset` on the stack.
+    /// The callee makes it whole by storing the `homed` registers just below its stack arguments.
+    Contents { words: u32, homed: &'static [PhysReg], offset: u32 },
+}
+
+impl Passing {
+    pub(crate) fn location_count(self) -> usize {
+        match self {
+            Self::Pieces(_, count) | Self::Contents { words: count, .. } => count as usize,
+            Self::Reference => 1,
+        }
+    }
+}
+
+/// How much of the registers and of the stack some scalars take.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Taken {
     pub(crate) integers: usize,
     pub(crate) floats: usize,
     pub(crate) stack: u32,
+    /// One of them says where to store the result.
+    pub(crate) has_result_pointer: bool,
 }
 
-impl Taken {
-    pub(crate) fn stack_place(&mut self, size: u32, align: u32) -> Location {
-        let offset = self.stack.next_multiple_of(align);
-        self.stack = offset + size;
-        Location::Stack(offset)
+/// Where the parameters, or the results, of a signature are.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Places {
+    /// One for each scalar.
+    pub(crate) passings: SmallVec<[Passing; 8]>,
+    /// Those of each passing in turn.
+    pub(crate) locations: SmallVec<[Location; 8]>,
+    pub(crate) taken: Taken,
+}
+
+impl Places {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Passing, &[Location])> {
+        let mut rest = &self.locations[..];
+        self.passings.iter().map(move |&passing| {
+            (passing, rest.split_off(..passing.location_count()).expect("each piece has a location"))
+        })
     }
 
-    /// The next of `registers`, or else the next `size` bytes of the stack.
-    pub(crate) fn word(&mut self, registers: &[PhysReg], size: u32) -> Location {
-        let Some(&register) = registers.get(self.integers) else { return self.stack_place(size, size) };
-        self.integers += 1;
-        Location::Register(register)
+    /// Whether they leave nothing in the caller's frame.
+    pub(crate) fn are_all_registers(&self) -> bool {
+        let is_value = |passing: &Passing| !matches!(passing, Passing::Reference | Passing::Contents { .. });
+        self.taken.stack == 0 && self.passings.iter().all(is_value)
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Passing {
-    /// In pieces of this legal type, the lowest first.
-    Pieces(Type, SmallVec<[Location; 2]>),
-    /// The caller makes a copy, of the value or of a `byval` pointer's target, and passes its address.
-    Reference(Location),
-    /// What a `byval` pointer points to: its first words in the last of the argument registers that are free, and the
-    /// rest from this offset on the stack.
-    Contents(&'static [PhysReg], u32),
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Placement {
+    pub(crate) params: Places,
+    /// They are all values in registers.
+    pub(crate) results: Places,
+    /// The results are stored through a hidden pointer. That is then the first of `params`, and `results` is empty.
+    pub(crate) returns_in_memory: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,32 +134,23 @@ pub(crate) struct Handler {
 }
 
 pub(crate) trait Calls {
-    /// The integer registers for arguments, in order.
-    fn argument_registers(&self) -> &'static [PhysReg];
+    /// Where each parameter and result travels. Adding a parameter must not move those before it.
+    fn place(&self, signature: Signature) -> Placement;
 
-    /// The integer registers for results, in order.
-    fn result_registers(&self) -> &'static [PhysReg];
+    /// How a variadic function reaches the arguments that it does not name.
+    fn variadic(&self) -> Box<dyn Variadic>;
 
-    /// The float registers for arguments and for results, in order. They hold every legal float type, and with any
-    /// of them a vector of up to 16 bytes travels as one float.
-    fn float_registers(&self) -> &'static [PhysReg] {
-        &[]
-    }
-
-    /// Whether a `va_list` describes the stack and an area for each kind of register, and is not just a pointer.
-    fn has_variadic_areas(&self) -> bool {
-        false
-    }
-
-    /// Whether a thread-local of the dynamic models is found by calling its address, and not `__tls_get_addr`.
-    fn has_tls_descriptors(&self) -> bool {
-        false
+    fn library(&self) -> &'static Library {
+        &Library::STANDARD
     }
 
     /// The register that holds the return address on entry.
     fn link_register(&self) -> PhysReg;
 
-    fn pass_argument(&self, taken: &mut Taken, scalar: &Scalar) -> Passing;
+    /// If the lanes of such a vector share scalars, what each of those holds and how many there are.
+    fn pack_vector(&self, _lane: Type, _lanes: u32) -> Option<(Carried, u32)> {
+        None
+    }
 
     /// How a handler for this kind of interrupt differs from a function. `None` if there is no such kind.
     fn handler(&self, _kind: &str) -> Option<Handler> {
@@ -112,42 +159,5 @@ pub(crate) trait Calls {
 
     fn makes_tail_calls(&self) -> bool {
         true
-    }
-
-    /// The target's own name for the routine that libgcc or the C library calls `name`.
-    fn library_name<'a>(&self, name: &'a str) -> &'a str {
-        name
-    }
-
-    /// How many result registers come before the wanted ones, when the routine for `name` computes more.
-    fn skipped_results(&self, _name: &str) -> usize {
-        0
-    }
-
-    /// Whether the routines that compare floats of this width give 0 or 1, and not an order as libgcc's do.
-    fn float_comparisons_are_boolean(&self, _bits: u32) -> bool {
-        false
-    }
-
-    /// The routine for `memcpy`, `memmove` or `memset` on addresses with this alignment, and the positions in the C
-    /// function of the arguments that it takes. `clears` tells that the byte of a `memset` is zero.
-    fn transfer_routine(&self, name: &'static str, _align: u64, _clears: bool) -> (&'static str, &'static [usize]) {
-        (name, &[0, 1, 2])
-    }
-
-    /// How many loads of an inline copy may go before their stores.
-    fn transfer_batch(&self) -> usize {
-        2
-    }
-
-    /// Whether one instruction loads or stores a whole batch of aligned words, so that longer copies are worth inlining.
-    fn moves_batches_whole(&self) -> bool {
-        false
-    }
-
-    /// The routine that gives the thread pointer, if no register holds that. A `TlsAddress` in one of the two exec
-    /// models then stands for the offset from it.
-    fn thread_pointer_routine(&self) -> Option<&'static str> {
-        None
     }
 }

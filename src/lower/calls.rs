@@ -1,13 +1,13 @@
-//! Calls: takes arguments apart into the pieces that the calling convention places, and puts results together.
+//! Calls: describes their scalars to the calling convention, passes the arguments, and puts results together.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::carriers::Carried;
+use super::carriers::scalar_type;
 use super::plan::extension_of;
 use super::transfers::End;
-use super::{Builder, Nodes, one};
-use crate::dag::{CallSite, Detail, Extension, Location, Memory, NodeId, Op, Reach, Type};
-use crate::hooks::{Context, Element, Passing, Scalar, Taken};
+use super::{Builder, Nodes};
+use crate::dag::{Detail, Extension, Memory, NodeId, Op, Reach, Type};
+use crate::hooks::{Caller, Carried, Element, Passing, Placement, Scalar, Signature};
 use crate::ir::{
     self, Call, Callee, FunctionFlags, Inst, Intrinsic, Operand, ParamAttributes, ParamFlags, TailCall, ValueId,
 };
@@ -16,47 +16,34 @@ use crate::mir::{Goal, SlotKind};
 use crate::support::bits::common_alignment;
 use crate::support::diagnostic::Result;
 
+/// The scalars of a function's parameters, or of a call's arguments.
+pub(super) type Scalars = SmallVec<[Scalar; 8]>;
+
 /// One scalar of an argument.
 #[derive(Clone, Copy)]
-struct Outgoing {
-    node: NodeId,
-    scalar: Scalar,
-    extension: Extension,
-    /// The alignment of what a `byval` pointer points to. With `alignstack`, the copy has another.
-    source_align: u64,
+enum Outgoing {
+    Value(NodeId, Extension),
+    /// What a `byval` pointer points to. With `alignstack`, the copy has another alignment than the source.
+    Copied {
+        source: End,
+        size: u32,
+        align: u32,
+    },
 }
-
-impl Outgoing {
-    fn new(node: NodeId, scalar: Scalar, extension: Extension) -> Self {
-        Self { node, scalar, extension, source_align: 1 }
-    }
-}
-
-/// The registers of one scalar of a result, and their type.
-pub(super) type ResultPlace = (Type, &'static [PhysReg]);
 
 impl Builder<'_, '_> {
-    /// How the calling convention sees each scalar of a parameter or an argument.
+    /// Adds each scalar of a parameter or an argument, as the calling convention sees it.
     #[inline]
-    pub(super) fn abi_scalars(
-        &self,
-        ty: ir::Type,
-        attributes: ParamAttributes,
-        is_variadic: bool,
-    ) -> Result<SmallVec<[Scalar; 2]>> {
+    pub(super) fn describe(&self, ty: ir::Type, attributes: ParamAttributes, scalars: &mut Scalars) -> Result<()> {
         let special = ParamFlags::NEST | ParamFlags::BY_VALUE | ParamFlags::STRUCT_RETURN;
         if ty.is_scalar() && !attributes.flags.intersects(special) {
-            return Ok(one(Scalar { is_variadic, ..Scalar::plain(self.carried(ty)[0].ty) }));
+            scalars.push(Scalar::plain(scalar_type(ty, self.word)));
+            return Ok(());
         }
-        self.special_scalars(ty, attributes, is_variadic)
+        self.describe_special(ty, attributes, scalars)
     }
 
-    fn special_scalars(
-        &self,
-        ty: ir::Type,
-        attributes: ParamAttributes,
-        is_variadic: bool,
-    ) -> Result<SmallVec<[Scalar; 2]>> {
+    fn describe_special(&self, ty: ir::Type, attributes: ParamAttributes, scalars: &mut Scalars) -> Result<()> {
         if attributes.flags.contains(ParamFlags::NEST) {
             return Err(self.unsupported("a `nest` parameter"));
         }
@@ -69,34 +56,32 @@ impl Builder<'_, '_> {
         let (all, is_result_pointer) = (self.carried(ty), attributes.flags.contains(ParamFlags::STRUCT_RETURN));
         let is_array = matches!(ty, ir::Type::Aggregate(id) if matches!(types[id].shape, ir::Shape::Array { .. }))
             && all.iter().all(|carried| carried.ty == all[0].ty);
-        let describe = |(index, carried): (usize, &Carried)| {
+        let describe = |(index, carried): (u32, &Carried)| {
             let align = || attributes.stack_align().unwrap_or(types.align(ty)) as u32;
-            let element = is_array.then(|| Element { index, count: all.len(), align: align() });
+            let element = is_array.then(|| Element { index, count: all.len() as u32, align: align() });
             let vector_align = (index == 0 && matches!(ty, ir::Type::Vector(..))).then(|| types.align(ty) as u32);
-            Scalar { ty: carried.ty, is_variadic, by_value, is_result_pointer, vector_align, element }
+            Scalar { ty: carried.ty, by_value, is_result_pointer, vector_align, element }
         };
-        Ok(all.iter().enumerate().map(describe).collect())
+        scalars.extend((0..).zip(&all).map(describe));
+        Ok(())
     }
 
-    /// Where each scalar of a result goes, unless they do not all fit and it is returned through a hidden pointer.
-    pub(super) fn place_result(&self, ty: ir::Type) -> Option<SmallVec<[ResultPlace; 2]>> {
-        let Context { target, legality, .. } = self.context;
-        let (mut integers, mut floats) = (target.result_registers(), target.float_registers());
-        let mut places = SmallVec::new();
-        for &Carried { ty, .. } in &self.carried(ty) {
-            places.push(if ty.is_float() && legality.is_legal(ty) {
-                (ty, floats.split_off(..1)?)
-            } else {
-                let (piece, count) = legality.registers_for(ty.as_int());
-                let piece = if legality.prefers_sign_extension { self.word } else { piece };
-                (piece, integers.split_off(..count as usize)?)
-            });
+    /// `named` is as in a [`Signature`].
+    pub(super) fn place(&self, params: &[Scalar], named: Option<usize>, result: ir::Type) -> Placement {
+        let results: SmallVec<[Type; 4]> = self.carried(result).iter().map(|carried| carried.ty).collect();
+        self.context.target.place(Signature { params, named, results: &results })
+    }
+
+    /// Fills `scalars` with those of the arguments, and places them and the result.
+    fn place_call(&self, call: &Call, result: ir::Type, scalars: &mut Scalars) -> Result<Placement> {
+        let mut named = None;
+        for (position, argument) in (0..).zip(&self.body[call.arguments]) {
+            if call.fixed_arguments == Some(position) {
+                named = Some(scalars.len());
+            }
+            self.describe(self.type_of(argument.value), argument.attributes, scalars)?;
         }
-        Some(places)
-    }
-
-    pub(super) fn result_pointer(&self) -> Scalar {
-        Scalar { is_result_pointer: true, ..Scalar::plain(self.word) }
+        Ok(self.place(scalars, call.fixed_arguments.map(|_| named.unwrap_or(scalars.len())), result))
     }
 
     pub(super) fn call(&mut self, ty: ir::Type, call: &Call) -> Result<Nodes> {
@@ -108,24 +93,25 @@ impl Builder<'_, '_> {
 
     fn call_address(&mut self, op: Op, callee: Operand, ty: ir::Type, call: &Call) -> Result<Nodes> {
         self.function.frame.returns_twice |= call.flags.contains(FunctionFlags::RETURNS_TWICE);
-        let mut arguments = SmallVec::<[_; 8]>::new();
-        for (position, argument) in (0..).zip(&self.body[call.arguments]) {
-            let is_variadic = call.fixed_arguments.is_some_and(|fixed| position >= fixed);
-            let scalars = self.abi_scalars(self.type_of(argument.value), argument.attributes, is_variadic)?;
-            for (&node, &scalar) in self.gather(argument.value)?.iter().zip(&scalars) {
-                let (node, extension) = self.ready_to_pass(node, scalar.ty, argument.attributes);
-                let mut outgoing = Outgoing::new(node, scalar, extension);
-                if scalar.by_value.is_some() {
-                    let natural = argument.attributes.pointee.map_or(1, |ty| self.module.types.align(ty));
-                    outgoing.source_align = argument.attributes.align().unwrap_or(natural);
-                }
-                arguments.push(outgoing);
+        let (mut scalars, mut arguments) = (Scalars::new(), SmallVec::<[_; 8]>::new());
+        let placement = self.place_call(call, ty, &mut scalars)?;
+        for &ir::Argument { value, attributes } in &self.body[call.arguments] {
+            for &node in &self.gather(value)? {
+                let scalar = &scalars[arguments.len()];
+                arguments.push(if let Some((size, align)) = scalar.by_value {
+                    let natural = attributes.pointee.map_or(1, |ty| self.module.types.align(ty));
+                    let source = End { address: node, align: attributes.align().unwrap_or(natural) };
+                    Outgoing::Copied { source, size, align }
+                } else {
+                    let (node, extension) = self.ready_to_pass(node, scalar.ty, attributes);
+                    Outgoing::Value(node, extension)
+                });
             }
         }
-        let callee = self.value(callee)?;
+        let caller = Caller::new(placement, self.value(callee)?);
         let is_thunk = call.tail == TailCall::Required && call.fixed_arguments.is_some() && self.signature.variadic;
         let forwarded = if is_thunk { self.unnamed_registers() } else { Vec::new() };
-        self.emit_call(op, callee, &arguments, &forwarded, ty, extension_of(call.result.flags))
+        self.emit_call(op, caller, &arguments, &forwarded, ty, extension_of(call.result.flags))
     }
 
     /// A scalar as it is kept, ready to be extended to a register in the way that is returned with it.
@@ -149,99 +135,86 @@ impl Builder<'_, '_> {
             ir::Type::Int(32) if self.context.legality.prefers_sign_extension => Extension::Sign,
             _ => Extension::Any,
         };
-        let mut outgoing = SmallVec::<[_; 4]>::new();
-        for &(node, ty) in arguments {
-            let scalar = self.abi_scalars(ty, ParamAttributes::default(), false)?[0];
-            outgoing.push(Outgoing::new(node, scalar, extension(ty)));
-        }
+        let scalars: Scalars = arguments.iter().map(|&(_, ty)| Scalar::plain(scalar_type(ty, self.word))).collect();
+        let outgoing: SmallVec<[_; 4]> =
+            arguments.iter().map(|&(node, ty)| Outgoing::Value(node, extension(ty))).collect();
         let extension = if result == ir::Type::Int(32) { extension(result) } else { Extension::Any };
-        let callee =
-            self.symbol_address(self.context.symbols.intern(self.context.target.library_name(name)), Reach::Direct);
-        Ok(self.emit_call(Op::Call, callee, &outgoing, &[], result, extension)?[0])
+        let symbol = self.context.symbols.intern(self.context.target.library().routine(name).0);
+        let caller = Caller::new(self.place(&scalars, None, result), self.symbol_address(symbol, Reach::Direct));
+        Ok(self.emit_call(Op::Call, caller, &outgoing, &[], result, extension)?[0])
     }
 
     /// The address of the thread-local that `descriptor` stands for.
     pub(super) fn find_thread_local(&mut self, descriptor: NodeId) -> Result<NodeId> {
-        if self.context.target.has_tls_descriptors() {
-            return Ok(self.emit_call(Op::Call, descriptor, &[], &[], ir::Type::Ptr, Extension::Any)?[0]);
+        if let Some(finder) = self.context.target.library().thread_local_finder {
+            return self.call_library(finder, &[(descriptor, ir::Type::Ptr)], ir::Type::Ptr);
         }
-        self.call_library("__tls_get_addr", &[(descriptor, ir::Type::Ptr)], ir::Type::Ptr)
+        let caller = Caller::new(self.place(&[], None, ir::Type::Ptr), descriptor);
+        Ok(self.emit_call(Op::Call, caller, &[], &[], ir::Type::Ptr, Extension::Any)?[0])
     }
 
     /// `forwarded` has values for registers that no argument takes.
     fn emit_call(
         &mut self,
         op: Op,
-        callee: NodeId,
+        mut caller: Caller,
         arguments: &[Outgoing],
         forwarded: &[(PhysReg, NodeId)],
         ty: ir::Type,
         extension: Extension,
     ) -> Result<Nodes> {
-        let (places, types) = (self.place_result(ty), &self.module.types);
-        let mut hidden = None;
-        if places.is_none() {
-            let node = self.temporary(types.size(ty), types.align(ty))?;
-            hidden = Some(Outgoing::new(node, self.result_pointer(), Extension::Any));
+        let types = &self.module.types;
+        let area = caller.returns_in_memory().then(|| self.temporary(types.size(ty), types.align(ty))).transpose()?;
+        if let Some(area) = area {
+            caller.pass_pieces(&[area]);
         }
-
-        let (mut taken, mut site) = (Taken::default(), CallSite::default());
-        let mut operands: SmallVec<[_; 8]> = smallvec![callee];
-        for argument in hidden.iter().chain(arguments) {
-            match self.context.target.pass_argument(&mut taken, &argument.scalar) {
-                Passing::Pieces(piece, locations) => {
-                    let pieces = self.split(argument.node, argument.extension, piece, locations.len() as u32);
-                    for (&piece, &location) in pieces.iter().zip(&locations) {
-                        operands.push(piece);
-                        site.arguments.push(location);
-                    }
-                }
-                Passing::Reference(location) => {
-                    operands.push(self.copy_for_callee(argument)?);
-                    site.arguments.push(location);
-                }
-                Passing::Contents(registers, offset) => {
-                    operands.extend(self.pass_contents(argument, registers.len() as u32, offset)?);
-                    site.arguments.extend(registers.iter().copied().map(Location::Register));
-                }
-            }
+        for &argument in arguments {
+            self.pass(&mut caller, argument)?;
         }
-        for &(register, node) in forwarded {
-            if !site.arguments.contains(&Location::Register(register)) {
-                operands.push(node);
-                site.arguments.push(Location::Register(register));
-            }
-        }
-        let places = places.as_deref().unwrap_or_default();
-        places.iter().flat_map(|&(_, registers)| registers).for_each(|&register| site.results.push(register));
-        let site = self.dag.calls.push(site);
-        let call = self.dag.effect(op, &operands, Detail::Call(site));
+        forwarded.iter().for_each(|&(register, node)| caller.forward(register, node));
+        let called = caller.finish(self.dag, op);
 
         let mut results = Nodes::new();
-        if let Some(hidden) = hidden {
-            self.load_members(ty, hidden.node, types.align(ty), false, &mut results);
+        if let Some(area) = area {
+            self.load_members(ty, area, types.align(ty), false, &mut results);
+            return Ok(results);
         }
-        let mut numbers = 0..;
-        for (&(piece, registers), &carried) in places.iter().zip(&self.carried(ty)) {
-            let mut pieces = Nodes::new();
-            numbers.by_ref().take(registers.len()).for_each(|index| pieces.push(self.dag.result(piece, call, index)));
-            let whole = self.join(&pieces, extension, carried.whole());
+        for (index, &carried) in self.carried(ty).iter().enumerate() {
+            let pieces = called.result(self.dag, index);
+            let whole = self.join(&pieces, extension, self.gathered_type(carried));
             self.scatter(whole, carried).iter().for_each(|&node| results.push(node));
         }
         Ok(results)
     }
 
+    fn pass(&mut self, caller: &mut Caller, argument: Outgoing) -> Result<()> {
+        match (argument, caller.passing()) {
+            (Outgoing::Value(node, extension), passing) => {
+                if matches!(passing, Passing::Reference) {
+                    self.make_room(self.dag[node].ty.bytes().into(), self.context.target.stack_align().into())?;
+                }
+                caller.pass(self.dag, self.context, &mut self.function.frame, node, extension);
+            }
+            (Outgoing::Copied { source, size, align }, Passing::Contents { words, offset, .. }) => {
+                caller.pass_pieces(&self.pass_contents(source, size, align, words, offset)?);
+            }
+            (Outgoing::Copied { source, size, align }, _) => {
+                caller.pass_pieces(&[self.copy_to_temporary(source, size, align)?]);
+            }
+        }
+        Ok(())
+    }
+
     /// Loads the first `words` words of a `byval` argument, and copies the rest to `offset` among the stack arguments.
-    fn pass_contents(&mut self, argument: &Outgoing, words: u32, offset: u32) -> Result<Nodes> {
-        let (size, align) = argument.scalar.by_value.expect("only a `byval` pointer has contents");
+    fn pass_contents(&mut self, source: End, size: u32, align: u32, words: u32, offset: u32) -> Result<Nodes> {
         let word = self.word.bytes();
         if align > self.context.target.stack_align() {
             // The arguments lie at the stack pointer, which this aligns.
             self.new_slot(0, align.into(), SlotKind::Local)?;
         }
         let end = |builder: &mut Self, start: u32| End {
-            address: builder.dag.offset(argument.node, start),
-            align: common_alignment(argument.source_align, start.into()),
+            address: builder.dag.offset(source.address, start),
+            align: common_alignment(source.align, start.into()),
         };
         if let rest @ 1.. = size.saturating_sub(words * word) {
             let frame = &mut self.function.frame;
@@ -257,18 +230,6 @@ impl Builder<'_, '_> {
             self.dag.load(self.word, address, Memory::new(word.min(size - start), align))
         };
         Ok((0..words).map(|index| index * word).map(load).collect())
-    }
-
-    /// The address of a copy that the callee may change.
-    fn copy_for_callee(&mut self, argument: &Outgoing) -> Result<NodeId> {
-        let Some((size, align)) = argument.scalar.by_value else {
-            let ty = self.dag[argument.node].ty;
-            let align = u64::from(ty.bytes().next_power_of_two().min(self.context.target.stack_align()));
-            let copy = self.temporary(ty.bytes().next_multiple_of(self.word.bytes()).into(), align)?;
-            self.store_scalar(ty, argument.node, copy, align, false);
-            return Ok(copy);
-        };
-        self.copy_to_temporary(End { address: argument.node, align: argument.source_align }, size, align)
     }
 
     /// The address of a copy of `size` bytes in the frame.
@@ -291,8 +252,7 @@ impl Builder<'_, '_> {
             && attributes.interrupt.is_none()
             && !call.flags.contains(FunctionFlags::RETURNS_TWICE)
             && matches!(call.callee, Callee::Address(callee) if !self.is_weak(callee))
-            && self.place_result(self.body[value].ty).is_some()
-            && self.is_passed_in_registers(call)?;
+            && self.is_passed_in_registers(call, self.body[value].ty)?;
         if call.tail == TailCall::Required && !is_possible {
             return Err(self.unsupported("a `musttail` call that needs the stack, or on this target,"));
         }
@@ -328,17 +288,9 @@ impl Builder<'_, '_> {
                 && [Extension::Any, extension_of(call.result.flags)].contains(&promised)
     }
 
-    fn is_passed_in_registers(&self, call: &Call) -> Result<bool> {
-        let mut taken = Taken::default();
-        for (position, argument) in (0..).zip(&self.body[call.arguments]) {
-            let is_variadic = call.fixed_arguments.is_some_and(|fixed| position >= fixed);
-            for scalar in self.abi_scalars(self.type_of(argument.value), argument.attributes, is_variadic)? {
-                if !matches!(self.context.target.pass_argument(&mut taken, &scalar), Passing::Pieces(..)) {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(taken.stack == 0)
+    fn is_passed_in_registers(&self, call: &Call, result: ir::Type) -> Result<bool> {
+        let placement = self.place_call(call, result, &mut Scalars::new())?;
+        Ok(!placement.returns_in_memory && placement.params.are_all_registers())
     }
 
     pub(super) fn tail_call(&mut self, value: ValueId, call: &Call) -> Result<()> {

@@ -83,7 +83,7 @@ impl Builder<'_, '_> {
         let address = self.dag.node(op, self.word, &[], Detail::Symbol(address));
         match reach {
             Reach::Dynamic => self.find_thread_local(address),
-            _ if op == Op::TlsAddress && self.context.target.thread_pointer_routine().is_some() => {
+            _ if op == Op::TlsAddress && self.context.target.library().thread_pointer.is_some() => {
                 let base = self.thread_pointer()?;
                 Ok(self.dag.binary(Op::Add, base, address))
             }
@@ -92,7 +92,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn thread_pointer(&mut self) -> Result<NodeId> {
-        match self.context.target.thread_pointer_routine() {
+        match self.context.target.library().thread_pointer {
             Some(name) => self.call_library(name, &[], ir::Type::Ptr),
             None => Ok(self.dag.node(Op::ThreadPointer, self.word, &[], Detail::None)),
         }

@@ -4,6 +4,7 @@
 
 use super::Builder;
 use crate::dag::{Cond, Detail, Extension, NodeId, Op, Type};
+use crate::hooks::Answer;
 use crate::ir::{self, FloatType};
 use crate::support::diagnostic::Result;
 
@@ -147,9 +148,9 @@ impl Builder<'_, '_> {
             return Ok(self.dag.with_constant(Op::Xor, either, predicate != EQUAL | UNORDERED));
         };
         let (float, mode, _) = format(ty);
-        let order =
-            self.call_library(&format!("__{name}{mode}2"), &operands.map(|it| (it, float)), ir::Type::Int(32))?;
-        let cond = if self.context.target.float_comparisons_are_boolean(ty.bits()) { Cond::Ne } else { cond };
+        let name = format!("__{name}{mode}2");
+        let order = self.call_library(&name, &operands.map(|it| (it, float)), ir::Type::Int(32))?;
+        let cond = if self.context.target.library().routine(&name).1 == Answer::Boolean { Cond::Ne } else { cond };
         Ok(self.dag.compare_with(self.boolean, order, if outcomes == predicate { cond } else { cond.inverse() }, 0))
     }
 

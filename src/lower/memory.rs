@@ -2,6 +2,7 @@
 
 use super::{Builder, Nodes, one};
 use crate::dag::{Detail, Extension, Known, Memory, NodeId, Op, Type};
+use crate::hooks;
 use crate::ir::{self, Access, Operand, ValueId, ValueRange};
 use crate::mir::{Slot, SlotId, SlotKind};
 use crate::support::bits::common_alignment;
@@ -11,27 +12,28 @@ use crate::support::diagnostic::Result;
 const LARGEST_FRAME: u64 = 1 << 30;
 
 impl Builder<'_, '_> {
-    pub(super) fn new_slot(&mut self, size: u64, align: u64, kind: SlotKind) -> Result<SlotId> {
+    /// Counts a slot that is about to be made toward the limit on the frame's size.
+    pub(super) fn make_room(&mut self, size: u64, align: u64) -> Result<()> {
         self.frame.size = self.frame.size.saturating_add(size).saturating_add(align);
         if self.frame.size > LARGEST_FRAME {
             return Err(self.unsupported("a stack frame of more than 1 GiB"));
         }
+        Ok(())
+    }
+
+    pub(super) fn new_slot(&mut self, size: u64, align: u64, kind: SlotKind) -> Result<SlotId> {
+        self.make_room(size, align)?;
         Ok(self.function.frame.slots.push(Slot { size: size as u32, align: align as u32, kind }))
     }
 
     pub(super) fn slot_address(&mut self, slot: SlotId) -> NodeId {
-        let address = self.dag.node(Op::FrameIndex, self.word, &[], Detail::Slot(slot));
-        self.dag.assume(address, Known::aligned(self.word.bits(), self.function.frame.slots[slot].align.into()));
-        address
+        self.dag.slot_address(self.word, slot, self.function.frame.slots[slot].align)
     }
 
     /// The address of fresh memory in the frame.
     pub(super) fn temporary(&mut self, size: u64, align: u64) -> Result<NodeId> {
-        // Memory is copied and cleared faster when it is aligned like the widest register that it can fill.
-        let widest = self.context.legality.types.iter().map(|(ty, _)| ty.bytes()).fold(self.word.bytes(), u32::max);
-        let natural = u64::from(widest).min(1 << size.max(1).ilog2());
-        let slot = self.new_slot(size.max(1), align.max(natural), SlotKind::Local)?;
-        Ok(self.slot_address(slot))
+        self.make_room(size, align)?;
+        Ok(hooks::temporary(self.dag, self.context.legality, &mut self.function.frame, size as u32, align))
     }
 
     pub(super) fn alloca(&mut self, value: ValueId, size: u64, count: Operand, align: u64) -> Result<NodeId> {
@@ -53,19 +55,14 @@ impl Builder<'_, '_> {
         let count = self.value(count)?;
         let count = self.dag.resize(Extension::Zero, self.word, count);
         let bytes = self.dag.with_constant(Op::Mul, count, size as i64);
-        let bytes = self.align_up(bytes, stack_align);
+        let bytes = self.dag.align_up(bytes, stack_align);
         let bytes = self.dag.offset(bytes, slack as i64);
         let top = self.dag.node(Op::StackSave, self.word, &[], Detail::None);
         let lowered = self.dag.binary(Op::Sub, top, bytes);
         self.dag.effect(Op::StackRestore, &[lowered], Detail::None);
         let slot = self.new_slot(0, 1, SlotKind::Dynamic)?;
         let area = self.dag.node(Op::DynamicArea, self.word, &[], Detail::Slot(slot));
-        Ok(if slack == 0 { area } else { self.align_up(area, align) })
-    }
-
-    pub(super) fn align_up(&mut self, value: NodeId, align: u64) -> NodeId {
-        let raised = self.dag.offset(value, align as i64 - 1);
-        self.dag.with_constant(Op::And, raised, -(align as i64))
+        Ok(if slack == 0 { area } else { self.dag.align_up(area, align) })
     }
 
     pub(super) fn load(

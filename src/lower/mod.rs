@@ -23,7 +23,7 @@ mod switch;
 mod sync_calls;
 mod transfers;
 mod values;
-mod variadic_areas;
+mod variadic;
 mod vectors;
 
 use smallvec::SmallVec;

@@ -2,6 +2,7 @@
 
 use super::Builder;
 use crate::dag::{Extension, Memory, NodeId, Op, Type};
+use crate::hooks::{CopyBatch, Transfer};
 use crate::ir::{self, Argument, Intrinsic};
 use crate::mir::Goal;
 use crate::support::bits::common_alignment;
@@ -44,7 +45,8 @@ impl Builder<'_, '_> {
         let is_forced = matches!(kind, Intrinsic::MemcpyInline | Intrinsic::MemsetInline);
         let alignment = |end: End| end.align.max(1 << self.dag[end.address].known.trailing_zeros().min(16));
         let align = if is_fill { alignment(to) } else { alignment(to).min(alignment(from)) };
-        let is_batched = align >= self.word.bytes().into() && self.context.target.moves_batches_whole();
+        let CopyBatch { longest, moves_whole } = self.context.target.copy_batch();
+        let is_batched = align >= self.word.bytes().into() && moves_whole;
         let most = match self.context.goal {
             _ if is_forced => usize::MAX,
             Goal::Speed | Goal::Size if kind == Intrinsic::Memcpy && is_batched => 16,
@@ -64,7 +66,7 @@ impl Builder<'_, '_> {
             };
             let length = self.dag.resize(Extension::Zero, self.word, length);
             let clears = is_fill && self.dag.signed_value(source) == Some(0);
-            let (name, positions) = self.context.target.transfer_routine(name, align, clears);
+            let Transfer { name, positions, .. } = self.context.target.library().transfer(name, align, clears);
             let arguments: Vec<_> =
                 positions.iter().map(|&at| ([to.address, source, length][at], ir::Type::Ptr)).collect();
             return self.call_library(name, &arguments, ir::Type::Ptr).map(drop);
@@ -75,7 +77,7 @@ impl Builder<'_, '_> {
             self.dag.with_constant(Op::Mul, byte, (u64::MAX / 255) as i64)
         });
         // A batch has accesses of one size, and the last of a size is not left much shorter than the others.
-        let (is_whole, longest) = (kind == Intrinsic::Memmove, self.context.target.transfer_batch());
+        let is_whole = kind == Intrinsic::Memmove;
         let runs = accesses.chunk_by(|first, next| is_whole || first.1.bytes == next.1.bytes);
         let batches = |length: usize| if is_whole { 1 } else { length.div_ceil(longest) };
         for batch in runs.flat_map(|run| run.chunks(run.len().div_ceil(batches(run.len())))) {

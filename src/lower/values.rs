@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::carriers::scalar_type;
 use super::{Builder, Nodes, one};
 use crate::dag::{Detail, Extension, Known, NodeId, Op, Type};
 use crate::ir::{self, Operand, ValueId};
@@ -34,14 +35,13 @@ impl Builder<'_, '_> {
     /// The type of the node for a scalar, or for each lane of a vector.
     #[inline]
     pub(super) fn node_type(&self, ty: ir::Type) -> Type {
-        match ty.scalar() {
-            ir::Type::Int(bits) => Type::Int(bits as u16),
-            ir::Type::Float(float) => {
-                let ty = Type::Float(float.bits() as u16);
-                if self.context.legality.is_legal(ty) { ty } else { ty.as_int() }
-            }
-            _ => self.word,
-        }
+        self.held_as(scalar_type(ty, self.word))
+    }
+
+    /// The type of the node for a scalar: that of its bits, if it is a soft float.
+    #[inline]
+    pub(super) fn held_as(&self, ty: Type) -> Type {
+        if ty.is_float() && !self.context.legality.is_legal(ty) { ty.as_int() } else { ty }
     }
 
     /// The scalars of a type, each with its offset in memory.
@@ -127,36 +127,18 @@ impl Builder<'_, '_> {
     /// A scalar as `count` pieces of type `piece`.
     #[inline]
     pub(super) fn split(&mut self, node: NodeId, extension: Extension, piece: Type, count: u32) -> Nodes {
-        if self.dag[node].ty == piece { one(node) } else { self.cut(node, extension, piece, count) }
+        self.dag.split(node, extension, piece, count)
     }
 
-    fn cut(&mut self, node: NodeId, extension: Extension, piece: Type, count: u32) -> Nodes {
-        let bits = self.dag.bitcast(self.dag[node].ty.as_int(), node);
-        let whole = self.dag.resize(extension, Type::int(count * piece.bits()), bits);
-        let take = |index| {
-            let bits = self.dag.piece(piece.as_int(), whole, index);
-            self.dag.bitcast(piece, bits)
-        };
-        (0..count).map(take).collect()
-    }
-
-    /// The reverse of [`Self::split`], for pieces that are known to be extended.
+    /// The reverse of [`Self::split`], for pieces that are known to be extended. It gives a scalar as it is kept.
     #[inline]
     pub(super) fn join(&mut self, pieces: &[NodeId], extension: Extension, ty: Type) -> NodeId {
-        if self.dag[pieces[0]].ty == ty { pieces[0] } else { self.assemble(pieces, extension, ty) }
-    }
-
-    fn assemble(&mut self, pieces: &[NodeId], extension: Extension, ty: Type) -> NodeId {
-        let (last, piece) = (pieces[pieces.len() - 1], self.dag[pieces[0]].ty);
-        let used = ty.bits() - (pieces.len() as u32 - 1) * piece.bits();
-        self.dag.assume(last, Known::extended(piece.bits(), extension, used));
-        if ty == Type::I1 && extension == Extension::Zero {
-            return self.dag.resize(Extension::Any, self.boolean, last);
+        let piece = self.dag[pieces[0]].ty;
+        if ty == Type::I1 && extension == Extension::Zero && piece != ty {
+            self.dag.assume(pieces[0], Known::extended(piece.bits(), extension, 1));
+            return self.dag.resize(Extension::Any, self.boolean, pieces[0]);
         }
-        let pieces: Nodes = pieces.iter().map(|&it| self.dag.bitcast(piece.as_int(), it)).collect();
-        let whole = self.dag.concatenate(&pieces);
-        let bits = self.dag.resize(Extension::Any, ty.as_int(), whole);
-        self.dag.bitcast(ty, bits)
+        self.dag.join(pieces, extension, ty)
     }
 
     /// How the register for a scalar of `value` is filled.

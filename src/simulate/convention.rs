@@ -4,35 +4,24 @@ use super::core::Slot;
 use super::processor::Processor;
 use super::{Platform, Step};
 use crate::dag::{Location, Type};
-use crate::hooks::Scalar;
-use crate::mc::PhysReg;
+use crate::hooks::Passing;
 use crate::support::bits::sign_extend;
+use crate::support::wide::Wide;
 
-/// The registers of one scalar of a result, the lowest first, and the type of each.
-pub(super) type ResultPlace = (Type, &'static [PhysReg]);
+/// A location, and the type and the value of what goes there.
+pub(super) type Piece = (Location, Type, u128);
 
 pub(super) fn low_bits(value: u128, count: u32) -> u128 {
     value & u128::MAX.unbounded_shr(128 - count)
 }
 
+/// What goes in each location of a scalar that travels as a value. `value` has been extended to fill them.
+pub(super) fn pieces(passing: Passing, locations: &[Location], value: &Wide) -> impl Iterator<Item = Piece> {
+    let ty = passing.piece();
+    locations.iter().zip(0..).map(move |(&to, index)| (to, ty, value.lshr(index * ty.bits()).low_u128()))
+}
+
 impl Platform<'_> {
-    /// Where each scalar of a result goes, unless they do not all fit and it is returned through a hidden pointer.
-    pub(super) fn place_result(self, scalars: impl IntoIterator<Item = Type>) -> Option<Vec<ResultPlace>> {
-        let (legality, mut integers, mut floats) =
-            (self.target.legality(), self.target.result_registers(), self.target.float_registers());
-        let place = |ty: Type| {
-            if ty.is_float() && legality.is_legal(ty) {
-                return Some((ty, floats.split_off(..1)?));
-            }
-            Some((legality.word, integers.split_off(..ty.bits().div_ceil(legality.word.bits()) as usize)?))
-        };
-        scalars.into_iter().map(place).collect()
-    }
-
-    pub(super) fn result_pointer(self) -> Scalar {
-        Scalar { is_result_pointer: true, ..Scalar::plain(self.word()) }
-    }
-
     /// A value as C extends it to fill a register.
     pub(super) fn extended(self, ty: Type, value: u128) -> u128 {
         let is_signed = ty == Type::I32 && self.target.legality().prefers_sign_extension;

@@ -57,10 +57,6 @@ impl Routine {
         ALL.get(name)
     }
 
-    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-        ALL.keys().map(String::as_str)
-    }
-
     pub(crate) fn params(&self) -> &[Number] {
         &self.params[..self.count]
     }

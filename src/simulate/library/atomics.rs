@@ -69,7 +69,8 @@ impl Atomic {
 fn sized(call: &mut Call, operation: Operation, size: u32) -> Step {
     let ty = Type::int(8 * size);
     let result = if matches!(operation, Operation::Store | Operation::CompareExchange) { Type::I1 } else { ty };
-    let (destination, address) = (call.destination(result)?, call.word()?);
+    call.declare_result(result);
+    let address = call.word()?;
     let old = call.processor.image.memory.read_number(address, size)?;
     let (written, given) = match operation {
         Operation::Fence | Operation::Load => (None, old),
@@ -92,7 +93,7 @@ fn sized(call: &mut Call, operation: Operation, size: u32) -> Step {
     if let Some((to, value)) = written {
         call.processor.image.memory.write_number(to, size, value)?;
     }
-    call.deliver(destination, result, given)
+    call.deliver(given)
 }
 
 fn by_address(call: &mut Call, operation: Operation) -> Step {

@@ -113,10 +113,11 @@ fn size_of_block(call: &Call, block: u64) -> Step<u64> {
 /// `modf` or `frexp`, each of which stores its second result.
 fn split(call: &mut Call, intrinsic: Intrinsic, bits: u16) -> Step {
     let ty = Type::Float(bits);
-    let (destination, value, address) = (call.destination(ty)?, call.argument(ty)?, call.word()?);
+    call.declare_result(ty);
+    let (value, address) = (call.argument(ty)?, call.word()?);
     let [first, second] = Routine::two_results(intrinsic, &Wide::new(bits.into(), value));
     call.processor.image.memory.write(address, &second.to_le_bytes())?;
-    call.deliver(destination, ty, first.low_u128())
+    call.deliver(first.low_u128())
 }
 
 fn thread_local_address(call: &mut Call) -> Step {

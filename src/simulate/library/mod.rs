@@ -1,18 +1,20 @@
 //! The functions that a program may call without defining them.
 //!
-//! A target's own names for them follow from the hooks that give those names to the code generator.
+//! A target's own names for them follow from the table that gives those names to the code generator.
 
 mod atomics;
 mod c;
 mod printf;
 
+use smallvec::SmallVec;
+
 use self::atomics::Atomic;
-use super::convention::{ResultPlace, low_bits};
+use super::convention::{Piece, low_bits, pieces};
 use super::core::RUBBISH;
 use super::processor::Processor;
 use super::{Platform, Step};
-use crate::dag::{Location, Type};
-use crate::hooks::{Passing, Scalar, Taken};
+use crate::dag::Type;
+use crate::hooks::{Answer, Passing, Placement, Scalar, Signature, Transfer};
 use crate::ir::arithmetic::{Number, Routine};
 use crate::support::bits::low_mask;
 use crate::support::wide::Wide;
@@ -53,25 +55,25 @@ impl Function {
             Some(stem) if long_form_bits(name)? == 64 => stem,
             _ => name,
         };
+        let library = target.library();
         let transfer = || {
-            let forms = ["memcpy", "memmove", "memset"].into_iter().flat_map(|it| [1, 4, 8].map(|align| (it, align)));
-            forms.flat_map(|form| [(form, false), (form, true)]).find_map(|((standard, align), clears)| {
-                let (own, positions) = target.transfer_routine(standard, align, clears);
-                let positions = if name == standard { &[0, 1, 2] } else { positions };
-                (name == own || name == standard).then_some(Self::Transfer(standard, positions))
-            })
+            let standard = ["memcpy", "memmove", "memset"].map(Transfer::standard);
+            let found = standard.iter().chain(library.transfers).find(|transfer| transfer.name == name)?;
+            Some(Self::Transfer(found.standard, found.positions))
         };
         let renamed = || {
-            let standard = Routine::names().filter(|&standard| target.library_name(standard) == name);
-            let standard = standard.max_by_key(|standard| target.skipped_results(standard))?;
+            let rows = library.replacements.iter().filter(|row| row.1 == name);
+            let &(standard, _, answer) = rows.max_by_key(|row| row.2 == Answer::Second)?;
             let routine = *Routine::named(standard)?;
-            let is_boolean = target.float_comparisons_are_boolean(routine.params()[0].bits);
-            let quotient = (target.skipped_results(standard) > 0).then(|| routine.quotient());
-            Some(Self::Arithmetic(if is_boolean { routine.boolean() } else { routine }, quotient))
+            Some(match answer {
+                Answer::Same => Self::Arithmetic(routine, None),
+                Answer::Second => Self::Arithmetic(routine, Some(routine.quotient())),
+                Answer::Boolean => Self::Arithmetic(routine.boolean(), None),
+            })
         };
         match name {
             DESCRIPTOR_FUNCTION => Some(Self::Descriptor),
-            _ if target.thread_pointer_routine() == Some(name) => Some(Self::ThreadPointer),
+            _ if library.thread_pointer == Some(name) => Some(Self::ThreadPointer),
             _ => (c::named(name).map(Self::C).or_else(transfer))
                 .or_else(|| Routine::named(name).map(|&routine| Self::Arithmetic(routine, None)))
                 .or_else(|| Atomic::named(name).map(Self::Atomic))
@@ -80,24 +82,26 @@ impl Function {
     }
 }
 
-/// A call to the library, seen from inside.
+/// A call to the library, seen from inside. Its signature grows as the function reads its arguments.
 pub(super) struct Call<'p, 'a> {
     processor: &'p mut Processor<'a>,
-    taken: Taken,
+    params: SmallVec<[Scalar; 8]>,
+    named: Option<usize>,
+    result_types: SmallVec<[Type; 2]>,
     /// They are written last, when the arguments have been read.
-    results: Vec<(Location, Type, u128)>,
-}
-
-/// Where a result goes.
-enum Destination {
-    Registers(ResultPlace),
-    Memory(u64),
+    results: Vec<Piece>,
 }
 
 impl Processor<'_> {
     /// Does what the function would, apart from returning.
     pub(super) fn call_library(&mut self, function: Function) -> Step {
-        let mut call = Call { processor: self, taken: Taken::default(), results: Vec::new() };
+        let mut call = Call {
+            processor: self,
+            params: SmallVec::new(),
+            named: None,
+            result_types: SmallVec::new(),
+            results: Vec::new(),
+        };
         match function {
             Function::C(function) => function(&mut call)?,
             Function::Transfer(name, positions) => c::transfer(&mut call, name, positions)?,
@@ -127,55 +131,60 @@ impl Call<'_, '_> {
         self.processor.platform.word()
     }
 
-    /// The next argument, of up to 128 bits.
-    fn scalar(&mut self, scalar: Scalar) -> Step<u128> {
-        let value = match self.processor.platform.target.pass_argument(&mut self.taken, &scalar) {
-            Passing::Pieces(piece, locations) => locations.into_iter().rev().try_fold(0u128, |high, location| {
-                self.processor.get(location, piece).map(|low| high.unbounded_shl(piece.bits()) | low)
-            })?,
-            Passing::Reference(location) => {
-                let address = self.processor.get(location, self.word_type())?;
-                self.processor.image.memory.read_number(address as u64, scalar.ty.bytes())?
-            }
-            Passing::Contents(..) => unreachable!("only a `byval` pointer has contents"),
-        };
-        Ok(low_bits(value, scalar.ty.bits()))
+    fn placement(&self) -> Placement {
+        let signature = Signature { params: &self.params, named: self.named, results: &self.result_types };
+        self.processor.platform.target.place(signature)
     }
 
+    /// The next argument, of up to 128 bits.
     fn argument(&mut self, ty: Type) -> Step<u128> {
-        self.scalar(Scalar::plain(ty))
+        self.params.push(Scalar::plain(ty));
+        // Each argument has them all placed again, so a very long list counts toward the step limit.
+        self.processor.spend(self.params.len() as u64 / 64)?;
+        let placement = self.placement();
+        let (passing, locations) = placement.params.iter().last().expect("it has just been added");
+        let value = if let Passing::Reference = passing {
+            let address = self.processor.get(locations[0], self.word_type())?;
+            self.processor.image.memory.read_number(address as u64, ty.bytes())?
+        } else {
+            let piece = passing.piece();
+            locations.iter().rev().try_fold(0u128, |high, &location| {
+                self.processor.get(location, piece).map(|low| high.unbounded_shl(piece.bits()) | low)
+            })?
+        };
+        Ok(low_bits(value, ty.bits()))
+    }
+
+    fn variadic_argument(&mut self, ty: Type) -> Step<u128> {
+        self.named.get_or_insert(self.params.len());
+        self.argument(ty)
     }
 
     fn word(&mut self) -> Step<u64> {
         self.argument(self.word_type()).map(|value| value as u64)
     }
 
-    /// A hidden pointer is the first argument, so for a result of more than two words this must come before the others.
-    fn destination(&mut self, ty: Type) -> Step<Destination> {
-        let platform = self.processor.platform;
-        Ok(match platform.place_result([ty]) {
-            Some(places) => Destination::Registers(places[0]),
-            None => Destination::Memory(self.scalar(platform.result_pointer())? as u64),
-        })
+    /// A hidden pointer is the first argument, so a result that may need one must be declared before any is read.
+    fn declare_result(&mut self, ty: Type) {
+        self.result_types.push(ty);
     }
 
-    fn deliver(&mut self, destination: Destination, ty: Type, value: u128) -> Step {
-        match destination {
-            Destination::Memory(address) => self.processor.image.memory.write_number(address, ty.bytes(), value)?,
-            Destination::Registers((piece, registers)) => {
-                let value = self.processor.platform.extended(ty, value);
-                let pieces = registers.iter().zip(0..);
-                self.results
-                    .extend(pieces.map(|(&to, at)| (Location::Register(to), piece, value >> (at * piece.bits()))));
-            }
-        }
+    /// Gives the result that was declared last.
+    fn deliver(&mut self, value: u128) -> Step {
+        let (ty, placement) = (*self.result_types.last().expect("a result has been declared"), self.placement());
+        let Some((passing, locations)) = placement.results.iter().last() else {
+            let address = self.processor.get(placement.params.locations[0], self.word_type())?;
+            return self.processor.image.memory.write_number(address as u64, ty.bytes(), value);
+        };
+        let value = Wide::new(128, self.processor.platform.extended(ty, value));
+        self.results.extend(pieces(passing, locations, &value));
         Ok(())
     }
 
     /// For a result that fits its registers.
     fn give(&mut self, ty: Type, value: u128) -> Step {
-        let destination = self.destination(ty)?;
-        self.deliver(destination, ty, value)
+        self.declare_result(ty);
+        self.deliver(value)
     }
 
     fn give_word(&mut self, value: u64) -> Step {
@@ -184,15 +193,14 @@ impl Call<'_, '_> {
 
     fn arithmetic(&mut self, routine: Routine, first: Option<Routine>) -> Step {
         let ty = number_type(routine.result);
-        let mut destination = self.destination(ty)?;
+        self.declare_result(ty);
         let operand = |&number: &Number| Ok(Wide::new(number.bits, self.argument(number_type(number))?));
         let operands = routine.params().iter().map(operand).collect::<Step<Vec<_>>>()?;
         if let Some(first) = first {
-            self.deliver(destination, ty, first.call(&operands)?.low_u128())?;
-            let both = self.processor.platform.place_result([ty, ty]).expect("a target's routine returns in registers");
-            destination = Destination::Registers(both[1]);
+            self.deliver(first.call(&operands)?.low_u128())?;
+            self.declare_result(ty);
         }
-        self.deliver(destination, ty, routine.call(&operands)?.low_u128())
+        self.deliver(routine.call(&operands)?.low_u128())
     }
 
     fn second_word(&mut self, pair: u64) -> Step<u64> {

@@ -2,7 +2,6 @@
 
 use super::{Call, Step};
 use crate::dag::Type;
-use crate::hooks::Scalar;
 use crate::ir::arithmetic::Routine;
 use crate::support::bits::{low_mask, sign_extend};
 use crate::support::wide::Wide;
@@ -50,15 +49,11 @@ fn take_while<'a>(text: &mut &'a [u8], wanted: impl Fn(u8) -> bool) -> &'a [u8] 
     taken
 }
 
-fn argument(call: &mut Call, ty: Type) -> Step<u128> {
-    call.scalar(Scalar { is_variadic: true, ..Scalar::plain(ty) })
-}
-
 /// A width or a precision.
 fn amount(text: &mut &[u8], call: &mut Call) -> Step<i32> {
     if let Some(rest) = text.strip_prefix(b"*") {
         *text = rest;
-        return Ok(argument(call, Type::I32)? as i32);
+        return Ok(call.variadic_argument(Type::I32)? as i32);
     }
     let digits = take_while(text, |byte| byte.is_ascii_digit()).iter();
     Ok(digits.fold(0i32, |amount, digit| amount.saturating_mul(10).saturating_add((digit - b'0').into())))
@@ -103,18 +98,18 @@ impl Specification {
         };
         let mut converted = match (self.conversion.to_ascii_lowercase(), self.conversion, &self.length[..]) {
             (_, b'%', b"") => return Ok(text(vec![b'%'])),
-            (_, b'c', b"") => return Ok(text(vec![argument(call, Type::I32)? as u8])),
+            (_, b'c', b"") => return Ok(text(vec![call.variadic_argument(Type::I32)? as u8])),
             (_, b's', b"") => {
-                let start = argument(call, word)? as u64;
+                let start = call.variadic_argument(word)? as u64;
                 return call.string(start, self.precision.unwrap_or(usize::MAX)).map(text);
             }
-            (_, b'p', b"") => self.integer(argument(call, word)? as u64, word.bits()),
+            (_, b'p', b"") => self.integer(call.variadic_argument(word)? as u64, word.bits()),
             (_, b'd' | b'i' | b'u' | b'o' | b'x' | b'X', _) if let Some((ty, bits)) = integer => {
-                self.integer(argument(call, ty)? as u64 & low_mask(bits), bits)
+                self.integer(call.variadic_argument(ty)? as u64 & low_mask(bits), bits)
             }
             (b'f' | b'e' | b'g' | b'a', _, length @ (b"" | b"l" | b"L")) => {
                 let bits = if length == b"L" { call.processor.platform.simulator.long_double_bits } else { 64 };
-                let value = Wide::new(bits.into(), argument(call, Type::Float(bits))?);
+                let value = Wide::new(bits.into(), call.variadic_argument(Type::Float(bits))?);
                 let narrow = Routine::named("__trunctfdf2").expect("libgcc has it");
                 self.float(f64::from_bits(if bits == 64 { value } else { narrow.call(&[value])? }.low_u64()))
             }

@@ -170,7 +170,7 @@ impl Linker<'_> {
 
     /// Gives addresses to the symbols that stay undefined. The library's come last, next to the code.
     fn place_imports(&mut self) -> Result<Vec<Named>, Diagnostic> {
-        if self.platform.target.has_tls_descriptors() {
+        if self.platform.target.library().thread_local_finder.is_none() {
             self.globals.insert(DESCRIPTOR_FUNCTION.into(), Global::Undefined { is_weak: false });
         }
         let wanted = self.globals.iter().filter(|(name, global)| {

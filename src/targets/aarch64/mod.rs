@@ -22,6 +22,7 @@ mod select;
 pub(super) mod simulation;
 mod tables;
 mod transfer;
+mod variadic;
 mod verdicts;
 
 use isa::feature::{FIX_835769, FLOAT, NEON};

@@ -1,6 +1,7 @@
 //! What two or more code generators do alike.
 
 pub(super) mod arm_conditions;
+pub(super) mod calls;
 pub(super) mod extensions;
 pub(super) mod flow;
 pub(super) mod frames;

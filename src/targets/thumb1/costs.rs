@@ -3,7 +3,7 @@
 use super::isa::op::*;
 use super::pseudos::*;
 use super::{Thumb1, constants};
-use crate::hooks::{Branches, Cost, Costs, Selection};
+use crate::hooks::{Branches, CopyBatch, Cost, Costs, Selection};
 use crate::mc::Row;
 use crate::mir::{Inst, Operand, Reg, generic};
 use crate::targets::common::arm_conditions::Code;
@@ -30,6 +30,11 @@ impl Costs for Thumb1 {
             _ => 1,
         };
         Cost { instructions, bytes: 2 * instructions }
+    }
+
+    /// Each batch becomes an `ldm` and an `stm`.
+    fn copy_batch(&self) -> CopyBatch {
+        CopyBatch { longest: 3, moves_whole: true }
     }
 }
 

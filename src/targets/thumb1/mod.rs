@@ -14,6 +14,7 @@ mod expand;
 mod frame;
 pub(super) mod isa;
 mod layout;
+mod library;
 mod liveness;
 mod multiple;
 mod outlining;

@@ -3,9 +3,13 @@
 use super::Xstg;
 use super::emit::inst;
 use super::isa::{ADDI, BITOP1I, LINK, LOADU, STORE, r};
-use crate::hooks::{Calls, Class, FrameLayout, Frames, Passing, Registers, SaveArea, Scalar, Taken};
+use crate::dag::Type;
+use crate::hooks::{
+    Calls, Class, FrameLayout, Frames, Passing, Placement, Places, Registers, SaveArea, Scalar, Signature, Variadic,
+};
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::{Frame, Function, Inst, Operand, RegClass, SlotId};
+use crate::targets::common::calls::{InOrder, PointerList};
 use crate::targets::common::frames;
 
 pub(super) const ARGUMENTS: &[PhysReg] = &registers::<8>(0);
@@ -30,24 +34,31 @@ const fn registers<const COUNT: usize>(first: u16) -> [PhysReg; COUNT] {
 }
 
 impl Calls for Xstg {
-    fn argument_registers(&self) -> &'static [PhysReg] {
-        ARGUMENTS
+    fn place(&self, signature: Signature) -> Placement {
+        self.place_in_order(signature, Type::I64)
     }
 
-    fn result_registers(&self) -> &'static [PhysReg] {
-        RESULTS
+    fn variadic(&self) -> Box<dyn Variadic> {
+        Box::new(PointerList { registers: ARGUMENTS, word: Type::I64, wide_align: 8, most_words: u32::MAX })
     }
 
     fn link_register(&self) -> PhysReg {
         LINK
     }
+}
 
-    fn pass_argument(&self, taken: &mut Taken, scalar: &Scalar) -> Passing {
-        let mut next = || taken.word(ARGUMENTS, 8);
-        match scalar.by_value {
-            Some(_) => Passing::Reference(next()),
-            None => Passing::Pieces(self.legality.word, (0..scalar.ty.bits().div_ceil(64)).map(|_| next()).collect()),
+impl InOrder for Xstg {
+    fn place_result(&self, places: &mut Places, ty: Type) -> Option<Passing> {
+        let (piece, count) = self.legality.registers_for(ty.as_int());
+        places.take_integers(RESULTS, piece, count)
+    }
+
+    fn place_param(&self, places: &mut Places, scalar: &Scalar, _is_variadic: bool) -> Passing {
+        if scalar.by_value.is_some() {
+            places.take_word(ARGUMENTS, Type::I64);
+            return Passing::Reference;
         }
+        places.take_words(ARGUMENTS, Type::I64, scalar.ty.bits().div_ceil(64))
     }
 }
 
