@@ -14,15 +14,27 @@ pub(crate) struct Feature {
     pub(crate) bit: Features,
     /// Everything that it turns on as well, directly or not.
     pub(crate) implies: Features,
+    /// It is no more than what it implies, so turning it off turns that off too.
+    is_whole: bool,
+    /// Whether it is on once a list has been applied, where that depends on other features.
+    follows: Option<fn(Features) -> bool>,
 }
 
 impl Feature {
     pub(crate) const fn new(name: &'static str, bit: Features) -> Self {
-        Self { name, bit, implies: Features::NONE }
+        Self { name, bit, implies: Features::NONE, is_whole: false, follows: None }
     }
 
     pub(crate) const fn implying(self, implies: Features) -> Self {
         Self { implies, ..self }
+    }
+
+    pub(crate) const fn made_of(self, parts: Features) -> Self {
+        Self { implies: parts, is_whole: true, ..self }
+    }
+
+    pub(crate) const fn following(self, is_on: fn(Features) -> bool) -> Self {
+        Self { follows: Some(is_on), ..self }
     }
 }
 
@@ -35,7 +47,7 @@ impl Features {
     }
 
     /// Those that a user may declare.
-    pub(super) const USERS: Self = Self(!0 << 32);
+    pub(super) const USERS: Self = Self(!0 << 40);
 
     pub(crate) fn of_user(index: usize) -> Option<Self> {
         (index < Self::USERS.len() as usize).then(|| Self(1 << (Self::USERS.0.trailing_zeros() as usize + index)))
@@ -48,6 +60,11 @@ impl Features {
     /// Whether every one of `needed` is present.
     pub(crate) const fn contains(self, needed: Self) -> bool {
         self.0 & needed.0 == needed.0
+    }
+
+    /// Whether any of `others` is present.
+    pub(crate) const fn meets(self, others: Self) -> bool {
+        self.0 & others.0 != 0
     }
 
     pub(crate) fn named(name: &str, known: &[Feature]) -> Option<Self> {
@@ -75,7 +92,8 @@ impl Features {
     pub(super) fn spelled(self, known: &'static [Feature]) -> String {
         let needed = known.iter().filter(|feature| feature.bit != Self::NONE && self.contains(feature.bit));
         let ways = needed.map(|needed| {
-            let giving = known.iter().filter(|feature| (feature.bit | feature.implies).contains(needed.bit));
+            let giving =
+                known.iter().filter(|feature| (feature.bit | feature.implies).settled(known).contains(needed.bit));
             giving.map(|feature| format!("+{}", feature.name)).collect::<Vec<_>>().join(" or ")
         });
         ways.collect::<Vec<_>>().join(", and ")
@@ -90,13 +108,25 @@ impl Features {
             match known.iter().find(|feature| feature.name == name) {
                 None => unknown.push(item),
                 Some(feature) if item.starts_with('-') => {
-                    let dependents = known.iter().filter(|other| other.implies.0 & feature.bit.0 != 0);
-                    *self = dependents.fold(*self - feature.bit, |left, dependent| left - dependent.bit);
+                    let takes_parts = feature.is_whole && self.contains(feature.bit);
+                    let gone = if takes_parts { feature.bit | feature.implies } else { feature.bit };
+                    let dependents = known.iter().filter(|other| other.implies.meets(gone));
+                    *self = dependents.fold(*self - gone, |left, dependent| left - dependent.bit);
                 }
                 Some(feature) => *self = *self | feature.bit | feature.implies,
             }
         }
+        *self = self.settled(known);
         unknown
+    }
+
+    /// With the features that follow from others put right.
+    pub(super) fn settled(self, known: &[Feature]) -> Self {
+        known.iter().fold(self, |all, feature| match feature.follows {
+            Some(is_on) if is_on(all) => all | feature.bit,
+            Some(_) => all - feature.bit,
+            None => all,
+        })
     }
 }
 

@@ -53,9 +53,9 @@ macro_rules! aliases {
 /// }
 /// ```
 macro_rules! pairs {
-    ($forms:ident using $kinds:path; $($short:ident $own:literal = $long:ident $operands:literal;)*) => {
+    ($forms:ident using $($kinds:path),+; $($short:ident $own:literal = $long:ident $operands:literal;)*) => {
         pub(super) static $forms: [$crate::mc::Form; [$($own),*].len()] = {
-            static KINDS: &[&[$crate::mc::OperandKind]] = &[$kinds];
+            static KINDS: &[&[$crate::mc::OperandKind]] = &[$($kinds),+];
             [$($crate::mc::Form::new($own, $crate::mc::Features::NONE, KINDS, $long, $operands, Some($short), true, None)),*]
         };
     };
@@ -247,16 +247,16 @@ impl Forms {
         by_opcode.get(usize::from(opcode.0))
     }
 
-    /// For each pair that may compress an instruction, whatever features it needs.
-    pub(crate) fn demands_of_pairs(&self, opcode: Opcode) -> impl Iterator<Item = Vec<Demand>> {
+    /// For each pair that may compress an instruction: the features that it needs, and what it asks of each operand.
+    pub(crate) fn demands_of_pairs(&self, opcode: Opcode) -> impl Iterator<Item = (Features, Vec<Demand>)> {
         self.related(opcode).into_iter().flat_map(|related| &related.compressions).map(|pair| {
-            let Binding { sources, own, .. } = pair.binding(self.table);
+            let Binding { needs, sources, own, .. } = pair.binding(self.table);
             let demand = |(place, &source): (usize, &Source)| match source {
                 Source::Fixed(operand) => Demand::Fixed(operand),
                 Source::Operand(index) if own[index].1 == place => Demand::Kind(own[index].0),
                 Source::Operand(index) => Demand::SameAs(own[index].1),
             };
-            sources.iter().enumerate().map(demand).collect()
+            (*needs, sources.iter().enumerate().map(demand).collect())
         })
     }
 

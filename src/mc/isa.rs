@@ -263,12 +263,8 @@ impl Machine {
 
     /// With every extension that a listing decodes.
     pub(crate) fn with_listed_features(self) -> Self {
-        Self {
-            features: self.features
-                | self.isa.listed_features()
-                | self.additions.map_or(Features::NONE, |_| Features::USERS),
-            ..self
-        }
+        let users = self.additions.map_or(Features::NONE, |_| Features::USERS);
+        Self { features: (self.features | self.isa.listed_features() | users).settled(self.table().features), ..self }
     }
 
     pub(crate) fn is_64(self) -> bool {

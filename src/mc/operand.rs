@@ -271,7 +271,7 @@ impl OperandKind {
 
     pub(crate) fn decode(&self, field: u64, features: Features) -> Option<Operand> {
         let value = match self.class {
-            OperandClass::Reg(_, view) => return view.decode(field).map(Operand::Reg),
+            OperandClass::Reg(_, view) => return view.decode(field, features).map(Operand::Reg),
             OperandClass::Custom(codec) => return codec.decode(field),
             OperandClass::Imm(number) | OperandClass::Target(number) if number.signed => {
                 sign_extend(field, number.bits.into())

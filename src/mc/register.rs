@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
+use super::Features;
+
 /// A register of the machine. Views of one register at several widths share a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PhysReg(pub(crate) u16);
@@ -162,13 +164,17 @@ impl RegNames {
     }
 }
 
-/// What an instruction's meaning sees of a register. Writing it clears the rest.
+/// What an instruction's meaning sees of a register. Writing it clears the rest, unless it is boxed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Contents {
     /// An integer as wide as a pointer.
     Word,
     Int(u16),
     Float(u16),
+    /// A 32-bit float under 32 bits of ones. With anything else above it, it reads as a NaN if it is `checked`.
+    Boxed {
+        checked: bool,
+    },
 }
 
 /// The registers that an operand may name. The field of each is its distance from `first`.
@@ -183,12 +189,31 @@ pub(crate) struct RegView {
     /// What the highest field means.
     last: PhysReg,
     excluded: RegSet,
+    /// The bits of its field. With too few for every distance, the field has just the low ones.
+    width: u32,
+    /// A machine with this feature lacks these registers.
+    lacking: (Features, RegSet),
 }
 
 impl RegView {
     pub(crate) const fn new(names: &'static RegNames, first: PhysReg, count: u16, description: &'static str) -> Self {
         let (contents, last) = (Contents::Word, PhysReg(first.0 + count - 1));
-        Self { names, description, contents, first, count, last, excluded: RegSet::EMPTY }
+        let (width, lacking) = (count.next_power_of_two().trailing_zeros(), (Features::NONE, RegSet::EMPTY));
+        Self { names, description, contents, first, count, last, excluded: RegSet::EMPTY, width, lacking }
+    }
+
+    /// The registers that it takes must differ in the low `width` bits of their distances.
+    pub(crate) const fn packed_into(self, width: u32) -> Self {
+        Self { width, ..self }
+    }
+
+    pub(crate) const fn lacking(self, regs: RegSet, with: Features) -> Self {
+        Self { lacking: (with, regs), ..self }
+    }
+
+    /// The feature among `features` that takes `reg` away.
+    pub(crate) fn remover_of(&self, reg: PhysReg, features: Features) -> Option<Features> {
+        (self.lacking.1.contains(reg) && features.contains(self.lacking.0)).then_some(self.lacking.0)
     }
 
     pub(crate) const fn holding(self, contents: Contents) -> Self {
@@ -211,7 +236,7 @@ impl RegView {
     }
 
     pub(super) fn width(&self) -> u32 {
-        self.count.next_power_of_two().trailing_zeros()
+        self.width
     }
 
     #[inline]
@@ -221,8 +246,11 @@ impl RegView {
         (self.excluded.is_empty() || !self.excluded.contains(reg)).then_some(field.into())
     }
 
-    pub(super) fn decode(&self, field: u64) -> Option<PhysReg> {
-        let reg = if field + 1 == u64::from(self.count) { self.last } else { PhysReg(self.first.0 + field as u16) };
-        (self.encode(reg) == Some(field)).then_some(reg)
+    pub(super) fn decode(&self, field: u64, features: Features) -> Option<PhysReg> {
+        (field..self.count.into()).step_by(1 << self.width).find_map(|distance| {
+            let is_last = distance + 1 == u64::from(self.count);
+            let reg = if is_last { self.last } else { PhysReg(self.first.0 + distance as u16) };
+            (self.encode(reg) == Some(distance) && self.remover_of(reg, features).is_none()).then_some(reg)
+        })
     }
 }

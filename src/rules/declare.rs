@@ -130,7 +130,7 @@ impl Declarer {
                 let bit = Features::of_user(self.features.len() - base.table().features.len());
                 self.features.push(Feature::new(
                     name,
-                    bit.ok_or_else(|| Problem::error(span, "there may be at most 32 features of your own"))?,
+                    bit.ok_or_else(|| Problem::error(span, "there may be at most 24 features of your own"))?,
                 ));
             }
         }

@@ -217,7 +217,8 @@ impl Writer<'_> {
             (Op::SetCc | Op::FSetCc | Op::SignExtendInReg, _) => {
                 return Err(format!("an immediate says what its `{}` does", op.name()));
             }
-            _ => None,
+            (_, Expr::Int(0)) => None,
+            _ => return Err(format!("its `{}` need not round to the nearest", op.name())),
         };
         // The combiner keeps constants on the right, and adds where it could subtract one.
         if (op.commutes() || op == Op::SetCc) && number(operands[0]).is_some() {

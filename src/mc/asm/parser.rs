@@ -156,7 +156,10 @@ impl<'a, 'm> Parser<'a, 'm> {
         let start = self.position();
         let word = self.word();
         let reg = view.names.parse(word).filter(|&reg| view.encode(reg).is_some() && self.is_register_case(word));
-        reg.ok_or_else(|| Mistake::expected(start, view.description))
+        let reg = reg.ok_or_else(|| Mistake::expected(start, view.description))?;
+        let Some(remover) = view.remover_of(reg, self.features()) else { return Ok(reg) };
+        let remover = remover.spelled(self.out.machine().table().features);
+        Err(Mistake::new(start, format!("there is no register `{word}` with {remover}")))
     }
 
     /// Whether the name of a register is still one in the case that it is written in. Where other assemblers know only

@@ -1,19 +1,39 @@
-//! What the operations on floats of 16, 32 and 64 bits give in a meaning, when rounding is to the nearest.
+//! What the operations on floats of 16, 32 and 64 bits give in a meaning.
 //!
 //! A double holds each of them exactly, and has over twice the precision of the narrower two, so a sum, a product, a
-//! quotient or a root that is rounded twice comes out as if it were rounded once.
+//! quotient or a root that is rounded to the nearest twice comes out as if it were rounded once. The other ways of
+//! rounding are done in software.
 
 use std::cmp::Ordering;
 
-use rustc_apfloat::ieee::{Double, Half};
-use rustc_apfloat::{Float, FloatConvert};
+use rustc_apfloat::ieee::{Double, Half, Quad, Single};
+use rustc_apfloat::{Float, FloatConvert, Round};
 
 use crate::dag::Op;
 use crate::dag::evaluate::Operation;
 use crate::support::bits::{low_mask, sign_extend};
 
+/// What lies above a [boxed](crate::mc::Contents::Boxed) float, and what one reads as when something else does.
+pub(crate) const BOX: u64 = !0 << 32;
+pub(crate) const QUIET_NAN: u32 = 0x7fc0_0000;
+
+/// The ways of rounding, by the number that may follow the operands of an operation that [`rounds`].
+pub(super) const ROUNDINGS: [Round; 5] = [
+    Round::NearestTiesToEven,
+    Round::TowardZero,
+    Round::TowardNegative,
+    Round::TowardPositive,
+    Round::NearestTiesToAway,
+];
+
+pub(super) fn rounds(op: Op) -> bool {
+    use Op::*;
+    matches!(op, FAdd | FSub | FMul | FDiv | Fma | FSqrt | FpRound | SintToFp | UintToFp)
+}
+
 /// The result's bits. A NaN that it makes is quiet and positive, and has no payload.
-pub(crate) fn compute_float(Operation { op, width, input_width, attribute }: Operation, operands: [u64; 3]) -> u64 {
+pub(crate) fn compute_float(operation: Operation, operands: [u64; 3]) -> u64 {
+    let Operation { op, width, input_width, attribute } = operation;
     let (sign, [first, second, third]) = (1 << (width - 1), operands);
     let value = |bits| to_double(bits, input_width);
     let result = match op {
@@ -33,6 +53,9 @@ pub(crate) fn compute_float(Operation { op, width, input_width, attribute }: Ope
             };
             return u64::from(attribute & outcome != 0);
         }
+        _ if attribute != 0 && width == 16 => value_of(directed::<Half>(operation, operands), width),
+        _ if attribute != 0 && width == 32 => value_of(directed::<Single>(operation, operands), width),
+        _ if attribute != 0 => value_of(directed::<Double>(operation, operands), width),
         // These would suffer from being rounded twice.
         Op::SintToFp if width == 32 => (sign_extend(first, input_width) as f32).into(),
         Op::UintToFp if width == 32 => (first as f32).into(),
@@ -63,6 +86,44 @@ pub(crate) fn compute_float(Operation { op, width, input_width, attribute }: Ope
         _ => unreachable!("{op:?} is no operation on floats"),
     };
     from_double(result, width)
+}
+
+fn value_of(float: impl Float, width: u32) -> f64 {
+    to_double(float.to_bits() as u64, width)
+}
+
+/// The result of an operation that does not round in the usual way.
+fn directed<F: Float>(operation: Operation, operands: [u64; 3]) -> F
+where
+    Double: FloatConvert<F>,
+{
+    let Operation { op, width, input_width, attribute } = operation;
+    let (way, [a, b, c]) =
+        (ROUNDINGS[attribute as usize], operands.map(|bits| F::from_bits((bits & low_mask(width)).into())));
+    let double = |bits, width| Double::from_bits(to_double(bits, width).to_bits().into());
+    match op {
+        Op::FAdd => a.add_r(b, way).value,
+        Op::FSub => a.sub_r(b, way).value,
+        Op::FMul => a.mul_r(b, way).value,
+        Op::FDiv => a.div_r(b, way).value,
+        Op::Fma => a.mul_add_r(b, c, way).value,
+        Op::FpRound => double(operands[0], input_width).convert_r(way, &mut false).value,
+        Op::SintToFp => F::from_i128_r(sign_extend(operands[0], input_width).into(), way).value,
+        Op::UintToFp => F::from_u128_r(operands[0].into(), way).value,
+        // A root is never halfway between two floats, and a quad holds the square of the nearest exactly.
+        Op::FSqrt => {
+            let nearest = compute_float(Operation { attribute: 0, ..operation }, operands);
+            let [root, wanted] =
+                [nearest, operands[0]].map(|bits| FloatConvert::<Quad>::convert(double(bits, width), &mut false).value);
+            let nearest = F::from_bits(nearest.into());
+            match ((root * root).value.partial_cmp(&wanted), way) {
+                (Some(Ordering::Greater), Round::TowardZero | Round::TowardNegative) => nearest.next_down().value,
+                (Some(Ordering::Less), Round::TowardPositive) => nearest.next_up().value,
+                _ => nearest,
+            }
+        }
+        _ => unreachable!("{op:?} does not round"),
+    }
 }
 
 fn half(bits: u64) -> Half {

@@ -11,7 +11,7 @@ mod terms;
 
 use smallvec::SmallVec;
 
-pub(crate) use self::float::compute_float;
+pub(crate) use self::float::{BOX, QUIET_NAN, compute_float};
 pub(crate) use self::halves::{Halves, HalvesTable};
 use self::scope::{Elaborator, Scope, Value};
 use super::Expr;
@@ -54,7 +54,7 @@ pub(crate) enum Kind {
     Undefined,
     /// The little-endian bytes at an address.
     Load(TermId),
-    /// An operation of the DAG, with the condition or the number of bits that it takes, or else 0.
+    /// An operation of the DAG, with the condition, the number of bits or the way of rounding that it takes, or else 0.
     Operation(Op, SmallVec<[TermId; 3]>, Expr),
 }
 
@@ -99,7 +99,8 @@ pub(crate) enum Effect {
 /// What is known of one operand.
 #[derive(Clone, Debug)]
 pub(crate) enum Argument {
-    /// Where the register is given, the table's zero register and program counter act as the hardware's do.
+    /// Where the register is given, the table's zero register, its program counter and the boxes around floats act as
+    /// the hardware's do.
     Register(Option<PhysReg>),
     Number(Expr),
 }
@@ -131,6 +132,13 @@ impl Meaning {
         let substitution = item.substitutions().nth(repeat.into()).expect("the row is one of its declaration's");
         let mut scope = Scope::new(substitution, operands.collect(), word);
         let mut elaborator = Elaborator::new(table, word, row.size(), opcode.is_users());
+        for (kind, argument) in row.operands().iter().zip(arguments) {
+            if let (OperandClass::Reg(_, view), &Argument::Register(Some(reg))) = (kind.class, argument)
+                && let Contents::Boxed { checked } = view.contents
+            {
+                elaborator.boxed.push((reg, checked));
+            }
+        }
         let done = elaborator.statements(&text.meaning, &mut scope, None);
         done.map_err(|problem| Source::new(declaration.file_name, declaration.file_text).locate(problem))?;
         Ok(elaborator.meaning)
@@ -176,6 +184,7 @@ pub(crate) fn contents_type(contents: Contents, word: Type) -> Type {
         Contents::Word => word,
         Contents::Int(bits) => Type::Int(bits),
         Contents::Float(bits) => Type::Float(bits),
+        Contents::Boxed { .. } => Type::Float(32),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Argument, Kind, Meaning, Place, Register, Term, TermId};
 use crate::dag::{Op, Type};
-use crate::mc::Table;
+use crate::mc::{PhysReg, Table};
 use crate::rules::Expr;
 use crate::rules::outline::{MOST_NESTED, MOST_TERMS, TOO_LARGE};
 use crate::support::diagnostic::{Problem, Result, Span};
@@ -60,6 +60,8 @@ pub(super) struct Elaborator<'t> {
     /// The bytes of the instruction.
     pub(super) size: usize,
     pub(super) meaning: Meaning,
+    /// The operands whose floats are [boxed](crate::mc::Contents::Boxed), and whether reading them checks that.
+    pub(super) boxed: Vec<(PhysReg, bool)>,
     /// Whether the text at hand is a user's.
     is_users: bool,
     steps: u32,
@@ -68,7 +70,7 @@ pub(super) struct Elaborator<'t> {
 
 impl<'t> Elaborator<'t> {
     pub(super) fn new(table: &'t Table, word: Type, size: usize, is_users: bool) -> Self {
-        Self { table, word, size, is_users, meaning: Meaning::default(), steps: 0, nesting: 0 }
+        Self { table, word, size, is_users, meaning: Meaning::default(), boxed: Vec::new(), steps: 0, nesting: 0 }
     }
 
     pub(super) fn add(&mut self, ty: Type, kind: Kind) -> TermId {

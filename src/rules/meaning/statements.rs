@@ -1,7 +1,7 @@
 //! The statements of a meaning: assignments, stores, and the words that only mark an effect.
 
 use super::scope::{Elaborator, Scope, Value};
-use super::{Action, Effect, Kind, Place, Register, TermId};
+use super::{Action, BOX, Effect, Kind, Place, Register, TermId};
 use crate::dag::{Op, Type};
 use crate::rules::Expr;
 use crate::rules::outline::effect_named;
@@ -61,6 +61,12 @@ impl Elaborator<'_> {
                 // Its lowest bit is no part of an address.
                 let even = self.add(ty, Kind::Number(Expr::Int(!1)));
                 Some(Effect::Jump(self.add_operation(Op::And, ty, &[value, even])))
+            }
+            Place::Register(Register::Fixed(reg)) if ty.bits() == 32 && self.boxed.iter().any(|it| it.0 == reg) => {
+                let bits = self.add_operation(Op::Bitcast, Type::I32, &[value]);
+                let low = self.add_operation(Op::ZeroExtend, Type::I64, &[bits]);
+                let ones = self.add(Type::I64, Kind::Number(Expr::Int(BOX.into())));
+                Some(Effect::Write(place, self.add_operation(Op::Or, Type::I64, &[low, ones])))
             }
             _ => Some(Effect::Write(place, value)),
         })

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::float::{ROUNDINGS, rounds};
 use super::scope::{Elaborator, Scope, Value};
-use super::{Kind, Place, Register, TermId};
+use super::{BOX, Kind, Place, QUIET_NAN, Register, TermId};
 use crate::dag::{Cond, Op, Shape, Type};
 use crate::mc::PhysReg;
 use crate::rules::Expr;
@@ -100,6 +101,14 @@ impl Elaborator<'_> {
             (Place::Register(Register::Fixed(reg)), Some((counter, ahead))) if reg == counter => {
                 let address = self.pc_plus(ahead);
                 if ty == self.word { address } else { self.add_operation(Op::Truncate, ty, &[address]) }
+            }
+            (Place::Register(Register::Fixed(reg)), _) if ty.bits() == 32 && self.boxed.contains(&(reg, true)) => {
+                let whole = [Kind::Read(place), Kind::Number(Expr::Int(BOX.into()))].map(|it| self.add(Type::I64, it));
+                let is_boxed = Kind::Operation(Op::SetCc, whole[..].into(), Expr::Int(Cond::Uge as i128));
+                let (is_boxed, low) = (self.add(Type::I1, is_boxed), self.add(ty, Kind::Read(place)));
+                let nan = self.add(Type::I32, Kind::Number(Expr::Int(QUIET_NAN.into())));
+                let nan = self.add_operation(Op::Bitcast, ty, &[nan]);
+                self.add_operation(Op::Select, ty, &[is_boxed, low, nan])
             }
             _ => self.add(ty, Kind::Read(place)),
         }
@@ -271,13 +280,18 @@ impl Elaborator<'_> {
             (Some(arity), _) if !matches!(op, Op::Freeze | Op::AnyExtend) => arity,
             _ => return Err(Problem::error(head.span, format!("a value in a meaning cannot be `{}`", head.text))),
         };
-        if term.items.len() != count + attributes {
+        if term.items.len() != count + attributes && !(rounds(op) && term.items.len() == count + 1) {
             let message = format!("`{}` takes {} operands, not {}", head.text, count + attributes, term.items.len());
             return Err(Problem::error(term.span, message));
         }
         let (terms, wanted) = (&term.items[..count], want.map(Want::ty));
+        let attribute = term.items.get(count).map_or(Ok(Expr::Int(0)), |it| self.number(it, scope))?;
+        let refusal = || Problem::error(term.items[count].span, format!("`{}` cannot take this number", head.text));
+        if rounds(op) && matches!(attribute, Expr::Int(way) if !(0..ROUNDINGS.len() as i128).contains(&way)) {
+            return Err(refusal());
+        }
         let (ty, operands) = match op.shape() {
-            Shape::Convert => return self.conversion(op, &terms[0], scope, wanted).map(Value::Term),
+            Shape::Convert => return self.conversion((op, attribute), &terms[0], scope, wanted).map(Value::Term),
             Shape::Compare => {
                 (wanted.filter(|ty| !ty.is_float()).unwrap_or(Type::I1), self.operands(terms, scope, None)?.1)
             }
@@ -297,15 +311,14 @@ impl Elaborator<'_> {
         if !op.takes(ty, input) || op == Op::Bswap && !ty.bits().is_multiple_of(8) {
             return Err(Problem::error(term.span, format!("`{}` does not work on an {input}", head.text)));
         }
-        let attribute = term.items.get(count).map_or(Ok(Expr::Int(0)), |it| self.number(it, scope))?;
         let allowed = match op {
             Op::SetCc => 0..Cond::ALL.len() as i128,
             Op::FSetCc => 0..16,
             Op::SignExtendInReg => 1..i128::from(ty.bits()) + 1,
-            _ => 0..1,
+            _ => 0..ROUNDINGS.len() as i128,
         };
         if matches!(attribute, Expr::Int(value) if !allowed.contains(&value)) {
-            return Err(Problem::error(term.items[count].span, format!("`{}` cannot take this number", head.text)));
+            return Err(refusal());
         }
         Ok(Value::Term(self.add(ty, Kind::Operation(op, operands, attribute))))
     }
@@ -313,7 +326,7 @@ impl Elaborator<'_> {
     /// Between integers, it extends, truncates or does nothing, as the two types require.
     fn conversion<'a>(
         &mut self,
-        op: Op,
+        (op, rounding): (Op, Expr),
         term: &'a Term<'a>,
         scope: &Scope<'a>,
         wanted: Option<Type>,
@@ -335,7 +348,7 @@ impl Elaborator<'_> {
             return Err(Problem::error(term.span, format!("`{}` cannot make an {ty} of an {input}", op.name())));
         }
         let operand = self.at_type(value, input, term.span)?;
-        Ok(self.add_operation(op, ty, &[operand]))
+        Ok(self.add(ty, Kind::Operation(op, [operand][..].into(), rounding)))
     }
 }
 

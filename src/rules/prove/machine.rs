@@ -282,7 +282,7 @@ impl<'a> Machine<'a> {
 
     /// A condition or a number of bits that an immediate gives must be one that the operation takes.
     fn attribute(&mut self, op: Op, attribute: &Expr, bits: u32) -> Term {
-        if !matches!(attribute, Expr::Int(_)) {
+        if !matches!(attribute, Expr::Int(_)) && matches!(op, Op::SetCc | Op::FSetCc | Op::SignExtendInReg) {
             let [least, most] = match op {
                 Op::SetCc => [0, crate::dag::Cond::ALL.len() as i128 - 1],
                 Op::FSetCc => [0, 15],

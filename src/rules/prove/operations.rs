@@ -134,7 +134,7 @@ impl Script {
                 let outcome = self.unsigned(&outcome, 8);
                 return self.flag(width, format_args!("(= ((_ extract 0 0) (bvlshr {attribute} {outcome})) #b1)"));
             }
-            _ => return self.opaque(op.name(), &[a, b, c], width),
+            _ => return self.opaque(op.name(), &[a, b, c, attribute], width),
         };
         self.define(width, body)
     }

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::isa::feature::{C, RV64, ZBA, ZBB, ZBS};
+use super::isa::feature::{RV64, ZBA, ZBB, ZBS, ZCA};
 use super::isa::op::*;
 use super::isa::reg::ZERO;
 use super::pseudos::SCRATCH;
@@ -43,7 +43,7 @@ fn measure(steps: &[Step], features: Features) -> Cost {
             Step::Repeat => (2, true),
         };
         cost.instructions += instructions;
-        cost.bytes += 4 * instructions - if short && features.contains(C) { 2 } else { 0 };
+        cost.bytes += 4 * instructions - if short && features.contains(ZCA) { 2 } else { 0 };
     }
     cost
 }
@@ -232,7 +232,7 @@ mod tests {
             let mut piece = || (random.i64(..) >> random.u32(..64)) << random.u32(..64);
             let value = piece() ^ if piece() % 3 == 0 { piece() } else { 0 };
             for value in [value, !value, value.wrapping_mul(0x1_0000_0001), value.wrapping_sub(0x800)] {
-                for extras in [C, C | ZBA | ZBB | ZBS] {
+                for extras in [ZCA, ZCA | ZBA | ZBB | ZBS] {
                     assert_eq!(run(&steps(value, RV64 | extras), 64), value);
                     assert_eq!(run(&steps(value, RV32 | extras), 32), i64::from(value as i32));
                 }
@@ -243,9 +243,9 @@ mod tests {
     #[test]
     fn masks_and_repeats_are_short() {
         let length = |value: u64, extras| cost(value as i64, RV64 | extras).instructions;
-        assert_eq!(length(0xffff_ffff, C), 2);
-        assert_eq!(length(0x5555_5555_5555_5555, C), 4);
+        assert_eq!(length(0xffff_ffff, ZCA), 2);
+        assert_eq!(length(0x5555_5555_5555_5555, ZCA), 4);
         assert_eq!(length(1 << 40, ZBS), 1);
-        assert_eq!(cost(0xffff, RV32 | C), Cost { instructions: 2, bytes: 4 });
+        assert_eq!(cost(0xffff, RV32 | ZCA), Cost { instructions: 2, bytes: 4 });
     }
 }

@@ -1,6 +1,6 @@
 //! How much code a machine instruction becomes. The bytes are an estimate: compression itself happens in `mc`.
 
-use super::isa::feature::C;
+use super::isa::feature::ZCA;
 use super::isa::op::*;
 use super::isa::reg::ZERO;
 use super::pseudos::*;
@@ -28,9 +28,9 @@ impl Costs for RiscV {
             (MASKED_CMPXCHG | MASKED_SWAP | MASKED_ADD | MASKED_SUB | MASKED_NAND | MASKED_MIN | MASKED_MAX, _) => {
                 (9, 0)
             }
-            _ => (1, u32::from(short_forms::is_short(inst))),
+            _ => (1, u32::from(short_forms::is_short(inst, self.features))),
         };
-        Cost { instructions, bytes: 4 * instructions - if self.features.contains(C) { 2 * short } else { 0 } }
+        Cost { instructions, bytes: 4 * instructions - if self.features.contains(ZCA) { 2 * short } else { 0 } }
     }
 
     fn constant_registers(&self) -> RegSet {

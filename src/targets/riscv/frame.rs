@@ -4,7 +4,7 @@
 //! two words below it, as the psABI asks.
 
 use super::RiscV;
-use super::isa::feature::C;
+use super::isa::feature::ZCA;
 use super::isa::op::*;
 use super::isa::reg::{RA, S0, S1, SP};
 use super::pseudos::{LI, SCRATCH, inst};
@@ -57,7 +57,7 @@ impl RiscV {
         let saves = layout.area.saved.len() + layout.homed.len();
         let least = i64::from(layout.area.size.next_multiple_of(STACK_ALIGN));
         let short_reach = 64 * self.word();
-        let gains_bytes = self.features.contains(C)
+        let gains_bytes = self.features.contains(ZCA)
             && layout.size > short_reach + 2 * self.word()
             && saves >= if layout.goal == Goal::Speed { 6 } else { 3 };
         match layout.size {

@@ -20,7 +20,8 @@ pub(super) mod simulation;
 mod verdicts;
 mod words;
 
-use isa::feature::{A, RV32, RV64, UNKNOWN_REGISTERS};
+use isa::Abi;
+use isa::feature::{A, F, RV64, UNKNOWN_REGISTERS};
 
 use crate::dag::Extension;
 use crate::hooks::{Backend, Legality, Settings, Target};
@@ -35,6 +36,8 @@ pub(crate) struct RiscV {
     halves: HalvesTable,
     xlen: u32,
     features: Features,
+    #[expect(dead_code)]
+    abi: Abi,
     legality: Legality,
     /// Addresses are computed from the program counter: the medany code model, or position-independent code.
     is_relative: bool,
@@ -60,18 +63,16 @@ fn data_layout(features: Features) -> &'static str {
 
 fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     let Settings { features, unknown_features, .. } = *settings;
-    if features.contains(RV32 | RV64) {
-        return Err("the features ask for another register width than the triple does".into());
-    }
-    let (xlen, soft) = if features.contains(RV64) { (64, "lp64") } else { (32, "ilp32") };
-    // With no ABI named, LLVM takes the one that suits the extensions.
-    let implied = ["e", "d", "f"].into_iter().find(|letter| unknown_features.contains(letter)).unwrap_or_default();
-    let abi = settings.abi.map_or(format!("{soft}{implied}"), String::from);
-    if abi != soft || implied == "e" {
-        let kind = if abi.ends_with(['f', 'd']) { "hard-float " } else { "" };
+    isa::feature::check(features)?;
+    let features = Abi::choose(features, settings.abi)?;
+    let (abi, xlen) = (Abi::of(features), if features.contains(RV64) { 64 } else { 32 });
+    if abi != Abi::Soft {
+        let (kind, [abi, soft]) =
+            (if abi.float_bits() > 0 { "hard-float " } else { "" }, [abi, Abi::Soft].map(|it| it.name(features)));
         return Err(format!("the {kind}ABI `{abi}` is not supported; only `{soft}` is (clang's -mabi={soft})"));
     }
-    let has_more_registers = unknown_features.iter().any(|name| is_among(name, verdicts::MORE_REGISTERS));
+    let has_more_registers =
+        features.contains(F) || unknown_features.iter().any(|name| is_among(name, verdicts::MORE_REGISTERS));
     let features = if has_more_registers { features | UNKNOWN_REGISTERS } else { features };
     let is_medany = match settings.code_model {
         None | Some("small" | "medlow") => false,
@@ -87,6 +88,7 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
         halves: HalvesTable::new(table, Extension::Sign),
         xlen,
         features,
+        abi,
         legality: combine::legality(features),
         is_relative,
     }))

@@ -2,7 +2,7 @@
 //! `ra` need not be saved.
 
 use super::RiscV;
-use super::isa::feature::{C, RELAX};
+use super::isa::feature::{RELAX, ZCA};
 use super::isa::op::{CALL, CALL_REG, TAIL};
 use super::isa::reg::{RA, T0, T1};
 use super::pseudos::{TAILR, inst};
@@ -14,7 +14,7 @@ impl Outlining for RiscV {
     fn linkage(&self, ending: Ending) -> Option<Linkage> {
         let entry_size = if self.features.contains(RELAX) { 4 } else { 8 };
         let (link, exit_size) = match ending {
-            Ending::Plain => (T0, if self.features.contains(C) { 2 } else { 4 }),
+            Ending::Plain => (T0, if self.features.contains(ZCA) { 2 } else { 4 }),
             Ending::Call => (RA, 0),
             Ending::Return => (T1, 0),
         };

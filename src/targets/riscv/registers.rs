@@ -1,7 +1,7 @@
 //! The registers that the allocator may use.
 
 use super::frame::{FRAME_POINTER, pointers};
-use super::isa::feature::C;
+use super::isa::feature::ZCA;
 use super::isa::op::*;
 use super::isa::reg::*;
 use super::pseudos::{SCRATCH, inst};
@@ -57,6 +57,6 @@ impl Registers for RiscV {
     }
 
     fn short_form(&self, inst: &Inst) -> ShortForm {
-        self.features.contains(C).then(|| short_forms::needs(inst)).flatten().unwrap_or_default()
+        self.features.contains(ZCA).then(|| short_forms::needs(inst, self.features)).flatten().unwrap_or_default()
     }
 }

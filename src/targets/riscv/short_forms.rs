@@ -13,19 +13,22 @@ pub(super) const COMPACT: RegSet = RegSet::of(&[S0, S1, A0, A1, A2, A3, A4, A5])
 
 /// One pair, as it looks before registers are allocated and the frame is laid out.
 struct Prospect {
+    needs: Features,
     demands: Vec<Demand>,
     form: ShortForm,
 }
 
 #[inline]
-fn prospects(inst: &Inst) -> &'static [Prospect] {
+fn prospects(inst: &Inst, features: Features) -> impl Iterator<Item = &'static Prospect> {
     static BY_OPCODE: [OnceLock<Vec<Prospect>>; op::COUNT] = [const { OnceLock::new() }; op::COUNT];
-    let Some(known) = BY_OPCODE.get(usize::from(inst.opcode.0)) else { return &[] };
-    known.get_or_init(|| FORMS.demands_of_pairs(inst.opcode).map(Prospect::new).collect())
+    let all: &[Prospect] = BY_OPCODE
+        .get(usize::from(inst.opcode.0))
+        .map_or(&[], |known| known.get_or_init(|| FORMS.demands_of_pairs(inst.opcode).map(Prospect::new).collect()));
+    all.iter().filter(move |prospect| features.contains(prospect.needs))
 }
 
 impl Prospect {
-    fn new(demands: Vec<Demand>) -> Self {
+    fn new((needs, demands): (Features, Vec<Demand>)) -> Self {
         let is_compact = |demand: Demand| matches!(demand, Demand::Kind(kind) if matches!(kind.class, OperandClass::Reg(_, view) if view.allowed() == COMPACT));
         let own = |&demand: &Demand| if let Demand::SameAs(other) = demand { demands[other] } else { demand };
         let compact = demands
@@ -36,7 +39,7 @@ impl Prospect {
             .sum();
         let same_as_result =
             demands.iter().position(|demand| matches!(demand, Demand::SameAs(0))).map(|position| position as u8);
-        Self { demands, form: ShortForm { compact, same_as_result } }
+        Self { needs, demands, form: ShortForm { compact, same_as_result } }
     }
 
     /// A virtual register is taken to get whatever is asked of it, and so is a physical one that is not `settled`.
@@ -65,10 +68,10 @@ impl Prospect {
 
 /// What `inst` needs of its registers, if its other operands allow a short form.
 #[inline]
-pub(super) fn needs(inst: &Inst) -> Option<ShortForm> {
-    prospects(inst).iter().find(|prospect| prospect.admits(&inst.operands, false)).map(|prospect| prospect.form)
+pub(super) fn needs(inst: &Inst, features: Features) -> Option<ShortForm> {
+    prospects(inst, features).find(|prospect| prospect.admits(&inst.operands, false)).map(|prospect| prospect.form)
 }
 
-pub(super) fn is_short(inst: &Inst) -> bool {
-    prospects(inst).iter().any(|prospect| prospect.admits(&inst.operands, true))
+pub(super) fn is_short(inst: &Inst, features: Features) -> bool {
+    prospects(inst, features).any(|prospect| prospect.admits(&inst.operands, true))
 }

@@ -4,16 +4,16 @@ use super::isa::feature;
 use crate::ir::verdicts::Verdict::{ListsFeatures, Refused};
 use crate::ir::verdicts::{Subject, Verdict, harmless, is_among};
 
-/// Each of these brings registers that seldag neither uses nor saves. `create` acts on that, and on `e`.
-pub(super) const MORE_REGISTERS: &str = "f d q v zfa zfh zfhmin zfbfmin zcf zcd zve* zvf*";
+/// Each of these brings registers that seldag neither uses nor saves. `create` acts on that.
+pub(super) const MORE_REGISTERS: &str = "q v zfa zfh zfhmin zfbfmin zve* zvf*";
 
-const EXTENSIONS: &str = "h e experimental* rva* rvb* rvi* sd* sha shcounterenw shgatpa shlcofideleg shtvala shv* sm* ss*
+const EXTENSIONS: &str = "h experimental* rva* rvb* rvi* sd* sha shcounterenw shgatpa shlcofideleg shtvala shv* sm* ss*
     supm sv* xandes* xcv* xmips* xqc* xsf* xsifive* xsmt* xthead* xventana* xwchc za64rs za128rs zabha zacas zalasr
-    zama16b zawrs zbc zbk* zcb zce zclsd zcm* zdinx zfinx zhinx* zic* zihint* zihpm zilsd* zimop zk* ztso zvb* zvk* zvl*";
+    zama16b zawrs zbc zbk* zce zclsd zcm* zdinx zfinx zhinx* zic* zihint* zihpm zilsd* zimop zk* ztso zvb* zvk* zvl*";
 
 const TUNING: &str = "add-load-fusion addi-load-fusion andes45 auipc-* bfext-fusion conditional-cmv-fusion disable-*
     dlen-factor-2 enable-vsetvli-sched-heuristic ld-add-fusion log-vrgather lui-* mips-p8700 no-default-unroll
-    no-sink-splat-operands optimized-* permissive-zalrsc predictable-select-expensive prefer-* save-restore
+    no-sink-splat-operands optimized-* permissive-zalrsc predictable-select-expensive prefer-*
     shifted-zextw-fusion short-forward-branch-* shxadd-load-fusion sifive7 single-element-vec-fp64 unaligned-*
     fast-unaligned-access use-postra-scheduler ventana-veyron vl-dependent-latency vxrm-pipeline-flush zext*";
 

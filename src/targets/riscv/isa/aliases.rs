@@ -1,12 +1,12 @@
 //! The pseudo-instructions that stand for one instruction.
 
-use super::OPERANDS;
-use super::feature::{I, RV32, RV64, ZBA};
+use super::feature::{D, F, I, RV32, RV64, ZBA};
 use super::op::*;
+use super::{OPERANDS, SINGLES};
 use crate::mc::aliases;
 
 aliases! {
-    ALIASES using OPERANDS;
+    ALIASES using OPERANDS, SINGLES;
 
     "nop"                          I     =   ADDI        "zero, zero, 0";
     "li {rd}, {simm12}"            I     =   ADDI        "rd, zero, simm12";
@@ -46,6 +46,35 @@ aliases! {
     "jr {rs1}, {imm}"              I     =>  JALR        "zero, rs1, imm";
     "jalr {rs1}, {imm}"            I     =>  JALR        "ra, rs1, imm";
     "jalr {rd}, {rs1}, {imm}"      I     =>  JALR        "rd, rs1, imm";
+
+    "fmv.s {fd}, {fs1}"            F     =   FSGNJ_S     "fd, fs1, fs1";
+    "fneg.s {fd}, {fs1}"           F     =   FSGNJN_S    "fd, fs1, fs1";
+    "fabs.s {fd}, {fs1}"           F     =   FSGNJX_S    "fd, fs1, fs1";
+    "fgt.s {rd}, {fs2}, {fs1}"     F     =>  FLT_S       "rd, fs1, fs2";
+    "fge.s {rd}, {fs2}, {fs1}"     F     =>  FLE_S       "rd, fs1, fs2";
+    "fmv.d {fd}, {fs1}"            D     =   FSGNJ_D     "fd, fs1, fs1";
+    "fneg.d {fd}, {fs1}"           D     =   FSGNJN_D    "fd, fs1, fs1";
+    "fabs.d {fd}, {fs1}"           D     =   FSGNJX_D    "fd, fs1, fs1";
+    "fgt.d {rd}, {fs2}, {fs1}"     D     =>  FLT_D       "rd, fs1, fs2";
+    "fge.d {rd}, {fs2}, {fs1}"     D     =>  FLE_D       "rd, fs1, fs2";
+    "fmv.x.s {rd}, {fbits}"        F     =>  FMV_X_W     "rd, fbits";
+    "fmv.s.x {fbits}, {rs1}"       F     =>  FMV_W_X     "fbits, rs1";
+    "frcsr {rd}"                   F     =   CSRRS       "rd, 3, zero";
+    "fscsr {rs1}"                  F     =   CSRRW       "zero, 3, rs1";
+    "fscsr {rd}, {rs1}"            F     =   CSRRW       "rd, 3, rs1";
+    "frsr {rd}"                    F     =>  CSRRS       "rd, 3, zero";
+    "fssr {rs1}"                   F     =>  CSRRW       "zero, 3, rs1";
+    "fssr {rd}, {rs1}"             F     =>  CSRRW       "rd, 3, rs1";
+    "frrm {rd}"                    F     =   CSRRS       "rd, 2, zero";
+    "fsrm {rs1}"                   F     =   CSRRW       "zero, 2, rs1";
+    "fsrm {rd}, {rs1}"             F     =   CSRRW       "rd, 2, rs1";
+    "fsrmi {uimm5}"                F     =   CSRRWI      "zero, 2, uimm5";
+    "fsrmi {rd}, {uimm5}"          F     =   CSRRWI      "rd, 2, uimm5";
+    "frflags {rd}"                 F     =   CSRRS       "rd, 1, zero";
+    "fsflags {rs1}"                F     =   CSRRW       "zero, 1, rs1";
+    "fsflags {rd}, {rs1}"          F     =   CSRRW       "rd, 1, rs1";
+    "fsflagsi {uimm5}"             F     =   CSRRWI      "zero, 1, uimm5";
+    "fsflagsi {rd}, {uimm5}"       F     =   CSRRWI      "rd, 1, uimm5";
 
     "fence"                        I     =   FENCE       "15, 15";
     "pause"                        I     =>  FENCE       "1, 0";

@@ -1,8 +1,8 @@
 //! RISC-V's own directives.
 
-use super::OPERANDS;
 use super::elf::{ARCH_TAG, STACK_ALIGN_TAG};
-use super::feature::{self, C, EXACT, FEATURES, PIC, RELAX, RV64};
+use super::feature::{self, EXACT, FEATURES, PIC, RELAX, RV64};
+use super::{Abi, OPERANDS};
 use crate::mc::{
     Access, Attribute, Effects, Encoded, Features, Immediate, Mistake, Operand, OperandKind, Parsed, Parser, Row,
 };
@@ -27,8 +27,8 @@ fn option(parser: &mut Parser) -> Parsed<()> {
         "pop" => {
             parser.saved_features().pop().ok_or_else(|| Mistake::new(start, "no `.option push` comes before this"))?
         }
-        "rvc" => features | C,
-        "norvc" => features - C,
+        "rvc" => changed(features, "+c"),
+        "norvc" => changed(features, "-zca"),
         "relax" => features | RELAX,
         "norelax" => features - RELAX,
         "pic" => features | PIC,
@@ -49,6 +49,11 @@ fn option(parser: &mut Parser) -> Parsed<()> {
     parser.pass_through(".option")
 }
 
+fn changed(mut features: Features, list: &str) -> Features {
+    features.apply(list, FEATURES);
+    features
+}
+
 /// Reads a whole architecture string, or changes such as `+zbb, -c`.
 fn extensions(parser: &mut Parser) -> Parsed<Features> {
     let mut features = parser.features();
@@ -67,6 +72,8 @@ fn extensions(parser: &mut Parser) -> Parsed<Features> {
 fn architecture(features: Features, text: &str, at: usize) -> Parsed<Features> {
     let example =
         if features.contains(RV64) { "an architecture such as rv64imac" } else { "an architecture such as rv32imac" };
+    // The ABI stays what the flags made it.
+    let features = Abi::of(features).chosen_in(features);
     feature::with_architecture(features, text).ok_or_else(|| Mistake::expected(at, example))
 }
 

@@ -2,18 +2,28 @@
 
 use object::elf::*;
 
-use super::feature::{C, RELAX, RV64};
+use super::Abi;
+use super::feature::{RELAX, RV64, ZCA};
 use super::modifier::PLT_PCREL;
 use crate::mc::{AttributeSection, Elf, LinkerRelaxation, Modifier};
 
 pub(super) const STACK_ALIGN_TAG: u32 = 4;
 pub(super) const ARCH_TAG: u32 = 5;
 
+fn abi_flags(abi: Abi) -> u32 {
+    match abi {
+        Abi::Soft => EF_RISCV_FLOAT_ABI_SOFT.0,
+        Abi::Embedded => EF_RISCV_RVE.0,
+        Abi::Single => EF_RISCV_FLOAT_ABI_SINGLE.0,
+        Abi::Double => EF_RISCV_FLOAT_ABI_DOUBLE.0,
+    }
+}
+
 pub(super) static ELF: Elf = Elf {
     machine: EM_RISCV,
     os_abi: (ELFOSABI_NONE, 0),
     is_64: |features| features.contains(RV64),
-    flags: |features| if features.contains(C) { EF_RISCV_RVC.0 } else { 0 },
+    flags: |features| abi_flags(Abi::of(features)) | if features.contains(ZCA) { EF_RISCV_RVC.0 } else { 0 },
     explicit_addends: true,
     function_bit: 0,
     code_mapping: Some("$x"),

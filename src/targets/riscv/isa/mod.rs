@@ -1,5 +1,6 @@
 //! The RISC-V instruction set: rows, registers, aliases, compression and ELF details.
 
+mod abi;
 mod aliases;
 mod csr;
 mod directives;
@@ -12,22 +13,27 @@ pub(crate) mod op;
 mod operands;
 mod pairs;
 pub(crate) mod reg;
+mod rounding;
 mod sequences;
+mod stack_list;
 #[cfg(test)]
 mod tests;
 
-use feature::{C, EXACT, LONG_BRANCHES, NO_COMPRESS, RV32, RV64};
+pub(crate) use abi::Abi;
+use feature::{EXACT, LONG_BRANCHES, NO_COMPRESS, RV32, RV64, ZCA, ZCF, ZCMP};
 use object::elf::{NAMES_R_RISCV, RelocationType};
 pub(crate) use operands::{ANY, OPERANDS};
+use operands::{DOUBLES, SINGLES};
 pub(crate) use sequences::relative;
+pub(crate) use stack_list::StackList;
 
 use crate::mc::{
     Attribute, Builder, Description, Dialect, Features, Forms, Inst, Isa, Opcode, Operand, Parsed, Parser, PhysReg,
     Reach, Table,
 };
 
-pub(crate) static TABLE: Table =
-    Table::new(&op::ROWS, &[&reg::NAMES], feature::FEATURES).with_meanings(&op::DEFINITIONS, Some(reg::ZERO), None);
+pub(crate) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES, &reg::FLOAT_NAMES], feature::FEATURES)
+    .with_meanings(&op::DEFINITIONS, Some(reg::ZERO), None);
 pub(super) static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &pairs::PAIRS);
 
 static DESCRIPTION: Description = Description {
@@ -83,16 +89,26 @@ impl Isa for InstructionSet {
         reg::is_name(word)
     }
 
-    fn check(&self, inst: &Inst, _: Features) -> Result<(), String> {
-        if inst.opcode == op::ADD_TPREL && inst.operands[2] != reg::TP.into() {
-            return Err("with `%tprel_add`, the second source must be tp".into());
-        }
-        Ok(())
+    fn check(&self, inst: &Inst, features: Features) -> Result<(), String> {
+        let fault = match (inst.opcode, &inst.operands[..]) {
+            (op::ADD_TPREL, &[_, _, source, _]) if source != reg::TP.into() => {
+                "with `%tprel_add`, the second source must be tp"
+            }
+            (op::CM_MVSA01, [first, second]) if first == second => "the two registers must differ",
+            (op::CM_PUSH | op::CM_POP | op::CM_POPRET | op::CM_POPRETZ, &[Operand::Imm(list)])
+                if !StackList::from_number(list).is_some_and(|list| list.exists(features)) =>
+            {
+                "with +e, a list ends at s1"
+            }
+            _ => return Ok(()),
+        };
+        Err(fault.into())
     }
 
     fn preamble(&self, out: &mut Builder) {
-        out.attribute(elf::STACK_ALIGN_TAG, Attribute::Number(16));
-        out.attribute(elf::ARCH_TAG, Attribute::Text(feature::architecture(out.machine().features)));
+        let features = out.machine().features;
+        out.attribute(elf::STACK_ALIGN_TAG, Attribute::Number(Abi::of(features).stack_align(features).into()));
+        out.attribute(elf::ARCH_TAG, Attribute::Text(feature::architecture(features)));
     }
 
     fn feature_directives(&self, from: Features, to: Features) -> Vec<String> {
@@ -100,7 +116,7 @@ impl Isa for InstructionSet {
     }
 
     fn compresses(&self, features: Features) -> bool {
-        features.contains(C) && !features.contains(EXACT) && !features.contains(NO_COMPRESS)
+        features.contains(ZCA) && !features.contains(EXACT) && !features.contains(NO_COMPRESS)
     }
 
     fn widen(&self, branch: &Inst, why: Reach, features: Features) -> Option<Vec<Inst>> {
@@ -121,7 +137,7 @@ impl Isa for InstructionSet {
     }
 
     fn code_unit(&self, features: Features) -> u64 {
-        if features.contains(C) { 2 } else { 4 }
+        if features.contains(ZCA) { 2 } else { 4 }
     }
 
     fn pad(&self, padding: &mut [u8]) {
@@ -143,7 +159,8 @@ impl Isa for InstructionSet {
     }
 
     fn listed_features(&self) -> Features {
-        feature::all_extensions()
+        // Zcmp has the bits of Zcd, and on RV32 Zcf follows from the rest.
+        Abi::Soft.chosen_in(feature::all_extensions() - ZCMP - ZCF)
     }
 
     fn undecodable_size(&self, bytes: &[u8]) -> usize {

@@ -1,11 +1,11 @@
 //! What each compressed instruction stands for. Operands that no pair takes make it a hint, which stays as it is.
 
-use super::OPERANDS;
 use super::op::*;
+use super::{OPERANDS, SINGLES};
 use crate::mc::pairs;
 
 pairs! {
-    PAIRS using OPERANDS;
+    PAIRS using OPERANDS, SINGLES;
 
     C_LI        "{nzrd}, {imm6}"            =  ADDI    "nzrd, zero, imm6";
     C_MV        "{nzrd}, {nzrs2}"           =  ADDI    "nzrd, nzrs2, 0";
@@ -42,6 +42,27 @@ pairs! {
     C_JALR      "{nzrs1}"                   =  JALR    "ra, nzrs1, 0";
     C_EBREAK    ""                          =  EBREAK  "";
     C_UNIMP     ""                          =  UNIMP   "";
+    C_LBU       "{rd'}, {rs1'}, {byte}"     =  LBU     "rd', rs1', byte";
+    C_LHU       "{rd'}, {rs1'}, {half}"     =  LHU     "rd', rs1', half";
+    C_LH        "{rd'}, {rs1'}, {half}"     =  LH      "rd', rs1', half";
+    C_SB        "{rs2'}, {rs1'}, {byte}"    =  SB      "rs2', rs1', byte";
+    C_SH        "{rs2'}, {rs1'}, {half}"    =  SH      "rs2', rs1', half";
+    C_ZEXT_B    "{acc'}"                    =  ANDI    "acc', acc', 255";
+    C_SEXT_B    "{acc'}"                    =  SEXT_B  "acc', acc'";
+    C_ZEXT_H    "{acc'}"                    =  ZEXT_H_RV32 "acc', acc'";
+    C_ZEXT_H    "{acc'}"                    =  ZEXT_H_RV64 "acc', acc'";
+    C_SEXT_H    "{acc'}"                    =  SEXT_H  "acc', acc'";
+    C_ZEXT_W    "{acc'}"                    =  ADD_UW  "acc', acc', zero";
+    C_NOT       "{acc'}"                    =  XORI    "acc', acc', -1";
+    C_MUL       "{acc'}, {rs2'}"            =  MUL     "acc', acc', rs2'";
+    C_FLW       "{fbits'}, {rs1'}, {word}"  =  FLW     "fbits', rs1', word";
+    C_FLWSP     "{fbits}, {sp_word}"        =  FLW     "fbits, sp, sp_word";
+    C_FSW       "{fbits'}, {rs1'}, {word}"  =  FSW     "fbits', rs1', word";
+    C_FSWSP     "{fbits}, {sp_word}"        =  FSW     "fbits, sp, sp_word";
+    C_FLD       "{fbits'}, {rs1'}, {double}" =  FLD     "fbits', rs1', double";
+    C_FLDSP     "{fbits}, {sp_double}"      =  FLD     "fbits, sp, sp_double";
+    C_FSD       "{fbits'}, {rs1'}, {double}" =  FSD     "fbits', rs1', double";
+    C_FSDSP     "{fbits}, {sp_double}"      =  FSD     "fbits, sp, sp_double";
 
     // Other spellings of the same operations. They only compress, because an earlier pair expands.
     C_MV        "{nzrd}, {nzrs2}"           =  ADD     "nzrd, zero, nzrs2";
@@ -51,6 +72,7 @@ pairs! {
     C_OR        "{acc'}, {rs2'}"            =  OR      "acc', rs2', acc'";
     C_AND       "{acc'}, {rs2'}"            =  AND     "acc', rs2', acc'";
     C_ADDW      "{acc'}, {rs2'}"            =  ADDW    "acc', rs2', acc'";
+    C_MUL       "{acc'}, {rs2'}"            =  MUL     "acc', rs2', acc'";
     C_LI        "{nzrd}, {imm6}"            =  ADDIW   "nzrd, zero, imm6";
     C_BEQZ      "{rs1'}, {near}"            =  BEQ     "zero, rs1', near";
     C_BNEZ      "{rs1'}, {near}"            =  BNE     "zero, rs1', near";

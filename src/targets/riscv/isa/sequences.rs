@@ -29,7 +29,7 @@ pub(super) fn parse(mnemonic: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         "zext.h" => extension(parser, SRLI, xlen - 16),
         "zext.w" if xlen == 64 => extension(parser, SRLI, 32),
         _ => {
-            let mut accesses = [LB, LBU, LH, LHU, LW, LWU, LD, SB, SH, SW, SD].into_iter();
+            let mut accesses = [LB, LBU, LH, LHU, LW, LWU, LD, SB, SH, SW, SD, FLW, FLD, FSW, FSD].into_iter();
             let access = accesses.find(|&opcode| TABLE[opcode].name.eq_ignore_ascii_case(mnemonic))?;
             features.contains(TABLE[access].needs).then(|| memory(parser, access))?
         }
@@ -75,15 +75,16 @@ fn address(parser: &mut Parser, second: Opcode, modifier: Modifier) -> Parsed<()
     Ok(())
 }
 
-/// A load from a symbol, or a store to one through a register that follows it.
+/// An access to a symbol. The register for its address follows, unless an integer is loaded.
 fn memory(parser: &mut Parser, access: Opcode) -> Parsed<()> {
-    let value = first_register(parser)?;
+    let value = parser.operand(TABLE[access].operands()[0])?;
+    parser.expect(",")?;
     let (start, target) = (parser.position(), target(parser)?);
     if matches!(target, Expr::Number(_)) || parser.rest().starts_with('(') {
         return Err(Mistake::expected(start, "a symbol alone"));
     }
-    let is_store = TABLE[access].effects.contains(Effects::STORES);
-    let base = if is_store { parser.expect(",").and_then(|()| parser.register(&ANY))?.into() } else { value };
+    let needs_base = TABLE[access].effects.contains(Effects::STORES) || matches!(access, FLW | FLD);
+    let base = if needs_base { parser.expect(",").and_then(|()| parser.register(&ANY))?.into() } else { value };
     parser.end()?;
     let high = parser.reference(PCREL_HI, target);
     relative(parser.out, access, [value, base], high.into());
