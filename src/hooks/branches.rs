@@ -1,5 +1,6 @@
 //! What block placement and branch relaxation ask of a target.
 
+use crate::mc::PhysReg;
 use crate::mir::{BlockId, Inst};
 
 /// The defaults suit a machine whose branches reach anywhere.
@@ -28,9 +29,8 @@ pub(crate) trait Branches {
         self.longest_instruction()
     }
 
-    /// What replaces a `JUMP` that does not reach. It may define one reserved register, which other code must use only
-    /// from one instruction to the next.
-    fn far_jump(&self, to: BlockId) -> Inst {
-        Inst::jump(to)
+    /// What replaces a `JUMP` that does not reach. It names `temporary` as [`crate::mir::Role::Spoiled`].
+    fn far_jump(&self, _to: BlockId, _temporary: PhysReg) -> Inst {
+        unreachable!("every jump of the target reaches")
     }
 }

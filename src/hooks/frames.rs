@@ -52,7 +52,28 @@ pub(crate) trait Frames {
     /// The code that undoes the prologue. `exit` is the return, tail call or jump that follows, and may be changed.
     fn epilogue(&self, layout: &FrameLayout, exit: &mut Inst) -> Vec<Inst>;
 
+    /// The registers that the prologue and the epilogue overwrite without saving them.
+    fn frame_temporaries(&self, _layout: &FrameLayout) -> RegSet {
+        RegSet::EMPTY
+    }
+
     /// Rewrites `inst`, whose operand at `position` is a slot, to use the address `base + offset`. Returns the code
-    /// that must run before it, which leaves the flags alone.
-    fn resolve_slot(&self, inst: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Vec<Inst>;
+    /// that must run before it, which leaves the flags alone. Returns `None`, and changes nothing, to ask for a
+    /// temporary register. The other methods below serve only a target that does so, or that has far jumps.
+    fn resolve_slot(&self, inst: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Option<Vec<Inst>>;
+
+    /// As [`Self::resolve_slot`], with the temporary that it asked for. `address` is the base and the offset.
+    fn resolve_far_slot(&self, _inst: &mut Inst, _position: usize, _address: (PhysReg, i64), _: PhysReg) -> Vec<Inst> {
+        unreachable!("the target asks for no temporary")
+    }
+
+    /// Lowers the stack pointer by [`Self::stack_align`], and saves an integer register there.
+    fn push(&self, _reg: PhysReg) -> Vec<Inst> {
+        unreachable!("the target asks for no temporary")
+    }
+
+    /// Undoes [`Self::push`].
+    fn pop(&self, _reg: PhysReg) -> Vec<Inst> {
+        unreachable!("the target asks for no temporary")
+    }
 }

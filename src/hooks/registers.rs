@@ -36,6 +36,11 @@ pub(crate) trait Registers: Costs {
     /// The registers that a function must save before it writes them, the link register among them.
     fn callee_saved(&self) -> RegSet;
 
+    /// The registers that a function with this frame must return as it found them.
+    fn preserved(&self, frame: &Frame) -> RegSet {
+        self.callee_saved() | if frame.interrupt_return.is_some() { self.caller_saved() } else { RegSet::EMPTY }
+    }
+
     /// The registers that never hold a virtual register in a function with this frame. They may be read and
     /// written anywhere. Spill slots must not change the answer.
     fn reserved(&self, frame: &Frame) -> RegSet;
@@ -46,7 +51,7 @@ pub(crate) trait Registers: Costs {
     }
 
     /// The reserved registers that code may overwrite without naming them: a pseudo-instruction, an access to a far
-    /// slot, a far jump, or a linker's veneer.
+    /// slot, a far jump, or a linker's veneer. A target with none has its temporaries found by `passes::scavenge`.
     fn scratch_registers(&self) -> RegSet {
         RegSet::EMPTY
     }

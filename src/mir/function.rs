@@ -38,6 +38,8 @@ pub(crate) struct Function {
     pub(crate) inline_asm: Vec<Assembly>,
     /// Each call and trap must keep an address of its own, so no code is shared.
     pub(crate) keeps_calls_apart: bool,
+    /// It is outlined code or enters some, so its calls and returns read and keep registers that they do not name.
+    pub(crate) has_unnamed_operands: bool,
     pub(crate) notes: Notes,
     /// Where the source names it.
     pub(crate) span: Span,

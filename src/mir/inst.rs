@@ -44,11 +44,13 @@ pub(crate) enum Role {
     Def,
     /// A definition written before every input has been read, so it shares a register with none but a tied one.
     EarlyDef,
+    /// After allocation, a temporary that is left holding nothing. The verifier checks that nobody misses its value.
+    Spoiled,
 }
 
 impl Role {
     pub(crate) fn is_def(self) -> bool {
-        matches!(self, Self::Def | Self::EarlyDef)
+        matches!(self, Self::Def | Self::EarlyDef | Self::Spoiled)
     }
 }
 
@@ -143,6 +145,15 @@ impl Inst {
     pub(crate) fn regs(&self) -> impl Iterator<Item = (Reg, Role)> {
         self.operands.iter().filter_map(|operand| match *operand {
             Operand::Reg(reg, role) => Some((reg, role)),
+            _ => None,
+        })
+    }
+
+    /// The first operand that is a slot, and its position.
+    #[inline]
+    pub(crate) fn slot(&self) -> Option<(usize, SlotId)> {
+        self.operands.iter().enumerate().find_map(|(position, operand)| match *operand {
+            Operand::Slot(slot) => Some((position, slot)),
             _ => None,
         })
     }

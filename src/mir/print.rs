@@ -61,6 +61,7 @@ impl Printer<'_> {
                     Role::Hinted(to) => format!("{name}(hint {to})"),
                     Role::Def => format!("={name}"),
                     Role::EarlyDef => format!("=&{name}"),
+                    Role::Spoiled => format!("~{name}"),
                 }
             }
             Operand::Imm(value) => value.to_string(),

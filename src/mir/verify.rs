@@ -41,6 +41,8 @@ pub(crate) struct Verifier<'a> {
     /// The registers of each class, less those that the function reserves.
     pub(crate) classes: &'a [RegSet],
     pub(crate) caller_saved: RegSet,
+    /// What the function must return as it found it.
+    pub(crate) preserved: RegSet,
     /// What any instruction but a copy may overwrite unannounced.
     pub(crate) scratch: RegSet,
     /// Registers have been allocated.
@@ -70,7 +72,7 @@ impl Verifier<'_> {
         check_layout(function, &graph)?;
         match function.layout.iter().find(|&&block| !function.blocks[block].phis.is_empty()) {
             Some(&block) if self.is_allocated => Err(Fault::in_block(block, "a phi is left after allocation")),
-            _ if self.is_allocated => Ok(()),
+            _ if self.is_allocated => self.check_spoiled(function),
             _ => check_ssa(function, &graph),
         }
     }
@@ -182,6 +184,39 @@ impl Verifier<'_> {
             }
             has_flags |= inst.effects.contains(Effects::SETS_FLAGS);
             unset = unset - inst.defs().filter_map(physical).collect();
+        }
+        Ok(())
+    }
+
+    /// No path leads from an instruction that spoils a register to one that reads it, or to a return that must
+    /// preserve it, unless the register is written on the way.
+    fn check_spoiled(&self, function: &Function) -> Result<(), Fault> {
+        let physical = |reg| if let Reg::Physical(reg) = reg { Some(reg) } else { None };
+        let mut at_start = IndexVec::filled(RegSet::EMPTY, function.blocks.len());
+        let mut pending = if function.has_unnamed_operands { Vec::new() } else { function.layout.clone() };
+        while let Some(id) = pending.pop() {
+            let mut spoiled = at_start[id];
+            for (offset, inst) in function.blocks[id].insts.iter().enumerate() {
+                let mut read: RegSet = inst.uses().filter_map(physical).collect();
+                let mut written: RegSet = inst.defs().filter_map(physical).collect();
+                if inst.effects.contains(Effects::RETURN) {
+                    read |= self.preserved - written;
+                } else if inst.effects.contains(Effects::CALL) {
+                    written |= self.caller_saved;
+                }
+                if let Some(reg) = (read & spoiled).iter().next() {
+                    let name = self.table.register_name(reg);
+                    return Err(Fault::at(id, offset, format!("{name} has been used as a temporary")));
+                }
+                let newly = inst.regs().filter(|&(_, role)| role == Role::Spoiled).filter_map(|(reg, _)| physical(reg));
+                spoiled = (spoiled - written) | newly.collect();
+            }
+            for edge in &function.blocks[id].successors {
+                if !(spoiled - at_start[edge.to]).is_empty() {
+                    at_start[edge.to] |= spoiled;
+                    pending.push(edge.to);
+                }
+            }
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Lays out the stack frame, turns slots into addresses, and adds the prologue and the epilogues.
 
 use super::insert_all;
+use super::scavenge::resolve_far_slots;
 use super::shrink_wrap::Region;
 use crate::hooks::{FrameLayout, Frames, SaveArea, Target};
 use crate::mc::{Effects, PhysReg, RegSet};
@@ -49,17 +50,17 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         usage[id] = Usage { touched: inherited | written, inherited, has_slot };
     }
     let is_handler = function.frame.interrupt_return.is_some();
-    let preserved = target.callee_saved() | if is_handler { target.caller_saved() } else { RegSet::EMPTY };
-    let area = target.save_area(function, overwritten & preserved);
+    let area = target.save_area(function, overwritten & target.preserved(&function.frame));
     let (layout, offsets) = lay_out(function, area, &slot_uses, target.stack_align());
 
     let pointers: RegSet = area.frame_pointer.map(|it| it.0).into_iter().chain([target.stack_pointer()]).collect();
+    let disturbed = pointers | target.frame_temporaries(&layout);
     let needs_frame = |id: BlockId| {
         let Usage { touched, inherited, has_slot } = usage[id];
         // A backtrace from a call that never returns still reads the frame record.
         let is_missed = can_return(id) || function.frame.keeps_frame_pointer;
         // Even on a path that never returns, a value in a saved register would not outlive an epilogue.
-        has_slot || touched.meets(pointers) || if is_missed { touched } else { inherited }.meets(area.saved)
+        has_slot || touched.meets(disturbed) || if is_missed { touched } else { inherited }.meets(area.saved)
     };
     let is_movable = area.is_movable && layout.size > 0 && layout.homed.is_empty() && !function.frame.returns_twice;
     let region = (is_movable && function.goal != Goal::CompileTime)
@@ -67,11 +68,15 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         .flatten()
         .unwrap_or_else(|| Region::whole(function));
 
+    let address = |function: &Function, slot| address(function, &layout, &offsets, slot, target);
+    let mut unresolved = Vec::new();
     for index in 0..function.layout.len() {
         let id = function.layout[index];
         if usage[id].has_slot {
             let mut insts = std::mem::take(&mut function.blocks[id].insts);
-            resolve_slots(&mut insts, target, |slot| address(function, &layout, &offsets, slot, target));
+            if !resolve_slots(&mut insts, target, |slot| address(function, slot)) {
+                unresolved.push(id);
+            }
             function.blocks[id].insts = insts;
         }
     }
@@ -86,6 +91,9 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         }
         function.blocks[first].insts.splice(..0, target.prologue(&layout));
     }
+    if !unresolved.is_empty() {
+        resolve_far_slots(function, &unresolved, target, address);
+    }
     warn_of_size(function, &layout, target.stack_align());
 }
 
@@ -96,13 +104,6 @@ fn warn_of_size(function: &mut Function, layout: &FrameLayout, stack_align: u32)
         let message = format!("this function's stack frame of {size} bytes exceeds the limit of {limit}");
         function.warnings.push(Problem::warning(function.span, message));
     }
-}
-
-fn slot_operand(inst: &Inst) -> Option<(usize, SlotId)> {
-    inst.operands.iter().enumerate().find_map(|(position, operand)| match *operand {
-        Operand::Slot(slot) => Some((position, slot)),
-        _ => None,
-    })
 }
 
 /// Gives each slot that is used its offset from the stack pointer. Short encodings reach only the nearest bytes,
@@ -184,15 +185,21 @@ fn address(
     }
 }
 
-fn resolve_slots(insts: &mut Vec<Inst>, target: &dyn Frames, address: impl Fn(SlotId) -> (PhysReg, i64)) {
-    let mut additions = Vec::new();
+/// Returns false if it has left any slot that needs a temporary.
+fn resolve_slots(insts: &mut Vec<Inst>, target: &dyn Frames, address: impl Fn(SlotId) -> (PhysReg, i64)) -> bool {
+    let (mut additions, mut is_done) = (Vec::new(), true);
     for (at, inst) in insts.iter_mut().enumerate() {
-        while let Some((position, slot)) = slot_operand(inst) {
+        while let Some((position, slot)) = inst.slot() {
             let (base, offset) = address(slot);
-            for added in target.resolve_slot(inst, position, base, offset) {
+            let Some(before) = target.resolve_slot(inst, position, base, offset) else {
+                is_done = false;
+                break;
+            };
+            for added in before {
                 additions.push((at, added));
             }
         }
     }
     insert_all(insts, &mut additions);
+    is_done
 }

@@ -41,6 +41,11 @@ impl Convention {
         Self { preserved: target.callee_saved(), ..Self::before_frame(target) }
     }
 
+    /// As [`Self::of`], but it knows that an interrupt handler returns every register as it found it.
+    pub(super) fn within(function: &Function, target: &dyn Registers) -> Self {
+        Self { preserved: target.preserved(&function.frame), ..Self::before_frame(target) }
+    }
+
     /// For as long as there is no epilogue to restore anything, a return reads only its operands.
     pub(crate) fn before_frame(target: &dyn Registers) -> Self {
         Self { clobbered: target.caller_saved(), preserved: RegSet::EMPTY }

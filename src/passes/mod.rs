@@ -12,6 +12,7 @@ mod movable;
 mod outline;
 mod placement;
 mod relax;
+mod scavenge;
 mod shrink_wrap;
 mod sink;
 mod staged_operands;

@@ -99,13 +99,15 @@ pub(crate) fn outline(
         for &start in &uses {
             text.string[start..start + repeat.length].fill(STOP);
             let Place { function, block, at, .. } = text.places[start];
-            let insts = &mut functions[function as usize].blocks[block].insts[at as usize..][..repeat.length];
+            let function = &mut *functions[function as usize];
+            function.has_unnamed_operands = true;
+            let insts = &mut function.blocks[block].insts[at as usize..][..repeat.length];
             body.clear();
             body.extend(insts.iter_mut().map(take));
             insts[0] = Inst { origin: body[0].origin, ..target.enter_outlined(repeat.ending, symbol) };
         }
         target.finish_outlined(repeat.ending, &mut body);
-        let mut function = Function { symbol, goal: Goal::MinSize, ..Function::default() };
+        let mut function = Function { symbol, goal: Goal::MinSize, has_unnamed_operands: true, ..Function::default() };
         function.layout.push(function.blocks.push(Block { insts: body, ..Block::default() }));
         outlined.push(function);
     }

@@ -102,10 +102,6 @@ impl Merger<'_> {
     fn choose(&self, group: &[BlockId], length: usize) -> (Group, Group) {
         let size = |block: BlockId| self.function.blocks[block].insts.len();
         let splits_branches = |&id: &BlockId| size(id) - length > self.function.blocks[id].first_terminator();
-        // The jump to the tail may become a far one, which overwrites a register that must then hold nothing.
-        let scratch = self.target.far_jump(group[0]).defs().next();
-        let fills_scratch =
-            |id| scratch.is_some() && self.before(id, length).is_some_and(|it| it.defs().next() == scratch);
         let insts = &self.function.blocks[group[0]].insts;
         let tail = &insts[insts.len() - length..];
         let bytes = |inst: &Inst| self.target.cost(inst).bytes as i32;
@@ -123,7 +119,7 @@ impl Merger<'_> {
         let has_whole = group.iter().any(|&id| size(id) == length);
         let hottest = group.iter().copied().max_by(|&first, &second| frequency(first).total_cmp(&frequency(second)));
         group.iter().copied().partition(|&id| {
-            if splits_branches(&id) || saved <= 0 || fills_scratch(id) {
+            if splits_branches(&id) || saved <= 0 {
                 return false;
             }
             let is_free = size(id) == length || !has_whole && Some(id) == hottest;

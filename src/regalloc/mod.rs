@@ -73,7 +73,8 @@ pub(crate) fn verify(
 ) -> std::result::Result<(), Fault> {
     let machine = machine::Machine::new(function, target);
     let (caller_saved, scratch) = (machine.caller_saved, target.scratch_registers());
-    Verifier { table, features, classes: &machine.members, caller_saved, scratch, is_allocated }.verify(function)
+    let (classes, preserved) = (&machine.members, target.preserved(&function.frame));
+    Verifier { table, features, classes, caller_saved, preserved, scratch, is_allocated }.verify(function)
 }
 
 fn out_of_registers(function: &Function, survey: &survey::Survey, operand: liveness::OccurrenceId) -> Problem {

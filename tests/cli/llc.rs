@@ -121,30 +121,3 @@ fn what_is_unsupported_is_located() {
         .join("\n")
     );
 }
-
-/// On RISC-V both go through t6.
-#[test]
-fn a_far_jump_never_comes_between_a_far_slots_address_and_its_use() {
-    // Each line of inline assembly counts as the longest instruction, so these put the blocks a megabyte apart.
-    let lines = "\\0A".repeat(27_000);
-    let arm = |slot| {
-        format!(
-            "to_{slot}:\n call void asm sideeffect \"{lines}# {slot}\", \"\"()\n store volatile i32 %x, ptr %{slot}\n \
-             call void @use(ptr %near)\n ret void\n"
-        )
-    };
-    let slots = ["near", "far", "farther"].map(|slot| format!(" %{slot} = alloca [2048 x i32]\n")).concat();
-    let module = format!(
-        "declare void @use(ptr)\ndefine void @f(i1 %c, i32 %x) optsize {{\n{slots} call void @use(ptr %near)\n \
-         br i1 %c, label %to_far, label %to_farther\n{}{}}}",
-        arm("far"),
-        arm("farther")
-    );
-    let assembly = Sandbox::new().pipe("seldag llc -march=riscv32", module).succeeds();
-    let whole_stores = regex::Regex::new(r"lui\tt6, \d+\n\tadd\tt6, sp, t6\n\tsw\t\w+, 0\(t6\)").unwrap();
-    assert!(
-        assembly.contains("\tjump\t") && whole_stores.find_iter(&assembly).count() == 2,
-        "{}",
-        assembly.replace("\n\n", "")
-    );
-}

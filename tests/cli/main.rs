@@ -23,5 +23,6 @@ mod run;
 mod simulator;
 mod simulator_library;
 mod suite;
+mod temporaries;
 mod trace;
 mod update;

@@ -1,4 +1,4 @@
-; Far slots and long constants need t6, which here holds operands of inline assembly.
+; Far slots need a temporary, and inline assembly here leaves no register free.
 
 define void @use(ptr %p, ptr %q) noinline nounwind {
   ret void

@@ -9,14 +9,12 @@ define void @handler() "interrupt"="supervisor" {
 ; CHECK-NEXT:    addi sp, sp, -16
 ; CHECK-NEXT:    sw a0, 12(sp)
 ; CHECK-NEXT:    sw a1, 8(sp)
-; CHECK-NEXT:    sw t6, 4(sp)
 ; CHECK-NEXT:    lui a0, %hi(count)
 ; CHECK-NEXT:    lw a1, %lo(count)(a0)
 ; CHECK-NEXT:    addi a1, a1, 1
 ; CHECK-NEXT:    sw a1, %lo(count)(a0)
 ; CHECK-NEXT:    lw a0, 12(sp)
 ; CHECK-NEXT:    lw a1, 8(sp)
-; CHECK-NEXT:    lw t6, 4(sp)
 ; CHECK-NEXT:    addi sp, sp, 16
 ; CHECK-NEXT:    sret
   %a = load i32, ptr @count

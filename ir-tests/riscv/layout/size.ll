@@ -24,7 +24,7 @@ right:
 ; CHECK-LABEL: dispatch:
 ; CHECK:       lh
 ; CHECK-NEXT:  [[BASE:.LJTB1_0]]:
-; CHECK-NEXT:  auipc t6, 0
+; CHECK-NEXT:  auipc {{[a-z0-9]+}}, 0
 ; CHECK:       .half {{.*}}-[[BASE]]
 define void @dispatch(i32 %x, ptr %p) minsize {
   switch i32 %x, label %done [

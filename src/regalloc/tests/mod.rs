@@ -252,6 +252,7 @@ fn the_verifier_lets_only_copies_near_an_operand_in_a_scratch_register() {
         features: Features::NONE,
         classes: &[],
         caller_saved: RegSet::EMPTY,
+        preserved: RegSet::EMPTY,
         scratch: RegSet::single(scratch),
         is_allocated: true,
     };
@@ -267,5 +268,30 @@ fn the_verifier_lets_only_copies_near_an_operand_in_a_scratch_register() {
         let fault = verifier.verify(&function).err().map(|fault| fault.message);
         let expected = (1..=3).contains(&position).then_some("other code may overwrite the operand in r5");
         assert_eq!(fault.as_deref(), expected, "with a constant at {position}");
+    }
+}
+
+#[test]
+fn the_verifier_finds_a_temporary_that_held_a_value() {
+    let (read, preserved, rewritten, unused) = (R[0], R[1], R[2], R[3]);
+    let verifier = Verifier {
+        table: &TABLE,
+        features: Features::NONE,
+        classes: &[],
+        caller_saved: RegSet::EMPTY,
+        preserved: RegSet::single(preserved),
+        scratch: RegSet::EMPTY,
+        is_allocated: true,
+    };
+    for (temporary, is_wrong) in [(read, true), (preserved, true), (rewritten, false), (unused, false)] {
+        let mut function = Function::default();
+        let insts = vec![Inst::copy(rewritten, read), Inst::copy(R[4], rewritten), inst(RETURN, &[])];
+        let last = function.blocks.push(Block { insts, ..Default::default() });
+        let first = function.new_block_between(last, last, 1.0);
+        function.layout.push(last);
+        let operands = [Operand::def(R[5]), Operand::Imm(0), Operand::Reg(temporary.into(), crate::mir::Role::Spoiled)];
+        function.blocks[first].insts.insert(0, inst(CONSTANT, &operands));
+        let expected = is_wrong.then(|| format!("r{} has been used as a temporary", temporary.0));
+        assert_eq!(verifier.verify(&function).err().map(|fault| fault.message), expected);
     }
 }

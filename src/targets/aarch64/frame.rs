@@ -162,7 +162,7 @@ impl Frames for AArch64 {
         out
     }
 
-    fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Vec<Inst> {
+    fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Option<Vec<Inst>> {
         let mut before = Vec::new();
         let Operand::Imm(extra) = user.operands[position + 1] else { panic!("an offset follows a slot") };
         let offset = offset + extra;
@@ -170,7 +170,7 @@ impl Frames for AArch64 {
             add(result, base, offset, &mut before);
             let last = before.pop().unwrap_or_else(|| Inst::copy(result, base));
             *user = Inst { origin: user.origin, effects: user.effects, ..last };
-            return before;
+            return Some(before);
         }
         let access = transfer::access(user.opcode);
         let reaching = |low| Some((access.reaching(low)?, low));
@@ -181,6 +181,6 @@ impl Frames for AArch64 {
         user.opcode = opcode;
         user.operands[position] = Operand::read(if low == offset { base } else { SCRATCH });
         user.operands[position + 1] = Operand::Imm(low);
-        before
+        Some(before)
     }
 }

@@ -21,3 +21,9 @@ pub(crate) fn pointers(frame: &Frame, stack_align: u32, frame_pointer: PhysReg, 
 pub(crate) fn kept_free(frame: &Frame, frame_pointer: PhysReg) -> RegSet {
     if frame.reserves_frame_pointer { RegSet::single(frame_pointer) } else { RegSet::EMPTY }
 }
+
+/// A bound on the bytes below the saved registers.
+pub(crate) fn most_local_bytes(frame: &Frame) -> i64 {
+    let locals = frame.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Local | SlotKind::Spill));
+    locals.map(|slot| i64::from(slot.size) + i64::from(slot.align)).sum::<i64>() + i64::from(frame.outgoing_size)
+}

@@ -14,11 +14,10 @@ const ACQUIRE_AND_RELEASE: i64 = 3;
 
 pub(super) fn emit(inst: &Inst, stream: &mut Stream) {
     let operands: Vec<Operand> = inst.operands.iter().map(|&operand| stream.operand(operand)).collect();
-    let [Operand::Imm(order), old, address, ref rest @ ..] = operands[..] else {
+    let [Operand::Imm(order), old, new, address, ref rest @ ..] = operands[..] else {
         unreachable!("{:?} has no expansion", inst.opcode)
     };
     let out = &mut *stream.out;
-    let new = Operand::Reg(SCRATCH);
     let (load, store) = if matches!(inst.opcode, CMPXCHG_D | NAND_D) { (LR_D, SC_D) } else { (LR_W, SC_W) };
     let again = out.here("atomic");
     let done = out.temporary("atomic");

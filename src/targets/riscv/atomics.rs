@@ -69,11 +69,14 @@ pub(super) fn update(emitter: &mut Emitter, node: NodeId, xlen: u32) {
     emitter.build(sized(opcodes), result, &[order, value, address]);
 }
 
-/// A loop, which writes its result while it still needs its inputs.
+/// A loop, which writes its result and its temporary while it still needs its inputs.
 fn looping(emitter: &mut Emitter, opcode: Opcode, result: VReg, inputs: &[Operand]) {
     emitter.build(opcode, result, inputs);
-    emitter.insts.last_mut().expect("it has just been emitted").operands[1] =
-        Operand::Reg(result.into(), Role::EarlyDef);
+    for operand in &mut emitter.insts.last_mut().expect("it has just been emitted").operands {
+        if let Operand::Reg(_, role @ Role::Def) = operand {
+            *role = Role::EarlyDef;
+        }
+    }
 }
 
 /// A byte or a halfword within an aligned word.

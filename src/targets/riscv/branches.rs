@@ -4,10 +4,9 @@
 use super::RiscV;
 use super::isa::op::*;
 use super::isa::opposite;
-use super::pseudos::SCRATCH;
 use crate::hooks::{Branches, Costs};
-use crate::mc::Effects;
-use crate::mir::{BlockId, Inst, Operand, generic};
+use crate::mc::{Effects, PhysReg};
+use crate::mir::{BlockId, Inst, Operand, Role, generic};
 
 /// That of `jal`, which in a widened branch is the second instruction.
 const REACH: u32 = (1 << 20) - 8;
@@ -34,7 +33,8 @@ impl Branches for RiscV {
         4 * self.cost(inst).instructions.max(2 * u32::from(is_widened))
     }
 
-    fn far_jump(&self, to: BlockId) -> Inst {
-        Inst::new(JUMP_FAR, Effects::BRANCH | Effects::BARRIER, &[Operand::Block(to), Operand::def(SCRATCH)])
+    fn far_jump(&self, to: BlockId, temporary: PhysReg) -> Inst {
+        let operands = [Operand::Block(to), Operand::Reg(temporary.into(), Role::Spoiled)];
+        Inst::new(JUMP_FAR, Effects::BRANCH | Effects::BARRIER, &operands)
     }
 }

@@ -5,7 +5,6 @@ use smallvec::{SmallVec, smallvec};
 use super::isa::feature::{RV64, ZBA, ZBB, ZBS, ZCA};
 use super::isa::op::*;
 use super::isa::reg::ZERO;
-use super::pseudos::SCRATCH;
 use crate::hooks::Cost;
 use crate::mc::{Builder, Features, Opcode, Operand};
 use crate::support::bits::{fits_signed, fits_unsigned, low_mask, sign_extend};
@@ -21,8 +20,6 @@ pub(super) enum Step {
     Twice(Opcode),
     /// `zext.w`.
     ZeroExtend,
-    /// Adds the value shifted left by 32, by way of the scratch register.
-    Repeat,
 }
 
 pub(super) type Steps = SmallVec<[Step; 8]>;
@@ -40,7 +37,6 @@ fn measure(steps: &[Step], features: Features) -> Cost {
             Step::With(ADDI | ADDIW, low) => (1, fits_signed(low.into(), 6)),
             Step::With(opcode, _) => (1, matches!(opcode, SLLI | SRLI)),
             Step::Twice(_) | Step::ZeroExtend => (1, false),
-            Step::Repeat => (2, true),
         };
         cost.instructions += instructions;
         cost.bytes += 4 * instructions - if short && features.contains(ZCA) { 2 } else { 0 };
@@ -48,16 +44,20 @@ fn measure(steps: &[Step], features: Features) -> Cost {
     cost
 }
 
-/// The sequence with the fewest instructions, and then the fewest bytes, among those tried.
-pub(super) fn steps(value: i64, features: Features) -> Steps {
-    search(value, features, true)
+/// The number `half` for which `value` is best made as `half + (half << 32)`. That takes a second register, so it is
+/// no part of an `LI`.
+pub(super) fn repeated_half(value: i64, features: Features) -> Option<i64> {
+    let half = sign_extend(value as u64, 32);
+    let is_repeated = half != 0 && half.wrapping_add(half << 32) == value && features.contains(RV64);
+    let gains = || cost(half, features).instructions + 2 < cost(value, features).instructions;
+    (is_repeated && gains()).then_some(half)
 }
 
-/// The sequence of the assembler's `li`, which has no scratch register. For 32 bits it is the one that readers of
+/// The sequence of the assembler's `li`. For 32 bits it is the one that readers of
 /// other assemblers' output expect: `lui` and `addi`, or a small number shifted.
 pub(super) fn steps_for_assembly(value: i64, features: Features) -> Steps {
     let value = if features.contains(RV64) { value } else { sign_extend(value as u64, 32) };
-    let best = search(value, features, false);
+    let best = steps(value, features);
     let is_shifted = matches!(best[..], [_] | [Step::With(ADDI, -32..32), Step::With(SLLI, _)]);
     if is_shifted || !fits_signed(value, 32) { best } else { by_pieces(value, features) }
 }
@@ -70,22 +70,18 @@ pub(super) fn emit(out: &mut Builder, to: Operand, steps: &[Step]) {
             Step::With(opcode, number) => out.inst(opcode, &[to, from, i64::from(number).into()]),
             Step::Twice(opcode) => out.inst(opcode, &[to, to, to]),
             Step::ZeroExtend => out.inst(ADD_UW, &[to, to, ZERO.into()]),
-            Step::Repeat => {
-                out.inst(SLLI, &[SCRATCH.into(), to, 32.into()]);
-                out.inst(ADD, &[to, to, SCRATCH.into()]);
-            }
         }
         from = to;
     }
 }
 
-fn search(value: i64, features: Features, has_scratch: bool) -> Steps {
+/// The sequence with the fewest instructions, and then the fewest bytes, among those tried.
+pub(super) fn steps(value: i64, features: Features) -> Steps {
     let value = if features.contains(RV64) { value } else { sign_extend(value as u64, 32) };
     let mut best = by_pieces(value, features);
     if best.len() == 1 {
         return best;
     }
-    let may_repeat = has_scratch && best.len() > 4;
     let mut least = measure(&best, features);
     let mut consider = |start: i64, ending: &[Step]| {
         let mut steps = if start == 0 { Steps::new() } else { by_pieces(start, features) };
@@ -103,7 +99,7 @@ fn search(value: i64, features: Features, has_scratch: bool) -> Steps {
         consider(0, &[Step::With(BSETI, zeros as i32)]);
     }
     if features.contains(RV64) {
-        propose_for_64_bits(value, may_repeat, &mut consider);
+        propose_for_64_bits(value, &mut consider);
         propose_with_extensions(value, features, &mut consider);
     } else if value > 0 && (value + 1).count_ones() == 1 {
         consider(-1, &[Step::With(SRLI, (value as u32).leading_zeros() as i32)]);
@@ -112,7 +108,7 @@ fn search(value: i64, features: Features, has_scratch: bool) -> Steps {
 }
 
 /// `consider` takes a number to start from, and the steps that turn it into `value`.
-fn propose_for_64_bits(value: i64, may_repeat: bool, consider: &mut impl FnMut(i64, &[Step])) {
+fn propose_for_64_bits(value: i64, consider: &mut impl FnMut(i64, &[Step])) {
     // Shifting right clears the top, and lets the bits that fall off be whatever is cheapest.
     for (source, ending) in [(value, &[][..]), (!value, &[Step::With(XORI, -1)][..])] {
         if source > 0 {
@@ -126,10 +122,6 @@ fn propose_for_64_bits(value: i64, may_repeat: bool, consider: &mut impl FnMut(i
     // Leaving the low bits at 0x800 makes the next piece borrow, which can clear a long run above.
     let adjustment = (value & 0xfff) - 0x800;
     consider(value.wrapping_sub(adjustment), &[Step::With(ADDI, adjustment as i32)]);
-    let low_word = sign_extend(value as u64, 32);
-    if may_repeat && low_word.wrapping_add(low_word << 32) == value {
-        consider(low_word, &[Step::Repeat]);
-    }
 }
 
 fn propose_with_extensions(value: i64, features: Features, consider: &mut impl FnMut(i64, &[Step])) {
@@ -218,7 +210,6 @@ mod tests {
                 Step::Twice(SH2ADD) => value.wrapping_mul(5),
                 Step::Twice(SH3ADD) => value.wrapping_mul(9),
                 Step::ZeroExtend => (value as u32).into(),
-                Step::Repeat => value.wrapping_add(value << 32),
                 _ => panic!("{step:?} cannot be encoded"),
             };
             sign_extend(result as u64, width)
@@ -244,7 +235,7 @@ mod tests {
     fn masks_and_repeats_are_short() {
         let length = |value: u64, extras| cost(value as i64, RV64 | extras).instructions;
         assert_eq!(length(0xffff_ffff, ZCA), 2);
-        assert_eq!(length(0x5555_5555_5555_5555, ZCA), 4);
+        assert_eq!(repeated_half(0x5555_5555_5555_5555, RV64), Some(0x5555_5555));
         assert_eq!(length(1 << 40, ZBS), 1);
         assert_eq!(cost(0xffff, RV32 | ZCA), Cost { instructions: 2, bytes: 4 });
     }

@@ -34,20 +34,22 @@ impl RiscV {
     }
 
     fn emit_near_table(&self, inst: &Inst, stream: &mut Stream) {
-        let (scratch, operands) = (SCRATCH.into(), &inst.operands);
-        let [first, second] = [0, 1].map(|at| stream.operand(operands[at]));
-        if let Operand::JumpTable(table, _) = operands[1] {
-            stream.out.define(Stream::table_anchor(stream.table_label(table)));
-            stream.out.inst(AUIPC, &[scratch, NOTHING]);
-            stream.out.inst(ADD, &[scratch, scratch, first]);
-            stream.out.inst(JALR, &[ZERO.into(), scratch, NOTHING]);
-        } else {
-            let (load, shift) = if self.near_entry_size(stream.function) == 2 { (LH, 1) } else { (LW, 2) };
-            let table = stream.operand(operands[2]);
-            stream.out.inst(SLLI, &[first, second, shift.into()]);
-            self.emit_address(stream.out, if self.is_relative { LLA } else { LA }, scratch, table);
-            stream.out.inst(ADD, &[first, first, scratch]);
-            stream.out.inst(load, &[first, first, NOTHING]);
+        let operands: Vec<_> = inst.operands.iter().map(|&operand| stream.operand(operand)).collect();
+        match (&operands[..], &inst.operands[..]) {
+            (&[scratch, distance, _], &[.., Operand::JumpTable(table, _)]) => {
+                stream.out.define(Stream::table_anchor(stream.table_label(table)));
+                stream.out.inst(AUIPC, &[scratch, NOTHING]);
+                stream.out.inst(ADD, &[scratch, scratch, distance]);
+                stream.out.inst(JALR, &[ZERO.into(), scratch, NOTHING]);
+            }
+            (&[entry, scratch, index, table], _) => {
+                let (load, shift) = if self.near_entry_size(stream.function) == 2 { (LH, 1) } else { (LW, 2) };
+                stream.out.inst(SLLI, &[entry, index, shift.into()]);
+                self.emit_address(stream.out, if self.is_relative { LLA } else { LA }, scratch, table);
+                stream.out.inst(ADD, &[entry, entry, scratch]);
+                stream.out.inst(load, &[entry, entry, NOTHING]);
+            }
+            _ => unreachable!("{inst:?} does not read a table"),
         }
     }
 

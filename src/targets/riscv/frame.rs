@@ -6,8 +6,8 @@
 use super::RiscV;
 use super::isa::feature::ZCA;
 use super::isa::op::*;
-use super::isa::reg::{RA, S0, S1, SP};
-use super::pseudos::{LI, SCRATCH, inst};
+use super::isa::reg::{RA, S0, S1, SP, T0};
+use super::pseudos::{LI, inst};
 use crate::hooks::{FrameLayout, Frames, SaveArea};
 use crate::mc::{Effects, Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, generic};
@@ -17,6 +17,10 @@ use crate::targets::common::frames;
 const STACK_ALIGN: u32 = 16;
 pub(super) const FRAME_POINTER: PhysReg = S0;
 const BASE_POINTER: PhysReg = S1;
+/// For a prologue or an epilogue that moves the stack pointer far. It carries no argument, result or callee.
+const TEMPORARY: PhysReg = T0;
+/// The most that two `addi`s move the stack pointer either way.
+const MOST_IN_STEPS: i64 = 2 * 2032;
 
 /// The registers that a function with this frame sets up to reach it.
 pub(super) fn pointers(frame: &Frame) -> RegSet {
@@ -36,7 +40,7 @@ fn add(to: PhysReg, from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
     } else if fits_signed(amount - step, 12) && (to != SP || from == SP) {
         out.extend([with_immediate(ADDI, to, from, step), with_immediate(ADDI, to, to, amount - step)]);
     } else {
-        let temporary = if to == from || to == SP { SCRATCH } else { to };
+        let temporary = if to == from || to == SP { TEMPORARY } else { to };
         out.push(inst(LI, &[Operand::def(temporary), Operand::Imm(amount)]));
         out.push(inst(ADD, &[Operand::def(to), Operand::read(from), Operand::read(temporary)]));
     }
@@ -45,6 +49,21 @@ fn add(to: PhysReg, from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
 impl RiscV {
     fn word(&self) -> i64 {
         (self.xlen / 8).into()
+    }
+
+    fn store_word(&self, reg: PhysReg, offset: i64) -> Inst {
+        inst(if self.xlen == 64 { SD } else { SW }, &[Operand::read(reg), Operand::read(SP), Operand::Imm(offset)])
+    }
+
+    fn load_word(&self, reg: PhysReg, offset: i64) -> Inst {
+        with_immediate(if self.xlen == 64 { LD } else { LW }, reg, SP, offset)
+    }
+
+    /// `offset` plus the offset that follows the slot at `position`.
+    fn whole_offset(&self, user: &Inst, position: usize, offset: i64) -> i64 {
+        assert!(user.opcode != generic::INLINE_ASM, "inline assembly takes a slot's address in a register");
+        let Operand::Imm(extra) = user.operands[position + 1] else { panic!("an offset follows a slot") };
+        sign_extend((offset + extra) as u64, self.xlen)
     }
 
     fn homed_size(&self, layout: &FrameLayout) -> i64 {
@@ -95,8 +114,8 @@ impl Frames for RiscV {
             saved |= pointers | RegSet::single(RA);
         }
         let is_handler = function.frame.interrupt_return.is_some();
-        if is_handler && !function.frame.never_returns {
-            saved.insert(SCRATCH);
+        if is_handler && !function.frame.never_returns && frames::most_local_bytes(&function.frame) > 2032 {
+            saved.insert(TEMPORARY);
         }
         let bytes = |regs: RegSet| regs.len() as u32 * self.xlen / 8;
         let homed = bytes(function.frame.homed_registers);
@@ -116,10 +135,7 @@ impl Frames for RiscV {
         add(SP, SP, -step, &mut out);
         let homed =
             layout.homed.iter().zip(0..).map(|(reg, n)| (reg, step - self.homed_size(layout) + n * self.word()));
-        let store = if self.xlen == 64 { SD } else { SW };
-        for (reg, offset) in self.save_slots(layout, step).chain(homed) {
-            out.push(inst(store, &[Operand::read(reg), Operand::read(SP), Operand::Imm(offset)]));
-        }
+        out.extend(self.save_slots(layout, step).chain(homed).map(|(reg, offset)| self.store_word(reg, offset)));
         if let Some((pointer, below)) = layout.area.frame_pointer {
             add(pointer, SP, step - i64::from(below), &mut out);
         }
@@ -129,7 +145,7 @@ impl Frames for RiscV {
             Some(align @ ..=2048) => out.push(with_immediate(ANDI, SP, SP, -align)),
             Some(align) => {
                 let bits = align.trailing_zeros().into();
-                out.extend([with_immediate(SRLI, SCRATCH, SP, bits), with_immediate(SLLI, SP, SCRATCH, bits)]);
+                out.extend([with_immediate(SRLI, TEMPORARY, SP, bits), with_immediate(SLLI, SP, TEMPORARY, bits)]);
             }
         }
         out.extend(layout.area.base_pointer.map(|pointer| Inst::copy(pointer, SP)));
@@ -143,38 +159,54 @@ impl Frames for RiscV {
             Some((pointer, below)) => add(SP, pointer, i64::from(below) - step, &mut out),
             None => add(SP, SP, layout.size - step, &mut out),
         }
-        let load = if self.xlen == 64 { LD } else { LW };
-        out.extend(self.save_slots(layout, step).map(|(reg, offset)| with_immediate(load, reg, SP, offset)));
+        out.extend(self.save_slots(layout, step).map(|(reg, offset)| self.load_word(reg, offset)));
         add(SP, SP, step, &mut out);
         out
     }
 
-    fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Vec<Inst> {
+    fn frame_temporaries(&self, layout: &FrameLayout) -> RegSet {
+        let is_far = layout.size > MOST_IN_STEPS || layout.realign > Some(2048);
+        if is_far { RegSet::single(TEMPORARY) } else { RegSet::EMPTY }
+    }
+
+    fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Option<Vec<Inst>> {
+        let whole = self.whole_offset(user, position, offset);
+        if fits_signed(whole, 12) {
+            set_address(user, position, base, whole);
+            return Some(Vec::new());
+        }
+        // An integer result can hold the address first.
+        let Some(Reg::Physical(result @ PhysReg(1..32))) = user.defs().next() else { return None };
+        if user.opcode != ADDI {
+            let is_plain_load = user.effects.contains(Effects::LOADS) && user.uses().next().is_none();
+            return is_plain_load.then(|| self.resolve_far_slot(user, position, (base, offset), result));
+        }
         let mut before = Vec::new();
-        assert!(user.opcode != generic::INLINE_ASM, "inline assembly takes a slot's address in a register");
-        let Operand::Imm(extra) = user.operands[position + 1] else { panic!("an offset follows a slot") };
-        let offset = sign_extend((offset + extra) as u64, self.xlen);
-        let result = match user.defs().next() {
-            Some(Reg::Physical(result)) if user.opcode == ADDI || user.effects.contains(Effects::LOADS) => Some(result),
-            _ => None,
-        };
-        let (base, offset) = match result {
-            _ if fits_signed(offset, 12) => (base, offset),
-            Some(result) if user.opcode == ADDI => {
-                add(result, base, offset, &mut before);
-                *user = Inst { origin: user.origin, ..before.pop().expect("a far address takes some code") };
-                return before;
-            }
-            _ => {
-                let temporary = result.filter(|&result| result.0 != 0).unwrap_or(SCRATCH);
-                let near = offset.clamp(-2048, 2032);
-                let low = if fits_signed(offset - near, 12) { offset - near } else { sign_extend(offset as u64, 12) };
-                add(temporary, base, offset - low, &mut before);
-                (temporary, low)
-            }
-        };
-        user.operands[position] = Operand::read(base);
-        user.operands[position + 1] = Operand::Imm(offset);
+        add(result, base, whole, &mut before);
+        *user = Inst { origin: user.origin, ..before.pop().expect("a far address takes some code") };
+        Some(before)
+    }
+
+    fn resolve_far_slot(&self, user: &mut Inst, position: usize, address: (PhysReg, i64), via: PhysReg) -> Vec<Inst> {
+        let (base, offset) = (address.0, self.whole_offset(user, position, address.1));
+        let near = offset.clamp(-2048, 2032);
+        let low = if fits_signed(offset - near, 12) { offset - near } else { sign_extend(offset as u64, 12) };
+        let mut before = Vec::new();
+        add(via, base, offset - low, &mut before);
+        set_address(user, position, via, low);
         before
     }
+
+    fn push(&self, reg: PhysReg) -> Vec<Inst> {
+        vec![with_immediate(ADDI, SP, SP, -i64::from(self.stack_align())), self.store_word(reg, 0)]
+    }
+
+    fn pop(&self, reg: PhysReg) -> Vec<Inst> {
+        vec![self.load_word(reg, 0), with_immediate(ADDI, SP, SP, self.stack_align().into())]
+    }
+}
+
+fn set_address(user: &mut Inst, position: usize, base: PhysReg, offset: i64) {
+    user.operands[position] = Operand::read(base);
+    user.operands[position + 1] = Operand::Imm(offset);
 }

@@ -2,10 +2,8 @@
 
 use super::isa::{self, ANY, OPERANDS};
 use crate::mc::Access::Read;
-use crate::mc::{OperandKind as Kind, PhysReg};
+use crate::mc::OperandKind as Kind;
 use crate::targets::common::pseudos::{CONDITIONS, pseudo_instructions};
-
-pub(super) const SCRATCH: PhysReg = isa::reg::T6;
 
 static MORE_OPERANDS: &[Kind] = &[
     Kind::choice("cond", CONDITIONS),

@@ -4,7 +4,7 @@ use super::frame::{FRAME_POINTER, pointers};
 use super::isa::feature::ZCA;
 use super::isa::op::*;
 use super::isa::reg::*;
-use super::pseudos::{SCRATCH, inst};
+use super::pseudos::inst;
 use super::{RiscV, short_forms};
 use crate::hooks::{Class, Registers, ShortForm};
 use crate::mc::{PhysReg, RegSet};
@@ -13,7 +13,7 @@ use crate::targets::common::frames;
 
 /// `t0` comes late because a jump through it is predicted as a return.
 const ORDER: &[PhysReg] =
-    &[A0, A1, A2, A3, A4, A5, A6, A7, T1, T2, T3, T4, T5, T0, S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11, RA];
+    &[A0, A1, A2, A3, A4, A5, A6, A7, T1, T2, T3, T4, T5, T6, T0, S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11, RA];
 
 const fn integers(spill_size: u32) -> [Class; 1] {
     [Class { name: "integer", order: ORDER, spill_size, survives_calls: true }]
@@ -33,15 +33,11 @@ impl Registers for RiscV {
     }
 
     fn reserved(&self, frame: &Frame) -> RegSet {
-        self.frame_registers(frame) | const { RegSet::of(&[ZERO, SP, GP, TP, SCRATCH]) }
+        self.frame_registers(frame) | const { RegSet::of(&[ZERO, SP, GP, TP]) }
     }
 
     fn frame_registers(&self, frame: &Frame) -> RegSet {
         pointers(frame) | frames::kept_free(frame, FRAME_POINTER)
-    }
-
-    fn scratch_registers(&self) -> RegSet {
-        const { RegSet::of(&[SCRATCH]) }
     }
 
     fn spill(&self, _: RegClass, from: PhysReg, slot: SlotId) -> Inst {

@@ -14,7 +14,7 @@ use super::registers::{ARGUMENTS, HIGH_SAVED};
 use super::{Thumb1, layout};
 use crate::hooks::{FrameLayout, Frames, SaveArea};
 use crate::mc::{Opcode, PhysReg, RegSet};
-use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, SlotKind};
+use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg};
 use crate::targets::common::frames;
 
 const STACK_ALIGN: u32 = 8;
@@ -51,12 +51,6 @@ fn saved_lists(area: SaveArea) -> (RegSet, RegSet) {
         Some((R11, _)) => (low | RegSet::single(R7), (high - RegSet::single(R11)) | (low & RegSet::single(R7))),
         _ => (low, high),
     }
-}
-
-/// A bound on the bytes below the saved registers.
-fn most_local_bytes(frame: &Frame) -> i64 {
-    let locals = frame.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Local | SlotKind::Spill));
-    locals.map(|slot| i64::from(slot.size) + i64::from(slot.align)).sum::<i64>() + i64::from(frame.outgoing_size)
 }
 
 fn bytes(regs: RegSet) -> i64 {
@@ -110,7 +104,7 @@ impl Frames for Thumb1 {
 
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
         let (frame, pointers) = (&function.frame, self.pointers(&function.frame));
-        let (homed, locals, mut saved) = (frame.homed_registers, most_local_bytes(frame), written | pointers);
+        let (homed, locals, mut saved) = (frame.homed_registers, frames::most_local_bytes(frame), written | pointers);
         let is_unusual =
             frame.is_dynamic || frames::is_realigned(frame, STACK_ALIGN) || !(homed | saved & HIGH_SAVED).is_empty();
         if is_unusual || locals + i64::from(STACK_ALIGN) > MOST_IN_STEPS {
@@ -199,7 +193,7 @@ impl Frames for Thumb1 {
         out
     }
 
-    fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Vec<Inst> {
+    fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Option<Vec<Inst>> {
         assert!(matches!(user.opcode, ADDRESS | LDR_IMM | STR_IMM), "only three instructions take a slot");
         let offset = i64::from((offset + immediate(user, position + 1)) as i32);
         user.operands[position] = Operand::read(base);
@@ -216,9 +210,9 @@ impl Frames for Thumb1 {
                 let (result, (high, low)) = (register(user, 0), split_offset(base, offset));
                 user.operands[position] = Operand::read(result);
                 user.operands[position + 1] = Operand::Imm(low);
-                return vec![Inst { origin: user.origin, ..with_immediate(ADDRESS, result, base, high) }];
+                return Some(vec![Inst { origin: user.origin, ..with_immediate(ADDRESS, result, base, high) }]);
             }
         }
-        Vec::new()
+        Some(Vec::new())
     }
 }

@@ -135,11 +135,11 @@ impl Frames for Xstg {
         code
     }
 
-    fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Vec<Inst> {
+    fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Option<Vec<Inst>> {
         let Operand::Imm(extra) = user.operands[position + 1] else { panic!("an offset follows a slot") };
         user.operands[position] = Operand::read(base);
         user.operands[position + 1] = Operand::Imm(offset.wrapping_add(extra));
-        Vec::new()
+        Some(Vec::new())
     }
 }
 
