@@ -35,6 +35,8 @@ pub(crate) struct FrameLayout {
     pub(crate) realign: Option<u32>,
     /// The epilogue must recover the stack pointer from the frame pointer.
     pub(crate) loses_stack_pointer: bool,
+    /// It is an interrupt handler that must preserve every register.
+    pub(crate) is_handler: bool,
     pub(crate) goal: Goal,
 }
 

@@ -56,6 +56,11 @@ pub(crate) trait Registers: Costs {
         RegSet::EMPTY
     }
 
+    /// Whether inline assembly may ask for an integer in `reg`, which the assembler knows but the machine may lack.
+    fn can_hold_integer(&self, _reg: PhysReg) -> bool {
+        true
+    }
+
     /// Stores `from` in `slot`, leaving the flags alone.
     fn spill(&self, class: RegClass, from: PhysReg, slot: SlotId) -> Inst;
 

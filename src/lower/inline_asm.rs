@@ -173,7 +173,7 @@ impl Builder<'_, '_> {
             Some(register) => {
                 let is_in = |ty| target.classes()[usize::from(target.class_of(ty).0)].order.contains(&register);
                 let is_float = legality.is_legal(float) && is_in(float);
-                (is_float, !is_float)
+                (is_float, !is_float && target.can_hold_integer(register))
             }
             None if code.contains(['{', '^', '@']) => return None,
             None => (

@@ -49,7 +49,6 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         overwritten |= if can_return(id) { written } else { RegSet::EMPTY };
         usage[id] = Usage { touched: inherited | written, inherited, has_slot };
     }
-    let is_handler = function.frame.interrupt_return.is_some();
     let area = target.save_area(function, overwritten & target.preserved(&function.frame));
     let (layout, offsets) = lay_out(function, area, &slot_uses, target.stack_align());
 
@@ -86,7 +85,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
             let insts = &mut function.blocks[id].insts;
             let mut exit = insts.pop().expect("a block ends with a terminator");
             insts.extend(target.epilogue(&layout, &mut exit));
-            exit.operands.extend(area.saved.iter().filter(|_| is_handler).map(Operand::read));
+            exit.operands.extend(area.saved.iter().filter(|_| layout.is_handler).map(Operand::read));
             insts.push(exit);
         }
         function.blocks[first].insts.splice(..0, target.prologue(&layout));
@@ -149,6 +148,7 @@ fn lay_out(
         size: (end + u64::from(area.size)).next_multiple_of(stack_align.into()) as i64,
         realign,
         loses_stack_pointer: frame.is_dynamic || realign.is_some(),
+        is_handler: frame.interrupt_return.is_some(),
         goal: function.goal,
     };
     (layout, offsets)

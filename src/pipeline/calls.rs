@@ -11,7 +11,7 @@ use crate::support::diagnostic::{Problem, Result, Span};
 pub(super) fn check_handler(module: &Module, id: GlobalId, function: &Function, target: &dyn Target) -> Result<()> {
     if function.frame.interrupt_return.is_some() && function.frame.has_calls && target.has_unknown_registers() {
         let message =
-            "this interrupt handler makes calls, and cannot save the float or vector registers that they may use";
+            "this interrupt handler makes calls, and cannot save the vector or other registers that they may use";
         return Err(Problem::error(module.globals[id].span, message)
             .help("build the whole program without those extensions, or write the handler's entry in assembly"));
     }

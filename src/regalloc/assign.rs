@@ -83,7 +83,7 @@ impl Assigner<'_, '_> {
             return false;
         }
         let mut gains = pieces.gains(pieces.occurrences(id));
-        if free.meets(survey.machine.compact) {
+        if free.meets(survey.machine.compact & survey.machine.members[0]) {
             gains.compact -=
                 COMPACT_RENT * survey.machine.space_price() * survey.crowded_points(pieces.segments(id)) as f32;
         }

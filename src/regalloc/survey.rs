@@ -41,7 +41,7 @@ pub(super) struct Survey<'a> {
     /// The registers that cost nothing to write: nobody needs them back, or they are saved anyway.
     pub(super) paid_for: RegSet,
     calls: Vec<Segment>,
-    /// For each point, at how many before it more webs are live than there are compact registers.
+    /// For each point, at how many before it more webs are live than there are compact registers, in the first class.
     crowded_before: Vec<u32>,
 }
 
@@ -108,13 +108,14 @@ fn count_crowded_points(
         return Vec::new();
     }
     let mut changes = vec![0u32; numbering.end() as usize + 1];
-    for &web in liveness.registers.iter().filter(|&&web| machine.members(classes[web]).meets(machine.compact)) {
+    for &web in liveness.registers.iter().filter(|&&web| classes[web] == RegClass(0)) {
         for segment in liveness.range(web) {
             changes[segment.start as usize] = changes[segment.start as usize].wrapping_add(1);
             changes[segment.end as usize] = changes[segment.end as usize].wrapping_sub(1);
         }
     }
-    let (mut live, mut crowded, limit) = (0u32, 0, machine.compact.len() as u32);
+    let compact = machine.compact & (machine.members(RegClass(0)) | machine.reserved);
+    let (mut live, mut crowded, limit) = (0u32, 0, compact.len() as u32);
     for entry in &mut changes {
         live = live.wrapping_add(std::mem::replace(entry, crowded));
         crowded += u32::from(live > limit);

@@ -188,10 +188,11 @@ fn a_handler_that_calls_is_refused_if_there_are_registers_it_cannot_save() {
     };
     let target = "riscv32 -target-abi=ilp32";
     let division = "%a = load volatile i64, ptr null  %b = udiv i64 1, %a  store volatile i64 %b, ptr null";
-    for (features, body) in [("+f", "call void @f()"), ("+zve32x", "call void @f()"), ("+d", division)] {
-        assert!(compile(target, &module(features, body)).fails().contains("cannot save the float or vector registers"));
+    for (features, body) in [("+zfh", "call void @f()"), ("+zve32x", "call void @f()"), ("+d,+v", division)] {
+        assert!(compile(target, &module(features, body)).fails().contains("cannot save the vector or other registers"));
     }
-    compile(target, &module("+f", "")).succeeds();
+    compile(target, &module("+v", "")).succeeds();
+    compile(target, &module("+f,+zfh", "call void @f()")).succeeds();
     compile(target, &module("+zfinx,-f", "call void @f()")).succeeds();
 }
 

@@ -4,10 +4,11 @@ use super::isa::feature::ZCA;
 use super::isa::op::*;
 use super::isa::reg::ZERO;
 use super::pseudos::*;
+use super::registers::FLOATS;
 use super::{RiscV, constants, short_forms};
 use crate::hooks::{Cost, Costs};
 use crate::mc::RegSet;
-use crate::mir::{Inst, Operand, generic};
+use crate::mir::{Inst, Operand, Reg, generic};
 
 impl Costs for RiscV {
     fn cost(&self, inst: &Inst) -> Cost {
@@ -15,6 +16,7 @@ impl Costs for RiscV {
         let (instructions, short) = match (inst.opcode, &inst.operands[..]) {
             (LI, &[_, Operand::Imm(value)]) => return constants::cost(value, self.features),
             (generic::IMPLICIT_DEF | generic::UNREACHABLE | generic::ENTRY, _) => (0, 0),
+            (generic::COPY, &[Operand::Reg(Reg::Physical(to), _), _]) if FLOATS.contains(to) => (1, 0),
             (generic::COPY | generic::JUMP | CALLR | TAILR | RET | BRIND | BRIND_OFFSET, _) => (1, 1),
             // The linker shortens most calls to one instruction.
             (CALL | CALL_REG | TAIL, _) => (2, 2),

@@ -6,6 +6,7 @@ use super::isa::op::*;
 use super::isa::reg::{RA, TP, ZERO};
 use super::isa::relative;
 use super::pseudos::*;
+use super::registers::FLOATS;
 use super::{RiscV, atomic_loops, selects};
 use crate::hooks::{Branches, Emission, Stream, TableFormat};
 use crate::mc::{self, Builder, Label, Opcode};
@@ -86,6 +87,9 @@ impl Emission for RiscV {
         let [first, second] = [0, 1].map(|at| operands.get(at).map_or(NOTHING, |&operand| stream.operand(operand)));
         let out = &mut *stream.out;
         match (opcode, second) {
+            (generic::COPY, mc::Operand::Reg(from)) if FLOATS.contains(from) => {
+                out.inst(if self.registers.float_bytes == 8 { FSGNJ_D } else { FSGNJ_S }, &[first, second, second]);
+            }
             (generic::COPY, _) => copy(out, first, second),
             (generic::JUMP, _) => out.inst(JAL, &[ZERO.into(), first]),
             (LI, mc::Operand::Imm(value)) => constants::emit(out, first, &constants::steps(value, self.features)),
@@ -113,7 +117,7 @@ impl Emission for RiscV {
     fn asm_operand(&self, operand: Operand, modifier: &str) -> Option<String> {
         Some(match (operand, modifier) {
             (Operand::Reg(Reg::Physical(reg), _), "" | "z") => TABLE.register_name(reg),
-            (Operand::Reg(Reg::Physical(reg), _), "N") => reg.0.to_string(),
+            (Operand::Reg(Reg::Physical(reg), _), "N") => (reg.0 % 32).to_string(),
             (Operand::Reg(Reg::Physical(reg), _), "m") => format!("0({})", TABLE.register_name(reg)),
             (Operand::Reg(..), "i") => String::new(),
             (Operand::Imm(0), "z") => TABLE.register_name(ZERO),

@@ -6,26 +6,21 @@
 use super::RiscV;
 use super::isa::feature::ZCA;
 use super::isa::op::*;
-use super::isa::reg::{RA, S0, S1, SP, T0};
+use super::isa::reg::{S0, S1, SP, T0};
 use super::pseudos::{LI, inst};
+use super::registers::{load, store};
 use crate::hooks::{FrameLayout, Frames, SaveArea};
 use crate::mc::{Effects, Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, generic};
 use crate::support::bits::{fits_signed, sign_extend};
 use crate::targets::common::frames;
 
-const STACK_ALIGN: u32 = 16;
 pub(super) const FRAME_POINTER: PhysReg = S0;
 const BASE_POINTER: PhysReg = S1;
 /// For a prologue or an epilogue that moves the stack pointer far. It carries no argument, result or callee.
-const TEMPORARY: PhysReg = T0;
+pub(super) const TEMPORARY: PhysReg = T0;
 /// The most that two `addi`s move the stack pointer either way.
 const MOST_IN_STEPS: i64 = 2 * 2032;
-
-/// The registers that a function with this frame sets up to reach it.
-pub(super) fn pointers(frame: &Frame) -> RegSet {
-    frames::pointers(frame, STACK_ALIGN, FRAME_POINTER, BASE_POINTER)
-}
 
 fn with_immediate(opcode: Opcode, to: PhysReg, from: PhysReg, value: i64) -> Inst {
     inst(opcode, &[Operand::def(to), Operand::read(from), Operand::Imm(value)])
@@ -51,12 +46,9 @@ impl RiscV {
         (self.xlen / 8).into()
     }
 
-    fn store_word(&self, reg: PhysReg, offset: i64) -> Inst {
-        inst(if self.xlen == 64 { SD } else { SW }, &[Operand::read(reg), Operand::read(SP), Operand::Imm(offset)])
-    }
-
-    fn load_word(&self, reg: PhysReg, offset: i64) -> Inst {
-        with_immediate(if self.xlen == 64 { LD } else { LW }, reg, SP, offset)
+    /// The registers that a function with this frame sets up to reach it.
+    pub(super) fn pointers(&self, frame: &Frame) -> RegSet {
+        frames::pointers(frame, self.stack_align(), FRAME_POINTER, BASE_POINTER)
     }
 
     /// `offset` plus the offset that follows the slot at `position`.
@@ -66,15 +58,11 @@ impl RiscV {
         sign_extend((offset + extra) as u64, self.xlen)
     }
 
-    fn homed_size(&self, layout: &FrameLayout) -> i64 {
-        layout.homed.len() as i64 * self.word()
-    }
-
     /// How far the stack pointer is lowered before registers are saved. Doing the rest afterwards keeps their
     /// offsets in range, or short.
     fn first_step(&self, layout: &FrameLayout) -> i64 {
         let saves = layout.area.saved.len() + layout.homed.len();
-        let least = i64::from(layout.area.size.next_multiple_of(STACK_ALIGN));
+        let least = i64::from(layout.area.size.next_multiple_of(self.stack_align()));
         let short_reach = 64 * self.word();
         let gains_bytes = self.features.contains(ZCA)
             && layout.size > short_reach + 2 * self.word()
@@ -85,17 +73,6 @@ impl RiscV {
             size => size,
         }
     }
-
-    /// Each saved register, with its offset once the stack pointer is lowered by `step`.
-    fn save_slots(&self, layout: &FrameLayout, step: i64) -> impl Iterator<Item = (PhysReg, i64)> {
-        let top = step - self.homed_size(layout);
-        let (saved, linked) = (layout.area.saved, RegSet::of(&[RA, FRAME_POINTER]));
-        (saved & linked)
-            .iter()
-            .chain((saved - linked).iter())
-            .zip(1..)
-            .map(move |(reg, n)| (reg, top - n * self.word()))
-    }
 }
 
 impl Frames for RiscV {
@@ -104,24 +81,16 @@ impl Frames for RiscV {
     }
 
     fn stack_align(&self) -> u32 {
-        STACK_ALIGN
+        self.abi.stack_align(self.features)
     }
 
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
-        let pointers = pointers(&function.frame);
-        let mut saved = written;
-        if !pointers.is_empty() {
-            saved |= pointers | RegSet::single(RA);
-        }
-        let is_handler = function.frame.interrupt_return.is_some();
-        if is_handler && !function.frame.never_returns && frames::most_local_bytes(&function.frame) > 2032 {
-            saved.insert(TEMPORARY);
-        }
-        let bytes = |regs: RegSet| regs.len() as u32 * self.xlen / 8;
-        let homed = bytes(function.frame.homed_registers);
+        let (frame, pointers) = (&function.frame, self.pointers(&function.frame));
+        let (saved, is_handler) = (self.registers_to_save(frame, written), frame.interrupt_return.is_some());
+        let homed = frame.homed_registers.len() as u32 * self.xlen / 8;
         SaveArea {
             saved,
-            size: homed + bytes(saved),
+            size: self.saves(saved, frame.homed_registers, is_handler).size(),
             size_below: 0,
             frame_pointer: pointers.contains(FRAME_POINTER).then_some((FRAME_POINTER, homed)),
             base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
@@ -133,9 +102,10 @@ impl Frames for RiscV {
         let mut out = Vec::with_capacity(layout.area.saved.len() + 2);
         let step = self.first_step(layout);
         add(SP, SP, -step, &mut out);
-        let homed =
-            layout.homed.iter().zip(0..).map(|(reg, n)| (reg, step - self.homed_size(layout) + n * self.word()));
-        out.extend(self.save_slots(layout, step).chain(homed).map(|(reg, offset)| self.store_word(reg, offset)));
+        self.saves_of(layout).save(step, &mut out);
+        for (reg, n) in layout.homed.iter().zip(-(layout.homed.len() as i64)..) {
+            out.push(store(reg, self.xlen / 8, Operand::read(SP), step + n * self.word()));
+        }
         if let Some((pointer, below)) = layout.area.frame_pointer {
             add(pointer, SP, step - i64::from(below), &mut out);
         }
@@ -159,7 +129,7 @@ impl Frames for RiscV {
             Some((pointer, below)) => add(SP, pointer, i64::from(below) - step, &mut out),
             None => add(SP, SP, layout.size - step, &mut out),
         }
-        out.extend(self.save_slots(layout, step).map(|(reg, offset)| self.load_word(reg, offset)));
+        self.saves_of(layout).restore(step, &mut out);
         add(SP, SP, step, &mut out);
         out
     }
@@ -198,11 +168,14 @@ impl Frames for RiscV {
     }
 
     fn push(&self, reg: PhysReg) -> Vec<Inst> {
-        vec![with_immediate(ADDI, SP, SP, -i64::from(self.stack_align())), self.store_word(reg, 0)]
+        vec![
+            with_immediate(ADDI, SP, SP, -i64::from(self.stack_align())),
+            store(reg, self.xlen / 8, Operand::read(SP), 0),
+        ]
     }
 
     fn pop(&self, reg: PhysReg) -> Vec<Inst> {
-        vec![self.load_word(reg, 0), with_immediate(ADDI, SP, SP, self.stack_align().into())]
+        vec![load(reg, self.xlen / 8, Operand::read(SP), 0), with_immediate(ADDI, SP, SP, self.stack_align().into())]
     }
 }
 

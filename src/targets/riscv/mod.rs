@@ -13,6 +13,7 @@ pub(super) mod isa;
 mod outlining;
 mod pseudos;
 mod registers;
+mod saves;
 mod select;
 mod selects;
 mod short_forms;
@@ -36,8 +37,8 @@ pub(crate) struct RiscV {
     halves: HalvesTable,
     xlen: u32,
     features: Features,
-    #[expect(dead_code)]
     abi: Abi,
+    registers: registers::RegisterFile,
     legality: Legality,
     /// Addresses are computed from the program counter: the medany code model, or position-independent code.
     is_relative: bool,
@@ -71,8 +72,10 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
             (if abi.float_bits() > 0 { "hard-float " } else { "" }, [abi, Abi::Soft].map(|it| it.name(features)));
         return Err(format!("the {kind}ABI `{abi}` is not supported; only `{soft}` is (clang's -mabi={soft})"));
     }
-    let has_more_registers =
-        features.contains(F) || unknown_features.iter().any(|name| is_among(name, verdicts::MORE_REGISTERS));
+    // An extension that brings F need not be listed with it.
+    let has_more_registers = unknown_features.iter().any(|name| {
+        is_among(name, verdicts::MORE_REGISTERS) || !features.contains(F) && is_among(name, verdicts::IMPLYING_F)
+    });
     let features = if has_more_registers { features | UNKNOWN_REGISTERS } else { features };
     let is_medany = match settings.code_model {
         None | Some("small" | "medlow") => false,
@@ -89,6 +92,7 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
         xlen,
         features,
         abi,
+        registers: registers::RegisterFile::new(features, abi),
         legality: combine::legality(features),
         is_relative,
     }))

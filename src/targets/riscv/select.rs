@@ -9,7 +9,7 @@ use super::{RiscV, atomics, constants, words};
 use crate::dag::{Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
 use crate::mc::{Features, Modifier, PhysReg, Table};
-use crate::mir::{Function, Goal, Inst, Operand, SlotId, VReg};
+use crate::mir::{Function, Goal, Inst, Operand, RegClass, SlotId, VReg};
 use crate::support::bits::fits_signed;
 use crate::targets::common::select::{CallRows, stack_operation};
 
@@ -25,6 +25,10 @@ impl Selection for RiscV {
 
     fn features(&self) -> Features {
         self.features
+    }
+
+    fn class_of(&self, ty: Type) -> RegClass {
+        self.registers.class_of(ty)
     }
 
     fn zero_register(&self) -> Option<PhysReg> {

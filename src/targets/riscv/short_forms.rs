@@ -2,14 +2,15 @@
 
 use std::sync::OnceLock;
 
-use super::isa::reg::{A0, A1, A2, A3, A4, A5, S0, S1, SP};
+use super::isa::reg::*;
 use super::isa::{FORMS, op};
 use crate::hooks::ShortForm;
-use crate::mc::{self, Demand, Features, OperandClass, RegSet};
+use crate::mc::{self, Demand, Features, OperandClass, OperandKind, RegSet};
 use crate::mir::{Inst, Operand, Reg};
 
 /// The registers that a 3-bit field can name.
-pub(super) const COMPACT: RegSet = RegSet::of(&[S0, S1, A0, A1, A2, A3, A4, A5]);
+pub(super) const COMPACT: RegSet =
+    RegSet::of(&[S0, S1, A0, A1, A2, A3, A4, A5, FS0, FS1, FA0, FA1, FA2, FA3, FA4, FA5]);
 
 /// One pair, as it looks before registers are allocated and the frame is laid out.
 struct Prospect {
@@ -29,7 +30,12 @@ fn prospects(inst: &Inst, features: Features) -> impl Iterator<Item = &'static P
 
 impl Prospect {
     fn new((needs, demands): (Features, Vec<Demand>)) -> Self {
-        let is_compact = |demand: Demand| matches!(demand, Demand::Kind(kind) if matches!(kind.class, OperandClass::Reg(_, view) if view.allowed() == COMPACT));
+        let is_compact = |demand: Demand| match demand {
+            Demand::Kind(OperandKind { class: OperandClass::Reg(_, view), .. }) => {
+                (view.allowed() - COMPACT).is_empty()
+            }
+            _ => false,
+        };
         let own = |&demand: &Demand| if let Demand::SameAs(other) = demand { demands[other] } else { demand };
         let compact = demands
             .iter()

@@ -5,7 +5,8 @@ use crate::ir::verdicts::Verdict::{ListsFeatures, Refused};
 use crate::ir::verdicts::{Subject, Verdict, harmless, is_among};
 
 /// Each of these brings registers that seldag neither uses nor saves. `create` acts on that.
-pub(super) const MORE_REGISTERS: &str = "q v zfa zfh zfhmin zfbfmin zve* zvf*";
+pub(super) const MORE_REGISTERS: &str = "q v zve* zvf*";
+pub(super) const IMPLYING_F: &str = "zfa zfh zfhmin zfbfmin";
 
 const EXTENSIONS: &str = "h experimental* rva* rvb* rvi* sd* sha shcounterenw shgatpa shlcofideleg shtvala shv* sm* ss*
     supm sv* xandes* xcv* xmips* xqc* xsf* xsifive* xsmt* xthead* xventana* xwchc za64rs za128rs zabha zacas zalasr
@@ -29,7 +30,7 @@ pub(super) fn rows(subject: Subject, name: &str) -> Option<Verdict> {
         (Feature, "tagged-globals") => Refused("-fsanitize=hwaddress"),
         (Feature, _) if name.starts_with("reserve-x") => Refused("-ffixed-xN"),
         (Feature, "no-trailing-seq-cst-fence") => harmless("code with that fence works with code without it"),
-        (Feature, _) if is_among(name, MORE_REGISTERS) || is_among(name, EXTENSIONS)
+        (Feature, _) if [MORE_REGISTERS, IMPLYING_F, EXTENSIONS].iter().any(|list| is_among(name, list))
             => harmless("it adds instructions, which need not be used"),
         (Feature, _) if is_among(name, TUNING) => harmless("it bears only on speed and size"),
         _ => return None,
