@@ -29,11 +29,13 @@ mod vectors;
 use smallvec::SmallVec;
 
 use self::plan::Plan;
-pub(crate) use self::routines::Routine;
+pub(crate) use self::routines::Need;
+use self::routines::Routine;
 use crate::dag::{Dag, Detail, Known, NodeId, Op, Type};
-use crate::emit::{global_symbol, label_symbol};
+use crate::emit::label_symbol;
 use crate::hooks::Context;
 use crate::ir::{self, Body, GlobalId, Module, ValueId};
+use crate::mc::SymbolId;
 use crate::mir::{self, BlockId, Goal, VReg};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::{Idx, IndexVec};
@@ -52,6 +54,7 @@ fn one<T: Copy>(item: T) -> SmallVec<[T; 2]> {
 pub(crate) struct Input<'a> {
     pub(crate) module: &'a Module<'a>,
     pub(crate) id: GlobalId,
+    pub(crate) symbol: SymbolId,
     pub(crate) body: &'a Body,
     pub(crate) is_position_independent: bool,
 }
@@ -61,8 +64,8 @@ pub(crate) type Compile<'a> = dyn FnMut(&mut Dag, &mut mir::Function, BlockId, S
 
 pub(crate) struct Lowered {
     pub(crate) function: mir::Function,
-    /// The routines that it calls and that the module must yet be given.
-    pub(crate) missing: Vec<Routine>,
+    /// The compiler's own routines that it calls.
+    pub(crate) needs: Vec<Need>,
 }
 
 pub(crate) fn lower<'a>(
@@ -71,9 +74,9 @@ pub(crate) fn lower<'a>(
     dag: &'a mut Dag,
     compile: &'a mut Compile<'a>,
 ) -> Result<Lowered> {
-    let Input { module, id, body, .. } = input;
+    let Input { module, id, symbol, body, .. } = input;
     let signature = module.globals[id].function().expect("only functions have bodies");
-    let (symbol, span) = (global_symbol(id), module.globals[id].span);
+    let span = module.globals[id].span;
     let mut function = mir::Function { symbol, span, goal: context.goal, ..Default::default() };
     let label = |block: &ir::Block| block.label.map(|label| label_symbol(module, label));
     // Conditions and switches, and later split edges, add blocks.
@@ -108,10 +111,10 @@ pub(crate) fn lower<'a>(
         has_lost_edges: false,
         frame: entry::Incoming::default(),
         named_registers: Vec::new(),
-        missing: Vec::new(),
+        needs: Vec::new(),
     };
     builder.lower_function()?;
-    Ok(Lowered { function: builder.function, missing: builder.missing })
+    Ok(Lowered { function: builder.function, needs: builder.needs })
 }
 
 struct Builder<'a, 'p> {
@@ -147,7 +150,7 @@ struct Builder<'a, 'p> {
     has_lost_edges: bool,
     frame: entry::Incoming,
     named_registers: Vec<inline_asm::NamedRegister>,
-    missing: Vec<Routine>,
+    needs: Vec<Need>,
 }
 
 impl Builder<'_, '_> {

@@ -1,4 +1,4 @@
-//! Loops that no library provides. Each is written as IR, and added to a module that turns out to need it.
+//! Loops that no library provides. Each is written as IR, and is compiled after the functions that call it.
 
 use super::Builder;
 use crate::dag::{NodeId, Op};
@@ -8,10 +8,13 @@ use crate::support::index::Idx;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Routine {
-    name: String,
-    /// The definition of an internal function.
+    pub(crate) name: String,
+    /// The definition of a function that names no global and calls no other routine.
     pub(crate) text: String,
 }
+
+/// A routine, and where in the source an instruction needs it.
+pub(crate) type Need = (Routine, u32);
 
 impl Routine {
     /// Long division, a bit at a time, of the operands' magnitudes.
@@ -119,8 +122,8 @@ impl Builder<'_, '_> {
     ) -> Result<NodeId> {
         let value = self.call_library(&routine.name, arguments, result)?;
         let is_defined = self.context.symbols.intern(&routine.name).index() < self.module.globals.len();
-        if !is_defined && !self.missing.contains(&routine) {
-            self.missing.push(routine);
+        if !is_defined && self.needs.iter().all(|need| need.0 != routine) {
+            self.needs.push((routine, self.dag.origin()));
         }
         Ok(value)
     }

@@ -9,8 +9,8 @@ use super::{Options, calls};
 use crate::dag::Dag;
 use crate::emit::{self, Unit};
 use crate::hooks::Context;
-use crate::ir::{FunctionFlags, GlobalId, Module};
-use crate::lower::{Lowered, Routine};
+use crate::ir::{self, FunctionFlags, GlobalId, Module};
+use crate::lower::{self, Lowered, Need};
 use crate::mc::{self, Chunk, SymbolId, Symbols};
 use crate::mir::{Function, Goal};
 use crate::passes;
@@ -33,17 +33,17 @@ pub(super) struct Job<'a> {
 
 /// A function on its way to the output.
 pub(super) struct Item<'a> {
-    subtarget: &'a Subtarget,
+    pub(super) subtarget: &'a Subtarget,
     /// Kept while the outliner may still change it, and then replaced by its chunk.
-    function: Option<Function>,
+    pub(super) function: Option<Function>,
     pub(super) chunk: Chunk,
-    pub(super) missing: Vec<Routine>,
+    pub(super) needs: Vec<Need>,
     pub(super) record: Record,
     pub(super) timer: Timer,
 }
 
 /// Does `work` on each input, with scratch space for each thread. Results and errors keep the order of the inputs.
-fn each<Input: Send, Output: Send, Space: Default>(
+pub(super) fn each<Input: Send, Output: Send, Space: Default>(
     pool: Option<&rayon::ThreadPool>,
     inputs: Vec<Input>,
     work: impl Fn(&mut Space, u32, Input) -> diagnostic::Result<Output> + Sync,
@@ -64,7 +64,13 @@ fn each<Input: Send, Output: Send, Space: Default>(
 }
 
 impl<'a> Job<'a> {
-    fn worker(&'a self, subtarget: &'a Subtarget, symbol: SymbolId, goal: Goal, record: Record) -> Worker<'a> {
+    pub(super) fn worker(
+        &'a self,
+        subtarget: &'a Subtarget,
+        symbol: SymbolId,
+        goal: Goal,
+        record: Record,
+    ) -> Worker<'a> {
         let Subtarget { target, rules, legality } = subtarget;
         let (symbols, modifiers) = (self.symbols, self.modifiers);
         let context = Context { target: &**target, legality, rules, symbols, modifiers, goal };
@@ -75,6 +81,15 @@ impl<'a> Job<'a> {
             trace: Trace::new(&self.plan, context, symbol, record),
             timer: Timer::new(self.options.time_passes, ""),
             _activity: InFunction::new(&self.symbols.name(symbol)),
+        }
+    }
+
+    pub(super) fn goal(&self, flags: FunctionFlags) -> Goal {
+        match flags {
+            _ if self.options.level == 0 || flags.contains(FunctionFlags::OPT_NONE) => Goal::CompileTime,
+            _ if flags.contains(FunctionFlags::MIN_SIZE) => Goal::MinSize,
+            _ if flags.contains(FunctionFlags::OPT_SIZE) => Goal::Size,
+            _ => Goal::Speed,
         }
     }
 
@@ -89,15 +104,14 @@ impl<'a> Job<'a> {
             pool,
             inputs,
             |(dag, scratch): &mut (Dag, Scratch), number, ((id, flags), &chosen): ((GlobalId, FunctionFlags), _)| {
-                let goal = match flags {
-                    _ if self.options.level == 0 || flags.contains(FunctionFlags::OPT_NONE) => Goal::CompileTime,
-                    _ if flags.contains(FunctionFlags::MIN_SIZE) => Goal::MinSize,
-                    _ if flags.contains(FunctionFlags::OPT_SIZE) => Goal::Size,
-                    _ => Goal::Speed,
-                };
-                let subtarget = &subtargets.all[chosen];
-                let mut worker = self.worker(subtarget, emit::global_symbol(id), goal, Record::default());
-                let Lowered { mut function, missing } = match worker.compile_function(id, dag, scratch) {
+                let (module, is_position_independent) = (self.module, self.is_position_independent);
+                let (subtarget, symbol, goal) = (&subtargets.all[chosen], emit::global_symbol(id), self.goal(flags));
+                let mut worker = self.worker(subtarget, symbol, goal, Record::default());
+                let lowered = worker.time("parse", |_| ir::parse_body(module, id)).and_then(|body| {
+                    let input = lower::Input { module, id, symbol, body: &body, is_position_independent };
+                    worker.compile_function(input, dag, scratch)
+                });
+                let Lowered { mut function, needs } = match lowered {
                     Ok(lowered) => lowered,
                     Err(problem) => return Err(worker.trace.abandon(problem)),
                 };
@@ -110,7 +124,7 @@ impl<'a> Job<'a> {
                     true => (Some(function), Chunk::default()),
                     false => (None, self.finish(&mut worker, function, number)?),
                 };
-                Ok(Item { subtarget, function, chunk, missing, record: worker.trace.finish(), timer: worker.timer })
+                Ok(Item { subtarget, function, chunk, needs, record: worker.trace.finish(), timer: worker.timer })
             },
         )
     }
@@ -132,8 +146,8 @@ impl<'a> Job<'a> {
             let new_symbol = || unused.next().expect("there are more names than functions");
             let outlined = passes::outline(&mut functions, &*subtarget.target, self.module, new_symbol);
             items.extend(outlined.into_iter().map(|function| {
-                let (chunk, missing, record, timer) = Default::default();
-                Item { subtarget, function: Some(function), chunk, missing, record, timer }
+                let (chunk, needs, record, timer) = Default::default();
+                Item { subtarget, function: Some(function), chunk, needs, record, timer }
             }));
         }
     }
@@ -155,7 +169,7 @@ impl<'a> Job<'a> {
         })
     }
 
-    fn finish(&self, worker: &mut Worker, mut function: Function, number: u32) -> diagnostic::Result<Chunk> {
+    pub(super) fn finish(&self, worker: &mut Worker, mut function: Function, number: u32) -> diagnostic::Result<Chunk> {
         let target = worker.context.target;
         worker.is_allocated = true;
         worker.run_passes(&mut function, |function, run| passes::before_emission(function, target, run))?;

@@ -4,6 +4,7 @@ mod calls;
 mod job;
 mod module;
 mod options;
+mod routines;
 mod subtargets;
 mod timing;
 mod triple;
@@ -15,7 +16,6 @@ use worker::{Scratch, Worker};
 
 use crate::dag::Dag;
 use crate::hooks::Context;
-use crate::ir::{self, GlobalId};
 use crate::lower::{self, Lowered};
 use crate::mir::{BlockId, Function, Goal};
 use crate::rules::Phases;
@@ -24,11 +24,9 @@ use crate::trace::Stage;
 use crate::{legalize, passes, regalloc};
 
 impl Worker<'_> {
-    /// From the text of a body to machine code that lacks only its final encoding.
-    fn compile_function(&mut self, id: GlobalId, dag: &mut Dag, scratch: &mut Scratch) -> Result<Lowered> {
-        let (context, module) = (self.context, self.job.module);
-        let body = self.time("parse", |_| ir::parse_body(module, id))?;
-        let input = lower::Input { module, id, body: &body, is_position_independent: self.job.is_position_independent };
+    /// From a body to machine code that lacks only its final encoding.
+    fn compile_function(&mut self, input: lower::Input, dag: &mut Dag, scratch: &mut Scratch) -> Result<Lowered> {
+        let (context, module) = (self.context, input.module);
         let mut lowered = self.time("lower", |worker| {
             lower::lower(input, &context, dag, &mut |dag, function, block, name| {
                 worker.trace.begin_block(block, || module.source(name));

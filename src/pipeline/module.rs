@@ -1,12 +1,11 @@
 //! Compiles a whole module: its functions in parallel, then what needs them all.
 
-use super::job::{Item, Job};
+use super::job::Job;
 use super::subtargets::{Architecture, Subtargets};
 use super::timing::Timer;
-use super::{FileType, Options, calls};
+use super::{FileType, Options, calls, routines};
 use crate::emit::{self, Unit};
 use crate::ir::Outline;
-use crate::lower::Routine;
 use crate::mc::{self, Format, Style};
 use crate::support::diagnostic::{Diagnostic, Problem};
 use crate::support::source::Source;
@@ -34,37 +33,17 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let pool = (threads != 1)
         .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build().ok())
         .flatten();
-    let (mut extended, written) = (None, source.text.len());
-    loop {
-        let source = extended.as_ref().unwrap_or(source);
-        match compile_once(source, written, options, pool.as_ref())? {
-            Ok(compiled) => return Ok(compiled),
-            Err(missing) => {
-                let text = missing.iter().fold(source.text.clone() + "\n", |text, routine| text + &routine.text);
-                extended = Some(Source::new(source.name.clone(), text));
-            }
-        }
-    }
-}
-
-/// The inner error lists the routines that the module must be given before it can be compiled. Those that it has
-/// been given so far follow the first `written` bytes of `source`.
-fn compile_once(
-    source: &Source,
-    written: usize,
-    options: &Options,
-    pool: Option<&rayon::ThreadPool>,
-) -> Result<Result<Compiled, Vec<Routine>>, Vec<Diagnostic>> {
+    let pool = pool.as_ref();
     let locate = |problem| vec![source.locate(problem)];
     let locate_all = |problems| locate_first(source, problems);
     let mut timer = Timer::new(options.time_passes, "parse");
     let mut outline = Outline::scan(&source.text).map_err(locate)?;
     let architecture = Architecture::choose(source, &outline, options).map_err(|error| vec![error])?;
     outline.verdicts = architecture.verdicts;
-    let module =
-        outline.into_module((architecture.backend.data_layout)(architecture.machine.features)).map_err(locate)?;
+    let data_layout = (architecture.backend.data_layout)(architecture.machine.features);
+    let module = outline.into_module(data_layout).map_err(locate)?;
     timer.switch_to("load-rules");
-    let subtargets = Subtargets::new(source, written, &module, &architecture, options).map_err(|error| vec![error])?;
+    let subtargets = Subtargets::new(source, &module, &architecture, options).map_err(|error| vec![error])?;
 
     timer.switch_to("emit");
     let is_position_independent = subtargets.is_position_independent;
@@ -93,9 +72,11 @@ fn compile_once(
 
     timer.switch_to("");
     let mut items = job.compile_functions(&subtargets, pool).map_err(locate_all)?;
-    let missing = take_missing(&mut items);
-    if !missing.is_empty() {
-        return Ok(Err(missing));
+    let needs = routines::take_needs(&mut items);
+    if !needs.is_empty() {
+        let subtarget = subtargets.common(source, &module, &architecture, options).map_err(|error| vec![error])?;
+        let first = items.len() as u32;
+        items.extend(job.compile_routines(needs, first, subtarget, data_layout, pool).map_err(locate_all)?);
     }
     timer.switch_to("outline");
     job.outline(&mut items, &subtargets);
@@ -124,14 +105,7 @@ fn compile_once(
     }
     let warnings = [subtargets.warnings.clone(), unknown_names, locate_all(module.warnings()), code_warnings].concat();
     let features = subtargets.all.iter().fold(mc::Features::NONE, |all, it| all | it.target.features());
-    Ok(Ok(Compiled {
-        contents,
-        warnings,
-        log,
-        records,
-        features,
-        instruction_set: architecture.machine.isa.llvm_name(),
-    }))
+    Ok(Compiled { contents, warnings, log, records, features, instruction_set: architecture.machine.isa.llvm_name() })
 }
 
 fn locate_first(source: &Source, problems: Vec<Problem>) -> Vec<Diagnostic> {
@@ -144,12 +118,4 @@ fn format(options: &Options) -> Format {
         FileType::Obj => Format::Object,
         FileType::Asm | FileType::Null => Format::Text { style, show_encoding: options.show_mc_encoding },
     }
-}
-
-/// The routines that the functions lack, each once.
-fn take_missing(items: &mut [Item]) -> Vec<Routine> {
-    let mut missing: Vec<_> = items.iter_mut().flat_map(|item| item.missing.drain(..)).collect();
-    missing.sort();
-    missing.dedup();
-    missing
 }

@@ -1,6 +1,6 @@
 //! Works out, from the flags and the module, which machine each function is compiled for.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Options;
 use super::options::RelocationModel;
@@ -89,6 +89,8 @@ pub(super) struct Subtargets {
     pub(super) all: Vec<Subtarget>,
     /// For each function with a body, in order, its position in `all`.
     pub(super) chosen: Vec<usize>,
+    /// The one with the features of `machine`, if it is needed and is not among `all`.
+    common: OnceLock<Subtarget>,
     /// What the file as a whole declares: the features that all its functions have, since a linker may use them in any.
     pub(super) machine: Machine,
     pub(super) is_position_independent: bool,
@@ -98,10 +100,8 @@ pub(super) struct Subtargets {
 }
 
 impl Subtargets {
-    /// The functions past the first `written` bytes of `source` are the compiler's own.
     pub(super) fn new(
         source: &Source,
-        written: usize,
         module: &Module,
         architecture: &Architecture,
         options: &Options,
@@ -111,6 +111,7 @@ impl Subtargets {
         let mut this = Self {
             all: Vec::new(),
             chosen: Vec::new(),
+            common: OnceLock::new(),
             machine: architecture.machine,
             is_position_independent,
             warnings: architecture.system.warnings.clone(),
@@ -135,8 +136,7 @@ impl Subtargets {
         }
 
         let mut seen = Vec::new();
-        let is_written = |span: Span| (span.start as usize) < written;
-        for (_, global, function) in module.defined_functions().filter(|it| is_written(it.1.span)) {
+        for (_, global, function) in module.defined_functions() {
             let FunctionAttributes { target_cpu, target_features, target_abi, flags, .. } = function.attributes;
             let key = (flags & FunctionFlags::NO_IMPLICIT_FLOAT, [target_cpu, target_features, target_abi]);
             let position = match seen.iter().find(|(other, _)| *other == key) {
@@ -156,11 +156,6 @@ impl Subtargets {
         }
         let features = this.all.iter().map(|subtarget| subtarget.target.features());
         this.machine.features = features.reduce(|common, next| common - (common - next)).expect("there is one");
-        // Any function may call the compiler's own routines.
-        for _ in module.defined_functions().filter(|it| !is_written(it.1.span)) {
-            let position = this.create(request, &FunctionAttributes::default(), this.machine.features, &[])?;
-            this.chosen.push(position);
-        }
 
         let (word, pointer) = (this.all[0].target.legality().word.bits(), module.types.layout.pointer_bits);
         if word != pointer {
@@ -173,6 +168,28 @@ impl Subtargets {
             );
         }
         Ok(this)
+    }
+
+    /// The subtarget for the compiler's own routines, which any function may call.
+    pub(super) fn common(
+        &self,
+        source: &Source,
+        module: &Module,
+        architecture: &Architecture,
+        options: &Options,
+    ) -> Result<&Subtarget, Diagnostic> {
+        if let Some(position) = self.position_of(self.machine.features) {
+            return Ok(&self.all[position]);
+        }
+        let request = Request { source, span: Span::at(0), module, architecture, options };
+        let target_abi = module.defined_functions().find_map(|(_, _, function)| function.attributes.target_abi);
+        let attributes = FunctionAttributes { target_abi, ..FunctionAttributes::default() };
+        let subtarget = request.with_rules(self.create(request, &attributes, self.machine.features, &[])?)?;
+        Ok(self.common.get_or_init(|| subtarget))
+    }
+
+    fn position_of(&self, features: Features) -> Option<usize> {
+        self.all.iter().position(|subtarget| subtarget.target.features() == features)
     }
 
     /// The position of the subtarget for a function with these attributes.
@@ -209,16 +226,22 @@ impl Subtargets {
             }
         }
         // Of what the triple turns on, only an optional extension can be turned off.
-        self.create(request, attributes, machine.features | (base.features - base.isa.listed_features()), &unknown)
+        let features = machine.features | (base.features - base.isa.listed_features());
+        let target = self.create(request, attributes, features, &unknown)?;
+        if let Some(position) = self.position_of(target.features()) {
+            return Ok(position);
+        }
+        self.all.push(request.with_rules(target)?);
+        Ok(self.all.len() - 1)
     }
 
     fn create(
-        &mut self,
+        &self,
         request: Request,
         attributes: &FunctionAttributes,
         features: Features,
         unknown_features: &[&str],
-    ) -> Result<usize, Diagnostic> {
+    ) -> Result<Box<dyn Target>, Diagnostic> {
         let Request { module, architecture, options, .. } = request;
         let abi = options.target_abi.as_deref().or(request.own(attributes.target_abi.or(module.flags.target_abi)));
         let settings = Settings {
@@ -230,14 +253,7 @@ impl Subtargets {
             is_position_independent: self.is_position_independent,
             forbids_implicit_float: attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT),
         };
-        let target = (architecture.backend.create)(&settings).map_err(|why| request.locate(Diagnostic::error(why)))?;
-        if let Some(position) = self.all.iter().position(|other| other.target.features() == target.features()) {
-            return Ok(position);
-        }
-        let rules = combine::load_rules(&*target, &architecture.user_rules)?;
-        let is_allowed = |name: &str| !options.trace.disabled().any(|(disabled, _)| disabled == name);
-        self.all.push(Subtarget { legality: hooks::legality(&*target, &rules, is_allowed), target, rules });
-        Ok(self.all.len() - 1)
+        (architecture.backend.create)(&settings).map_err(|why| request.locate(Diagnostic::error(why)))
     }
 }
 
@@ -256,6 +272,12 @@ impl Request<'_> {
     /// Something that the module says of its machine, unless that is not the machine being compiled for.
     fn own(self, text: Option<&str>) -> Option<&str> {
         text.filter(|_| !self.architecture.is_foreign)
+    }
+
+    fn with_rules(self, target: Box<dyn Target>) -> Result<Subtarget, Diagnostic> {
+        let rules = combine::load_rules(&*target, &self.architecture.user_rules)?;
+        let is_allowed = |name: &str| !self.options.trace.disabled().any(|(disabled, _)| disabled == name);
+        Ok(Subtarget { legality: hooks::legality(&*target, &rules, is_allowed), target, rules })
     }
 
     fn locate(self, diagnostic: Diagnostic) -> Diagnostic {

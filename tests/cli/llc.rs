@@ -63,7 +63,12 @@ fn threads_do_not_change_the_output() {
         let text = definitions.collect::<Vec<_>>().join("\n").replace(&format!("@p{seed}_llvm."), "@llvm.");
         text.replace(") {\n", if seed % 2 == 0 { ") minsize {\n" } else { ") {\n" }) + "\n"
     };
-    let module: String = (1..=6).map(renamed).collect();
+    // The compiler adds a routine for each of these widths.
+    let divides = |bits| {
+        let ty = format!("i{bits}");
+        format!("define {ty} @divide{bits}({ty} %a, {ty} %b) {{\n%q = udiv {ty} %a, %b\nret {ty} %q\n}}\n")
+    };
+    let module: String = (1..=6).map(|seed| renamed(seed) + &divides(200 - seed)).collect();
     assert!(module.len() > 64 << 10);
     let sandbox = Sandbox::new();
     sandbox.write("in.ll", module);
