@@ -22,6 +22,9 @@ pub(super) struct Mc {
     triple: String,
     #[command(flatten)]
     processor: Processor,
+    /// The ABI that the object's header names, such as lp64d; by default, the one that suits the features
+    #[arg(long, value_name = "ABI")]
+    target_abi: Option<String>,
     /// What to write
     #[arg(long, value_enum, default_value = "asm")]
     filetype: FileType,
@@ -96,7 +99,7 @@ impl Tool for Mc {
         let switches = [(self.riscv_no_compress, "+no-compress"), (self.riscv_long_branches, "+long-branches")];
         let switches: Vec<_> = switches.into_iter().filter_map(|(is_on, feature)| is_on.then_some(feature)).collect();
         let machine = rules::declare(targets::machine(&self.triple)?, &combine::read_rules(&self.processor.rules)?)?;
-        let machine = self.processor.configure(machine, &switches)?;
+        let machine = self.processor.configure(machine, &switches)?.for_abi(self.target_abi.as_deref())?;
         let format = match self.filetype {
             FileType::Obj => Format::Object,
             _ => Format::Text { style: self.processor.style(self.print_imm_hex), show_encoding: self.show_encoding },

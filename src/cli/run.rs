@@ -9,7 +9,7 @@ use clap::{Arg, ArgGroup};
 use super::{Errors, Tool, files, report};
 use crate::ir::interpreter::{Outcome, Program, parse_number};
 use crate::ir::{FloatType, Function, GlobalId, Module, Outline, ParamFlags, Type};
-use crate::mc::{self, Features, Format, Machine};
+use crate::mc::{self, ElfFile, Features, Format, Machine};
 use crate::pipeline::{self, FileType, Options};
 use crate::rules;
 use crate::simulate::{Input, Invocation, Platform, Signature, Simulation};
@@ -151,6 +151,8 @@ impl Run {
             ignored.iter().for_each(report);
         }
 
+        // Only some targets' assemblers take an ABI.
+        let abi = self.options.target_abi.as_deref().filter(|_| simulator.abi_flags != 0);
         let (mut inputs, mut modules, mut compiled) = (Vec::new(), Vec::new(), None);
         for file in files {
             inputs.push(match file {
@@ -161,7 +163,7 @@ impl Run {
                     Input { name: source.name.clone(), bytes }
                 }
                 File::Assembly(source) => {
-                    let (bytes, warnings) = mc::assemble(source, machine, Format::Object)?;
+                    let (bytes, warnings) = mc::assemble(source, machine.for_abi(abi)?, Format::Object)?;
                     warnings.iter().for_each(report);
                     Input { name: source.name.clone(), bytes }
                 }
@@ -169,12 +171,15 @@ impl Run {
             });
         }
 
-        // The calling convention is that of the compiled code. As in a listing, any extension is decoded unless the
-        // flags turn it off.
-        let features = compiled.unwrap_or(machine.features);
+        // The calling convention is that of the compiled code, or else of the first object. As in a listing, any
+        // extension is decoded unless the flags turn it off. The linker reports an object that cannot be read.
+        let objects = inputs.iter().filter_map(|input| ElfFile::parse(&input.bytes).ok());
+        let stated = Vec::from_iter(objects.map(|object| machine.isa.features_of_file(&object)));
+        let features = compiled.unwrap_or(machine.features | stated.first().copied().unwrap_or_default());
         let target = simulator.backend.for_machine(Machine { features, ..machine }).map_err(Diagnostic::error)?;
         let (listed, _) = machine.with_listed_features().configured("", &self.options.mattr)?;
-        let machine = Machine { features: listed.features | features, ..machine };
+        let machine =
+            Machine { features: stated.into_iter().fold(listed.features | features, Features::union), ..machine };
         let long_form_bits = &|name: &str| match simulator.long_double_bits {
             128 => Some(128),
             _ => width_passed_to(name, files, &modules),

@@ -2,7 +2,9 @@
 
 use object::elf::{self, RelocationType};
 
-use super::{Additions, Builder, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table};
+use super::{
+    Additions, Builder, ElfFile, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table,
+};
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
 /// The facts about an instruction set that need no code.
@@ -25,6 +27,16 @@ pub(crate) trait Isa: Sync {
 
     /// Its table, aliases and pairs. They are apart from the description so that they can be made on first use.
     fn forms(&self) -> &'static Forms;
+
+    /// The features with which a file is assembled for the ABI called `abi`. The error says what does not go together.
+    fn for_abi(&self, features: Features, abi: Option<&str>) -> Result<Features, String> {
+        abi.map_or(Ok(features), |_| Err("this target's objects do not depend on `-target-abi`".into()))
+    }
+
+    /// What a file says of its machine that [`Self::listed_features`] leaves open, such as its ABI.
+    fn features_of_file(&self, _file: &ElfFile) -> Features {
+        Features::NONE
+    }
 
     /// Writes what every compiled file starts with, such as its build attributes.
     fn preamble(&self, _out: &mut Builder) {}
@@ -259,6 +271,10 @@ impl Machine {
         });
         let ignored = ignored.collect();
         Ok((machine, ignored))
+    }
+
+    pub(crate) fn for_abi(self, abi: Option<&str>) -> Result<Self, Diagnostic> {
+        Ok(Self { features: self.isa.for_abi(self.features, abi).map_err(Diagnostic::error)?, ..self })
     }
 
     /// With every extension that a listing decodes.

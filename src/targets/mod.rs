@@ -44,7 +44,8 @@ pub(crate) fn machine_to_list(
     let unknown =
         || Diagnostic::error(format!("`{name}` is for ELF machine {}, which is not supported", file.machine.0));
     let own = || architectures().map(|entry| entry.1).find(is_own).ok_or_else(unknown);
-    triple.map_or_else(own, machine).and_then(|base| declare(base, rules)).map(Machine::with_listed_features)
+    let listed = declare(triple.map_or_else(own, machine)?, rules)?.with_listed_features();
+    Ok(Machine { features: listed.features | listed.isa.features_of_file(file), ..listed })
 }
 
 /// The instruction sets that have a code generator.

@@ -115,9 +115,7 @@ fn an_object_for_another_abi_is_refused() {
     };
     // Compressed instructions and total store ordering change no call.
     run(0x11).succeeds();
-    for flags in [2, 4, 8] {
-        assert!(run(flags).fails().contains(&format!("another ABI (its `e_flags` have the bits {flags:#x})")));
-    }
+    assert!(run(0x20).fails().contains("another ABI than the rest of the program (its `e_flags` have the bits 0x20"));
 }
 
 #[test]

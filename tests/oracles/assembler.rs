@@ -1,6 +1,6 @@
 //! The assembler's objects link with both linkers and run, and its text is read by both other assemblers.
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, repository};
 
 /// Exits with 42 if every kind of reference leads to the right place.
 const PROGRAM: &str = r#"
@@ -150,4 +150,44 @@ fn an_object_may_have_very_many_sections() {
     sandbox.run("seldag mc -triple=riscv32 -filetype=obj many.s -o many.o").succeeds();
     sandbox.run("ld.lld-22 many.o -o many").succeeds();
     sandbox.run("qemu-riscv32 many").expect_status(42);
+}
+
+#[test]
+fn riscv_headers_name_the_abi_that_llvm_mc_does() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plain.s", "nop");
+    sandbox.write("declared.s", ".attribute arch, \"rv32gc\"\nfadd.d fa0, fa0, fa1");
+    for arguments in [
+        "-triple=riscv32 -mattr=+e plain.s",
+        "-triple=riscv32 -mattr=+e,+f,+zca plain.s",
+        "-triple=riscv32 -mattr=+zcf plain.s",
+        "-triple=riscv32 -target-abi=ilp32e plain.s",
+        "-triple=riscv32 -mattr=+c declared.s",
+        "-triple=riscv64 -mattr=+d plain.s",
+        "-triple=riscv64 -mattr=+d,+c -target-abi=lp64f plain.s",
+        "-triple=riscv64 -mcpu=sifive-u74 -target-abi=lp64 plain.s",
+    ] {
+        let [ours, theirs] = ["seldag mc", "llvm-mc-22"].map(|tool| {
+            sandbox.run(&format!("{tool} {arguments} -filetype=obj -o a.o")).succeeds();
+            let header = sandbox.run("llvm-readelf-22 -h a.o").succeeds();
+            header.lines().find(|line| line.contains("Flags:")).unwrap().to_owned()
+        });
+        assert_eq!(ours, theirs, "{arguments}");
+    }
+}
+
+/// `c.fsdsp` and `cm.push` have the same bits, so the file's attributes decide.
+#[test]
+fn riscv_floats_and_pushes_are_listed_as_by_llvm() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", std::fs::read(repository("tests/programs/riscv-extensions.c")).unwrap());
+    for (bits, letters) in [(32, "gc"), (64, "gc_zbb_zbkb"), (32, "imf_zcf_zcb_zcmp_zicond"), (32, "e_zcmp")] {
+        sandbox.run(&format!("clang-22 --target=riscv{bits} -march=rv{bits}{letters} -Os -c a.c")).succeeds();
+        for arguments in ["-dr a.o", "-d -M no-aliases a.o"] {
+            let [ours, theirs] = ["seldag objdump", "llvm-objdump-22"]
+                .map(|tool| sandbox.run(&format!("{tool} {arguments}")).succeeds());
+            ours.lines().zip(theirs.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{letters}"));
+            assert_eq!(ours.len(), theirs.len(), "{letters}");
+        }
+    }
 }

@@ -86,7 +86,7 @@ impl Assemblers<'_> {
     fn disassembled(&self, random: &mut Rng) -> Vec<Tokens> {
         let word = |_| format!("[{}]\n", random.u32(..).to_le_bytes().map(|byte| format!("{byte:#x}")).join(" "));
         self.sandbox.write("words.txt", (0..RANDOM_WORDS).map(word).collect::<String>());
-        let (numbers, mut shapes) = (Regex::new(r"-?\d+|\b[ast]\d+|\b(zero|ra|[gt]p)\b").unwrap(), BTreeMap::new());
+        let (numbers, mut shapes) = (Regex::new(r"-?\d+|\bf?[ast]\d+|\b(zero|ra|[gt]p)\b").unwrap(), BTreeMap::new());
         for style in ["", "-M no-aliases"] {
             let listing = self.sandbox.run(&format!("seldag mc {} {style} -disassemble words.txt", self.flags)).stdout;
             for line in listing.lines().map(str::trim) {
@@ -227,12 +227,18 @@ fn thumb1() {
 
 #[test]
 fn riscv32() {
-    check("-triple=riscv32 -mattr=+m,+a,+c,+zba,+zbb,+zbs", RISCV);
+    check("-triple=riscv32 -mattr=+m,+a,+d,+c,+zcb,+zicond,+zba,+zbb,+zbkb,+zbs", RISCV);
 }
 
 #[test]
 fn riscv64() {
-    check("-triple=riscv64 -mattr=+m,+a,+c,+zba,+zbb,+zbs", RISCV);
+    check("-triple=riscv64 -mattr=+m,+a,+d,+c,+zcb,+zicond,+zba,+zbb,+zbkb,+zbs", RISCV);
+}
+
+#[test]
+fn riscv_with_pushes_and_pops() {
+    check("-triple=riscv64 -mattr=+f,+zcmp,+zbkb,+zaamo", RISCV);
+    check("-triple=riscv32 -mattr=+e,+zcmp", RISCV);
 }
 
 #[test]

@@ -73,3 +73,23 @@ fn thread_locals_are_laid_out_as_the_abi_says() {
         assert_eq!(sandbox.run(&format!("seldag run -march={name} a.o")).succeeds(), expected, "on {name}");
     }
 }
+
+/// qemu 7.2 lacks Zcb, Zcmp and Zicond, so their meanings are checked by what llc's code for them computes.
+#[test]
+fn llcs_code_for_newer_riscv_extensions_prints_what_the_host_does() {
+    const NEWER: &str = "c.lbu c.lhu c.lh c.sb c.sh c.zext.b c.sext.b c.zext.h c.sext.h c.zext.w c.not c.mul czero.eqz
+        czero.nez cm.push cm.pop cm.popret cm.popretz cm.mvsa01 cm.mva01s";
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", std::fs::read(repository("tests/programs/riscv-extensions.c")).unwrap());
+    sandbox.run("clang-22 -O1 a.c -o host").succeeds();
+    let (expected, mut listings) = (sandbox.run_words([sandbox.path("host")], "").succeeds(), String::new());
+    for (bits, base, abi) in [(32, "im", "ilp32"), (64, "im", "lp64"), (32, "imf", "ilp32"), (64, "imfd", "lp64")] {
+        let march = format!("-march=rv{bits}{base}_zba_zbb_zcb_zcmp_zicond -mabi={abi}");
+        sandbox.run(&format!("clang-22 --target=riscv{bits} {march} -Os -c a.c")).succeeds();
+        assert_eq!(sandbox.run(&format!("seldag run -march=riscv{bits} a.o")).succeeds(), expected, "{march}");
+        listings += &sandbox.run("seldag objdump -d -M no-aliases a.o").succeeds();
+    }
+    for mnemonic in NEWER.split_whitespace() {
+        assert!(listings.contains(&format!("\t{mnemonic}\t")), "llc no longer uses {mnemonic} here");
+    }
+}

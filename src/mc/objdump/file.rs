@@ -11,6 +11,7 @@ use crate::support::diagnostic::Diagnostic;
 pub(crate) struct ElfFile<'a> {
     pub(crate) machine: Machine,
     pub(crate) is_64: bool,
+    pub(crate) flags: u32,
     pub(super) is_relocatable: bool,
     pub(super) sections: Vec<Section<'a>>,
     /// With the null symbol, so that relocations can index it.
@@ -128,11 +129,23 @@ impl<'a> ElfFile<'a> {
             }
         }
         let (machine, is_relocatable) = (header.e_machine(Little), header.e_type(Little) == ET_REL);
-        Ok(Self { machine, is_64: header.is_class_64(), is_relocatable, sections, symbols })
+        Ok(Self {
+            machine,
+            is_64: header.is_class_64(),
+            flags: header.e_flags(Little).0,
+            is_relocatable,
+            sections,
+            symbols,
+        })
     }
 
     pub(crate) fn has_section(&self, name: &str) -> bool {
         self.sections.iter().any(|section| section.name == name)
+    }
+
+    /// The contents of the sections of one kind.
+    pub(crate) fn contents_of(&self, kind: SectionType) -> impl Iterator<Item = &'a [u8]> {
+        self.sections.iter().filter(move |section| section.kind == kind).map(|section| section.bytes)
     }
 
     pub(crate) fn defines(&self, name: &str) -> bool {

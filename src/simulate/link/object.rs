@@ -107,9 +107,11 @@ impl Object {
         if file.kind() != object::ObjectKind::Relocatable {
             return Err("it has been linked already; give the objects that it was made of".into());
         }
-        let refused = file.elf_header().e_flags(LittleEndian).0 & platform.simulator.refused_flags;
-        if refused != 0 {
-            return Err(format!("it is for another ABI (its `e_flags` have the bits {refused:#x})").into());
+        let flags = [file.elf_header().e_flags(LittleEndian).0, (platform.elf().flags)(platform.target.features())];
+        let [own, wanted] = flags.map(|flags| flags & platform.simulator.abi_flags);
+        if own != wanted {
+            let bits = format!("its `e_flags` have the bits {own:#x}, not {wanted:#x}");
+            return Err(format!("it is for another ABI than the rest of the program ({bits})").into());
         }
         // The file's iterators leave out the null section and the null symbol.
         let sections = [Ok(None)].into_iter().chain(file.sections().map(|section| Section::read(&section)));

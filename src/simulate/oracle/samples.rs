@@ -115,7 +115,8 @@ impl<'g> Sampler<'g> {
             1 => last.wrapping_neg(),
             2..9 if let Some(&bits) = random.choice(&needs.floats).filter(|_| random.u8(..4) != 0) => {
                 let float = float(random, bits);
-                beneath(random, float, bits)
+                // Some machines take a float for one only if ones are above it.
+                if random.u8(..4) == 0 { beneath(random, float, bits) } else { float | !low_mask(bits) }
             }
             2..5 => {
                 let bits = [8, 16, 32, 32][random.usize(..4)];

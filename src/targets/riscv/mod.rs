@@ -64,7 +64,6 @@ fn data_layout(features: Features) -> &'static str {
 
 fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     let Settings { features, unknown_features, .. } = *settings;
-    isa::feature::check(features)?;
     let features = Abi::choose(features, settings.abi)?;
     let (abi, xlen) = (Abi::of(features), if features.contains(RV64) { 64 } else { 32 });
     if abi != Abi::Soft {

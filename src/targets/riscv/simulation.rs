@@ -11,7 +11,8 @@ use crate::hooks::{Relocation, Simulator, Update};
 use crate::mc::Features;
 
 pub(in crate::targets) static SIMULATOR: Simulator = Simulator {
-    refused_flags: EF_RISCV_FLOAT_ABI | EF_RISCV_RVE.0 | EF_RISCV_RV64ILP32.0,
+    abi_flags: EF_RISCV_FLOAT_ABI | EF_RISCV_RVE.0 | EF_RISCV_RV64ILP32.0,
+    boxes_floats: true,
     thread_pointer: Some(TP),
     module_offset_bias: Some(0x800),
     relocations: RELOCATIONS,
@@ -60,9 +61,12 @@ fn runtime(name: &str, features: Features) -> Option<String> {
 
 #[cfg(all(test, feature = "oracles"))]
 mod tests {
-    use crate::mc::PhysReg;
+    use super::super::isa::feature::{ZCB, ZCMP, ZICOND};
+    use crate::mc::{Features, PhysReg};
     use crate::simulate::oracle::{Guest, check_meanings};
     use crate::support::source::Source;
+
+    const NEWER_THAN_QEMU: Features = ZCB.union(ZCMP).union(ZICOND);
 
     const PRELUDE: &str = r#"
         enum { READ = 63, WRITE = 64, EXIT = 93, SIGALTSTACK = 132, SIGACTION = 134 };
@@ -72,15 +76,22 @@ mod tests {
           return a0;
         }"#;
 
-    /// A context has the program counter where the zero register would be.
+    /// A context has the program counter where the zero register would be, and then the float registers.
     fn guest(name: &str, clang_flags: &'static str, qemu: &'static str, pc_offset: usize, word: usize) -> Guest {
+        let mut machine = crate::targets::machine(name).unwrap().with_listed_features();
+        machine.features = machine.features - NEWER_THAN_QEMU;
+        let integers = (1..32).map(|number| (number, pc_offset + number * word, word));
+        let floats = (0..32).map(|number| (32 + number, pc_offset + 32 * word + 8 * number, 8));
         Guest {
-            machine: crate::targets::machine(name).unwrap().with_listed_features(),
+            machine,
             clang_flags,
             qemu,
             prelude: PRELUDE,
             filler: 0,
-            registers: (1..32).map(|number| (PhysReg(number), pc_offset + usize::from(number) * word, word)).collect(),
+            registers: integers
+                .chain(floats)
+                .map(|(number, offset, size)| (PhysReg(number as u16), offset, size))
+                .collect(),
             pc_offset,
             flags_offset: None,
             mode_bit: 0,
@@ -94,16 +105,24 @@ mod tests {
     }
 
     fn narrow_guest() -> Guest {
-        guest("riscv32", "--target=riscv32-linux -march=rv32i -mabi=ilp32", "qemu-riscv32 -cpu rv32", 160, 4)
+        guest("riscv32", "--target=riscv32-linux -march=rv32i -mabi=ilp32", "qemu-riscv32 -cpu rv32,zbkb=true", 160, 4)
     }
 
     #[test]
     fn meanings_agree_with_qemu() {
         let guests = [
             narrow_guest(),
-            guest("riscv64", "--target=riscv64-linux -march=rv64i -mabi=lp64", "qemu-riscv64 -cpu rv64", 176, 8),
+            guest(
+                "riscv64",
+                "--target=riscv64-linux -march=rv64i -mabi=lp64",
+                "qemu-riscv64 -cpu rv64,zbkb=true",
+                176,
+                8,
+            ),
         ];
-        check_meanings(&guests, &[]);
+        let newer = guests[0].machine.table().rows().filter(|(_, row)| row.needs.meets(NEWER_THAN_QEMU));
+        let excuse = "qemu 7.2 lacks it, so `tests/oracles/simulator.rs` runs llc's code for it";
+        check_meanings(&guests, &Vec::from_iter(newer.map(|(_, row)| (row.name, excuse))));
     }
 
     #[test]
@@ -111,8 +130,8 @@ mod tests {
     fn a_new_row_with_a_wrong_meaning_is_found() {
         let text =
             r#"instruction CLMUL "clmul {rd}, {rs1}, {rs2}" "0000101 rs2 rs1 001 rd 0110011": rd = (mul rs1, rs2)"#;
-        let guest = narrow_guest();
-        let machine = crate::rules::declare(guest.machine, &[Source::new("wrong.rules", text).into()]).unwrap();
+        let (guest, base) = (narrow_guest(), crate::targets::machine("riscv32").unwrap());
+        let machine = crate::rules::declare(base, &[Source::new("wrong.rules", text).into()]).unwrap();
         check_meanings(&[Guest { machine, ..guest }], &[]);
     }
 }

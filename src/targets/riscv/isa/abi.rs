@@ -1,6 +1,6 @@
 //! The ABIs. The choice travels with the features, so that the ELF header and the simulator see it too.
 
-use super::feature::{ABIS, D, E, F, RV64};
+use super::feature::{self, ABIS, D, E, F, RV64};
 use crate::mc::Features;
 
 /// What follows `ilp32` or `lp64` in an ABI's name. The features say which of those two it is.
@@ -34,6 +34,7 @@ impl Abi {
 
     /// `features` with the ABI called `name`, or with the one that they have. The error says why they do not go together.
     pub(crate) fn choose(features: Features, name: Option<&str>) -> Result<Features, String> {
+        feature::check(features)?;
         let named = |name| {
             Self::ALL.into_iter().find(|abi| abi.name(features) == name).ok_or_else(|| {
                 let all = Self::ALL.map(|abi| abi.name(features));

@@ -1,9 +1,12 @@
 //! The pseudo-instructions that stand for one instruction.
 
-use super::feature::{D, F, I, RV32, RV64, ZBA};
+use super::feature::{D, F, I, RV32, RV64, ZBA, ZBKB};
 use super::op::*;
 use super::{OPERANDS, SINGLES};
-use crate::mc::aliases;
+use crate::mc::{Features, aliases};
+
+const PACK32: Features = ZBKB.union(RV32);
+const PACK64: Features = ZBKB.union(RV64);
 
 aliases! {
     ALIASES using OPERANDS, SINGLES;
@@ -17,6 +20,8 @@ aliases! {
     "sext.w {rd}, {rs1}"           RV64  =   ADDIW       "rd, rs1, 0";
     "zext.b {rd}, {rs1}"           I     =   ANDI        "rd, rs1, 255";
     "zext.w {rd}, {rs1}"           ZBA   =   ADD_UW      "rd, rs1, zero";
+    "zext.h {rd}, {rs1}"           PACK32 =  PACK        "rd, rs1, zero";
+    "zext.h {rd}, {rs1}"           PACK64 =  PACKW       "rd, rs1, zero";
     "seqz {rd}, {rs1}"             I     =   SLTIU       "rd, rs1, 1";
     "snez {rd}, {rs2}"             I     =   SLTU        "rd, zero, rs2";
     "sltz {rd}, {rs1}"             I     =   SLT         "rd, rs1, zero";

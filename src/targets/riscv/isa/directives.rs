@@ -1,8 +1,8 @@
 //! RISC-V's own directives.
 
+use super::OPERANDS;
 use super::elf::{ARCH_TAG, STACK_ALIGN_TAG};
-use super::feature::{self, EXACT, FEATURES, PIC, RELAX, RV64};
-use super::{Abi, OPERANDS};
+use super::feature::{self, EXACT, FEATURES, PIC, RELAX, RV64, changed};
 use crate::mc::{
     Access, Attribute, Effects, Encoded, Features, Immediate, Mistake, Operand, OperandKind, Parsed, Parser, Row,
 };
@@ -44,14 +44,10 @@ fn option(parser: &mut Parser) -> Parsed<()> {
         }
     };
     parser.end()?;
+    feature::check(features).map_err(|why| Mistake::new(start, why))?;
     parser.out.assume_features(features);
     parser.rewind(start);
     parser.pass_through(".option")
-}
-
-fn changed(mut features: Features, list: &str) -> Features {
-    features.apply(list, FEATURES);
-    features
 }
 
 /// Reads a whole architecture string, or changes such as `+zbb, -c`.
@@ -72,8 +68,6 @@ fn extensions(parser: &mut Parser) -> Parsed<Features> {
 fn architecture(features: Features, text: &str, at: usize) -> Parsed<Features> {
     let example =
         if features.contains(RV64) { "an architecture such as rv64imac" } else { "an architecture such as rv32imac" };
-    // The ABI stays what the flags made it.
-    let features = Abi::of(features).chosen_in(features);
     feature::with_architecture(features, text).ok_or_else(|| Mistake::expected(at, example))
 }
 
@@ -95,6 +89,7 @@ fn attribute(parser: &mut Parser) -> Parsed<()> {
     }
     if let (ARCH_TAG, Attribute::Text(text)) = (tag, &mut value) {
         let features = architecture(parser.features(), text, start)?;
+        feature::check(features).map_err(|why| Mistake::new(start, why))?;
         parser.out.declare_features(features);
         // Linkers want each extension apart, with its version.
         if !text.split('_').all(|part| part.ends_with(|c: char| c.is_ascii_digit())) {

@@ -3,9 +3,9 @@
 use object::elf::*;
 
 use super::Abi;
-use super::feature::{RELAX, RV64, ZCA};
+use super::feature::{RELAX, RV64, ZCA, ZCMP, changed};
 use super::modifier::PLT_PCREL;
-use crate::mc::{AttributeSection, Elf, LinkerRelaxation, Modifier};
+use crate::mc::{AttributeSection, Elf, ElfFile, Features, LinkerRelaxation, Modifier};
 
 pub(super) const STACK_ALIGN_TAG: u32 = 4;
 pub(super) const ARCH_TAG: u32 = 5;
@@ -17,6 +17,16 @@ fn abi_flags(abi: Abi) -> u32 {
         Abi::Single => EF_RISCV_FLOAT_ABI_SINGLE.0,
         Abi::Double => EF_RISCV_FLOAT_ABI_DOUBLE.0,
     }
+}
+
+/// The ABI of a file, the extension that this needs, and whether its pushes and pops have taken the place of Zcd.
+pub(super) fn features_of(file: &ElfFile) -> Features {
+    let flags = file.flags & (EF_RISCV_FLOAT_ABI | EF_RISCV_RVE.0);
+    let abi = Abi::ALL.into_iter().find(|&abi| abi_flags(abi) == flags).unwrap_or(Abi::Soft);
+    let floats = [(Abi::Single, "+f"), (Abi::Double, "+d")].into_iter().find(|it| it.0 == abi).map_or("", |it| it.1);
+    let names_zcmp = |attributes: &[u8]| attributes.windows(5).any(|word| word == b"_zcmp");
+    let pushes = if file.contents_of(SHT_RISCV_ATTRIBUTES).any(names_zcmp) { ZCMP } else { Features::NONE };
+    abi.chosen_in(changed(Features::NONE, floats) | pushes)
 }
 
 pub(super) static ELF: Elf = Elf {

@@ -120,8 +120,14 @@ const EXTENSIONS: [(&str, Features, &str); 20] = [
     ("zbs", ZBS, "1p0"),
 ];
 
+/// `features`, after a list such as `+m,-c`.
+pub(super) fn changed(mut features: Features, list: &str) -> Features {
+    features.apply(list, FEATURES);
+    features
+}
+
 /// Refuses features that no machine has together.
-pub(crate) fn check(features: Features) -> Result<(), String> {
+pub(super) fn check(features: Features) -> Result<(), String> {
     let conflicts = [
         (RV32 | RV64, "the features ask for another register width than the triple does"),
         (ZCF | RV64, "only RV32 has Zcf"),

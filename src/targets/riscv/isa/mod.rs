@@ -28,8 +28,8 @@ pub(crate) use sequences::relative;
 pub(crate) use stack_list::StackList;
 
 use crate::mc::{
-    Attribute, Builder, Description, Dialect, Features, Forms, Inst, Isa, Opcode, Operand, Parsed, Parser, PhysReg,
-    Reach, Table,
+    Attribute, Builder, Description, Dialect, ElfFile, Features, Forms, Inst, Isa, Opcode, Operand, Parsed, Parser,
+    PhysReg, Reach, Table,
 };
 
 pub(crate) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES, &reg::FLOAT_NAMES], feature::FEATURES)
@@ -46,10 +46,17 @@ static DESCRIPTION: Description = Description {
         ("rocket-rv64", "+zicsr,+zifencei"),
         ("sifive-e20", "+m,+c,+zicsr,+zifencei"),
         ("sifive-e21", "+m,+a,+c,+zicsr,+zifencei"),
+        ("sifive-e24", "+m,+a,+f,+c,+zifencei"),
         ("sifive-e31", "+m,+a,+c,+zicsr,+zifencei"),
+        ("sifive-e34", "+m,+a,+f,+c,+zifencei"),
+        ("sifive-e76", "+m,+a,+f,+c,+zifencei"),
         ("sifive-s21", "+m,+a,+c,+zicsr,+zifencei"),
         ("sifive-s51", "+m,+a,+c,+zicsr,+zifencei"),
-        ("rp2350-hazard3", "+m,+a,+c,+zicsr,+zifencei,+zba,+zbb,+zbs"),
+        ("sifive-s54", "+m,+a,+d,+c,+zifencei"),
+        ("sifive-s76", "+m,+a,+d,+c,+zifencei"),
+        ("sifive-u54", "+m,+a,+d,+c,+zifencei"),
+        ("sifive-u74", "+m,+a,+d,+c,+zifencei"),
+        ("rp2350-hazard3", "+m,+a,+c,+zicsr,+zifencei,+zba,+zbb,+zbs,+zbkb,+zcb,+zcmp"),
     ],
     dialect: Dialect {
         comment: "#",
@@ -103,6 +110,14 @@ impl Isa for InstructionSet {
             _ => return Ok(()),
         };
         Err(fault.into())
+    }
+
+    fn for_abi(&self, features: Features, abi: Option<&str>) -> Result<Features, String> {
+        Abi::choose(features, abi)
+    }
+
+    fn features_of_file(&self, file: &ElfFile) -> Features {
+        elf::features_of(file)
     }
 
     fn preamble(&self, out: &mut Builder) {

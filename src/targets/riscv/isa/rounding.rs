@@ -50,8 +50,8 @@ impl Codec for Rounding {
         if !parser.eat(",") {
             return Ok(self.implied.into());
         }
-        let start = parser.position();
-        let mode = parser.choice(MODES).map(Operand::Imm);
+        let (start, word) = (parser.position(), parser.word());
+        let mode = MODES.iter().find(|mode| mode.0 == word).map(|mode| Operand::Imm(mode.1));
         mode.ok_or_else(|| Mistake::expected(start, "one of the rounding modes rne, rtz, rdn, rup, rmm and dyn"))
     }
 }

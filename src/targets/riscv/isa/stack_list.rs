@@ -72,7 +72,7 @@ impl Codec for ListAndAdjustment {
             1 => printer.text("{ra, s0}, "),
             saved => printer.display(format_args!("{{ra, s0-s{}}}, ", saved - 1)),
         };
-        printer.number(self.sign * i64::from(list.bytes(printer.machine.features)));
+        printer.display(self.sign * i64::from(list.bytes(printer.machine.features)));
     }
 
     fn parse(&self, parser: &mut Parser) -> Parsed<Operand> {

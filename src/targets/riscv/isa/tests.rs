@@ -167,7 +167,12 @@ fn encodings_agree_with_llvm() {
             let mut machine = crate::targets::machine(triple).unwrap();
             machine.features.apply(features, FEATURES);
             let flags = format!("-triple={triple} -mattr={features} {style}");
-            crate::mc::round_trip::check_against_llvm(machine, &flags, |_| false);
+            // llvm-mc also decodes the moves that are reserved: to one register twice, or with a register that E lacks.
+            let is_reserved: fn(&str) -> bool = match features.starts_with("+e") {
+                true => |text| text.starts_with("cm.mv"),
+                false => |text| text.starts_with("cm.mvsa01") && text[10..12] == text[14..],
+            };
+            crate::mc::round_trip::check_against_llvm(machine, &flags, is_reserved);
         }
     }
 }
