@@ -92,7 +92,7 @@ impl Passing {
     /// The type in each location of a scalar that travels as a value.
     pub(crate) fn piece(self) -> Type {
         match self {
-            Self::Pieces(piece, _) => piece,
+            Self::Pieces(piece, _) | Self::Boxed { outer: piece, .. } => piece,
             Self::Reference | Self::Contents { .. } => unreachable!("{self:?} is in memory"),
         }
     }
@@ -100,6 +100,11 @@ impl Passing {
     /// What goes in each location of a scalar that travels as a value.
     #[inline]
     pub(crate) fn split(self, dag: &mut Dag, value: NodeId, extension: Extension) -> Pieces {
+        if let Self::Boxed { bits, outer } = self {
+            let low = dag.split(value, Extension::Any, outer.as_int(), 1)[0];
+            let boxed = dag.with_constant(Op::Or, low, -1i64 << bits);
+            return dag.split(boxed, extension, outer, 1);
+        }
         dag.split(value, extension, self.piece(), self.location_count() as u32)
     }
 }

@@ -67,6 +67,8 @@ pub(crate) struct Signature<'a> {
 pub(crate) enum Passing {
     /// In this many pieces of this legal type, the lowest first. The pieces of a float may be integers.
     Pieces(Type, u32),
+    /// A float in the low `bits` of one wider float. The other bits are ones, which makes that a NaN.
+    Boxed { bits: u32, outer: Type },
     /// The caller makes a copy, of the value or of a `byval` pointer's target, and passes its address.
     Reference,
     /// What a `byval` pointer points to: its first `words` words in registers, and the rest from `offset` on the stack.
@@ -78,7 +80,7 @@ impl Passing {
     pub(crate) fn location_count(self) -> usize {
         match self {
             Self::Pieces(_, count) | Self::Contents { words: count, .. } => count as usize,
-            Self::Reference => 1,
+            Self::Boxed { .. } | Self::Reference => 1,
         }
     }
 }

@@ -19,7 +19,8 @@ pub(super) fn low_bits(value: u128, count: u32) -> u128 {
 /// What goes in each location of a scalar that travels as a value. `value` has been extended to fill them.
 pub(super) fn pieces(passing: Passing, locations: &[Location], value: &Wide) -> impl Iterator<Item = Piece> {
     let ty = passing.piece();
-    locations.iter().zip(0..).map(move |(&to, index)| (to, ty, value.lshr(index * ty.bits()).low_u128()))
+    let above = if let Passing::Boxed { bits, .. } = passing { u128::MAX << bits } else { 0 };
+    locations.iter().zip(0..).map(move |(&to, index)| (to, ty, above | value.lshr(index * ty.bits()).low_u128()))
 }
 
 impl Platform<'_> {

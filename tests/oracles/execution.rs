@@ -38,31 +38,37 @@ fn checked_random_program(sandbox: &Sandbox, seed: u64) -> PathBuf {
     sandbox.write(&name, program + CHECK).path(&name)
 }
 
+/// One pitfall walks a `va_list` by hand, and aligns pairs as ilp32e does not.
+fn pitfalls_for(target: &str) -> Vec<PathBuf> {
+    let suits = |path: &PathBuf| target != "rv32e" || !path.ends_with("varargs-pair-alignment.ll");
+    pitfalls().into_iter().filter(suits).collect()
+}
+
 macro_rules! on_targets {
     ($($target:ident),*) => {$(
         mod $target {
-            use super::{Sandbox, checked_random_program, pitfalls, repository, rig};
+            use super::{Sandbox, checked_random_program, pitfalls_for, repository, rig};
 
             const TARGET: &str = stringify!($target);
 
             #[test]
             fn pitfalls_as_objects_through_lld() {
-                rig::run_programs(TARGET, "--levels O0,O2", &pitfalls());
+                rig::run_programs(TARGET, "--levels O0,O2", &pitfalls_for(TARGET));
             }
 
             #[test]
             fn pitfalls_as_objects_through_gnu_ld() {
-                rig::run_programs(TARGET, "--levels O2 --linker gnu", &pitfalls());
+                rig::run_programs(TARGET, "--levels O2 --linker gnu", &pitfalls_for(TARGET));
             }
 
             #[test]
             fn pitfalls_through_llvm_mc_and_lld() {
-                rig::run_programs(TARGET, "--levels O2 --filetype asm", &pitfalls());
+                rig::run_programs(TARGET, "--levels O2 --filetype asm", &pitfalls_for(TARGET));
             }
 
             #[test]
             fn pitfalls_through_gnu_as_and_gnu_ld() {
-                rig::run_programs(TARGET, "--levels O2 --filetype asm --assembler gnu --linker gnu", &pitfalls());
+                rig::run_programs(TARGET, "--levels O2 --filetype asm --assembler gnu --linker gnu", &pitfalls_for(TARGET));
             }
 
             #[test]
@@ -87,7 +93,7 @@ macro_rules! on_targets {
 }
 
 // As `bench/toolchain.py` names them.
-on_targets!(rv32, rv64, rv32i, rv32b, rv64b, thumb1, aarch64);
+on_targets!(rv32, rv64, rv32i, rv32e, rv32b, rv64b, thumb1, aarch64);
 
 /// clang's default code for Linux, vectors included, as a shared library and a position-independent executable.
 #[test]

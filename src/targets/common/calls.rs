@@ -6,6 +6,11 @@ use crate::mc::PhysReg;
 
 /// A convention in which a scalar's place depends only on those before it. Each method adds the locations of one.
 pub(in crate::targets) trait InOrder {
+    /// Whether these results may go in registers at all, if each finds room.
+    fn may_return(&self, _results: &[Type]) -> bool {
+        true
+    }
+
     /// `None` if the registers for results have no room for it.
     fn place_result(&self, places: &mut Places, ty: Type) -> Option<Passing>;
 
@@ -15,12 +20,9 @@ pub(in crate::targets) trait InOrder {
     fn place_in_order(&self, signature: Signature, word: Type) -> Placement {
         let mut placement = Placement::default();
         let Placement { params, results, returns_in_memory } = &mut placement;
-        for &ty in signature.results {
-            let Some(passing) = self.place_result(results, ty) else {
-                (*results, *returns_in_memory) = (Places::default(), true);
-                break;
-            };
-            results.passings.push(passing);
+        let mut add_result = |&ty| self.place_result(results, ty).map(|passing| results.passings.push(passing));
+        if !self.may_return(signature.results) || signature.results.iter().try_for_each(&mut add_result).is_none() {
+            (*results, *returns_in_memory) = (Places::default(), true);
         }
         let mut add = |scalar: &Scalar, is_variadic| {
             let passing = self.place_param(params, scalar, is_variadic);
@@ -80,9 +82,16 @@ pub(in crate::targets) struct PointerList {
     pub(in crate::targets) wide_align: u32,
     /// An argument of more words than this goes by reference.
     pub(in crate::targets) most_words: u32,
+    /// The float registers that only named arguments take, and the type that fills one.
+    pub(in crate::targets) floats: Option<(&'static [PhysReg], Type)>,
 }
 
 impl PointerList {
+    /// For a convention that passes every scalar by value, and none in float registers.
+    pub(in crate::targets) fn new(registers: &'static [PhysReg], word: Type, wide_align: u32) -> Self {
+        Self { registers, word, wide_align, most_words: u32::MAX, floats: None }
+    }
+
     fn unnamed(&self, named: Taken) -> impl ExactSizeIterator<Item = PhysReg> {
         self.registers.iter().copied().skip(named.integers)
     }
@@ -113,6 +122,10 @@ impl Variadic for PointerList {
     }
 
     fn unnamed_registers(&self, named: Taken) -> Vec<(PhysReg, Type)> {
-        self.unnamed(named).map(|register| (register, self.word)).collect()
+        let mut all: Vec<_> = self.unnamed(named).map(|register| (register, self.word)).collect();
+        if let Some((floats, ty)) = self.floats {
+            all.extend(floats.iter().skip(named.floats).map(|&register| (register, ty)));
+        }
+        all
     }
 }

@@ -1,6 +1,9 @@
-//! The ilp32 and lp64 calling conventions.
+//! The calling conventions: ilp32 and lp64, and their variants for 16 registers and for hard floats.
+//!
+//! A front end has already flattened the structs that go in float registers, so only scalars arrive here.
 
 use super::RiscV;
+use super::isa::Abi;
 use super::isa::op::{MRET, SRET};
 use super::isa::reg::*;
 use crate::dag::Type;
@@ -8,7 +11,8 @@ use crate::hooks::{Calls, Handler, Passing, Placement, Places, Scalar, Signature
 use crate::mc::PhysReg;
 use crate::targets::common::calls::{InOrder, PointerList};
 
-const ARGUMENTS: &[PhysReg] = &[A0, A1, A2, A3, A4, A5, A6, A7];
+const INTEGERS: &[PhysReg] = &[A0, A1, A2, A3, A4, A5, A6, A7];
+const FLOATS: &[PhysReg] = &[FA0, FA1, FA2, FA3, FA4, FA5, FA6, FA7];
 
 impl Calls for RiscV {
     fn place(&self, signature: Signature) -> Placement {
@@ -16,8 +20,12 @@ impl Calls for RiscV {
     }
 
     fn variadic(&self) -> Box<dyn Variadic> {
-        let word = self.legality.word;
-        Box::new(PointerList { registers: ARGUMENTS, word, wide_align: 2 * word.bytes(), most_words: 2 })
+        let float_bits = self.abi.float_bits();
+        Box::new(PointerList {
+            most_words: 2,
+            floats: (float_bits > 0).then_some((FLOATS, Type::Float(float_bits as u16))),
+            ..PointerList::new(self.integer_arguments(), self.legality.word, self.pair_align())
+        })
     }
 
     fn link_register(&self) -> PhysReg {
@@ -34,27 +42,68 @@ impl Calls for RiscV {
     }
 }
 
+impl RiscV {
+    fn integer_arguments(&self) -> &'static [PhysReg] {
+        if self.abi == Abi::Embedded { &INTEGERS[..6] } else { INTEGERS }
+    }
+
+    /// The alignment of a scalar of two words on the stack. Only ilp32e does not align it to its size.
+    fn pair_align(&self) -> u32 {
+        if self.abi == Abi::Embedded && self.xlen == 32 { 4 } else { self.xlen / 4 }
+    }
+
+    fn words(&self, ty: Type) -> u32 {
+        ty.bits().div_ceil(self.xlen)
+    }
+
+    /// Gives `ty` the next float register, if it is a float that the ABI puts in one and one is free.
+    fn in_float_register(&self, places: &mut Places, ty: Type) -> Option<Passing> {
+        match ty {
+            Type::Float(bits) if u32::from(bits) > self.abi.float_bits() => None,
+            Type::Float(16) => {
+                places.take_float(FLOATS, ty).map(|_| Passing::Boxed { bits: 16, outer: Type::Float(32) })
+            }
+            Type::Float(_) => places.take_float(FLOATS, ty),
+            _ => None,
+        }
+    }
+}
+
 impl InOrder for RiscV {
+    /// Two registers' worth. No C type shows the difference, but as in LLVM a double counts as one wherever there is D,
+    /// even if the ABI then splits it.
+    fn may_return(&self, results: &[Type]) -> bool {
+        let registers = |&ty: &Type| if self.legality.is_legal(ty) { 1 } else { self.words(ty) };
+        results.len() <= 2 && results.iter().map(registers).sum::<u32>() <= 2
+    }
+
     fn place_result(&self, places: &mut Places, ty: Type) -> Option<Passing> {
-        let word = self.legality.word;
-        places.take_integers(&[A0, A1], word, ty.bits().div_ceil(word.bits()))
+        self.in_float_register(places, ty)
+            .or_else(|| places.take_integers(INTEGERS, self.legality.word, self.words(ty)))
     }
 
     fn place_param(&self, places: &mut Places, scalar: &Scalar, is_variadic: bool) -> Passing {
-        let word = self.legality.word;
-        let words = scalar.ty.bits().div_ceil(word.bits());
+        let (ty, word, registers) = (scalar.ty, self.legality.word, self.integer_arguments());
+        if !is_variadic && let Some(passing) = self.in_float_register(places, ty) {
+            return passing;
+        }
+        let words = self.words(ty);
         if words > 2 || scalar.by_value.is_some() {
-            places.take_word(ARGUMENTS, word);
+            places.take_word(registers, word);
             return Passing::Reference;
         }
-        // A pair is aligned on the stack and, for a variadic callee that will put it there, in the registers.
-        let taken = &mut places.taken;
-        if words == 2 && is_variadic {
-            taken.integers = taken.integers.next_multiple_of(2);
+        // A variadic callee stores the registers below the stack arguments, where a pair must be aligned too.
+        let (taken, align) = (&mut places.taken, if words == 2 { self.pair_align() } else { word.bytes() });
+        if is_variadic {
+            taken.integers = taken.integers.next_multiple_of((align / word.bytes()) as usize);
         }
-        if words == 2 && taken.integers >= ARGUMENTS.len() {
-            taken.stack = taken.stack.next_multiple_of(2 * word.bytes());
+        if taken.integers >= registers.len() {
+            taken.stack = taken.stack.next_multiple_of(align);
+            if ty.is_float() && self.legality.is_legal(ty) {
+                places.take_stack(words * word.bytes(), align);
+                return Passing::Pieces(ty, 1);
+            }
         }
-        places.take_words(ARGUMENTS, word, words)
+        places.take_words(registers, word, words)
     }
 }

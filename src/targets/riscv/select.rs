@@ -104,11 +104,8 @@ impl Selection for RiscV {
     }
 
     fn store_argument(&self, emitter: &mut Emitter, value: Operand, ty: Type, slot: SlotId, offset: u32) {
-        emitter.build(
-            if ty.bits() == 64 { SD } else { SW },
-            None,
-            &[value, Operand::Slot(slot), Operand::Imm(offset.into())],
-        );
+        let opcode = if ty.is_float() { [FSW, FSD] } else { [SW, SD] }[usize::from(ty.bits() == 64)];
+        emitter.build(opcode, None, &[value, Operand::Slot(slot), Operand::Imm(offset.into())]);
     }
 
     fn call(&self, emitter: &mut Emitter, callee: NodeId, is_tail: bool) -> Inst {

@@ -16,7 +16,7 @@ impl Calls for Thumb1 {
     }
 
     fn variadic(&self) -> Box<dyn Variadic> {
-        Box::new(PointerList { registers: ARGUMENTS, word: Type::I32, wide_align: 8, most_words: u32::MAX })
+        Box::new(PointerList::new(ARGUMENTS, Type::I32, 8))
     }
 
     fn library(&self) -> &'static Library {

@@ -39,7 +39,7 @@ impl Calls for Xstg {
     }
 
     fn variadic(&self) -> Box<dyn Variadic> {
-        Box::new(PointerList { registers: ARGUMENTS, word: Type::I64, wide_align: 8, most_words: u32::MAX })
+        Box::new(PointerList::new(ARGUMENTS, Type::I64, 8))
     }
 
     fn link_register(&self) -> PhysReg {
