@@ -97,6 +97,14 @@ class Generator:
         self.declarations.append(f"{name} {{ {' '.join(fields)} }} __attribute__(({attribute}));")
         return Type(name, leaves)
 
+    def pair(self) -> Type:
+        """A float and one more scalar, which some conventions pass in a register each while both kinds are free."""
+        members = [self.random.choice(FLOATS[:2]), self.random.choice([*FLOATS[:2], "signed char", "int", "long long"])]
+        self.random.shuffle(members)
+        name = f"struct s{len(self.declarations)}"
+        self.declarations.append(f"{name} {{ {members[0]} m0; {members[1]} m1; }};")
+        return Type(name, [(f".m{index}", member) for index, member in enumerate(members)])
+
     def vector(self, lanes: list[str], is_result: bool) -> Type:
         """Shorter than a register, as long as one or longer, and perhaps with an odd number of lanes."""
         lane = self.random.choice(lanes)
@@ -123,6 +131,8 @@ class Generator:
         lanes = [lane for lane in LANES if lane in scalars]
         if draw < 0.4:
             chosen = self.struct() if draw < 0.25 else self.vector(lanes, name == "result")
+        elif draw < 0.5:
+            chosen = self.pair()
         else:
             chosen = scalar(self.random.choice(scalars))
         return Value(name, chosen, [self.constant(leaf) for _, leaf in chosen.leaves])

@@ -31,10 +31,12 @@ class Target:
     machine: str  # flags that gcc and clang share
     qemu: str
     plugin_options: str
+    abi: str = ""  # named only where the features allow another
 
     @property
     def llc_flags(self) -> Command:
-        return [f"-mtriple={self.triple}", *([f"-mattr={self.features}"] if self.features else [])]
+        options = {"mtriple": self.triple, "mattr": self.features, "target-abi": self.abi}
+        return [f"-{name}={value}" for name, value in options.items() if value]
 
     @property
     def mc_flags(self) -> Command:
@@ -45,18 +47,21 @@ class Target:
         return Path("/usr/lib/picolibc") / self.gcc.removesuffix("-gcc")
 
     def ask_gcc(self, question: str) -> str:
-        return run([self.gcc, *self.machine.split(), question]).strip()
+        """Asks about the libraries. Those for a soft ABI are built without F and D, and gcc does not fall back to them."""
+        machine = self.machine.replace("fd", "") if self.abi in ["ilp32", "lp64"] else self.machine
+        return run([self.gcc, *machine.split(), question]).strip()
 
 
-def riscv(name: str, bits: int, letters: str, bitmanip: bool = False) -> Target:
+def riscv(name: str, bits: int, letters: str, bitmanip: bool = False, abi_suffix: str = "") -> Target:
     extras = ["zba", "zbb", "zbs"]
     features = ",".join(f"+{feature}" for feature in [*letters, *(extras if bitmanip else []), "relax"])
-    switches = {"f": False, "d": False, "zbc": False} | {letter: letter in letters for letter in "mac"}
+    switches = {"zbc": False} | {letter: letter in letters for letter in "mafdc"}
     switches |= dict.fromkeys(extras, bitmanip)
     cpu = ",".join(f"{switch}={str(on).lower()}" for switch, on in switches.items())
-    machine = f"-march=rv{bits}i{letters} -mabi={'ilp32' if bits == 32 else 'lp64'}"
+    abi = ("ilp32" if bits == 32 else "lp64") + abi_suffix
+    machine = f"-march=rv{bits}{'' if 'e' in letters else 'i'}{letters} -mabi={abi}"
     return Target(name, f"riscv{bits}-unknown-elf", features, "riscv64-unknown-elf-gcc", machine,
-                  f"qemu-riscv{bits} -cpu rv{bits},{cpu}", ",aligned=on")  # fmt: skip
+                  f"qemu-riscv{bits} -cpu rv{bits},{cpu}", ",aligned=on", abi if "f" in letters else "")  # fmt: skip
 
 
 # qemu traps on anything outside the target's instruction set. Its user mode cannot start a Cortex-M0 (7.2),
@@ -73,6 +78,14 @@ TARGETS = {
         riscv("rv32i", 32, ""),
         riscv("rv32b", 32, "mac", bitmanip=True),
         riscv("rv64b", 64, "mac", bitmanip=True),
+        riscv("rv32e", 32, "emac", abi_suffix="e"),
+        riscv("rv32f", 32, "mafc", abi_suffix="f"),
+        riscv("rv32d", 32, "mafdc", abi_suffix="d"),
+        riscv("rv64f", 64, "mafc", abi_suffix="f"),
+        riscv("rv64d", 64, "mafdc", abi_suffix="d"),
+        riscv("rv32d_ilp32", 32, "mafdc"),
+        riscv("rv32d_ilp32f", 32, "mafdc", abi_suffix="f"),
+        riscv("rv64d_lp64", 64, "mafdc"),
     ]
 }  # fmt: skip
 MAIN_TARGETS = ["rv32", "rv64", "thumb1", "aarch64"]
