@@ -128,8 +128,7 @@ fn outline_folder(files: &[File], shared: &[File]) -> Result<()> {
 /// An expression of type `RuleFile`.
 fn headings(file: &File, operations_of: &dyn Fn(&str) -> dag::OpSet) -> String {
     let heading = |Heading { name, span, phases, features, roots, within, outputs }| {
-        let roots: Vec<_> =
-            dag::Op::ALL.iter().filter(|&&op| roots.contains(op)).map(|op| format!("Op::{op:?}")).collect();
+        let roots: Vec<_> = roots.iter().map(|op| format!("Op::{op:?}")).collect();
         format!(
             "Heading {{ name: {name:?}, span: {span:?}, phases: {phases}, features: Borrowed(&{features:?}), \
              roots: OpSet::of(&[{}]), within: {within:?}, outputs: Borrowed(&{outputs:?}) }},\n",

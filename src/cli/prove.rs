@@ -115,7 +115,7 @@ impl Prove {
             }));
         };
         let Some(claim) = claim else { return warn(rule.heading.name, &format!("`{}`", rule.name)) };
-        let mut places: Vec<_> = set.forms(rule).iter().filter(|it| !claim.covers(it)).map(|it| it.place).collect();
+        let mut places: Vec<_> = set.forms(rule).filter(|it| !claim.covers(it)).map(|it| it.place).collect();
         places.dedup();
         places.into_iter().for_each(|place| warn(place, &format!("this case of `{}`", rule.name)));
     }

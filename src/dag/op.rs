@@ -223,6 +223,7 @@ pub(crate) struct OpSet([u64; 2]);
 
 impl OpSet {
     pub(crate) const EMPTY: Self = Self([0; 2]);
+    pub(crate) const ALL: Self = Self::of(Op::ALL);
     pub(crate) const PURE: Self = Self([u64::MAX, (1 << (Op::EntryToken as u8 - 64)) - 1]);
     pub(crate) const COMMUTATIVE: Self = {
         use Op::*;
@@ -242,6 +243,16 @@ impl OpSet {
     #[inline]
     pub(crate) const fn contains(&self, op: Op) -> bool {
         self.0[op as usize / 64] >> (op as u8 % 64) & 1 != 0
+    }
+
+    pub(crate) fn len(self) -> usize {
+        (self.0[0].count_ones() + self.0[1].count_ones()) as usize
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Op> {
+        let bits = u128::from(self.0[1]) << 64 | u128::from(self.0[0]);
+        let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.map_while(|rest| Op::ALL.get(rest.trailing_zeros() as usize).copied())
     }
 
     pub(crate) const fn meets(self, other: Self) -> bool {

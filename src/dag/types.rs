@@ -149,6 +149,10 @@ impl Cond {
         ["eq", "ne", "lt", "ge", "gt", "le", "ult", "uge", "ugt", "ule"][self as usize]
     }
 
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|cond| cond.name() == name)
+    }
+
     pub(crate) fn inverse(self) -> Self {
         Self::ALL[self as usize ^ 1]
     }

@@ -55,6 +55,7 @@ pub(crate) struct Table {
     /// The program counter, if an operand can name it, and how many bytes past the instruction it reads as.
     pub(crate) counter: Option<(PhysReg, usize)>,
     by_name: OnceLock<FxHashMap<&'static str, Opcode>>,
+    defined: OnceLock<FxHashMap<&'static str, &'static Declaration>>,
 }
 
 impl Table {
@@ -73,6 +74,7 @@ impl Table {
             zero: None,
             counter: None,
             by_name: OnceLock::new(),
+            defined: OnceLock::new(),
         }
     }
 
@@ -89,11 +91,17 @@ impl Table {
 
     /// The table as a code generator sees it, with rows of its own that it expands before emission.
     pub(crate) const fn with_pseudos(&self, pseudos: &'static [Row]) -> Self {
-        Self { pseudos, by_name: OnceLock::new(), ..*self }
+        Self { pseudos, by_name: OnceLock::new(), defined: OnceLock::new(), ..*self }
     }
 
     pub(super) fn with_additions(&self, additions: &'static Additions) -> Self {
-        Self { additions: Some(additions), features: additions.features, by_name: OnceLock::new(), ..*self }
+        Self {
+            additions: Some(additions),
+            features: additions.features,
+            by_name: OnceLock::new(),
+            defined: OnceLock::new(),
+            ..*self
+        }
     }
 
     /// Its three runs of rows, each with its first opcode.
@@ -139,8 +147,9 @@ impl Table {
     /// The `define` called `name`, and whether it is a user's. Those hide the built-in ones, but only from users' text.
     pub(crate) fn definition(&self, name: &str, for_user: bool) -> Option<(&'static Declaration, bool)> {
         let among = |all: &'static [(&str, Declaration)]| all.iter().find(|it| it.0 == name).map(|it| &it.1);
+        let built_in = self.defined.get_or_init(|| self.definitions.named.iter().map(|it| (it.0, &it.1)).collect());
         let users = self.additions.filter(|_| for_user).and_then(|additions| among(additions.definitions));
-        users.map(|it| (it, true)).or_else(|| among(self.definitions.named).map(|it| (it, false)))
+        users.map(|it| (it, true)).or_else(|| built_in.get(name).map(|&it| (it, false)))
     }
 
     pub(crate) fn has_register(&self, reg: PhysReg) -> bool {

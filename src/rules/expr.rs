@@ -97,6 +97,14 @@ macro_rules! functions {
             &[$(($name, [$(stringify!($argument)),+].len(), Function::$function)),*];
 
         impl Function {
+            /// The one that goes by this name with so many arguments.
+            pub(super) fn named(name: &str, count: usize) -> Option<Self> {
+                match name {
+                    $($name if count == [$(stringify!($argument)),+].len() => Some(Self::$function),)*
+                    _ => None,
+                }
+            }
+
             pub(crate) fn apply(self, arguments: [i128; 2]) -> i128 {
                 match self {
                     $(Self::$function => {

@@ -5,13 +5,13 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::outline::Heading;
-use super::{Dialect, Phases, Rule, RuleId, RuleSet};
+use super::{Dialect, Phases, Rule, RuleId, RuleSet, check};
 use crate::dag::OpSet;
 use crate::mc::Features;
 use crate::support::diagnostic::{Diagnostic, Problem, Span};
 use crate::support::index::IndexVec;
 use crate::support::source::Source;
-use crate::syntax::{self, Body, Item};
+use crate::syntax::{self, Body, Declaration, Item};
 
 /// The built-in names that version 1 of the format keeps from users' rules. A user may take any other, so that a new
 /// built-in rule breaks no file; the built-in one then goes by `built_in.NAME`.
@@ -68,7 +68,7 @@ impl RuleSet {
                 };
                 for name in own_names {
                     let id =
-                        rules.push(Rule { name: name.clone(), ..Rule::new(file, heading.clone(), false, &dialect) });
+                        rules.push(Rule { name: name.clone(), ..Rule::new(file, heading.clone(), None, &dialect) });
                     if let Some(earlier) = names.insert(name, id) {
                         return Err(defined_twice(&rules[id], &rules[earlier]));
                     }
@@ -78,7 +78,8 @@ impl RuleSet {
         for file in built_in {
             let source = Arc::new(Source::new(file.name, file.text));
             for heading in file.headings {
-                let mut rule = Rule::new(&source, heading.clone(), true, &dialect);
+                let declaration = Declaration::new(file.name, file.text, heading.span);
+                let mut rule = Rule::new(&source, heading.clone(), Some(declaration), &dialect);
                 match names.get(&*rule.name) {
                     Some(&users) if is_reserved(&rule.name) => return Err(defined_twice(&rules[users], &rule)),
                     Some(_) => rule.name.insert_str(0, "built_in."),
@@ -88,14 +89,14 @@ impl RuleSet {
             }
         }
         let set = Self::new(rules, dialect);
-        set.rules.iter().take(names.len()).try_for_each(|rule| set.check(rule))?;
+        set.rules.iter().take(names.len()).try_for_each(|rule| check::users_rule(rule, &set))?;
         Ok(set)
     }
 }
 
 /// A user's instruction is a rule too, whose patterns are derived from its meaning.
 fn heading(item: &Item) -> Option<Heading> {
-    let every = OpSet::of(crate::dag::Op::ALL);
+    let every = OpSet::ALL;
     let Body::Instruction(_) = item.body else { return Heading::of(item, &|_| every) };
     let features = item.features.iter().filter(|(word, _)| item.parameters.iter().all(|it| it.text != word.text));
     Some(Heading {
@@ -115,7 +116,7 @@ fn defined_twice(blamed: &Rule, other: &Rule) -> Diagnostic {
 }
 
 impl Rule {
-    fn new(source: &Arc<Source>, heading: Heading, is_built_in: bool, dialect: &Dialect) -> Self {
+    fn new(source: &Arc<Source>, heading: Heading, declaration: Option<Declaration>, dialect: &Dialect) -> Self {
         let text = |span: Span| &source.text[span.start as usize..span.end as usize];
         let is_unmet = |&&(name, wanted): &&(Span, bool)| {
             feature_named(text(name), dialect).is_none_or(|feature| dialect.features.contains(feature) != wanted)
@@ -124,7 +125,8 @@ impl Rule {
             name: text(heading.name).into(),
             phases: Phases::from_bits_retain(heading.phases),
             source: Arc::clone(source),
-            is_built_in,
+            is_built_in: declaration.is_some(),
+            declaration,
             unmet: heading.features.iter().find(is_unmet).map(|&(name, _)| name),
             heading,
             forms: OnceLock::new(),

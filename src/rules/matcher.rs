@@ -1,7 +1,6 @@
 //! Finds the rules whose patterns and guards fit a node.
 
 use super::rule::MOST_SLOTS;
-use super::set::orientations;
 use super::{Advisor, Form, Phases, Rule, RuleId, RuleSet, Slot, Step, Template, Test, Transfer, TypeRef};
 use crate::dag::{Dag, Extension, NodeId, Op, Type};
 use crate::mir::{Goal, VReg};
@@ -159,14 +158,14 @@ impl<'a> Matcher<'a> {
         let attempts = self.rules.candidates(dag, root, phases).filter_map(|candidate| {
             let (rule, form) = self.rules.form(candidate.rule, candidate.form);
             let mut found = Match::at(root, candidate.swaps, rule);
-            Some((rule, form, self.attempt(dag, form, &mut found).err()?))
+            Some((rule, form, self.attempt(dag, form, &mut found).err().filter(|_| form.can_apply())?))
         });
         attempts.collect()
     }
 
     /// Compares `form` with the nodes at `root`, with its operands whichever way round comes nearest.
     pub(crate) fn approach(&self, dag: &Dag, root: NodeId, rule: &Rule, form: &Form) -> Approach {
-        let approaches = orientations(form).map(|swaps| {
+        let approaches = form.steps.orientations(|| !form.guards.is_empty()).map(|swaps| {
             let mut found = Match::at(root, swaps, rule);
             let miss = self.attempt(dag, form, &mut found).err();
             let (mut entered, mut likeness) = (0u32, 0);
@@ -212,7 +211,7 @@ impl<'a> Matcher<'a> {
     /// The first case of `fragment` that matches the node in `slot`.
     fn part(&self, dag: &Dag, fragment: RuleId, slot: Slot, outer: &Match) -> Option<Part> {
         let node = outer.node(slot);
-        for candidate in self.rules.alternatives(dag, node, fragment) {
+        for candidate in self.rules.cases_at(dag, node, fragment) {
             let (rule, form) = self.rules.form(candidate.rule, candidate.form);
             let is_barred = form.uses_root && node == outer.root && self.progress.is_some()
                 || !outer.is_built_in && (form.makes_slot || form.makes_symbol)

@@ -59,12 +59,8 @@ impl Heading {
         let mut roots = OpSet::EMPTY;
         for row in item.substitutions() {
             roots = rule.derived.iter().fold(roots, |roots, &name| roots | operations_of(&row.pasted(name)));
-            for Term { head, tags, items, .. } in rule.cases.iter().map(|case| &case.pattern) {
-                let op = |&word: &Word| Op::named(row.word(word).text);
-                // An extension of a load is one node.
-                let load = items.first().and_then(|first| op(&first.head)).filter(|&op| op == Op::Load);
-                let load = load.filter(|_| matches!(op(head), Some(Op::ZeroExtend | Op::SignExtend)));
-                roots = load.or(op(head)).or(tags.iter().find_map(op)).into_iter().fold(roots, OpSet::with);
+            for case in &rule.cases {
+                roots = root_of(&case.pattern, row).map_or(OpSet::ALL, |op| roots.with(op));
             }
         }
         let named = rule.phases.iter().filter_map(|word| PHASES.iter().position(|&name| name == word.text));
@@ -84,6 +80,21 @@ impl Heading {
         let outputs = rule.contract.iter().flat_map(|contract| &contract.outputs).map(output).collect();
         let features = item.features.iter().map(|&(word, wanted)| (word.span, wanted)).collect();
         Some(Self { name: item.name.span, span: item.span, phases, features, roots, within, outputs })
+    }
+}
+
+/// The operation that a pattern starts with. That of a fragment's case may be any.
+pub(super) fn root_of(pattern: &Term, row: Substitution) -> Option<Op> {
+    let named = |word: &Word| Op::named(row.word(*word).text);
+    let operation = |term: &Term| named(&term.head).filter(|_| term.form == TermForm::Node);
+    match operation(pattern) {
+        // An extension of a load is one node.
+        Some(Op::ZeroExtend | Op::SignExtend) if pattern.items.first().and_then(operation) == Some(Op::Load) => {
+            Some(Op::Load)
+        }
+        // A fragment may be tagged with one.
+        None if pattern.form == TermForm::Node => pattern.tags.iter().rev().find_map(named),
+        op => op,
     }
 }
 

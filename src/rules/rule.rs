@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Expr;
+use super::index::Alternatives;
 use super::outline::Heading;
-use super::set::Candidate;
-use crate::dag::{Extension, Op, Type};
+use super::{Expr, Pattern, Test, Transfer};
+use crate::dag::{Op, Type};
 use crate::mc::{Modifier, Opcode, PhysReg};
 use crate::support::diagnostic::Span;
 use crate::support::index::index_type;
 use crate::support::source::Source;
+use crate::syntax::Declaration;
 
 index_type!(RuleId, "rule");
 
@@ -42,16 +43,19 @@ pub(crate) struct Rule {
     pub(crate) is_built_in: bool,
     /// The first requirement that the target does not meet, which keeps the rule from running.
     pub(crate) unmet: Option<Span>,
-    /// One for each of its cases and each row of its `for`. Those of a built-in rule are checked when first needed.
-    pub(super) forms: OnceLock<Vec<Form>>,
-    /// If it declares a fragment: its own forms and those that other rules add, in the order they are tried.
-    pub(super) alternatives: OnceLock<Vec<Candidate>>,
+    /// The text of a built-in rule, from which each form is checked when it is first needed.
+    pub(super) declaration: Option<Declaration>,
+    /// Those that are derived from meanings, then one for each of its cases and each row of its `for`.
+    pub(super) forms: OnceLock<Vec<LazyForm>>,
+    /// Only a fragment has them.
+    pub(super) alternatives: OnceLock<Box<Alternatives>>,
 }
+
+pub(super) type LazyForm = OnceLock<Box<Form>>;
 
 #[derive(Debug)]
 pub(crate) struct Form {
-    /// Indexed by [`Slot`].
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Pattern,
     /// Those from `late_guards` on use the outputs of a fragment, so they are tested after the fragments have matched.
     pub(crate) guards: Vec<Guard>,
     pub(super) late_guards: usize,
@@ -73,48 +77,6 @@ pub(crate) struct Form {
     /// Whether its result has a stack slot or a symbol among its operands, which only built-in rules know to handle.
     pub(super) makes_slot: bool,
     pub(super) makes_symbol: bool,
-}
-
-/// What one node of a pattern must be.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Step {
-    pub(crate) parent: Slot,
-    /// Which of its parent's operands it is.
-    pub(crate) position: u8,
-    pub(crate) test: Test,
-    /// The condition or number of bits that the operation must have.
-    pub(crate) attribute: Option<i64>,
-    /// What a load or a store must access.
-    pub(crate) access: Option<Transfer>,
-    /// The type that its tag asks for.
-    pub(crate) required: Option<TypeRef>,
-    /// The first slot that is bound to have the same type.
-    pub(crate) same_type_as: Slot,
-    pub(crate) span: Span,
-}
-
-/// How much of memory an access takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Transfer {
-    /// As many bits as its value has.
-    Whole,
-    /// So many bits, of a wider value.
-    Extending(Extension, u16),
-    /// So many low bits of an integer that has at least as many.
-    Truncating(u16),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Test {
-    Op(Op),
-    Any,
-    /// The very node of an earlier slot.
-    Same(Slot),
-    Constant,
-    /// This constant, at the width of the node.
-    Literal(i64),
-    /// Whatever one of this fragment's cases matches, perhaps only if it is this operation.
-    Fragment(RuleId, Option<Op>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -230,11 +192,12 @@ impl Rule {
 impl Form {
     /// The operation that it starts with. A fragment's case may have none.
     pub(crate) fn root(&self) -> Option<Op> {
-        match self.steps[0].test {
-            Test::Op(op) => Some(op),
-            Test::Fragment(_, op) => op,
-            _ => None,
-        }
+        self.steps.root()
+    }
+
+    /// False if it makes an instruction that the machine lacks.
+    pub(crate) fn can_apply(&self) -> bool {
+        !self.guards.iter().any(|guard| matches!(guard.test, Expr::Int(0)))
     }
 
     /// The slot of its load, if it has one.
@@ -253,7 +216,6 @@ impl Form {
 
     /// The slot of an operand of the operation in `parent`.
     pub(crate) fn operand(&self, parent: Slot, position: u8) -> Option<Slot> {
-        let is_operand = |step: &Step| (step.parent, step.position) == (parent, position);
-        self.steps[1..].iter().position(is_operand).map(|index| index as Slot + 1)
+        self.steps.operand(parent, position)
     }
 }

@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
     fn heading(&mut self, item: &mut Item<'a>) -> Result<()> {
         item.features = self.clause("requires", |parser| {
             let wanted = !parser.accept("!");
-            Ok((parser.string().or_else(|_| parser.word())?, wanted))
+            Ok((parser.word_or_string()?, wanted))
         })?;
         while self.accept("for") {
             let parameters = self.row()?;
@@ -69,8 +69,7 @@ impl<'a> Parser<'a> {
     }
 
     fn row(&mut self) -> Result<Vec<Word<'a>>> {
-        let word = |parser: &mut Self| parser.string().or_else(|_| parser.word());
-        if self.peek() == "(" { self.bracketed(word) } else { Ok(vec![word(self)?]) }
+        if self.peek() == "(" { self.bracketed(Self::word_or_string) } else { Ok(vec![self.word_or_string()?]) }
     }
 
     fn rule(&mut self, item: &mut Item<'a>) -> Result<RuleText<'a>> {

@@ -118,16 +118,28 @@ pub(crate) struct Substitution<'a> {
     row: &'a [Word<'a>],
 }
 
+/// Whether two names are the same. They are too short to be worth the call that `==` makes.
+#[inline(always)]
+pub(crate) fn is_same(one: &str, other: &str) -> bool {
+    one.len() == other.len() && one.bytes().eq(other.bytes())
+}
+
 impl<'a> Item<'a> {
     pub(crate) fn substitutions(&'a self) -> impl ExactSizeIterator<Item = Substitution<'a>> {
-        self.rows.iter().map(|row| Substitution { parameters: &self.parameters, row })
+        (0..self.rows.len()).map(|row| self.substitution(row))
+    }
+
+    pub(crate) fn substitution(&'a self, row: usize) -> Substitution<'a> {
+        Substitution { parameters: &self.parameters, row: &self.rows[row] }
     }
 }
 
 impl<'a> Substitution<'a> {
     /// The word itself, or what the `for` makes it stand for.
+    #[inline]
     pub(crate) fn word(self, word: Word<'a>) -> Word<'a> {
-        self.parameters.iter().position(|parameter| parameter.text == word.text).map_or(word, |index| self.row[index])
+        let position = self.parameters.iter().position(|parameter| is_same(parameter.text, word.text));
+        position.map_or(word, |index| self.row[index])
     }
 
     /// A name or a string, with each `{parameter}` in it replaced.
@@ -136,8 +148,10 @@ impl<'a> Substitution<'a> {
         if !text.contains('{') {
             return text.into();
         }
-        let paste =
-            |text: String, (name, value): (&Word, &Word)| text.replace(&["{", name.text, "}"].concat(), value.text);
+        let paste = |text: String, (name, value): (&Word, &Word)| match text.contains(name.text) {
+            true => text.replace(&["{", name.text, "}"].concat(), value.text),
+            false => text,
+        };
         self.parameters.iter().zip(self.row).fold(text.into(), paste).into()
     }
 }

@@ -183,6 +183,10 @@ impl<'a> Parser<'a> {
         Ok(Word { text: &text[1..text.len() - 1], span })
     }
 
+    pub(super) fn word_or_string(&mut self) -> Result<Word<'a>> {
+        if self.tokens[self.next].0 == Token::String { self.string() } else { self.word() }
+    }
+
     pub(super) fn peek_second(&self) -> &'a str {
         self.tokens[self.next + 1].1.text
     }
@@ -196,16 +200,19 @@ impl<'a> Parser<'a> {
         self.tokens[self.next - 1].1
     }
 
+    #[inline(always)]
     pub(super) fn accept(&mut self, text: &str) -> bool {
         let found = self.peek() == text;
         self.next += usize::from(found);
         found
     }
 
+    #[inline(always)]
     pub(super) fn expect(&mut self, text: &str) -> Result<()> {
         if self.accept(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
+    #[cold]
     pub(super) fn expected(&self, what: &str) -> Problem {
         let (token, word) = self.tokens[self.next];
         let found = if token == Token::End { "the end of the file".into() } else { format!("`{}`", word.text) };

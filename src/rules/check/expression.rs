@@ -3,7 +3,7 @@
 use super::{Binding, Checker, unknown};
 use crate::dag::{Cond, Op};
 use crate::mir::Goal;
-use crate::rules::expr::{FUNCTIONS, PROPERTIES, Property};
+use crate::rules::expr::{FUNCTIONS, Function, PROPERTIES, Property};
 use crate::rules::meaning::Meaning;
 use crate::rules::{Expr, Output};
 use crate::support::diagnostic::{Problem, Result};
@@ -25,9 +25,7 @@ impl<'a> Checker<'a> {
         match (term.form, &term.items[..]) {
             (TermForm::Call, [operand]) if text == "-" => Some(-self.literal(operand)?),
             (TermForm::Atom, _) if let Some(value) = syntax::number(text) => Some(value.into()),
-            (TermForm::Atom, _) if text.len() > 1 => {
-                Cond::ALL.iter().position(|cond| cond.name() == text).map(|code| code as i128)
-            }
+            (TermForm::Atom, _) => Cond::named(text).map(|cond| cond as i128),
             _ => None,
         }
     }
@@ -105,11 +103,12 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         }
-        let named = || FUNCTIONS.iter().filter(|(name, ..)| *name == head.text);
-        match (named().find(|(_, wanted, _)| *wanted == count), named().next()) {
-            (Some(&(.., function)), _) => Ok(Expr::of(function, self.arguments(term)?)),
-            (_, Some(&(_, wanted, _))) => Err(miscounted(wanted)),
-            _ => {
+        if let Some(function) = Function::named(head.text, count) {
+            return Ok(Expr::of(function, self.arguments(term)?));
+        }
+        match FUNCTIONS.iter().find(|(name, ..)| *name == head.text) {
+            Some(&(_, wanted, _)) => Err(miscounted(wanted)),
+            None => {
                 let names = FUNCTIONS.iter().map(|it| it.0).chain(PROPERTIES.iter().map(|it| it.0));
                 Err(unknown("function", head, names))
             }

@@ -10,53 +10,111 @@ use std::sync::Arc;
 
 use super::load::feature_named;
 use super::meaning::{Argument, Meaning};
-use super::outline::{Output, PHASES};
-use super::{Dialect, Expr, Form, Guard, Phases, Property, Rule, RuleSet, Slot, Step, Template, Test, TypeRef, derive};
+use super::outline::{Output, PHASES, root_of};
+use super::{
+    Dialect, Expr, Form, Guard, LazyForm, Pattern, Phases, Property, Rule, RuleSet, Slot, Step, Template, Test,
+    TypeRef, derive,
+};
 use crate::dag::{Op, Type};
 use crate::support::diagnostic::{Diagnostic, Problem, Result, Span, suggestion};
 use crate::support::source::Source;
-use crate::syntax::{self, Body, CaseText, Item, RuleText, Substitution, Word};
+use crate::syntax::{self, Body, CaseText, Item, RuleText, Substitution, Word, is_same};
 
 /// Each commutative operation in a pattern doubles the work of matching it.
 const MOST_TURNS: u32 = 8;
 /// Each case of a rule is checked and kept once for each row of its `for`.
 const MOST_FORMS: usize = 10_000;
 
-pub(super) fn forms(rule: &Rule, set: &RuleSet) -> std::result::Result<Vec<Form>, Diagnostic> {
+/// Checks the whole of a user's rule, and gives it its forms.
+pub(super) fn users_rule(rule: &Rule, set: &RuleSet) -> std::result::Result<(), Diagnostic> {
     let item = syntax::reparse(&rule.source.text, rule.heading.span);
-    let forms = match &item.body {
-        Body::Rule(text) => written_forms(&item, text, rule, set),
-        _ => own_forms(rule, set).map(std::result::Result::unwrap_or_default),
-    };
-    forms.map_err(|problem| rule.source.locate(problem))
+    let checked = new_places(&item, rule, set).and_then(|places| {
+        for (number, place) in places.iter().enumerate().filter(|(_, place)| place.get().is_none()) {
+            _ = place.set(written_form(&item, places.len() - number, rule, set)?);
+        }
+        Ok(places)
+    });
+    _ = rule.forms.set(checked.map_err(|problem| rule.source.locate(problem))?);
+    Ok(())
 }
 
-fn written_forms(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Result<Vec<Form>> {
+/// A place for each form of a rule.
+#[inline(always)]
+pub(super) fn places<'a>(rule: &'a Rule, set: &RuleSet) -> &'a [LazyForm] {
+    rule.forms.get_or_init(|| built_in(rule, |item| new_places(item, rule, set)))
+}
+
+#[inline(always)]
+pub(super) fn form<'a>(rule: &'a Rule, set: &RuleSet, number: usize) -> &'a Form {
+    let places = places(rule, set);
+    places[number].get_or_init(|| built_in(rule, |item| written_form(item, places.len() - number, rule, set)))
+}
+
+/// The patterns of a rule that can start with `op`, each with the number of its form.
+pub(super) fn patterns_at(rule: &Rule, set: &RuleSet, op: Op) -> Vec<(u16, Pattern)> {
+    let (places, can_start) = (places(rule, set), |root: Option<Op>| root.is_none_or(|root| root == op));
+    let pattern = |(number, place): (u16, &LazyForm)| {
+        let pattern = match place.get() {
+            Some(form) => can_start(form.root()).then(|| form.steps.clone()),
+            None => built_in(rule, |item| {
+                let (case, row) = written_case(item, places.len() - usize::from(number));
+                let check = || Checker::new(rule, set, row).pattern_alone(&case.pattern);
+                can_start(root_of(&case.pattern, row)).then(check).transpose()
+            }),
+        };
+        Some((number, pattern?))
+    };
+    (0..).zip(places).filter_map(pattern).collect()
+}
+
+#[cold]
+fn built_in<T>(rule: &Rule, check: impl FnOnce(&Item) -> Result<T>) -> T {
+    let declaration = rule.declaration.as_ref().expect("a user's rule is checked when it is loaded");
+    check(declaration.item())
+        .unwrap_or_else(|problem| panic!("a built-in rule is ill-formed: {}", rule.source.locate(problem)))
+}
+
+/// The forms that are derived from meanings, then an empty place for each that is written.
+fn new_places(item: &Item, rule: &Rule, set: &RuleSet) -> Result<Vec<LazyForm>> {
+    let filled = |form| LazyForm::from(Box::new(form));
+    let Body::Rule(text) = &item.body else {
+        return Ok(own_forms(rule, set)?.unwrap_or_default().into_iter().map(filled).collect());
+    };
     check_heading(item, text, rule, set)?;
-    let mut forms = Vec::with_capacity(item.rows.len() * text.cases.len());
+    let mut places = Vec::new();
     for (&name, row) in text.derived.iter().flat_map(|name| item.substitutions().map(move |row| (name, row))) {
         let none = |why| {
             Problem::error(name.span, format!("no pattern follows from the meaning of `{}`", name.text)).note(why)
         };
-        forms.extend(derived_forms(name, row, rule, set)?.map_err(none)?);
+        places.extend(derived_forms(name, row, rule, set)?.map_err(none)?.into_iter().map(filled));
     }
-    for (case, row) in text.cases.iter().flat_map(|case| item.substitutions().map(move |row| (case, row))) {
-        let form = Checker::new(rule, set, row).form(case)?;
-        if rule.is_combine() && !form.is_in_order && form.feeds_itself() {
-            let name = item.name.text;
-            return Err(Problem::error(
-                case.results[0].span,
-                format!("`{name}` loops: its result matches its own pattern"),
-            )
-            .note(format!("the cycle is {name} -> {name}"))
-            .help("add a guard that the result fails"));
-        }
-        if matches!(form.steps[0].test, Test::Fragment(used, _) if set.fragment_of(rule) == Some(used)) {
-            return Err(Problem::error(case.pattern.span, "a case of a fragment cannot start with that fragment"));
-        }
-        forms.push(form);
+    places.resize_with(places.len() + text.cases.len() * item.rows.len(), LazyForm::new);
+    Ok(places)
+}
+
+/// The case and the row of the form that stands so many from the end of its rule.
+fn written_case<'a>(item: &'a Item<'a>, from_end: usize) -> (&'a CaseText<'a>, Substitution<'a>) {
+    let Body::Rule(text) = &item.body else { unreachable!("only a rule has written cases") };
+    let (rows, number) = (item.rows.len(), text.cases.len() * item.rows.len() - from_end);
+    (&text.cases[number / rows], item.substitution(number % rows))
+}
+
+fn written_form(item: &Item, from_end: usize, rule: &Rule, set: &RuleSet) -> Result<Box<Form>> {
+    let (case, row) = written_case(item, from_end);
+    let form = Checker::new(rule, set, row).form(case)?;
+    if rule.is_combine() && !form.is_in_order && form.feeds_itself() {
+        let name = item.name.text;
+        return Err(Problem::error(
+            case.results[0].span,
+            format!("`{name}` loops: its result matches its own pattern"),
+        )
+        .note(format!("the cycle is {name} -> {name}"))
+        .help("add a guard that the result fails"));
     }
-    Ok(forms)
+    if matches!(form.steps[0].test, Test::Fragment(used, _) if set.fragment_of(rule) == Some(used)) {
+        return Err(Problem::error(case.pattern.span, "a case of a fragment cannot start with that fragment"));
+    }
+    Ok(Box::new(form))
 }
 
 fn check_heading(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Result<()> {
@@ -160,15 +218,14 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn new(rule: &'a Rule, set: &'a RuleSet, row: Substitution<'a>) -> Self {
-        let (names, steps, guards) = (Vec::with_capacity(8), Vec::with_capacity(8), Vec::with_capacity(4));
         Self {
             rule,
             set,
             dialect: &set.dialect,
             row,
-            names,
-            steps,
-            guards,
+            names: Vec::with_capacity(8),
+            steps: Vec::with_capacity(8),
+            guards: Vec::new(),
             assumptions: Vec::new(),
             labels: 0,
             is_in_guard: false,
@@ -215,7 +272,7 @@ impl<'a> Checker<'a> {
             place: case.pattern.span,
             derived: None,
             is_in_order: false,
-            steps,
+            steps: Pattern(steps),
             guards,
             fragments,
             folded_load,
@@ -223,7 +280,7 @@ impl<'a> Checker<'a> {
             assumptions,
         };
         form.is_in_order = self.rule.is_combine() && form.is_lighter_after();
-        if form.steps.len() > 2 * MOST_TURNS as usize && form.turnable_slots().count_ones() > MOST_TURNS {
+        if form.steps.len() > 2 * MOST_TURNS as usize && form.steps.turnable_slots(|| true).count_ones() > MOST_TURNS {
             let message = format!("a pattern may have at most {MOST_TURNS} commutative operations");
             return Err(Problem::error(case.pattern.span, message));
         }
@@ -236,7 +293,7 @@ impl<'a> Checker<'a> {
     }
 
     fn lookup(&self, word: Word) -> Option<Binding> {
-        self.names.iter().find(|(name, _)| *name == word.text).map(|&(_, binding)| binding)
+        self.names.iter().find(|(name, _)| is_same(name, word.text)).map(|&(_, binding)| binding)
     }
 
     fn require(&mut self, test: Expr, at: Span) {

@@ -4,7 +4,7 @@ use super::{Binding, Checker, unknown};
 use crate::dag::{Extension, Op, Shape, Type};
 use crate::rules::expr::{Function, Property};
 use crate::rules::rule::MOST_SLOTS;
-use crate::rules::{Expr, Slot, Step, Test, Transfer, TypeRef};
+use crate::rules::{Expr, Pattern, Slot, Step, Test, Transfer, TypeRef};
 use crate::support::diagnostic::{Problem, Result};
 use crate::syntax::{Term, TermForm, Word};
 
@@ -31,6 +31,12 @@ impl<'a> Checker<'a> {
             return Err(problem.help(format!("tag it: `({}:setcc ...)`", root.head.text)));
         }
         Ok(())
+    }
+
+    /// Its steps, without the guards that it implies.
+    pub(super) fn pattern_alone(mut self, root: &'a Term<'a>) -> Result<Pattern> {
+        self.step(root, 0, 0, None, &mut Vec::new())?;
+        Ok(Pattern(self.steps))
     }
 
     /// The operation that a node names, its operands, and the term for its attribute if it has one.

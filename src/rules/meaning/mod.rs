@@ -129,7 +129,7 @@ impl Meaning {
             };
             (kind.name, Value::of(argument, position, ty))
         });
-        let substitution = item.substitutions().nth(repeat.into()).expect("the row is one of its declaration's");
+        let substitution = item.substitution(repeat.into());
         let mut scope = Scope::new(substitution, operands.collect(), word);
         let mut elaborator = Elaborator::new(table, word, row.size(), opcode.is_users());
         for (kind, argument) in row.operands().iter().zip(arguments) {

@@ -6,7 +6,7 @@ use crate::mc::{PhysReg, Table};
 use crate::rules::Expr;
 use crate::rules::outline::{MOST_NESTED, MOST_TERMS, TOO_LARGE};
 use crate::support::diagnostic::{Problem, Result, Span};
-use crate::syntax::{Body, Definition, Substitution, Word};
+use crate::syntax::{Body, Definition, Substitution, Word, is_same};
 
 /// Numbers and registers take their type from where they are used.
 #[derive(Clone)]
@@ -49,7 +49,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn lookup(&self, name: &str) -> Option<&Value> {
-        self.names.iter().rfind(|entry| entry.0 == name).map(|entry| &entry.1)
+        self.names.iter().rfind(|entry| is_same(entry.0, name)).map(|entry| &entry.1)
     }
 }
 

@@ -143,6 +143,9 @@ impl Elaborator<'_> {
         let (head, tag) = (scope.row.word(term.head), self.tagged_type(term, scope)?);
         let want = tag.map(Want::Firm).or(want);
         let value = match (head.text, &term.items[..]) {
+            (text, []) if let (TermForm::Atom, Some(value)) = (term.form, syntax::number(text)) => {
+                Value::Number(Expr::Int(value.into()))
+            }
             (name, []) if let Some(value) = scope.lookup(name) => value.clone(),
             (name, items) if self.is_defined(name) => {
                 let arguments = items.iter().map(|item| self.value(item, scope, None)).collect::<Result<_>>()?;
@@ -169,9 +172,8 @@ impl Elaborator<'_> {
     }
 
     fn atom(&mut self, word: Word, scope: &Scope, want: Option<Want>) -> Result<Value> {
-        let cond = || Cond::ALL.iter().position(|cond| cond.name() == word.text).map(|code| code as u64);
         Ok(match word.text {
-            text if let Some(value) = syntax::number(text).or_else(cond) => Value::Number(Expr::Int(value.into())),
+            text if let Some(cond) = Cond::named(text) => Value::Number(Expr::Int(cond as i128)),
             "xlen" | "word" => Value::Number(Expr::Int(self.word.bits().into())),
             "width" => Value::Number(Expr::Int(scope.ty.bits().into())),
             "pc" => Value::Term(self.add(self.word, Kind::Pc)),
@@ -212,8 +214,8 @@ impl Elaborator<'_> {
             let value = self.value(subject, scope, None)?;
             return Ok(Value::Number(Expr::Int(self.own_type(&value).unwrap_or(self.word).bits().into())));
         }
-        let function = FUNCTIONS.iter().find(|&&(name, count, _)| name == head.text && count == term.items.len());
-        let &(.., function) = function.ok_or_else(|| unknown("function", head, FUNCTIONS.iter().map(|it| it.0)))?;
+        let function = Function::named(head.text, term.items.len());
+        let function = function.ok_or_else(|| unknown("function", head, FUNCTIONS.iter().map(|it| it.0)))?;
         let arguments: Vec<_> = term.items.iter().map(|item| self.number(item, scope)).collect::<Result<_>>()?;
         Ok(Value::Number(Expr::of(function, arguments)))
     }

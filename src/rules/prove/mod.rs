@@ -59,7 +59,7 @@ impl<'a> Claim<'a> {
             let applies = |form| {
                 rule.unmet.is_none() && Form::can_apply(form) && !selection::instances(set, rule, form).is_empty()
             };
-            for form in set.forms(rule).iter().filter(|&form| rule.is_combine() || applies(form)) {
+            for form in set.forms(rule).filter(|&form| rule.is_combine() || applies(form)) {
                 let premises: Vec<_> = form.guards.iter().filter(|guard| guard.is_premise).collect();
                 let machine = (!rule.is_combine()).then_some(set.dialect.word);
                 let (_, forms) = claims.entry((&rule.source.name, &rule.name)).or_insert((rule, IndexMap::new()));

@@ -4,7 +4,8 @@ use super::flow::{phi_pairs, spread, undefined_phis};
 use crate::mc::PhysReg;
 use crate::mir::{Function, Inst, Operand, Reg, Role, VReg, generic};
 use crate::rules::meaning::{Halves, HalvesTable};
-use crate::support::index::IndexVec;
+use crate::support::graph::Groups;
+use crate::support::index::{Idx, IndexVec};
 
 pub(crate) fn insts(function: &Function) -> impl Iterator<Item = &Inst> {
     function.blocks.iter().flat_map(|block| &block.insts)
@@ -28,6 +29,13 @@ fn operands(inst: &Inst) -> impl Iterator<Item = (u8, Operand)> {
     })
 }
 
+/// What gives a register its value: an instruction, by the operand with this bit, or one input of a phi.
+#[derive(Clone, Copy)]
+enum Maker<'a> {
+    Inst(&'a Inst, u8),
+    Phi(VReg),
+}
+
 /// Turns each extension of a word that is extended already into a copy. `extended_by` gives the input of an instruction
 /// that is such an extension.
 pub(crate) fn drop_repeated(
@@ -36,21 +44,41 @@ pub(crate) fn drop_repeated(
     zero: PhysReg,
     extended_by: impl Fn(&Inst) -> Option<VReg>,
 ) {
-    if !insts(function).any(|inst| extended_by(inst).is_some()) {
+    let mut pending = Vec::from_iter(insts(function).filter_map(&extended_by));
+    if pending.is_empty() {
         return;
     }
-    // A value is taken to be extended until one that it depends on turns out not to be.
-    let mut arbitrary = undefined_phis(function);
-    let mut flows = Vec::from_iter(phi_pairs(function).map(|(result, input)| (input, result)));
+    let mut makers = Vec::with_capacity(function.classes.len());
+    makers.extend(phi_pairs(function).map(|(result, input)| (result.index(), Maker::Phi(input))));
     for inst in insts(function) {
-        let mut results = operands(inst)
-            .filter_map(|(bit, operand)| match operand {
-                Operand::Reg(Reg::Virtual(result), role) if role.is_def() => Some((bit, result)),
-                _ => None,
-            })
-            .peekable();
-        let Halves { extended, sources, .. } = results.peek().map_or(Halves::default(), |_| halves(inst, table));
-        for (bit, result) in results {
+        for (bit, operand) in operands(inst) {
+            match operand {
+                Operand::Reg(Reg::Virtual(result), role) if role.is_def() => {
+                    makers.push((result.index(), Maker::Inst(inst, bit)))
+                }
+                _ => {}
+            }
+        }
+    }
+    let makers = Groups::new(function.classes.len(), makers.iter().copied());
+
+    // A value is taken to be extended until one that it depends on turns out not to be.
+    let (mut arbitrary, mut flows) = (undefined_phis(function), Vec::new());
+    let mut is_seen = IndexVec::filled(false, function.classes.len());
+    while let Some(result) = pending.pop() {
+        if std::mem::replace(&mut is_seen[result], true) {
+            continue;
+        }
+        let known_flows = flows.len();
+        for &maker in makers.get(result.index()) {
+            let (inst, bit) = match maker {
+                Maker::Inst(inst, bit) => (inst, bit),
+                Maker::Phi(input) => {
+                    flows.push((input, result));
+                    continue;
+                }
+            };
+            let Halves { extended, sources, .. } = halves(inst, table);
             arbitrary.extend((extended & bit == 0).then_some(result));
             for (_, source) in operands(inst).filter(|(bit, _)| sources & bit != 0) {
                 match source {
@@ -62,6 +90,7 @@ pub(crate) fn drop_repeated(
                 }
             }
         }
+        pending.extend(flows[known_flows..].iter().map(|&(source, _)| source));
     }
     let is_arbitrary = spread(function, arbitrary, &flows);
     for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {

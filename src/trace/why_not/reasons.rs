@@ -125,7 +125,7 @@ impl Comparison<'_, '_> {
     fn nearest_case(&self, fragment: RuleId, node: NodeId) -> Option<String> {
         let (rules, dag) = (self.context.rules, self.printer.dag);
         let mut cases =
-            rules.members(fragment).flat_map(|id| rules.forms(&rules[id]).iter().map(move |form| (&rules[id], form)));
+            rules.members(fragment).flat_map(|id| rules.forms(&rules[id]).map(move |form| (&rules[id], form)));
         cases.find_map(|(rule, form)| {
             let approach = self.context.matcher().approach(dag, node, rule, form);
             let Some(Miss::Guard(guard)) = approach.miss else { return None };
