@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::built_in_names;
 use crate::hooks::{self, Target};
-use crate::rules::{RuleFile, RuleSet, rule_files};
+use crate::rules::{RuleFile, RuleSet, is_reserved, rule_files};
 use crate::support::diagnostic::{Diagnostic, Problem};
 use crate::support::files;
 use crate::support::source::Source;
@@ -29,7 +29,7 @@ pub(crate) fn read_rules(paths: &[PathBuf]) -> Result<Vec<Arc<Source>>, Diagnost
 pub(crate) fn load_rules(target: &dyn Target, user_files: &[Arc<Source>]) -> Result<RuleSet, Diagnostic> {
     let rules = RuleSet::load(user_files, target.rule_files().iter().chain(shared_files()), hooks::dialect(target))?;
     let mut users = rules.rules.iter().take_while(|rule| !rule.is_built_in);
-    if let Some(rule) = users.find(|rule| built_in_names().any(|name| name == rule.name)) {
+    if let Some(rule) = users.find(|rule| is_reserved(&rule.name) && built_in_names().any(|name| name == rule.name)) {
         let problem = Problem::error(rule.heading.span, format!("`{}` is defined twice", rule.name));
         return Err(rule.source.locate(problem.note("the other definition is built in")));
     }

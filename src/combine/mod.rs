@@ -3,6 +3,7 @@
 mod bytes;
 mod demanded;
 mod division;
+mod floats;
 mod fold;
 mod fuel;
 mod library;
@@ -41,6 +42,8 @@ const NATIVES: &[Native] = natives! {
     fold::fold_constants         in COMBINER at OpSet::PURE;
     fold::constant_to_the_right  in COMBINER at fold::TURNABLE;
     fold::constant_branch        in COMBINER at OpSet::of(&[Op::BrCond]);
+    floats::fold_float_constants in INITIAL  at floats::FOLDABLE;
+    floats::float_identity       in COMBINER at floats::WITH_IDENTITY;
     loads::narrow_load           in COMBINER at loads::NARROWING;
     loads::truncating_store      in COMBINER at OpSet::of(&[Op::Store]);
     loads::store_loaded_piece    in COMBINER at OpSet::of(&[Op::Store]);

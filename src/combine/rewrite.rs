@@ -81,8 +81,16 @@ fn stays_legal(template: &Template, dag: &Dag, context: &Context, phase: Phases,
         Template::Load { .. } => {
             let (old, ty, _, memory) = part_of_load(template, dag, &context.matcher(), matched);
             let is_reachable = memory.is_aligned() || context.legality.allows_misaligned;
-            return phase == Phases::INITIAL && (is_reachable || !dag[old].memory().is_aligned())
+            return phase == Phases::INITIAL && !ty.is_float() && (is_reachable || !dag[old].memory().is_aligned())
                 || is_reachable && context.legality.is_legal(ty);
+        }
+        // Softening expects a soft float to be stored as its bits.
+        Template::Store(value)
+            if let Template::Matched(slot) = **value
+                && let ty = dag[matched.1.node(slot)].ty
+                && context.legality.held_as(ty) != ty =>
+        {
+            return false;
         }
         _ => return template.parts().iter().all(|part| stays_legal(part, dag, context, phase, matched)),
     };

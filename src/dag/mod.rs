@@ -3,6 +3,7 @@
 mod build;
 pub(crate) mod demanded;
 pub(crate) mod evaluate;
+mod floats;
 mod graph;
 mod known;
 mod node;
@@ -15,6 +16,7 @@ mod sketch;
 mod tests;
 mod types;
 
+pub(crate) use floats::outcome;
 pub(crate) use graph::Dag;
 pub(crate) use known::Known;
 pub(crate) use node::*;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Cond, Extension, Known, Op, Type};
-use crate::ir::AtomicOp;
+use crate::ir::{AtomicOp, MathFunction};
 use crate::mc::{PhysReg, SymbolId};
 use crate::mir::{BlockId, JumpTableId, SlotId, VReg};
 use crate::support::bits::common_alignment;
@@ -38,6 +38,7 @@ pub(crate) enum Detail {
     /// Never an operation on floats.
     Rmw(Memory, AtomicOp),
     Fence(Ordering),
+    Math(MathFunction),
     Symbol(Address),
     Slot(SlotId),
     Reg(VReg),

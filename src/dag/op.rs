@@ -148,6 +148,10 @@ operations! {
     UintToFp        "uint_to_fp"          Convert;
     /// Its condition is the set of outcomes that make it true: 1 equal, 2 greater, 4 less, 8 unordered.
     FSetCc          "fsetcc"              Compare;
+    /// These three always become calls. The last is whichever function of the C library its detail names.
+    FRem            "frem"                Irregular;
+    FPowi           "fpowi"               Irregular;
+    FMath           "fmath"               Irregular;
 
     /// Its operands' bits side by side, the lowest first.
     BuildPair       "build_pair"          Irregular;
@@ -225,6 +229,9 @@ impl OpSet {
     pub(crate) const EMPTY: Self = Self([0; 2]);
     pub(crate) const ALL: Self = Self::of(Op::ALL);
     pub(crate) const PURE: Self = Self([u64::MAX, (1 << (Op::EntryToken as u8 - 64)) - 1]);
+    /// Those that take or give a float whatever their types are.
+    pub(crate) const FLOAT: Self =
+        Self::of(Op::ALL.split_at(Op::BuildPair as usize).0.split_at(Op::Bitcast as usize).1);
     pub(crate) const COMMUTATIVE: Self = {
         use Op::*;
         Self::of(&[Add, Mul, MulHighUnsigned, MulHighSigned, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul])

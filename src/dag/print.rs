@@ -55,6 +55,7 @@ impl Printer<'_> {
             Detail::Memory(memory) => write!(f, "<{}>", describe(memory)),
             Detail::Rmw(memory, op) => write!(f, "<{op:?}, {}>", describe(memory)),
             Detail::Fence(ordering) => write!(f, "<{ordering:?}>"),
+            Detail::Math(function) => write!(f, "<{}>", function.name()),
             Detail::Symbol(address) => write!(f, "<@{}>", self.symbols.name(address.symbol)),
             Detail::Slot(slot) => write!(f, "<{}>", slot.0),
             Detail::Reg(reg) => write!(f, "<{reg}>"),

@@ -11,7 +11,7 @@ pub(crate) enum Type {
     /// The node is there for its effect alone.
     Chain,
     Int(u16),
-    /// A value in a floating-point register. Soft floats are integers.
+    /// Once floats have been softened, a value in a floating-point register.
     Float(u16),
 }
 

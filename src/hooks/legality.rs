@@ -51,6 +51,9 @@ const OPTIONAL: OpSet = {
         SintToFp,
         UintToFp,
         FSetCc,
+        FRem,
+        FPowi,
+        FMath,
         AddParts,
         SubParts,
         SetCcParts,
@@ -93,6 +96,12 @@ impl Legality {
     /// The narrowest legal integer, which holds the results of comparisons.
     pub(crate) fn boolean(&self) -> Type {
         self.types[0].0
+    }
+
+    /// The type in which a scalar is kept: that of its bits, if it is a soft float.
+    #[inline]
+    pub(crate) fn held_as(&self, ty: Type) -> Type {
+        if ty.is_float() && !self.is_legal(ty) { ty.as_int() } else { ty }
     }
 
     /// The type of the registers that hold a value of type `ty`, and how many it takes.

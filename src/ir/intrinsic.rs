@@ -123,7 +123,7 @@ pub(crate) enum Reduction {
     FMax,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MathFunction {
     Sin,
     Cos,

@@ -2,7 +2,6 @@
 
 use smallvec::smallvec;
 
-use super::library;
 use super::types::{Parts, Splitter};
 use crate::dag::{Cond, Detail, Extension, NodeId, Op, Type};
 
@@ -44,7 +43,7 @@ impl Splitter<'_> {
             _ if count == 1 => self.dag.binary(op, left[0], right[0]),
             Op::Add | Op::Sub => return self.carry_chain(op, &left, &right),
             Op::Mul => return self.multiply(node, &left, &right),
-            _ => return library::call(self.dag, self.context, op, &[&left[..], &right].concat(), count),
+            _ => return self.call_library(op, &left, &right),
         };
         self.resized(smallvec![number], Extension::Zero, ty)
     }
@@ -107,7 +106,7 @@ impl Splitter<'_> {
     fn multiply(&mut self, node: NodeId, left: &[NodeId], right: &[NodeId]) -> Parts {
         let (part, count) = (self.dag[left[0]].ty, left.len());
         if count == 2 && !self.context.legality.supports(Op::MulHighUnsigned, part) {
-            return library::call(self.dag, self.context, Op::Mul, &[left, right].concat(), 2);
+            return self.call_library(Op::Mul, left, right);
         }
         let is_signed_word = |operand: NodeId| {
             let extends = || self.dag[self.dag.operand(operand, 0)].ty.bits() <= part.bits();

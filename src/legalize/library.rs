@@ -1,12 +1,16 @@
-//! Calls to the integer routines of libgcc and compiler-rt.
+//! The integer routines of libgcc and compiler-rt.
 
-use super::types::Parts;
-use crate::dag::{Address, Dag, Detail, NodeId, Op, Reach, Type};
-use crate::hooks::{Answer, Caller, Context, Scalar, Signature};
+use crate::dag::{Dag, NodeId, Op, Type};
+use crate::hooks::{Context, LibraryCall};
+use crate::mir::Frame;
 
-/// Does `op` on numbers of `words` words, at most two. `arguments` holds their words; a shift's amount has only one.
-pub(super) fn call(dag: &mut Dag, context: &Context, op: Op, arguments: &[NodeId], words: u32) -> Parts {
-    let (target, word) = (context.target, context.legality.word);
+/// libgcc's name for an integer of 32, 64 or 128 bits.
+pub(super) fn integer_mode(ty: Type) -> &'static str {
+    ["si", "di", "ti"][(ty.bits() / 32).ilog2() as usize]
+}
+
+/// Does `op` on numbers of one word or two. A shift's amount has only one.
+pub(super) fn call(dag: &mut Dag, context: &Context, frame: &mut Frame, op: Op, operands: [NodeId; 2]) -> NodeId {
     let stem = match op {
         Op::Mul => "mul",
         Op::UDiv => "udiv",
@@ -18,19 +22,7 @@ pub(super) fn call(dag: &mut Dag, context: &Context, op: Op, arguments: &[NodeId
         Op::Sra => "ashr",
         _ => unreachable!("no routine does `{}`", op.name()),
     };
-    let mode = ["si", "di", "ti"][(words * word.bits() / 32).ilog2() as usize];
-    let name = format!("__{stem}{mode}3");
-    let (name, answer) = target.library().routine(&name);
-    let callee = Detail::Symbol(Address { symbol: context.symbols.intern(name), reach: Reach::Direct, align_log2: 0 });
-    let callee = dag.node(Op::GlobalAddress, word, &[], callee);
-
-    let (left, right) = arguments.split_at(words as usize);
-    let number = |words: &[NodeId]| Type::int(words.len() as u32 * word.bits());
-    let wanted = usize::from(answer == Answer::Second);
-    let (params, results) = ([left, right].map(|it| Scalar::plain(number(it))), [number(left); 2]);
-    let placement = target.place(Signature { params: &params, named: None, results: &results[..=wanted] });
-    let mut caller = Caller::new(placement, callee);
-    caller.pass_pieces(left);
-    caller.pass_pieces(right);
-    Parts::from_slice(&caller.finish(dag, Op::PureCall).result(dag, wanted))
+    let result = dag[operands[0]].ty;
+    let name = &format!("__{stem}{}3", integer_mode(result));
+    LibraryCall { name, arguments: &operands, result, is_pure: true }.make(dag, context, frame)
 }

@@ -3,10 +3,11 @@
 use super::{expand, library, memory};
 use crate::dag::{Dag, Extension, NodeId, Op};
 use crate::hooks::Context;
+use crate::mir::Frame;
 use crate::support::index::Idx;
 use crate::trace::{Kind, Trace};
 
-pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context, trace: &mut Trace) {
+pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context, frame: &mut Frame, trace: &mut Trace) {
     let (before, mut next) = (dag.len(), 0);
     // A replacement's nodes come last, so they get their turn.
     while next < dag.len() {
@@ -19,7 +20,7 @@ pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context, trace: &mut 
         };
         if !is_legal && dag.is_live(node) {
             dag.position_at(node);
-            let replacement = legalize(dag, context, node);
+            let replacement = legalize(dag, context, frame, node);
             dag.replace(node, replacement);
             trace.rewrote(dag, Kind::Legalization, "expand_operation", [node, replacement]);
         }
@@ -30,7 +31,7 @@ pub(crate) fn legalize_operations(dag: &mut Dag, context: &Context, trace: &mut 
 }
 
 #[inline(never)]
-fn legalize(dag: &mut Dag, context: &Context, node: NodeId) -> NodeId {
+fn legalize(dag: &mut Dag, context: &Context, frame: &mut Frame, node: NodeId) -> NodeId {
     let (op, ty, legality) = (dag[node].op, dag[node].ty, context.legality);
     let extension = match op {
         Op::Load => return memory::split_load(dag, node),
@@ -46,6 +47,6 @@ fn legalize(dag: &mut Dag, context: &Context, node: NodeId) -> NodeId {
         _ => return expand::expand(dag, context, node),
     };
     let arguments = dag.inputs::<2>(node).map(|operand| dag.resize(extension, legality.word, operand));
-    let result = library::call(dag, context, op, &arguments, 1)[0];
+    let result = library::call(dag, context, frame, op, arguments);
     dag.resize(Extension::Any, ty, result)
 }

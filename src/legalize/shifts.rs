@@ -2,7 +2,6 @@
 
 use smallvec::smallvec;
 
-use super::library;
 use super::types::{Parts, Splitter};
 use crate::dag::{Detail, Extension, NodeId, Op};
 use crate::mir::Goal;
@@ -22,7 +21,7 @@ impl Splitter<'_> {
             (&[only], _) => smallvec![self.dag.binary(op, only, amount)],
             (_, Some(amount)) => self.shift_by_constant(op, parts, amount.min(u16::MAX.into()) as u32),
             (&[low, high], _) if self.context.goal == Goal::MinSize && known.possible() >= word.into() => {
-                library::call(self.dag, self.context, op, &[low, high, amount], 2)
+                self.call_library(op, &[low, high], &[amount])
             }
             _ => self.shift_by_variable(op, parts, amount),
         }

@@ -5,9 +5,10 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::expand;
+use super::{expand, library};
 use crate::dag::{Dag, Detail, Extension, Known, Node, NodeId, Op, OpSet, Order, Type};
 use crate::hooks::Context;
+use crate::mir::Frame;
 use crate::support::index::{Idx, IndexVec};
 
 pub(super) type Parts = SmallVec<[NodeId; 4]>;
@@ -25,18 +26,18 @@ pub(crate) struct TypeLegalizer {
 
 impl TypeLegalizer {
     #[inline]
-    pub(crate) fn run(&mut self, dag: &mut Dag, context: &Context) {
+    pub(crate) fn run(&mut self, dag: &mut Dag, context: &Context, frame: &mut Frame) {
         let is_suspect = dag.may_have_integers_besides(context.legality.types.iter().map(|&(ty, _)| ty))
             || dag.ops_seen().meets(PIECE_MOVES);
         let is_legal = |node| context.legality.is_legal(dag[node].ty) && !moves_integer_pieces(dag, node);
         if is_suspect && !dag.live_nodes().all(is_legal) {
-            self.split_all(dag, context);
+            self.split_all(dag, context, frame);
         }
     }
 
-    fn split_all(&mut self, dag: &mut Dag, context: &Context) {
+    fn split_all(&mut self, dag: &mut Dag, context: &Context, frame: &mut Frame) {
         self.parts.reset(None, dag.len());
-        let mut splitter = Splitter { dag, context, parts: &mut self.parts, done: &mut self.done };
+        let mut splitter = Splitter { dag, context, frame, parts: &mut self.parts, done: &mut self.done };
         for &node in self.order.topological(splitter.dag) {
             splitter.visit(node);
         }
@@ -66,6 +67,7 @@ fn moves_integer_pieces(dag: &Dag, node: NodeId) -> bool {
 pub(super) struct Splitter<'a> {
     pub(super) dag: &'a mut Dag,
     pub(super) context: &'a Context<'a>,
+    frame: &'a mut Frame,
     parts: &'a mut IndexVec<NodeId, Option<Parts>>,
     done: &'a mut Vec<NodeId>,
 }
@@ -134,6 +136,13 @@ impl Splitter<'_> {
 
     pub(super) fn reduce(&mut self, op: Op, values: &[NodeId]) -> NodeId {
         values[1..].iter().fold(values[0], |so_far, &value| self.dag.binary(op, so_far, value))
+    }
+
+    /// Has the library do `op` on two runs of words.
+    pub(super) fn call_library(&mut self, op: Op, left: &[NodeId], right: &[NodeId]) -> Parts {
+        let operands = [left, right].map(|words| self.dag.concatenate(words));
+        let result = library::call(self.dag, self.context, self.frame, op, operands);
+        (0..left.len() as u32).map(|index| self.dag.piece(self.context.legality.word, result, index)).collect()
     }
 
     /// Splits the simpler nodes that [`expand::expand`] makes of `node`.

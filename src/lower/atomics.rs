@@ -7,8 +7,6 @@ use crate::dag::{Cond, Detail, Extension, Memory, NodeId, Op, Ordering, Type};
 use crate::ir::{self, Access, AtomicOp, Operand};
 use crate::support::diagnostic::Result;
 
-const INT: ir::Type = ir::Type::Int(32);
-
 fn ordering(ordering: ir::Ordering) -> Ordering {
     match ordering {
         ir::Ordering::Unordered | ir::Ordering::Monotonic => Ordering::Relaxed,
@@ -35,25 +33,23 @@ impl Builder<'_, '_> {
     }
 
     /// Calls `__atomic_NAME_N(address, values..., orderings...)`.
-    fn call_atomic(&mut self, name: &str, memory: Memory, values: &[NodeId], result: ir::Type) -> Result<NodeId> {
+    fn call_atomic(&mut self, name: &str, memory: Memory, values: &[NodeId], result: Type) -> NodeId {
         // C numbers them relaxed, consume, acquire, release, acq_rel, seq_cst.
         let mut number = |order: Ordering| self.dag.constant(Type::I32, [0, 0, 2, 3, 4, 5][order as usize]);
-        let mut orders = vec![(number(memory.ordering), INT)];
+        let mut arguments = [values, &[number(memory.ordering)]].concat();
         if name == "compare_exchange" {
-            orders.push((number(memory.ordering.for_a_load()), INT));
+            arguments.push(number(memory.ordering.for_a_load()));
         }
-        let values = values.iter().map(|&value| (value, ir::Type::Int(self.dag[value].ty.bits())));
-        let arguments: Vec<_> = values.chain(orders).collect();
         self.call_library(&format!("__atomic_{name}_{}", memory.bytes), &arguments, result)
     }
 
     fn bits_of(&mut self, value: Operand) -> Result<NodeId> {
         let value = self.value(value)?;
-        Ok(self.dag.bitcast(self.dag[value].ty.as_int(), value))
+        Ok(self.dag.bits_of(value))
     }
 
     /// Does a native operation on registers, whose spare bits are arbitrary going in and coming out.
-    fn in_registers(&mut self, op: Op, detail: Detail, address: NodeId, values: &[NodeId]) -> Result<NodeId> {
+    fn in_registers(&mut self, op: Op, detail: Detail, address: NodeId, values: &[NodeId]) -> NodeId {
         if self.context.target.calls_for_atomic_updates() {
             return self.call_sync(detail, address, values);
         }
@@ -63,11 +59,11 @@ impl Builder<'_, '_> {
         operands.extend(values.iter().flat_map(|&value| self.split(value, Extension::Any, register, count)));
         if count == 1 {
             let old = self.dag.node(op, register, &operands, detail);
-            return Ok(self.dag.resize(Extension::Any, ty, old));
+            return self.dag.resize(Extension::Any, ty, old);
         }
         let update = self.dag.effect(op, &operands, detail);
         let words: Nodes = (0..count as usize).map(|index| self.dag.result(register, update, index)).collect();
-        Ok(self.dag.concatenate(&words))
+        self.dag.concatenate(&words)
     }
 
     /// No load or store of two words is atomic by itself, so a native one is a read-modify-write.
@@ -86,10 +82,10 @@ impl Builder<'_, '_> {
         let bits = match self.is_native(memory) {
             true if self.is_pair(memory) => {
                 let zero = self.dag.constant(Type::int(memory.bits()), 0);
-                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Or), address, &[zero])?
+                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Or), address, &[zero])
             }
             true => self.dag.load(Type::int(memory.bits()), address, memory),
-            false => self.call_atomic("load", memory, &[address], ir::Type::Int(memory.bits()))?,
+            false => self.call_atomic("load", memory, &[address], Type::int(memory.bits())),
         };
         Ok(self.dag.bitcast(self.node_type(ty), bits))
     }
@@ -106,10 +102,10 @@ impl Builder<'_, '_> {
         let bits = self.dag.bitcast(Type::int(memory.bits()), value[0]);
         match self.is_native(memory) {
             true if self.is_pair(memory) => {
-                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Xchg), address, &[bits])?
+                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, AtomicOp::Xchg), address, &[bits])
             }
             true => self.dag.store(bits, address, memory),
-            false => self.call_atomic("store", memory, &[address, bits], ir::Type::Ptr)?,
+            false => self.call_atomic("store", memory, &[address, bits], self.word),
         };
         Ok(())
     }
@@ -134,15 +130,15 @@ impl Builder<'_, '_> {
             AtomicOp::Xor => Some("fetch_xor"),
             _ => None,
         };
-        let integer = ir::Type::Int(memory.bits());
+        let integer = Type::int(memory.bits());
         let old = match name {
             _ if self.is_native(memory) && !op.is_float() => {
-                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, op), address, &[bits])?
+                self.in_registers(Op::AtomicRmw, Detail::Rmw(memory, op), address, &[bits])
             }
-            Some(name) => self.call_atomic(name, memory, &[address, bits], integer)?,
+            Some(name) => self.call_atomic(name, memory, &[address, bits], integer),
             None => {
                 let routine = Routine::atomic_update(op, &self.module.types.display(ty).to_string(), memory.bits());
-                self.call_routine(routine, &[(address, ir::Type::Ptr), (bits, integer)], integer)?
+                self.call_routine(routine, &[address, bits], integer)?
             }
         };
         Ok(self.dag.bitcast(self.node_type(ty), old))
@@ -163,12 +159,12 @@ impl Builder<'_, '_> {
         let memory = self.atomic_access(self.type_of(operands[1]), access, order)?;
         let [address, expected, new] = [self.value(operands[0])?, self.value(operands[1])?, self.value(operands[2])?];
         let old = if self.is_native(memory) {
-            self.in_registers(Op::AtomicCmpSwap, Detail::Memory(memory), address, &[expected, new])?
+            self.in_registers(Op::AtomicCmpSwap, Detail::Memory(memory), address, &[expected, new])
         } else {
             let (ty, size) = (self.dag[expected].ty, u64::from(memory.bytes));
             let cell = self.temporary(size, size)?;
             self.store_scalar(ty, expected, cell, size, false);
-            self.call_atomic("compare_exchange", memory, &[address, cell, new], ir::Type::Ptr)?;
+            self.call_atomic("compare_exchange", memory, &[address, cell, new], self.word);
             self.load_scalar(ty, cell, size, false)
         };
         Ok(smallvec![old, self.dag.compare(self.boolean, old, Cond::Eq, expected)])

@@ -6,8 +6,8 @@ use super::carriers::scalar_type;
 use super::plan::extension_of;
 use super::transfers::End;
 use super::{Builder, Nodes};
-use crate::dag::{Detail, Extension, Memory, NodeId, Op, Reach, Type};
-use crate::hooks::{Caller, Carried, Element, Passing, Placement, Scalar, Signature};
+use crate::dag::{Detail, Extension, Memory, NodeId, Op, Type};
+use crate::hooks::{Caller, Carried, Element, LibraryCall, Passing, Placement, Scalar, Signature};
 use crate::ir::{
     self, Call, Callee, FunctionFlags, Inst, Intrinsic, Operand, ParamAttributes, ParamFlags, TailCall, ValueId,
 };
@@ -123,31 +123,15 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Calls a C function. As C does, it extends what is narrower than an `int`, which it takes to be unsigned.
-    pub(super) fn call_library(
-        &mut self,
-        name: &str,
-        arguments: &[(NodeId, ir::Type)],
-        result: ir::Type,
-    ) -> Result<NodeId> {
-        let extension = |ty| match ty {
-            ir::Type::Int(..32) => Extension::Zero,
-            ir::Type::Int(32) if self.context.legality.prefers_sign_extension => Extension::Sign,
-            _ => Extension::Any,
-        };
-        let scalars: Scalars = arguments.iter().map(|&(_, ty)| Scalar::plain(scalar_type(ty, self.word))).collect();
-        let outgoing: SmallVec<[_; 4]> =
-            arguments.iter().map(|&(node, ty)| Outgoing::Value(node, extension(ty))).collect();
-        let extension = if result == ir::Type::Int(32) { extension(result) } else { Extension::Any };
-        let symbol = self.context.symbols.intern(self.context.target.library().routine(name).0);
-        let caller = Caller::new(self.place(&scalars, None, result), self.symbol_address(symbol, Reach::Direct));
-        Ok(self.emit_call(Op::Call, caller, &outgoing, &[], result, extension)?[0])
+    /// Calls a routine for its effect. A float among the arguments, or as the result, is a `Float` even if it is soft.
+    pub(super) fn call_library(&mut self, name: &str, arguments: &[NodeId], result: Type) -> NodeId {
+        LibraryCall { name, arguments, result, is_pure: false }.make(self.dag, self.context, &mut self.function.frame)
     }
 
     /// The address of the thread-local that `descriptor` stands for.
     pub(super) fn find_thread_local(&mut self, descriptor: NodeId) -> Result<NodeId> {
         if let Some(finder) = self.context.target.library().thread_local_finder {
-            return self.call_library(finder, &[(descriptor, ir::Type::Ptr)], ir::Type::Ptr);
+            return Ok(self.call_library(finder, &[descriptor], self.word));
         }
         let caller = Caller::new(self.place(&[], None, ir::Type::Ptr), descriptor);
         Ok(self.emit_call(Op::Call, caller, &[], &[], ir::Type::Ptr, Extension::Any)?[0])

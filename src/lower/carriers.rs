@@ -43,7 +43,11 @@ impl Builder<'_, '_> {
 
     /// The type of the one node that [`Self::gather`] makes of `carried`.
     pub(super) fn gathered_type(&self, carried: Carried) -> Type {
-        if carried.lanes == 1 { self.held_as(carried.lane) } else { Type::int(carried.lanes * carried.stride) }
+        if carried.lanes == 1 {
+            self.context.legality.held_as(carried.lane)
+        } else {
+            Type::int(carried.lanes * carried.stride)
+        }
     }
 
     /// One node for each thing that carries a value.
@@ -71,6 +75,9 @@ impl Builder<'_, '_> {
             return one(whole);
         }
         let fields = self.split(whole, Extension::Any, Type::int(carried.stride), carried.lanes);
-        fields.into_iter().map(|field| self.join(&[field], Extension::Any, self.held_as(carried.lane))).collect()
+        fields
+            .into_iter()
+            .map(|field| self.join(&[field], Extension::Any, self.context.legality.held_as(carried.lane)))
+            .collect()
     }
 }

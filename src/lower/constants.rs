@@ -84,17 +84,17 @@ impl Builder<'_, '_> {
         match reach {
             Reach::Dynamic => self.find_thread_local(address),
             _ if op == Op::TlsAddress && self.context.target.library().thread_pointer.is_some() => {
-                let base = self.thread_pointer()?;
+                let base = self.thread_pointer();
                 Ok(self.dag.binary(Op::Add, base, address))
             }
             _ => Ok(address),
         }
     }
 
-    pub(super) fn thread_pointer(&mut self) -> Result<NodeId> {
+    pub(super) fn thread_pointer(&mut self) -> NodeId {
         match self.context.target.library().thread_pointer {
-            Some(name) => self.call_library(name, &[], ir::Type::Ptr),
-            None => Ok(self.dag.node(Op::ThreadPointer, self.word, &[], Detail::None)),
+            Some(name) => self.call_library(name, &[], self.word),
+            None => self.dag.node(Op::ThreadPointer, self.word, &[], Detail::None),
         }
     }
 }

@@ -41,12 +41,12 @@ impl Builder<'_, '_> {
     pub(super) fn computation(&mut self, inst: &Inst, ty: ir::Type) -> Result<Nodes> {
         match *inst {
             Inst::Binary { op, flags, lhs, rhs } => self.binary(op, flags, lhs, rhs, ty),
-            Inst::FNeg(value) => self.each_lane([value], |builder, [lane]| Ok(builder.change_sign(Op::FNeg, lane))),
+            Inst::FNeg(value) => self.each_lane([value], |builder, [lane]| Ok(builder.float(Op::FNeg, &[lane]))),
             Inst::Cast { op: CastOp::Bitcast, value, .. } => self.bitcast(value, ty),
             Inst::Cast { op, flags, value } => {
                 let (from, mut lanes) = (self.type_of(value).scalar(), self.kept(value)?);
                 for lane in &mut lanes {
-                    *lane = self.cast(op, flags, *lane, from, ty.scalar())?;
+                    *lane = self.cast(op, flags, *lane, from, ty.scalar());
                 }
                 Ok(lanes)
             }
@@ -54,7 +54,7 @@ impl Builder<'_, '_> {
                 Ok(builder.dag.compare(builder.boolean, left, condition(predicate), right))
             }),
             Inst::FCmp { predicate, lhs, rhs } => {
-                self.each_lane([lhs, rhs], |builder, operands| builder.compare_floats(predicate as u8, operands))
+                self.each_lane([lhs, rhs], |builder, operands| Ok(builder.compare_floats(predicate as u8, operands)))
             }
             Inst::Select { condition, if_true, if_false } => {
                 let (conditions, chosen, others) =
@@ -139,15 +139,15 @@ impl Builder<'_, '_> {
             BinaryOp::FSub => Op::FSub,
             BinaryOp::FMul => Op::FMul,
             BinaryOp::FDiv => Op::FDiv,
-            BinaryOp::FRem => return self.each_lane([lhs, rhs], |builder, lanes| builder.call_math("fmod", &lanes)),
+            BinaryOp::FRem => Op::FRem,
         };
         match op {
             Op::And | Op::Or | Op::Xor if ty.scalar() == ir::Type::BOOL => {
                 let lanes = self.widened(lhs)?.into_iter().zip(self.widened(rhs)?);
                 Ok(lanes.map(|(left, right)| self.dag.binary(op, left, right)).collect())
             }
-            Op::FAdd | Op::FSub | Op::FMul | Op::FDiv => {
-                self.each_lane([lhs, rhs], |builder, lanes| builder.float(op, &lanes))
+            Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem => {
+                self.each_lane([lhs, rhs], |builder, lanes| Ok(builder.float(op, &lanes)))
             }
             Op::UDiv | Op::SDiv | Op::URem | Op::SRem => {
                 self.each_lane([lhs, rhs], |builder, [left, right]| builder.divide(op, flags, left, right))
@@ -171,18 +171,17 @@ impl Builder<'_, '_> {
         if ty.bits() <= 2 * self.word.bits() {
             return Ok(self.dag.binary(op, dividend, divisor));
         }
-        let ty = ir::Type::Int(ty.bits());
-        self.call_routine(Routine::division(op, ty), &[(dividend, ty), (divisor, ty)], ty)
+        self.call_routine(Routine::division(op, ir::Type::Int(ty.bits())), &[dividend, divisor], ty)
     }
 
     /// `lane` is as it is kept, so an `i1` may be wider.
-    fn cast(&mut self, op: CastOp, flags: Flags, lane: NodeId, from: ir::Type, to: ir::Type) -> Result<NodeId> {
+    fn cast(&mut self, op: CastOp, flags: Flags, lane: NodeId, from: ir::Type, to: ir::Type) -> NodeId {
         let ty = self.node_type(to);
         let exact = |builder: &mut Self| builder.dag.resize(Extension::Any, builder.node_type(from), lane);
         let is_free_as_signed = flags.contains(Flags::NNEG)
             && self.context.legality.prefers_sign_extension
             && self.node_type(from) == self.boolean;
-        Ok(match op {
+        match op {
             CastOp::Trunc if to == ir::Type::BOOL => {
                 let bits = self.dag.resize(Extension::Any, self.boolean, lane);
                 self.dag.with_constant(Op::And, bits, 1)
@@ -193,14 +192,14 @@ impl Builder<'_, '_> {
             }
             CastOp::SExt => self.dag.resize(Extension::Sign, ty, lane),
             CastOp::ZExt if is_free_as_signed => self.dag.resize(Extension::Sign, ty, lane),
-            CastOp::FpTrunc | CastOp::FpExt => self.convert_float(lane, ty)?,
-            CastOp::FpToUi | CastOp::FpToSi => self.float_to_int(lane, ty, op == CastOp::FpToSi)?,
+            CastOp::FpTrunc | CastOp::FpExt => self.convert_float(lane, ty),
+            CastOp::FpToUi | CastOp::FpToSi => self.float_to_int(lane, ty, op == CastOp::FpToSi),
             CastOp::UiToFp | CastOp::SiToFp => {
                 let lane = exact(self);
-                self.int_to_float(lane, ty, op == CastOp::SiToFp)?
+                self.int_to_float(lane, ty, op == CastOp::SiToFp)
             }
             _ => self.dag.resize(Extension::Zero, ty, lane),
-        })
+        }
     }
 
     fn element_address(&mut self, base: Operand, offset: i64, indices: &[GepIndex]) -> Result<NodeId> {

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::{Builder, Nodes};
 use crate::dag::{Cond, Detail, Extension, NodeId, Op, Type};
-use crate::ir::{self, Argument, Intrinsic, Operand, Reduction};
+use crate::ir::{self, Argument, Intrinsic, MathFunction, Operand, Reduction};
 use crate::support::diagnostic::Result;
 
 /// How an intrinsic is done on one lane.
@@ -37,6 +37,7 @@ fn method(intrinsic: Intrinsic) -> Method {
         USubSat => Saturating(Op::Sub, false),
         SShlSat => Saturating(Op::Shl, true),
         UShlSat => Saturating(Op::Shl, false),
+        FAbs => Float(Op::FAbs),
         Sqrt => Float(Op::FSqrt),
         Fma => Float(Op::Fma),
         Floor => Float(Op::FFloor),
@@ -77,7 +78,7 @@ impl Builder<'_, '_> {
                 self.function.frame.keeps_frame_pointer = true;
                 Ok(smallvec![self.dag.node(Op::FrameAddress, self.word, &[], Detail::None)])
             }
-            ThreadPointer => Ok(smallvec![self.thread_pointer()?]),
+            ThreadPointer => Ok(smallvec![self.thread_pointer()]),
             StackSave => Ok(smallvec![self.dag.node(Op::StackSave, self.word, &[], Detail::None)]),
             StackRestore => {
                 self.function.frame.is_dynamic = true;
@@ -99,43 +100,34 @@ impl Builder<'_, '_> {
                 let operands =
                     arguments.iter().map(|argument| self.lanes(argument.value)).collect::<Result<Vec<_>>>()?;
                 let at = |lane: usize| operands.iter().map(|lanes| lanes[lane % lanes.len()]).collect::<Vec<_>>();
-                (0..operands[0].len()).map(|lane| self.on_lane(intrinsic, &at(lane), ty.scalar())).collect()
+                Ok((0..operands[0].len()).map(|lane| self.on_lane(intrinsic, &at(lane), ty.scalar())).collect())
             }
         }
     }
 
-    fn on_lane(&mut self, intrinsic: Intrinsic, operands: &[NodeId], result: ir::Type) -> Result<NodeId> {
+    fn on_lane(&mut self, intrinsic: Intrinsic, operands: &[NodeId], result: ir::Type) -> NodeId {
         use Intrinsic::*;
         let (ty, first) = (self.node_type(result), operands[0]);
         let pair = [first, operands[1 % operands.len()]];
-        Ok(match (method(intrinsic), intrinsic) {
+        match (method(intrinsic), intrinsic) {
             (Method::Integer(op, count), _) => self.dag.node(op, ty, &operands[..count], Detail::None),
-            (Method::Float(op), _) => self.float(op, operands)?,
+            (Method::Float(op), _) => self.float(op, operands),
             (Method::Saturating(op, is_signed), _) => self.saturating(op, is_signed, pair),
             (_, SCmp) => self.three_way(Cond::Lt, pair, ty),
             (_, UCmp) => self.three_way(Cond::Ult, pair, ty),
-            (_, FAbs) => self.change_sign(Op::FAbs, first),
             (_, CopySign) => self.copy_sign(first, pair[1]),
-            (_, FMulAdd) if self.has_instruction(Op::Fma, ty) => self.float(Op::Fma, operands)?,
+            (_, FMulAdd) if self.has_instruction(Op::Fma, ty) => self.float(Op::Fma, operands),
             (_, FMulAdd) => {
-                let product = self.float(Op::FMul, &pair)?;
-                self.float(Op::FAdd, &[product, operands[2]])?
+                let product = self.float(Op::FMul, &pair);
+                self.float(Op::FAdd, &[product, operands[2]])
             }
             (_, MinimumNum) if self.has_instruction(Op::FMinNum, ty) => self.on_quieted(Op::FMinNum, pair),
             (_, MaximumNum) if self.has_instruction(Op::FMaxNum, ty) => self.on_quieted(Op::FMaxNum, pair),
-            (_, Minimum | Maximum | MinimumNum | MaximumNum) => self.extremum(intrinsic, pair)?,
-            (_, FpToSiSat | FpToUiSat) => self.float_to_int_saturating(first, ty, intrinsic == FpToSiSat)?,
+            (_, Minimum | Maximum | MinimumNum | MaximumNum) => self.extremum(intrinsic, pair),
+            (_, FpToSiSat | FpToUiSat) => self.float_to_int_saturating(first, ty, intrinsic == FpToSiSat),
             (_, IsFpClass) => self.is_in_classes(first, self.dag[pair[1]].int() as u64),
-            (_, Powi) => self.call_mixed(|mode, _| format!("__powi{mode}2"), operands, None)?,
-            (_, Math(function)) => match function.name() {
-                "ldexp" => self.call_mixed(|_, suffix| format!("ldexp{suffix}"), operands, None)?,
-                name if matches!(result, ir::Type::Int(_)) => {
-                    let long = ir::Type::Int(if name.starts_with("ll") { 64 } else { self.word.bits() });
-                    let rounded = self.call_mixed(|_, suffix| format!("{name}{suffix}"), operands, Some(long))?;
-                    self.dag.resize(Extension::Sign, ty, rounded)
-                }
-                name => self.call_math(name, operands)?,
-            },
+            (_, Powi) => self.with_exponent(Op::FPowi, pair, Detail::None),
+            (_, Math(function)) => self.math(function, operands, ty),
             (_, PtrMask) => {
                 let mask = self.dag.resize(Extension::Zero, ty, pair[1]);
                 self.dag.binary(Op::And, first, mask)
@@ -148,7 +140,7 @@ impl Builder<'_, '_> {
                 self.dag.binary(Op::Add, first, distance)
             }
             _ => unreachable!("{intrinsic:?} does not work lane by lane"),
-        })
+        }
     }
 
     /// The instruction for `op` gives a quiet NaN if it meets a signalling one, so each operand meets itself first.
@@ -173,7 +165,7 @@ impl Builder<'_, '_> {
         let on_lane = |lane| match intrinsic {
             Intrinsic::Modf => self.call_with_second_result("modf", lane, None),
             Intrinsic::Frexp => self.call_with_second_result("frexp", lane, Some(second_type)),
-            _ => Ok((self.call_math("sin", &[lane])?, self.call_math("cos", &[lane])?)),
+            _ => Ok([MathFunction::Sin, MathFunction::Cos].map(|it| self.math(it, &[lane], second_type)).into()),
         };
         let (mut firsts, seconds): (Nodes, Nodes) = lanes.into_iter().map(on_lane).collect::<Result<_>>()?;
         firsts.extend(seconds);
@@ -197,9 +189,9 @@ impl Builder<'_, '_> {
             Reduction::FMax => Op::FMaxNum,
         };
         let lanes = arguments.iter().map(|argument| self.lanes(argument.value)).collect::<Result<Vec<_>>>()?.concat();
-        lanes[1..].iter().try_fold(lanes[0], |so_far, &lane| match op.is_arithmetic() {
-            true => Ok(self.dag.binary(op, so_far, lane)),
+        Ok(lanes[1..].iter().fold(lanes[0], |so_far, &lane| match op.is_arithmetic() {
+            true => self.dag.binary(op, so_far, lane),
             false => self.float(op, &[so_far, lane]),
-        })
+        }))
     }
 }

@@ -1,7 +1,7 @@
 //! Lowering: turns the IR of a function into one DAG after another.
 //!
-//! Aggregates and vectors become lists of scalars, soft floats become integers and calls, and switches and
-//! compound conditions become several blocks. Values pass between blocks in virtual registers of legal types.
+//! Aggregates and vectors become lists of scalars, and switches and compound conditions become several blocks.
+//! Values pass between blocks in virtual registers of legal types.
 
 mod atomics;
 mod attributes;

@@ -1,7 +1,7 @@
 //! Loops that no library provides. Each is written as IR, and is compiled after the functions that call it.
 
 use super::Builder;
-use crate::dag::{NodeId, Op};
+use crate::dag::{NodeId, Op, Type};
 use crate::ir::{self, AtomicOp};
 use crate::support::diagnostic::Result;
 use crate::support::index::Idx;
@@ -114,13 +114,10 @@ impl Routine {
 }
 
 impl Builder<'_, '_> {
-    pub(super) fn call_routine(
-        &mut self,
-        routine: Routine,
-        arguments: &[(NodeId, ir::Type)],
-        result: ir::Type,
-    ) -> Result<NodeId> {
-        let value = self.call_library(&routine.name, arguments, result)?;
+    pub(super) fn call_routine(&mut self, routine: Routine, arguments: &[NodeId], result: Type) -> Result<NodeId> {
+        // A wide number travels through the frame.
+        self.make_room(3 * u64::from(result.bytes()), 0)?;
+        let value = self.call_library(&routine.name, arguments, result);
         let is_defined = self.context.symbols.intern(&routine.name).index() < self.module.globals.len();
         if !is_defined && self.needs.iter().all(|need| need.0 != routine) {
             self.needs.push((routine, self.dag.origin()));

@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::dag::{Extension, Memory, NodeId, Op, Type};
 use crate::hooks::{CopyBatch, Transfer};
-use crate::ir::{self, Argument, Intrinsic};
+use crate::ir::{Argument, Intrinsic};
 use crate::mir::Goal;
 use crate::support::bits::common_alignment;
 use crate::support::diagnostic::Result;
@@ -67,9 +67,9 @@ impl Builder<'_, '_> {
             let length = self.dag.resize(Extension::Zero, self.word, length);
             let clears = is_fill && self.dag.signed_value(source) == Some(0);
             let Transfer { name, positions, .. } = self.context.target.library().transfer(name, align, clears);
-            let arguments: Vec<_> =
-                positions.iter().map(|&at| ([to.address, source, length][at], ir::Type::Ptr)).collect();
-            return self.call_library(name, &arguments, ir::Type::Ptr).map(drop);
+            let arguments: Vec<_> = positions.iter().map(|&at| [to.address, source, length][at]).collect();
+            self.call_library(name, &arguments, self.word);
+            return Ok(());
         };
 
         let filler = is_fill.then(|| {

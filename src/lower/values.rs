@@ -35,13 +35,7 @@ impl Builder<'_, '_> {
     /// The type of the node for a scalar, or for each lane of a vector.
     #[inline]
     pub(super) fn node_type(&self, ty: ir::Type) -> Type {
-        self.held_as(scalar_type(ty, self.word))
-    }
-
-    /// The type of the node for a scalar: that of its bits, if it is a soft float.
-    #[inline]
-    pub(super) fn held_as(&self, ty: Type) -> Type {
-        if ty.is_float() && !self.context.legality.is_legal(ty) { ty.as_int() } else { ty }
+        self.context.legality.held_as(scalar_type(ty, self.word))
     }
 
     /// The scalars of a type, each with its offset in memory.

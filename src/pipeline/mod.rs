@@ -69,10 +69,15 @@ impl Worker<'_> {
         self.trace.stage(Stage::Initial, dag);
         combine(self, dag, Phases::INITIAL)?;
         self.trace.stage(Stage::Combined, dag);
-        self.time("legalize", |_| types.run(dag, context));
+        self.time("legalize", |worker| {
+            legalize::soften_floats(dag, context, &mut function.frame, &mut worker.trace);
+            types.run(dag, context, &mut function.frame);
+        });
         self.trace.stage(Stage::Typed, dag);
         combine(self, dag, Phases::TYPED)?;
-        self.time("legalize", |worker| legalize::legalize_operations(dag, context, &mut worker.trace));
+        self.time("legalize", |worker| {
+            legalize::legalize_operations(dag, context, &mut function.frame, &mut worker.trace)
+        });
         self.trace.stage(Stage::Legalized, dag);
         combine(self, dag, Phases::LEGAL)?;
         if optimizes {

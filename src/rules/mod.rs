@@ -22,7 +22,7 @@ mod set;
 pub(crate) use declare::declare;
 pub(crate) use derive::cases as derived_cases;
 pub(crate) use expr::{Advisor, Expr, Property, Question};
-pub(crate) use load::{RuleFile, rule_files};
+pub(crate) use load::{RuleFile, is_reserved, rule_files};
 pub(crate) use matcher::{Approach, Match, Matcher, Miss, Progress};
 pub(crate) use outline::{Heading, Output};
 pub(crate) use pattern::{Pattern, Step, Test, Transfer};

@@ -41,6 +41,7 @@ fn write(printer: Printer, id: NodeId, opens: Opens, depth: u32) -> String {
     let attribute = match node.detail {
         Detail::Int(_) if node.op == Op::SetCc => Some(node.cond().name().into()),
         Detail::Int(value) => Some(value.to_string()),
+        Detail::Math(function) => Some(function.name().into()),
         Detail::Memory(memory) => Some(format!("i{}", memory.bits())),
         _ => None,
     };

@@ -1,0 +1,54 @@
+//! Combines on floats, whether or not the target has instructions for them. A float constant is a bitcast of its bits.
+
+use smallvec::SmallVec;
+
+use crate::dag::evaluate::Operation;
+use crate::dag::{Dag, NodeId, Op, OpSet};
+use crate::hooks::Context;
+use crate::rules::meaning::compute_float;
+use crate::support::bits::low_mask;
+
+/// `frint` and `fnearbyint` are not among them, since they are there to follow the rounding mode.
+pub(super) const FOLDABLE: OpSet = {
+    use Op::*;
+    OpSet::of(&[
+        FAdd, FSub, FMul, FDiv, Fma, FNeg, FAbs, FSqrt, FFloor, FCeil, FTrunc, FRound, FRoundEven, FMinNum, FMaxNum,
+        FpExtend, FpRound, FpToSint, FpToUint, SintToFp, UintToFp, FSetCc,
+    ])
+};
+
+pub(super) const WITH_IDENTITY: OpSet = OpSet::of(&[Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::FNeg, Op::Bitcast]);
+
+/// The bits of a constant of either kind, if it has no more than 64.
+fn constant_bits(dag: &Dag, node: NodeId) -> Option<u64> {
+    let bits = if dag[node].op == Op::Bitcast { dag.operand(node, 0) } else { node };
+    dag.unsigned_value(bits).filter(|_| dag[node].ty.bits() <= 64)
+}
+
+/// Replaces an operation on constants, unless it gives a NaN: which one that is, is left to the machine.
+pub(super) fn fold_float_constants(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
+    let ty = Some(dag[node].ty).filter(|ty| ty.bits() <= 64)?;
+    let operands: SmallVec<[_; 3]> = dag.operands(node).map(|it| constant_bits(dag, it)).collect::<Option<_>>()?;
+    let bits = compute_float(Operation::of(dag, node), std::array::from_fn(|at| operands[at % operands.len()]));
+    let (fraction, exponent) = ty.float_fields();
+    if ty.is_float() && bits & low_mask(ty.bits() - 1) > low_mask(exponent) << fraction {
+        return None;
+    }
+    let constant = dag.constant(ty.as_int(), bits as i64);
+    Some(dag.bitcast(ty, constant))
+}
+
+/// Drops an operation that gives its operand back. LLVM lets it do so for a signalling NaN too.
+pub(super) fn float_identity(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
+    let (op, ty, first) = (dag[node].op, dag[node].ty, dag.operand(node, 0));
+    let neutral = match op {
+        Op::FNeg | Op::Bitcast => return (dag[first].op == op).then(|| dag.operand(first, 0)),
+        _ if ty.bits() > 64 => return None,
+        // The sum of -0 and +0 is +0.
+        Op::FAdd => 1 << (ty.bits() - 1),
+        Op::FSub => 0,
+        _ => (ty.exponent_bias() as u64) << ty.float_fields().0,
+    };
+    let (second, is_neutral) = (dag.operand(node, 1), |operand| constant_bits(dag, operand) == Some(neutral));
+    is_neutral(second).then_some(first).or((op.commutes() && is_neutral(first)).then_some(second))
+}
