@@ -10,6 +10,8 @@ use crate::mir::{Function, Goal, Inst};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SaveArea {
     pub(crate) saved: RegSet,
+    /// Those of them that one instruction or call saves, if the target needs to remember that.
+    pub(crate) grouped: RegSet,
     /// The bytes of the homed and the saved registers together.
     pub(crate) size: u32,
     /// The bytes of saved registers that lie between the outgoing arguments and the slots instead.

@@ -72,6 +72,11 @@ pub(crate) trait Registers: Costs {
         2.0
     }
 
+    /// The registers that take time to save in a function with this frame, but add no instruction of their own.
+    fn saved_in_no_space(&self, _frame: &Frame) -> RegSet {
+        RegSet::EMPTY
+    }
+
     /// The registers that fit the narrow fields of short encodings.
     fn compact(&self) -> RegSet {
         RegSet::EMPTY

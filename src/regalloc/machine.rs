@@ -6,6 +6,10 @@ use crate::hooks::{Class, Registers};
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::{Function, Goal, RegClass};
 
+/// How much of the space for saving a register is spared if it joins others in one instruction. It is not all: the
+/// first needs that instruction, and each makes the frame larger.
+const SPACE_DISCOUNT: f32 = 0.9;
+
 pub(super) struct Machine<'a> {
     pub(super) target: &'a dyn Registers,
     classes: &'a [Class],
@@ -19,6 +23,7 @@ pub(super) struct Machine<'a> {
     pub(super) compact: RegSet,
     pub(super) goal: Goal,
     save_cost: f32,
+    saved_in_no_space: RegSet,
 }
 
 impl<'a> Machine<'a> {
@@ -36,6 +41,7 @@ impl<'a> Machine<'a> {
                 .collect(),
             runs,
             save_cost: target.save_cost(),
+            saved_in_no_space: target.saved_in_no_space(&function.frame),
             reserved,
             caller_saved: target.caller_saved(),
             callee_saved: target.callee_saved(),
@@ -84,10 +90,11 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The price of saving and restoring one more register.
+    /// The price of saving and restoring `reg`.
     #[inline]
-    pub(super) fn save_price(&self) -> f32 {
-        self.save_cost * self.price(1.0)
+    pub(super) fn save_price(&self, reg: PhysReg) -> f32 {
+        let discount = if self.saved_in_no_space.contains(reg) { SPACE_DISCOUNT * self.space_price() } else { 0.0 };
+        self.save_cost * (self.price(1.0) - discount)
     }
 
     /// The price of one more short instruction that runs `frequency` times a call.

@@ -198,7 +198,7 @@ impl<'a> Pieces<'a> {
     /// What it costs to save and restore `reg`, unless that is done already.
     #[inline]
     pub(super) fn entry_fee(&self, reg: PhysReg) -> f32 {
-        if self.paid_for.contains(reg) { 0.0 } else { self.survey.machine.save_price() }
+        if self.paid_for.contains(reg) { 0.0 } else { self.survey.machine.save_price(reg) }
     }
 
     /// The register of `free` that gains most, and that gain. Of equals, it is the first in the target's order.

@@ -22,6 +22,7 @@ mod patterns;
 mod run;
 mod simulator;
 mod simulator_library;
+mod small_riscv;
 mod suite;
 mod temporaries;
 mod trace;

@@ -3,7 +3,8 @@
 use crate::common::Sandbox;
 
 /// Flags, and how many integer registers they leave to allocate.
-const MACHINES: [(&str, usize); 2] = [("-march=riscv32 -mattr=+a,+c", 28), ("-march=riscv64 -mattr=+a", 28)];
+const MACHINES: [(&str, usize); 3] =
+    [("-march=riscv32 -mattr=+a,+c", 28), ("-march=riscv64 -mattr=+a", 28), ("-march=riscv32 -mattr=+e,+a,+zcmp", 12)];
 
 fn list(count: usize, separator: &str, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect::<Vec<_>>().join(separator)

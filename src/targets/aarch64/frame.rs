@@ -117,6 +117,7 @@ impl Frames for AArch64 {
             saved,
             size,
             size_below,
+            grouped: RegSet::EMPTY,
             frame_pointer: pointers.contains(FP).then_some((FP, size)),
             base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
             is_movable: is_fixed,

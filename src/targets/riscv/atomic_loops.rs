@@ -6,11 +6,35 @@ use super::isa::op::*;
 use super::isa::reg::ZERO;
 use super::pseudos::*;
 use crate::hooks::Stream;
-use crate::mc::Operand;
+use crate::ir::AtomicOp;
+use crate::mc::{Builder, Operand};
 use crate::mir::Inst;
 
 const RELEASE: i64 = 1;
 const ACQUIRE_AND_RELEASE: i64 = 3;
+
+/// Sets `new` to what the operation numbered `code` makes of `old` and `value`. Only a loop of base instructions is sure
+/// to end, so a branch stands in for Zbb's `max`.
+fn compute(out: &mut Builder, code: i64, new: Operand, old: Operand, value: Operand) {
+    use AtomicOp::*;
+    #[rustfmt::skip]
+    let rows = [
+        (Add, ADD), (Sub, SUB), (And, AND), (Nand, AND), (Or, OR), (Xor, XOR),
+        (Max, BGE), (Min, BLT), (UMax, BGEU), (UMin, BLTU),
+    ];
+    let (op, opcode) = rows.into_iter().find(|row| row.0 as i64 == code).expect("the operation has a loop");
+    if matches!(op, Max | Min | UMax | UMin) {
+        let keep = out.temporary("atomic");
+        copy(out, new, old);
+        out.inst(opcode, &[old, value, keep.into()]);
+        copy(out, new, value);
+        return out.define(keep);
+    }
+    out.inst(opcode, &[new, old, value]);
+    if op == Nand {
+        out.inst(XORI, &[new, new, (-1).into()]);
+    }
+}
 
 pub(super) fn emit(inst: &Inst, stream: &mut Stream) {
     let operands: Vec<Operand> = inst.operands.iter().map(|&operand| stream.operand(operand)).collect();
@@ -18,7 +42,7 @@ pub(super) fn emit(inst: &Inst, stream: &mut Stream) {
         unreachable!("{:?} has no expansion", inst.opcode)
     };
     let out = &mut *stream.out;
-    let (load, store) = if matches!(inst.opcode, CMPXCHG_D | NAND_D) { (LR_D, SC_D) } else { (LR_W, SC_W) };
+    let (load, store) = if matches!(inst.opcode, CMPXCHG_D | UPDATE_D) { (LR_D, SC_D) } else { (LR_W, SC_W) };
     let again = out.here("atomic");
     let done = out.temporary("atomic");
     out.inst(load, &[(if order == ACQUIRE_AND_RELEASE { order } else { order & !RELEASE }).into(), old, address]);
@@ -28,10 +52,8 @@ pub(super) fn emit(inst: &Inst, stream: &mut Stream) {
             out.inst(BNE, &[old, expected, done.into()]);
             stored = replacement;
         }
-        (NAND_W | NAND_D, &[value]) => {
-            out.inst(AND, &[new, old, value]);
-            out.inst(XORI, &[new, new, (-1).into()]);
-        }
+        (UPDATE_W | UPDATE_D, &[value, Operand::Imm(code)]) if code == AtomicOp::Xchg as i64 => stored = value,
+        (UPDATE_W | UPDATE_D, &[value, Operand::Imm(code)]) => compute(out, code, new, old, value),
         (MASKED_CMPXCHG, &[mask, expected, replacement]) => {
             out.inst(AND, &[new, old, mask]);
             out.inst(BNE, &[new, expected, done.into()]);

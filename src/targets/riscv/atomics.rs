@@ -1,5 +1,6 @@
 //! Selects atomic operations, by the memory model's recommended mapping.
 
+use super::isa::feature::ZAAMO;
 use super::isa::op::*;
 use super::isa::reg::ZERO;
 use super::pseudos::*;
@@ -47,25 +48,46 @@ pub(super) fn update(emitter: &mut Emitter, node: NodeId, xlen: u32) {
     if memory.bytes < 4 {
         return Field::new(emitter, address, memory.bits(), xlen).update(emitter, op, order, &values, result);
     }
-    let sized = |opcodes: [Opcode; 2]| opcodes[usize::from(memory.bytes == 8)];
-    let opcodes = match op {
+    let is_wide = memory.bytes == 8;
+    match op {
+        Some(op) => update_word(emitter, op, is_wide, result, [order, address, values[0]]),
         None => {
-            return looping(emitter, sized([CMPXCHG_W, CMPXCHG_D]), result, &[order, address, values[0], values[1]]);
+            let opcode = if is_wide { CMPXCHG_D } else { CMPXCHG_W };
+            looping(emitter, opcode, result, &[order, address, values[0], values[1]]);
         }
-        Some(AtomicOp::Nand) => return looping(emitter, sized([NAND_W, NAND_D]), result, &[order, address, values[0]]),
-        Some(AtomicOp::Xchg) => [AMOSWAP_W, AMOSWAP_D],
-        Some(AtomicOp::Add | AtomicOp::Sub) => [AMOADD_W, AMOADD_D],
-        Some(AtomicOp::And) => [AMOAND_W, AMOAND_D],
-        Some(AtomicOp::Or) => [AMOOR_W, AMOOR_D],
-        Some(AtomicOp::Xor) => [AMOXOR_W, AMOXOR_D],
-        Some(AtomicOp::Max) => [AMOMAX_W, AMOMAX_D],
-        Some(AtomicOp::Min) => [AMOMIN_W, AMOMIN_D],
-        Some(AtomicOp::UMax) => [AMOMAXU_W, AMOMAXU_D],
-        Some(AtomicOp::UMin) => [AMOMINU_W, AMOMINU_D],
-        Some(op) => unreachable!("{op:?} is lowered to a loop"),
+    }
+}
+
+/// Updates 4 bytes or, if it `is_wide`, 8.
+fn update_word(
+    emitter: &mut Emitter,
+    op: AtomicOp,
+    is_wide: bool,
+    result: VReg,
+    [order, address, value]: [Operand; 3],
+) {
+    let sized = |opcodes: [Opcode; 2]| opcodes[usize::from(is_wide)];
+    if op == AtomicOp::Nand || !emitter.target.features().contains(ZAAMO) {
+        return looping(
+            emitter,
+            sized([UPDATE_W, UPDATE_D]),
+            result,
+            &[order, address, value, Operand::Imm(op as i64)],
+        );
+    }
+    let opcodes = match op {
+        AtomicOp::Xchg => [AMOSWAP_W, AMOSWAP_D],
+        AtomicOp::Add | AtomicOp::Sub => [AMOADD_W, AMOADD_D],
+        AtomicOp::And => [AMOAND_W, AMOAND_D],
+        AtomicOp::Or => [AMOOR_W, AMOOR_D],
+        AtomicOp::Xor => [AMOXOR_W, AMOXOR_D],
+        AtomicOp::Max => [AMOMAX_W, AMOMAX_D],
+        AtomicOp::Min => [AMOMIN_W, AMOMIN_D],
+        AtomicOp::UMax => [AMOMAXU_W, AMOMAXU_D],
+        AtomicOp::UMin => [AMOMINU_W, AMOMINU_D],
+        op => unreachable!("{op:?} is lowered to a loop"),
     };
-    let value =
-        if op == Some(AtomicOp::Sub) { emitter.compute(SUB, &[Operand::read(ZERO), values[0]]) } else { values[0] };
+    let value = if op == AtomicOp::Sub { emitter.compute(SUB, &[Operand::read(ZERO), value]) } else { value };
     emitter.build(sized(opcodes), result, &[order, value, address]);
 }
 
@@ -119,12 +141,13 @@ impl Field {
             Some(AtomicOp::Add) => masked(emitter, MASKED_ADD, &[value]),
             Some(AtomicOp::Sub) => masked(emitter, MASKED_SUB, &[value]),
             Some(AtomicOp::Nand) => masked(emitter, MASKED_NAND, &[value]),
-            Some(AtomicOp::Or) => emitter.build(AMOOR_W, old, &[order, value, self.word]),
-            Some(AtomicOp::Xor) => emitter.build(AMOXOR_W, old, &[order, value, self.word]),
+            Some(op @ (AtomicOp::Or | AtomicOp::Xor)) => {
+                update_word(emitter, op, false, old, [order, self.word, value])
+            }
             Some(AtomicOp::And) => {
                 let others = emitter.compute(XORI, &[mask, Operand::Imm(-1)]);
                 let value = emitter.compute(OR, &[value, others]);
-                emitter.build(AMOAND_W, old, &[order, value, self.word]);
+                update_word(emitter, AtomicOp::And, false, old, [order, self.word, value]);
             }
             Some(op @ (AtomicOp::Max | AtomicOp::Min | AtomicOp::UMax | AtomicOp::UMin)) => {
                 let sign = emitter

@@ -1,7 +1,7 @@
 //! What RISC-V has instructions for, and what it asks of the combiner.
 
 use super::RiscV;
-use super::isa::feature::{A, FORCED_ATOMICS, M, RV64, ZBB, ZBS, ZMMUL};
+use super::isa::feature::{FORCED_ATOMICS, M, RV64, ZALRSC, ZBB, ZBS, ZMMUL};
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Combining, Legality};
 use crate::mc::Features;
@@ -20,7 +20,7 @@ pub(super) fn legality(features: Features) -> Legality {
         word,
         types: if is_64 { vec![(Type::I32, common), (word, whole)] } else { vec![(word, whole)] },
         allows_misaligned: false,
-        widest_atomic: if features.contains(A) || features.contains(FORCED_ATOMICS) { word.bits() } else { 0 },
+        widest_atomic: if features.contains(ZALRSC) || features.contains(FORCED_ATOMICS) { word.bits() } else { 0 },
         prefers_sign_extension: is_64,
     }
 }

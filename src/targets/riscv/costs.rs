@@ -19,14 +19,16 @@ impl Costs for RiscV {
             (generic::COPY, &[Operand::Reg(Reg::Physical(to), _), _]) if FLOATS.contains(to) => (1, 0),
             (generic::COPY | generic::JUMP | CALLR | TAILR | RET | BRIND | BRIND_OFFSET, _) => (1, 1),
             // The linker shortens most calls to one instruction.
-            (CALL | CALL_REG | TAIL, _) => (2, 2),
+            (CALL | CALL_REG | TAIL | SAVE | RESTORE, _) => (2, 2),
+            (CM_PUSH | CM_POP | CM_POPRET | CM_POPRETZ | CM_MVA01S | CM_MVSA01, _) => (1, 1),
             (LA | LLA | LGA | LA_TLS_GD | JUMP_FAR, _) => (2, 0),
             (LA_TLS_LE | LA_TLS_IE, _) => (3, 0),
             (SELECT, [to, _, _, _, x, y]) if to.reg() == x.reg() || to.reg() == y.reg() => (2, 1),
             (SELECT, _) => (4, 3),
             (TABLE_ENTRY, _) => (5, 2),
             (BRIND_NEAR, _) => (3, 2),
-            (CMPXCHG_W | CMPXCHG_D | NAND_W | NAND_D, _) => (5, 0),
+            (CMPXCHG_W | CMPXCHG_D, _) => (5, 0),
+            (UPDATE_W | UPDATE_D, _) => (6, 0),
             (MASKED_CMPXCHG | MASKED_SWAP | MASKED_ADD | MASKED_SUB | MASKED_NAND | MASKED_MIN | MASKED_MAX, _) => {
                 (9, 0)
             }

@@ -3,13 +3,13 @@
 use super::constants;
 use super::isa::modifier::*;
 use super::isa::op::*;
-use super::isa::reg::{RA, TP, ZERO};
+use super::isa::reg::{RA, T0, TP, ZERO};
 use super::isa::relative;
 use super::pseudos::*;
 use super::registers::FLOATS;
 use super::{RiscV, atomic_loops, selects};
 use crate::hooks::{Branches, Emission, Stream, TableFormat};
-use crate::mc::{self, Builder, Label, Opcode};
+use crate::mc::{self, Builder, Label, Opcode, Reference};
 use crate::mir::{Function, Inst, Operand, Reg, generic};
 
 const NOTHING: mc::Operand = mc::Operand::Imm(0);
@@ -19,6 +19,15 @@ pub(super) fn copy(out: &mut Builder, to: mc::Operand, from: mc::Operand) {
     match from {
         mc::Operand::Reg(_) => out.inst(ADDI, &[to, from, NOTHING]),
         _ => out.inst(ADDI, &[to, ZERO.into(), from]),
+    }
+}
+
+fn emit_routine_call(inst: &Inst, out: &mut Builder) {
+    let Operand::Imm(count) = inst.operands[0] else { unreachable!("a routine is named by a number") };
+    let routine = |action: &str| out.intern(&format!("__riscv_{action}_{count}"));
+    match inst.opcode {
+        SAVE => out.inst(CALL_REG, &[T0.into(), Reference::to(routine("save")).into()]),
+        _ => out.inst(TAIL, &[Reference::to(routine("restore")).into()]),
     }
 }
 
@@ -97,6 +106,7 @@ impl Emission for RiscV {
             (CALLR, _) => out.inst(JALR, &[RA.into(), first, NOTHING]),
             (TAILR | BRIND | BRIND_OFFSET, _) => out.inst(JALR, &[ZERO.into(), first, NOTHING]),
             (RET, _) => out.inst(JALR, &[ZERO.into(), RA.into(), NOTHING]),
+            (SAVE | RESTORE, _) => emit_routine_call(&insts[0], out),
             (TABLE_ENTRY | BRIND_NEAR, _) => self.emit_near_table(&insts[0], stream),
             (SELECT, _) => return selects::emit(insts, stream),
             _ => atomic_loops::emit(&insts[0], stream),

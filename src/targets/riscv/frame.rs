@@ -9,6 +9,7 @@ use super::isa::op::*;
 use super::isa::reg::{S0, S1, SP, T0};
 use super::pseudos::{LI, inst};
 use super::registers::{load, store};
+use super::saves::{ROUTINE_TEMPORARIES, Saves};
 use crate::hooks::{FrameLayout, Frames, SaveArea};
 use crate::mc::{Effects, Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, generic};
@@ -58,20 +59,21 @@ impl RiscV {
         sign_extend((offset + extra) as u64, self.xlen)
     }
 
-    /// How far the stack pointer is lowered before registers are saved. Doing the rest afterwards keeps their
-    /// offsets in range, or short.
-    fn first_step(&self, layout: &FrameLayout) -> i64 {
-        let saves = layout.area.saved.len() + layout.homed.len();
+    /// How far a group lowers the stack pointer, and how far that is lowered in all before other registers are saved.
+    /// Doing the rest afterwards keeps their offsets in range, or short.
+    fn first_steps(&self, layout: &FrameLayout, saves: &Saves) -> (i64, i64) {
+        let (opened, singles) = (saves.group.map_or(0, |group| group.bytes), saves.singles() + layout.homed.len());
         let least = i64::from(layout.area.size.next_multiple_of(self.stack_align()));
         let short_reach = 64 * self.word();
         let gains_bytes = self.features.contains(ZCA)
             && layout.size > short_reach + 2 * self.word()
-            && saves >= if layout.goal == Goal::Speed { 6 } else { 3 };
-        match layout.size {
-            _ if saves == 0 => 0,
+            && singles >= if layout.goal == Goal::Speed { 6 } else { 3 };
+        let step = match layout.size {
+            _ if singles == 0 => opened,
             size if size > 2032 || gains_bytes => least.max(short_reach.min(496)),
             size => size,
-        }
+        };
+        (opened, step)
     }
 }
 
@@ -86,11 +88,12 @@ impl Frames for RiscV {
 
     fn save_area(&self, function: &Function, written: RegSet) -> SaveArea {
         let (frame, pointers) = (&function.frame, self.pointers(&function.frame));
-        let (saved, is_handler) = (self.registers_to_save(frame, written), frame.interrupt_return.is_some());
+        let ((saved, grouped), is_handler) = (self.registers_to_save(frame, written), frame.interrupt_return.is_some());
         let homed = frame.homed_registers.len() as u32 * self.xlen / 8;
         SaveArea {
             saved,
-            size: self.saves(saved, frame.homed_registers, is_handler).size(),
+            grouped,
+            size: self.saves((saved, grouped), frame.homed_registers, is_handler, 0).size(),
             size_below: 0,
             frame_pointer: pointers.contains(FRAME_POINTER).then_some((FRAME_POINTER, homed)),
             base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
@@ -100,9 +103,11 @@ impl Frames for RiscV {
 
     fn prologue(&self, layout: &FrameLayout) -> Vec<Inst> {
         let mut out = Vec::with_capacity(layout.area.saved.len() + 2);
-        let step = self.first_step(layout);
-        add(SP, SP, -step, &mut out);
-        self.saves_of(layout).save(step, &mut out);
+        let saves = self.saves_of(layout);
+        let (opened, step) = self.first_steps(layout, &saves);
+        out.extend(saves.group.map(|group| group.save()));
+        add(SP, SP, opened - step, &mut out);
+        saves.save(step, &mut out);
         for (reg, n) in layout.homed.iter().zip(-(layout.homed.len() as i64)..) {
             out.push(store(reg, self.xlen / 8, Operand::read(SP), step + n * self.word()));
         }
@@ -122,19 +127,27 @@ impl Frames for RiscV {
         out
     }
 
-    fn epilogue(&self, layout: &FrameLayout, _exit: &mut Inst) -> Vec<Inst> {
+    fn epilogue(&self, layout: &FrameLayout, exit: &mut Inst) -> Vec<Inst> {
         let mut out = Vec::with_capacity(layout.area.saved.len() + 2);
-        let step = self.first_step(layout);
+        let saves = self.saves_of(layout);
+        let (opened, step) = self.first_steps(layout, &saves);
         match layout.area.frame_pointer.filter(|_| layout.loses_stack_pointer) {
             Some((pointer, below)) => add(SP, pointer, i64::from(below) - step, &mut out),
             None => add(SP, SP, layout.size - step, &mut out),
         }
-        self.saves_of(layout).restore(step, &mut out);
-        add(SP, SP, step, &mut out);
+        saves.restore(step, &mut out);
+        add(SP, SP, step - opened, &mut out);
+        if let Some(group) = saves.group {
+            let rest = group.restore(self.xlen / 8, exit, &mut out);
+            add(SP, SP, rest, &mut out);
+        }
         out
     }
 
     fn frame_temporaries(&self, layout: &FrameLayout) -> RegSet {
+        if !layout.area.grouped.is_empty() && self.group(layout.area.grouped, 0).is_routine() {
+            return ROUTINE_TEMPORARIES;
+        }
         let is_far = layout.size > MOST_IN_STEPS || layout.realign > Some(2048);
         if is_far { RegSet::single(TEMPORARY) } else { RegSet::EMPTY }
     }

@@ -11,6 +11,7 @@ mod emit;
 mod frame;
 pub(super) mod isa;
 mod outlining;
+mod pairing;
 mod pseudos;
 mod registers;
 mod saves;
@@ -22,10 +23,10 @@ mod verdicts;
 mod words;
 
 use isa::Abi;
-use isa::feature::{A, F, RV64, UNKNOWN_REGISTERS};
+use isa::feature::{F, RV64, UNKNOWN_REGISTERS, ZALRSC, ZCMP};
 
 use crate::dag::Extension;
-use crate::hooks::{Backend, Legality, Settings, Target};
+use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
 use crate::ir::verdicts::is_among;
 use crate::mc::{Expr, Features, Label, Reference, Table};
 use crate::rules::meaning::HalvesTable;
@@ -45,12 +46,21 @@ pub(crate) struct RiscV {
 }
 
 impl Target for RiscV {
+    fn own_passes(&self, point: PassPoint) -> &'static [OwnPass] {
+        match point {
+            PassPoint::AfterPlacement if self.features.contains(ZCMP) => {
+                &[("shorten-returns", pairing::shorten_returns), ("pair-moves", pairing::pair_moves)]
+            }
+            _ => &[],
+        }
+    }
+
     fn has_unknown_registers(&self) -> bool {
         self.features.contains(UNKNOWN_REGISTERS)
     }
 
     fn calls_for_atomic_updates(&self) -> bool {
-        !self.features.contains(A)
+        !self.features.contains(ZALRSC)
     }
 
     fn distance_to_stub(&self, function: Reference, _here: Label) -> Option<Expr> {

@@ -28,7 +28,7 @@ const FLOAT_ORDER: &[PhysReg] = &[
 ];
 
 pub(super) const FLOATS: RegSet = RegSet::of(FLOAT_ORDER);
-const SAVED_INTEGERS: RegSet = RegSet::of(&[S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11]);
+pub(super) const SAVED_INTEGERS: RegSet = RegSet::of(&[S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11]);
 const SAVED_FLOATS: RegSet = RegSet::of(&[FS0, FS1, FS2, FS3, FS4, FS5, FS6, FS7, FS8, FS9, FS10, FS11]);
 
 /// The registers of one machine under one ABI.
@@ -117,6 +117,10 @@ impl Registers for RiscV {
 
     fn reload(&self, class: RegClass, to: PhysReg, slot: SlotId) -> Inst {
         load(to, self.classes()[usize::from(class.0)].spill_size, Operand::Slot(slot), 0)
+    }
+
+    fn saved_in_no_space(&self, frame: &Frame) -> RegSet {
+        self.groupable(frame)
     }
 
     fn compact(&self) -> RegSet {

@@ -2,6 +2,7 @@
 
 use object::elf::*;
 
+use super::isa::Abi;
 use super::isa::feature::RV64;
 use super::isa::reg::TP;
 use crate::hooks::Field::{Data, Like, Nothing, Wrapping};
@@ -47,7 +48,7 @@ fn runtime(name: &str, features: Features) -> Option<String> {
     let (action, count) = name.strip_prefix("__riscv_")?.split_once('_')?;
     let count = count.parse::<usize>().ok().filter(|&count| count <= 12)?;
     let (width, word) = if features.contains(RV64) { ('d', 8) } else { ('w', 4) };
-    let size = (word * (count + 1)).next_multiple_of(16);
+    let size = (word * (count + 1)).next_multiple_of(Abi::of(features).stack_align(features) as usize);
     let accesses = |direction: char| -> String {
         let registers = ["ra".into()].into_iter().chain((0..count).map(|number| format!("s{number}")));
         registers.zip(1..).map(|(name, at)| format!("{direction}{width} {name}, {}(sp)\n", size - at * word)).collect()
