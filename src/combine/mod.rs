@@ -17,7 +17,7 @@ pub(crate) use library::{load_rules, read_rules};
 
 use crate::dag::{Dag, NodeId, Op, OpSet};
 use crate::hooks::Context;
-use crate::rules::Phases;
+use crate::rules::{Match, Phases};
 use crate::support::diagnostic::Result;
 use crate::support::index::Idx;
 use crate::trace::{Kind, Trace};
@@ -78,6 +78,7 @@ pub(crate) struct Combiner {
     /// When it does, the nodes around the one being visited.
     surroundings: Vec<NodeId>,
     pending: Vec<NodeId>,
+    found: Match,
     sweep: demanded::Sweep,
 }
 
@@ -150,7 +151,7 @@ impl Combiner {
             self.surroundings = verify::surroundings(dag, node);
         }
         let found = match apply_native(dag, context, phase, node, trace) {
-            None => rewrite::apply_rule(dag, context, phase, node, trace)?,
+            None => rewrite::apply_rule(dag, context, phase, node, &mut self.found, trace)?,
             found => found,
         };
         let Some(rewrite) = found else {

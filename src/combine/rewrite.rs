@@ -43,16 +43,17 @@ pub(super) fn apply_rule<'a>(
     context: &Context<'a>,
     phase: Phases,
     node: NodeId,
+    found: &mut Match,
     trace: &mut Trace,
 ) -> Result<Option<Rewrite<'a>>> {
     let rules = context.rules;
-    let fitting = context.matcher().find(dag, node, phase, |rule, form, found| {
+    let fitting = context.matcher().find(dag, node, phase, found, |rule, form, found| {
         trace.allows(&rules[rule].name) && stays_legal(&form.result, dag, context, phase, (form, found))
     });
-    let Some((rule, number, found)) = &fitting else { return Ok(None) };
-    let (cited, form) = rules.form(*rule, *number);
+    let Some((rule, number)) = fitting else { return Ok(None) };
+    let (cited, form) = rules.form(rule, number);
     trace.fired(cited, form);
-    apply(dag, context, *rule, form, found)
+    apply(dag, context, rule, form, found)
 }
 
 fn apply<'a>(

@@ -150,7 +150,19 @@ impl Cond {
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|cond| cond.name() == name)
+        Some(match name {
+            "eq" => Self::Eq,
+            "ne" => Self::Ne,
+            "lt" => Self::Lt,
+            "ge" => Self::Ge,
+            "gt" => Self::Gt,
+            "le" => Self::Le,
+            "ult" => Self::Ult,
+            "uge" => Self::Uge,
+            "ugt" => Self::Ugt,
+            "ule" => Self::Ule,
+            _ => return None,
+        })
     }
 
     pub(crate) fn inverse(self) -> Self {

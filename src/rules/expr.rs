@@ -260,7 +260,10 @@ impl Expr {
                 (Template::Symbol(symbol), ..) => kind.fixup(symbol.modifier).is_some(),
                 // The frame's layout will bring any offset within reach.
                 (_, form, _) if form.makes_slot => true,
-                _ => kind.fits(evaluate(&Self::Output(slot, position)) as i64, matcher.rules.dialect.features),
+                (Template::Immediate(value), _, found) => {
+                    kind.fits(value.evaluate(matcher, dag, found) as i64, matcher.rules.dialect.features)
+                }
+                _ => unreachable!("an offset is a symbol or a number"),
             }),
             Self::AccessSize => match dag[found.root].detail {
                 Detail::Memory(memory) => memory.bytes.into(),

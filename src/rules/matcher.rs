@@ -1,5 +1,7 @@
 //! Finds the rules whose patterns and guards fit a node.
 
+use std::ops::Range;
+
 use super::rule::MOST_SLOTS;
 use super::{Advisor, Form, Phases, Rule, RuleId, RuleSet, Slot, Step, Template, Test, Transfer, TypeRef};
 use crate::dag::{Dag, Extension, NodeId, Op, Type};
@@ -26,7 +28,8 @@ pub(crate) struct Progress<'a> {
     pub(crate) disabled: &'a [&'a str],
 }
 
-/// The nodes that a pattern has matched.
+/// The nodes that a pattern has matched. One is used again and again, since making it costs more than most matches do.
+#[derive(Default)]
 pub(crate) struct Match {
     nodes: [NodeId; MOST_SLOTS],
     /// One bit for each slot whose two operands were matched the other way round.
@@ -37,11 +40,12 @@ pub(crate) struct Match {
     depth: u8,
     /// Whether it and all that it lies within are built in.
     is_built_in: bool,
-    /// One for each fragment in the pattern.
+    /// One for each fragment in the pattern, and then any that an earlier match has left.
     parts: Vec<Part>,
 }
 
 /// The case of a fragment that has matched.
+#[derive(Default)]
 struct Part {
     slot: Slot,
     rule: RuleId,
@@ -67,8 +71,8 @@ pub(crate) struct Approach {
 
 impl Match {
     #[inline(always)]
-    fn at(root: NodeId, swaps: u32, rule: &Rule) -> Self {
-        Self { nodes: [root; MOST_SLOTS], swaps, root, depth: 0, is_built_in: rule.is_built_in, parts: Vec::new() }
+    fn restart(&mut self, root: NodeId, swaps: u32, rule: &Rule) {
+        (self.nodes[0], self.swaps, self.root, self.depth, self.is_built_in) = (root, swaps, root, 0, rule.is_built_in);
     }
 
     pub(crate) fn node(&self, slot: Slot) -> NodeId {
@@ -134,20 +138,22 @@ impl Transfer {
 }
 
 impl<'a> Matcher<'a> {
-    /// The first rule of `phases` that matches at `root` and that `accept` takes, and the number of its form.
+    /// The first rule of `phases` that matches at `root` and that `accept` takes, and the number of its form. The
+    /// nodes are left in `found`.
     #[inline(always)]
     pub(crate) fn find(
         &self,
         dag: &Dag,
         root: NodeId,
         phases: Phases,
+        found: &mut Match,
         mut accept: impl FnMut(RuleId, &Form, &Match) -> bool,
-    ) -> Option<(RuleId, u16, Match)> {
+    ) -> Option<(RuleId, u16)> {
         for candidate in self.rules.candidates(dag, root, phases) {
             let (rule, form) = self.rules.form(candidate.rule, candidate.form);
-            let mut found = Match::at(root, candidate.swaps, rule);
-            if self.attempt(dag, form, &mut found).is_ok() && accept(candidate.rule, form, &found) {
-                return Some((candidate.rule, candidate.form, found));
+            found.restart(root, candidate.swaps, rule);
+            if self.attempt(dag, form, found).is_ok() && accept(candidate.rule, form, found) {
+                return Some((candidate.rule, candidate.form));
             }
         }
         None
@@ -155,9 +161,10 @@ impl<'a> Matcher<'a> {
 
     /// The forms of `phases` that [`Self::find`] tries at `root` in vain.
     pub(crate) fn misses(&self, dag: &Dag, root: NodeId, phases: Phases) -> Vec<(&'a Rule, &'a Form, Miss)> {
+        let mut found = Match::default();
         let attempts = self.rules.candidates(dag, root, phases).filter_map(|candidate| {
             let (rule, form) = self.rules.form(candidate.rule, candidate.form);
-            let mut found = Match::at(root, candidate.swaps, rule);
+            found.restart(root, candidate.swaps, rule);
             Some((rule, form, self.attempt(dag, form, &mut found).err().filter(|_| form.can_apply())?))
         });
         attempts.collect()
@@ -166,7 +173,8 @@ impl<'a> Matcher<'a> {
     /// Compares `form` with the nodes at `root`, with its operands whichever way round comes nearest.
     pub(crate) fn approach(&self, dag: &Dag, root: NodeId, rule: &Rule, form: &Form) -> Approach {
         let approaches = form.steps.orientations(|| !form.guards.is_empty()).map(|swaps| {
-            let mut found = Match::at(root, swaps, rule);
+            let mut found = Match { nodes: [root; MOST_SLOTS], ..Match::default() };
+            found.restart(root, swaps, rule);
             let miss = self.attempt(dag, form, &mut found).err();
             let (mut entered, mut likeness) = (0u32, 0);
             for (slot, step) in (0..).zip(&form.steps) {
@@ -190,27 +198,41 @@ impl<'a> Matcher<'a> {
                 return Err(Miss::Step(slot));
             }
         }
-        let fails = |guards: std::ops::Range<usize>, found: &Match| {
-            guards.into_iter().find(|&guard| form.guards[guard].test.evaluate(self, dag, found) == 0).map(Miss::Guard)
-        };
-        fails(0..form.late_guards, found).map_or(Ok(()), Err)?;
-        if form.fragments == 0 {
-            return Ok(());
+        self.check_guards(dag, form, 0..form.late_guards, found)?;
+        if form.fragments != 0 {
+            self.match_fragments(dag, form, found)?;
         }
-        let mut fragments = form.fragments;
-        while let Some(step) = form.steps.get(fragments.trailing_zeros() as usize) {
-            let (Test::Fragment(fragment, _), slot) = (step.test, fragments.trailing_zeros() as Slot) else { break };
-            let part = self.part(dag, fragment, slot, found).ok_or(Miss::Step(slot))?;
-            found.parts.reserve_exact(fragments.count_ones() as usize);
-            found.parts.push(part);
-            fragments &= fragments - 1;
-        }
-        fails(form.late_guards..form.guards.len(), found).map_or(Ok(()), Err)
+        Ok(())
     }
 
-    /// The first case of `fragment` that matches the node in `slot`.
-    fn part(&self, dag: &Dag, fragment: RuleId, slot: Slot, outer: &Match) -> Option<Part> {
+    #[inline(always)]
+    fn check_guards(&self, dag: &Dag, form: &Form, range: Range<usize>, found: &Match) -> Result<(), Miss> {
+        let failed = form.guards[range.clone()].iter().position(|guard| guard.test.evaluate(self, dag, found) == 0);
+        failed.map_or(Ok(()), |position| Err(Miss::Guard(range.start + position)))
+    }
+
+    #[inline(never)]
+    fn match_fragments(&self, dag: &Dag, form: &Form, found: &mut Match) -> Result<(), Miss> {
+        let mut slots = form.fragments;
+        for position in 0..slots.count_ones() as usize {
+            let slot = slots.trailing_zeros() as Slot;
+            let Test::Fragment(fragment, _) = form.steps[usize::from(slot)].test else {
+                unreachable!("the slot holds a fragment")
+            };
+            self.match_part(dag, fragment, slot, found, position).ok_or(Miss::Step(slot))?;
+            slots &= slots - 1;
+        }
+        self.check_guards(dag, form, form.late_guards..form.guards.len(), found)
+    }
+
+    /// Makes the first case of `fragment` that matches the node in `slot` the part of `outer` at `position`.
+    #[inline(always)]
+    fn match_part(&self, dag: &Dag, fragment: RuleId, slot: Slot, outer: &mut Match, position: usize) -> Option<()> {
+        if outer.parts.len() == position {
+            outer.parts.push(Part::default());
+        }
         let node = outer.node(slot);
+        let part = &mut outer.parts[position];
         for candidate in self.rules.cases_at(dag, node, fragment) {
             let (rule, form) = self.rules.form(candidate.rule, candidate.form);
             let is_barred = form.uses_root && node == outer.root && self.progress.is_some()
@@ -220,32 +242,43 @@ impl<'a> Matcher<'a> {
             if is_barred {
                 continue;
             }
-            let mut found = Match::at(node, candidate.swaps, rule);
+            let found = &mut part.found;
+            found.restart(node, candidate.swaps, rule);
             (found.root, found.depth, found.is_built_in) =
                 (outer.root, outer.depth + 1, outer.is_built_in && rule.is_built_in);
-            if self.attempt(dag, form, &mut found).is_ok() {
-                return Some(Part { slot, rule: candidate.rule, form: candidate.form, found });
+            if self.attempt(dag, form, found).is_ok() {
+                (part.slot, part.rule, part.form) = (slot, candidate.rule, candidate.form);
+                return Some(());
             }
         }
         None
     }
 
     /// What the fragment in `slot` gives at `position`, with the case and the match that it is written for.
-    pub(crate) fn output<'m>(&self, found: &'m Match, slot: Slot, position: u8) -> (&'a Template, &'a Form, &'m Match) {
-        let part = found.parts.iter().find(|part| part.slot == slot).expect("the fragment has matched");
-        let (_, form) = self.rules.form(part.rule, part.form);
-        match form.result.parts()[usize::from(position)] {
-            Template::Output(slot, position) => self.output(&part.found, slot, position),
-            ref template => (template, form, &part.found),
+    #[inline]
+    pub(crate) fn output<'m>(
+        &self,
+        mut found: &'m Match,
+        mut slot: Slot,
+        mut position: u8,
+    ) -> (&'a Template, &'a Form, &'m Match) {
+        loop {
+            let part = found.parts.iter().find(|part| part.slot == slot).expect("the fragment has matched");
+            let (_, form) = self.rules.form(part.rule, part.form);
+            found = &part.found;
+            match form.result.parts()[usize::from(position)] {
+                Template::Output(inner_slot, inner_position) => (slot, position) = (inner_slot, inner_position),
+                ref template => return (template, form, found),
+            }
         }
     }
 
     /// The case of each fragment within a match, outermost first, and the node that it has matched.
-    pub(crate) fn parts(&self, found: &Match) -> Vec<(&'a Rule, &'a Form, NodeId)> {
+    pub(crate) fn parts(&self, form: &Form, found: &Match) -> Vec<(&'a Rule, &'a Form, NodeId)> {
         let with_inner = |part: &Part| {
             let (rule, form) = self.rules.form(part.rule, part.form);
-            [(rule, form, part.found.node(0))].into_iter().chain(self.parts(&part.found))
+            [(rule, form, part.found.node(0))].into_iter().chain(self.parts(form, &part.found))
         };
-        found.parts.iter().flat_map(with_inner).collect()
+        found.parts[..form.fragments.count_ones() as usize].iter().flat_map(with_inner).collect()
     }
 }

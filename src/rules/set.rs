@@ -93,7 +93,8 @@ impl RuleSet {
     #[inline(always)]
     pub(crate) fn form(&self, rule: RuleId, number: u16) -> (&Rule, &Form) {
         let rule = &self.rules[rule];
-        (rule, check::form(rule, self, number.into()))
+        let checked = rule.forms.get().and_then(|places| places[usize::from(number)].get());
+        (rule, checked.map_or_else(|| check::form(rule, self, number.into()), Box::as_ref))
     }
 
     /// The fragment that `user` means by `name`. A built-in rule sees only those that are built in.

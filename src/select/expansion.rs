@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::dag::Detail;
+use crate::dag::{Detail, NodeId, Op};
 use crate::hooks::Emitter;
 use crate::mc::Effects;
 use crate::mir::{Inst, Operand, VReg};
@@ -46,8 +46,9 @@ impl<'a, 'b> Expansion<'a, 'b> {
                 inputs.iter().for_each(|input| operands.push(self.operand(input, found)));
                 setter.iter().for_each(|setter| self.compute(setter, found, None));
                 let result = result.or_else(|| label.map(|_| self.emitter.temporary(found.ty(self.emitter.dag, *ty))));
-                self.made
-                    .extend(label.zip(result).map(|(label, reg)| (found, Shared::Labelled(label), Operand::read(reg))));
+                if let Some((label, reg)) = label.zip(result) {
+                    self.made.push((found, Shared::Labelled(label), Operand::read(reg)));
+                }
                 self.emitter.build(*opcode, result, &operands);
             }
             (&Template::Output(slot, position), None) => {
@@ -67,23 +68,43 @@ impl<'a, 'b> Expansion<'a, 'b> {
         number.evaluate(&self.matcher, self.emitter.dag, found) as i64
     }
 
+    /// The commonest operands take no call.
+    #[inline(always)]
     fn operand(&mut self, template: &'a Template, found: &'a Match) -> Operand {
+        let (given, inner) = match *template {
+            Template::Output(slot, position) => {
+                let (given, _, inner) = self.matcher.output(found, slot, position);
+                (given, inner)
+            }
+            _ => (template, found),
+        };
+        match *given {
+            Template::Immediate(ref value) => Operand::Imm(self.number(value, inner)),
+            Template::Matched(slot) if !self.is_made_afresh(inner.node(slot)) => self.emitter.read(inner.node(slot)),
+            Template::Instruction { .. } | Template::Constant(..) | Template::Address(..)
+                if let Template::Output(slot, position) = *template =>
+            {
+                self.once(found, Shared::Output(slot, position), |this| this.other_operand(given, inner))
+            }
+            _ => self.other_operand(given, inner),
+        }
+    }
+
+    /// Whether each reading of `node` emits code for it.
+    fn is_made_afresh(&self, node: NodeId) -> bool {
+        let op = self.emitter.dag[node].op;
+        op.is_leaf() && op != Op::CopyFromReg
+    }
+
+    fn other_operand(&mut self, template: &'a Template, found: &'a Match) -> Operand {
         let dag = self.emitter.dag;
         match *template {
-            Template::Matched(slot) if !dag[found.node(slot)].op.is_leaf() => self.emitter.read(found.node(slot)),
             Template::Matched(slot) => {
                 self.once(found, Shared::Matched(slot), |this| this.emitter.read(found.node(slot)))
             }
             Template::Labelled(label) => {
                 self.once(found, Shared::Labelled(label), |_| unreachable!("a label follows its instruction"))
             }
-            Template::Output(slot, position) => match self.matcher.output(found, slot, position) {
-                (template @ (Template::Matched(_) | Template::Immediate(_)), _, inner) => self.operand(template, inner),
-                (template, _, inner) => {
-                    self.once(found, Shared::Output(slot, position), |this| this.operand(template, inner))
-                }
-            },
-            Template::Immediate(ref value) => Operand::Imm(self.number(value, found)),
             Template::Constant(ty, ref value) => {
                 let ty = found.ty(dag, ty);
                 let value = crate::support::bits::sign_extend(self.number(value, found) as u64, ty.bits().min(64));
@@ -112,9 +133,7 @@ impl<'a, 'b> Expansion<'a, 'b> {
                 self.compute(template, found, Some(result));
                 Operand::read(result)
             }
-            Template::Node { .. } | Template::Load { .. } | Template::Store(_) | Template::Several(_) => {
-                unreachable!("{template:?} is no operand")
-            }
+            _ => unreachable!("{template:?} is no such operand"),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::dag::{Dag, Detail, NodeId, Op, Order, Printer, Reach};
 use crate::hooks::{Context, Emitter};
 use crate::mc::Effects;
 use crate::mir::{BlockId, Function, Inst, VReg, generic};
-use crate::rules::{Form, Match, Matcher, Phases, Progress};
+use crate::rules::{Form, Match, Matcher, Phases, Progress, RuleId};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::IndexVec;
 use crate::trace::{Choice, Trace};
@@ -26,6 +26,7 @@ pub(crate) struct Selector {
     order: Order,
     regs: IndexVec<NodeId, Option<VReg>>,
     insts: Vec<Inst>,
+    found: Match,
 }
 
 impl Selector {
@@ -49,7 +50,7 @@ impl Selector {
             if emitter.regs[*node].is_some() || dag[*node].op.is_chained() && !folded_loads.contains(node) {
                 let start = emitter.insts.len();
                 emitter.node = *node;
-                select_node(&mut emitter, context, trace, earlier, &mut folded_loads)?;
+                select_node(&mut emitter, context, trace, earlier, &mut self.found, &mut folded_loads)?;
                 emitter.insts[start..].reverse();
             }
         }
@@ -64,6 +65,7 @@ fn select_node(
     context: &Context,
     trace: &mut Trace,
     earlier: &[NodeId],
+    found: &mut Match,
     folded_loads: &mut Vec<NodeId>,
 ) -> Result<()> {
     let (dag, node, start) = (emitter.dag, emitter.node, emitter.insts.len());
@@ -83,15 +85,12 @@ fn select_node(
         !is_ordered || matches!(dag[node].op, Op::Load | Op::Store) && context.target.fence_access(emitter, false);
     let matcher = context.matcher();
     let progress = Progress { regs: emitter.regs, disabled: trace.disabled() };
-    let found =
-        Matcher { progress: Some(&progress), ..matcher }.find(dag, node, Phases::SELECTION, |rule, form, found| {
-            takes_patterns
-                && trace.allows_pattern(&context.rules[rule].name)
-                && can_fold_load(dag, form, found, earlier)
-        });
-    let found = found.map(|(rule, number, found)| (context.rules.form(rule, number), found));
-    let choice = match &found {
-        Some(((rule, form), found)) => {
+    let accept = |rule: RuleId, form: &Form, found: &Match| {
+        takes_patterns && trace.allows_pattern(&context.rules[rule].name) && can_fold_load(dag, form, found, earlier)
+    };
+    let fitting = Matcher { progress: Some(&progress), ..matcher }.find(dag, node, Phases::SELECTION, found, accept);
+    let choice = match fitting.map(|(rule, number)| context.rules.form(rule, number)) {
+        Some((rule, form)) => {
             if dag[node].op == Op::Load {
                 emitter.result(node);
             }

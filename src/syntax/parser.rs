@@ -42,18 +42,23 @@ pub(super) struct Parser<'a> {
     depth: u32,
 }
 
+fn unreadable(word: Word) -> Problem {
+    let is_string = word.text.starts_with('"');
+    Problem::error(
+        word.span,
+        if is_string { "this string does not end" } else { "this character has no meaning in a rule" },
+    )
+}
+
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str, part: Span) -> Result<Self> {
         let (start, end) = (part.start as usize, part.end as usize);
         let mut tokens = Vec::with_capacity((end - start) / 2);
-        for (token, range) in Token::lexer(&text[start..end]).spanned() {
-            let (span, text) = (Span::new(start + range.start, start + range.end), &text[start..][range]);
-            let fault = if text.starts_with('"') {
-                "this string does not end"
-            } else {
-                "this character has no meaning in a rule"
-            };
-            tokens.push((token.map_err(|()| Problem::error(span, fault))?, Word { text, span }));
+        let mut lexer = Token::lexer(&text[start..end]);
+        while let Some(token) = lexer.next() {
+            let word =
+                Word { text: lexer.slice(), span: Span::new(start + lexer.span().start, start + lexer.span().end) };
+            tokens.push((token.map_err(|()| unreadable(word))?, word));
         }
         tokens.extend([(Token::End, Word { text: "", span: Span::new(end, end) }); 3]);
         Ok(Self { tokens, next: 0, depth: 0 })

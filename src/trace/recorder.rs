@@ -288,7 +288,7 @@ impl<'a> Trace<'a> {
                     &*rule.name,
                     context
                         .matcher()
-                        .parts(found)
+                        .parts(form, found)
                         .into_iter()
                         .map(|(rule, form, node)| {
                             self.fired(rule, form);

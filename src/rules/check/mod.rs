@@ -39,12 +39,11 @@ pub(super) fn users_rule(rule: &Rule, set: &RuleSet) -> std::result::Result<(), 
 }
 
 /// A place for each form of a rule.
-#[inline(always)]
 pub(super) fn places<'a>(rule: &'a Rule, set: &RuleSet) -> &'a [LazyForm] {
     rule.forms.get_or_init(|| built_in(rule, |item| new_places(item, rule, set)))
 }
 
-#[inline(always)]
+#[cold]
 pub(super) fn form<'a>(rule: &'a Rule, set: &RuleSet, number: usize) -> &'a Form {
     let places = places(rule, set);
     places[number].get_or_init(|| built_in(rule, |item| written_form(item, places.len() - number, rule, set)))
