@@ -20,7 +20,7 @@ const WIDE_FLOAT: RegClass = RegClass(2);
 
 /// `t0` comes late because a jump through it is predicted as a return.
 const INTEGER_ORDER: &[PhysReg] =
-    &[A0, A1, A2, A3, A4, A5, A6, A7, T1, T2, T3, T4, T5, T6, T0, S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11, RA];
+    &[A0, A1, A2, A3, A4, A5, A6, A7, T1, T2, T3, T4, T5, T0, T6, S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11, RA];
 const EMBEDDED_ORDER: &[PhysReg] = &[A0, A1, A2, A3, A4, A5, T1, T2, T0, S0, S1, RA];
 const FLOAT_ORDER: &[PhysReg] = &[
     FA0, FA1, FA2, FA3, FA4, FA5, FA6, FA7, FT0, FT1, FT2, FT3, FT4, FT5, FT6, FT7, FT8, FT9, FT10, FT11, FS0, FS1,
