@@ -12,8 +12,8 @@ use crate::support::bits::low_mask;
 pub(super) const FOLDABLE: OpSet = {
     use Op::*;
     OpSet::of(&[
-        FAdd, FSub, FMul, FDiv, Fma, FNeg, FAbs, FSqrt, FFloor, FCeil, FTrunc, FRound, FRoundEven, FMinNum, FMaxNum,
-        FpExtend, FpRound, FpToSint, FpToUint, SintToFp, UintToFp, FSetCc,
+        FAdd, FSub, FMul, FDiv, Fma, FNeg, FAbs, FCopySign, FSqrt, FFloor, FCeil, FTrunc, FRound, FRoundEven, FMinNum,
+        FMaxNum, FpExtend, FpRound, FpToSint, FpToUint, SintToFp, UintToFp, FSetCc,
     ])
 };
 
@@ -51,4 +51,27 @@ pub(super) fn float_identity(dag: &mut Dag, _: &Context, node: NodeId) -> Option
     };
     let (second, is_neutral) = (dag.operand(node, 1), |operand| constant_bits(dag, operand) == Some(neutral));
     is_neutral(second).then_some(first).or((op.commutes() && is_neutral(first)).then_some(second))
+}
+
+/// A value that is only on its way to or from memory need not change from one kind of register to the other.
+pub(super) fn access_without_cast(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let (is_store, input) = (dag[node].op == Op::Store, dag.operand(node, 0));
+    let (access, ty) = match dag[input].op {
+        // Within a word, a pattern can do the same.
+        Op::Bitcast if is_store && dag[input].ty.bits() > context.legality.word.bits() => {
+            (node, dag[dag.operand(input, 0)].ty)
+        }
+        Op::Load if !is_store => (input, dag[node].ty),
+        _ => return None,
+    };
+    let (memory, legality) = (dag[access].memory(), context.legality);
+    // Only an integer can be accessed in pieces.
+    let is_whole = memory.is_aligned() || legality.allows_misaligned;
+    let suits = memory.bits() == ty.bits() && ty.bits() <= 64 && (!ty.is_float() || is_whole && legality.is_legal(ty));
+    if !suits || !memory.is_plain() || !dag.has_one_use(input) {
+        return None;
+    }
+    let address = dag.operand(access, usize::from(is_store));
+    dag.position_at(access);
+    Some(if is_store { dag.store(dag.operand(input, 0), address, memory) } else { dag.load(ty, address, memory) })
 }

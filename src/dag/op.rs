@@ -129,6 +129,8 @@ operations! {
     Fma             "fma"                 Uniform(3);
     FNeg            "fneg"                Uniform(1);
     FAbs            "fabs"                Uniform(1);
+    /// The magnitude of the first operand, with the sign of the second.
+    FCopySign       "fcopysign"           Uniform(2);
     FSqrt           "fsqrt"               Uniform(1);
     FFloor          "ffloor"              Uniform(1);
     FCeil           "fceil"               Uniform(1);
@@ -142,6 +144,7 @@ operations! {
     FMaxNum         "fmaxnum"             Uniform(2);
     FpExtend        "fp_extend"           Convert;
     FpRound         "fp_round"            Convert;
+    /// These two give the nearest integer for a float that is beyond them all, and any for a NaN.
     FpToSint        "fp_to_sint"          Convert;
     FpToUint        "fp_to_uint"          Convert;
     SintToFp        "sint_to_fp"          Convert;

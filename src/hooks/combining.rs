@@ -23,6 +23,11 @@ pub(crate) trait Combining {
         false
     }
 
+    /// Whether one instruction does `(fp_to_sint (ffloor x))` and its like, even where `ffloor` alone has none.
+    fn conversions_round(&self) -> bool {
+        false
+    }
+
     /// The last word on the constant of an `and`, `or` or `xor`: a cheaper one that agrees with `value` on the
     /// `demanded` bits. No combine runs afterwards.
     fn choose_constant(&self, _op: Op, _width: u32, _value: u64, _demanded: u64) -> Option<u64> {

@@ -41,6 +41,7 @@ pub(crate) fn dialect(target: &dyn Target) -> Dialect {
         ty,
         registers: target.classes()[usize::from(target.class_of(ty).0)].order.iter().copied().collect(),
         is_extended: !target.takes_any_bits(ty),
+        is_boxed: target.is_boxed(ty),
     };
     Dialect {
         table: target.instructions(),

@@ -81,7 +81,9 @@ impl Emitter<'_> {
         let (op, ty) = (self.dag[node].op, self.dag[node].ty);
         match op {
             Op::Constant => self.target.load_constant(self, result, ty, self.dag[node].int()),
-            Op::Undef if !self.target.takes_any_bits(ty) => self.target.load_constant(self, result, ty, 0),
+            Op::Undef if !self.target.takes_any_bits(ty) || self.target.is_boxed(ty) => {
+                self.target.load_constant(self, result, ty, 0)
+            }
             Op::Undef => self.emit(Inst::new(generic::IMPLICIT_DEF, Effects::PURE, &[Operand::def(result)])),
             _ if op.is_leaf() && op != Op::CopyFromReg => self.target.load_address(self, result, node, 0),
             _ if !op.is_leaf() && self.regs[node].is_none() => self.regs[node] = Some(result),

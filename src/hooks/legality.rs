@@ -34,6 +34,7 @@ const OPTIONAL: OpSet = {
         Fma,
         FNeg,
         FAbs,
+        FCopySign,
         FSqrt,
         FFloor,
         FCeil,

@@ -26,6 +26,11 @@ pub(crate) trait Selection {
         true
     }
 
+    /// Whether a `ty` is [boxed](crate::mc::Contents::Boxed) in its register.
+    fn is_boxed(&self, _ty: Type) -> bool {
+        false
+    }
+
     /// The letters by which inline assembly asks for an integer register.
     fn integer_constraints(&self) -> &'static [char] {
         &['r']

@@ -9,8 +9,6 @@ pub(crate) struct Simulator {
     pub(crate) backend: &'static Backend,
     /// The bits of `e_flags` that name a calling convention. All of a program's objects must agree on them.
     pub(crate) abi_flags: u32,
-    /// Whether a 32-bit float is [boxed](crate::mc::Contents::Boxed) in its register.
-    pub(crate) boxes_floats: bool,
     /// Whether a load or a store must be aligned to its size.
     pub(crate) traps_misaligned: bool,
     pub(crate) thread_pointer: Option<PhysReg>,
@@ -34,7 +32,6 @@ impl Simulator {
         Self {
             backend,
             abi_flags: 0,
-            boxes_floats: false,
             traps_misaligned: false,
             thread_pointer: None,
             thread_control_size: 0,

@@ -9,10 +9,14 @@ use super::{float_bits, library};
 use crate::dag::outcome::{ANY, EQUAL, GREATER, LESS, UNORDERED};
 use crate::dag::{Cond, Dag, Detail, Extension, Node, NodeId, Op, OpSet, Order, Type};
 use crate::hooks::{Answer, Context, Legality, LibraryCall};
-use crate::mir::Frame;
+use crate::ir::MathFunction::{Llrint, Llround, Lrint, Lround};
+use crate::mir::{Frame, Goal};
 use crate::trace::{Kind, Trace};
 
 const SINGLE: Type = Type::Float(32);
+
+/// The ways of rounding to a whole number that a conversion may have.
+const ROUNDINGS: OpSet = OpSet::of(&[Op::FFloor, Op::FCeil, Op::FTrunc, Op::FRound, Op::FRoundEven, Op::FRint]);
 
 /// The conditions that one routine decides, and how its result compares with zero when they hold.
 const COMPARISONS: [(u8, &str, Cond); 6] = [
@@ -68,7 +72,7 @@ impl Softener<'_> {
         let runs = Vec::from_iter(order.as_in_source(self.dag).split_inclusive(|&node| self.dag[node].op.is_chained()));
         for run in runs {
             for &node in run {
-                if self.dag.is_live(node) && is_soft(self.dag, self.context.legality, node) {
+                if self.dag.is_live(node) && is_soft(self.dag, self.context.legality, node) && !self.is_absorbed(node) {
                     // A call that needs memory goes on the chain, before the next effect.
                     self.dag.position_at(run[run.len() - 1]);
                     self.dag.position_at(node);
@@ -93,6 +97,16 @@ impl Softener<'_> {
             (Op::FpToSint | Op::FpToUint, _) => self.float_to_int(ty, operands[0], op == Op::FpToSint),
             (Op::SintToFp | Op::UintToFp, _) => self.int_to_float(ty, operands[0], op == Op::SintToFp),
             (Op::FPowi, _) => self.call_on_floats(ty, &operands, |format| format!("__powi{}2", mode(format))),
+            (_, Detail::Math(function @ (Lround | Llround | Lrint | Llrint))) if self.rounds_to(ty, operands[0]) => {
+                let way = if matches!(function, Lround | Llround) { Op::FRound } else { Op::FRint };
+                self.rounded(way, ty, operands[0])
+            }
+            _ if ROUNDINGS.contains(op)
+                && self.context.goal == Goal::Speed
+                && self.rounds_to(ty.as_int(), operands[0]) =>
+            {
+                self.round_by_converting(op, operands[0])
+            }
             (_, Detail::Math(function)) => self.call_math(ty, function.name(), &operands),
             _ => self.arithmetic(op, &operands),
         }
@@ -100,6 +114,38 @@ impl Softener<'_> {
 
     fn has_instruction(&self, op: Op, ty: Type, input: NodeId) -> bool {
         has_instruction(self.context.legality, op, ty, self.dag[input].ty)
+    }
+
+    /// Whether one instruction can round `value` in any way and give an `integer`.
+    fn rounds_to(&self, integer: Type, value: NodeId) -> bool {
+        self.context.target.conversions_round() && self.has_instruction(Op::FpToSint, integer, value)
+    }
+
+    /// Whether `node` is a rounding that each of its users does as it converts.
+    fn is_absorbed(&self, node: NodeId) -> bool {
+        let absorbs = |user: NodeId| {
+            matches!(self.dag[user].op, Op::FpToSint | Op::FpToUint) && self.rounds_to(self.dag[user].ty, node)
+        };
+        ROUNDINGS.contains(self.dag[node].op) && self.dag.users(node).all(absorbs)
+    }
+
+    fn rounded(&mut self, way: Op, integer: Type, value: NodeId) -> NodeId {
+        let whole = self.dag.unary(way, value);
+        self.dag.convert(Op::FpToSint, integer, whole)
+    }
+
+    /// A float that is too large to have a fraction stays as it is, and any other fits an integer of its own width.
+    fn round_by_converting(&mut self, way: Op, value: NodeId) -> NodeId {
+        // Without the `freeze`, the rounding in here would be the very node that is being replaced.
+        let (ty, value) = (self.dag[value].ty, self.dag.node(Op::Freeze, self.dag[value].ty, &[value], Detail::None));
+        let integer = self.rounded(way, ty.as_int(), value);
+        let whole = self.dag.convert(Op::SintToFp, ty, integer);
+        let whole = self.dag.binary(Op::FCopySign, whole, value);
+        let fraction = ty.float_fields().0;
+        let limit = self.dag.constant(ty.as_int(), (ty.exponent_bias() + i64::from(fraction)) << fraction);
+        let operands = [self.dag.unary(Op::FAbs, value), self.dag.float_of(limit)];
+        let is_small = self.compare(self.context.legality.boolean(), LESS, operands);
+        self.dag.select(is_small, whole, value)
     }
 
     fn call(&mut self, result: Type, name: &str, arguments: &[NodeId]) -> NodeId {

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::dag::outcome::{EQUAL, GREATER, LESS, UNORDERED};
-use crate::dag::{Cond, NodeId, Op, Type};
+use crate::dag::{Cond, Extension, NodeId, Op, Type};
 use crate::ir::Intrinsic;
 use crate::support::bits::low_mask;
 
@@ -63,6 +63,11 @@ impl Builder<'_, '_> {
 
     /// Converts to an integer, giving its nearest value when the float is beyond it, and zero for a NaN.
     pub(super) fn float_to_int_saturating(&mut self, value: NodeId, to: Type, is_signed: bool) -> NodeId {
+        if self.has_instruction(if is_signed { Op::FpToSint } else { Op::FpToUint }, self.dag[value].ty)
+            && to.bits() <= self.word.bits()
+        {
+            return self.saturate_by_instruction(value, to, is_signed);
+        }
         let (ty, bits) = (self.dag[value].ty, self.dag.bits_of(value));
         let (fraction, exponent) = ty.float_fields();
         let digits = to.bits() - u32::from(is_signed);
@@ -81,5 +86,21 @@ impl Builder<'_, '_> {
         let above = self.dag.select(is_beyond, greatest, converted);
         let number = self.dag.select(is_negative, below, above);
         self.dag.select(is_nan, zero, number)
+    }
+
+    /// The instruction saturates at the width of a register.
+    fn saturate_by_instruction(&mut self, value: NodeId, to: Type, is_signed: bool) -> NodeId {
+        let (wide, _) = self.context.legality.registers_for(to);
+        let mut number = self.float_to_int(value, wide, is_signed);
+        if to != wide {
+            let greatest = low_mask(to.bits() - u32::from(is_signed)) as i64;
+            number = self.dag.with_constant(if is_signed { Op::SMin } else { Op::UMin }, number, greatest);
+            if is_signed {
+                number = self.dag.with_constant(Op::SMax, number, !greatest);
+            }
+        }
+        let (is_nan, zero) = (self.compare_floats(UNORDERED, [value; 2]), self.dag.constant(wide, 0));
+        let number = self.dag.select(is_nan, zero, number);
+        self.dag.resize(Extension::Any, to, number)
     }
 }

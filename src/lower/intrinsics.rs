@@ -115,6 +115,7 @@ impl Builder<'_, '_> {
             (Method::Saturating(op, is_signed), _) => self.saturating(op, is_signed, pair),
             (_, SCmp) => self.three_way(Cond::Lt, pair, ty),
             (_, UCmp) => self.three_way(Cond::Ult, pair, ty),
+            (_, CopySign) if self.has_instruction(Op::FCopySign, ty) => self.float(Op::FCopySign, operands),
             (_, CopySign) => self.copy_sign(first, pair[1]),
             (_, FMulAdd) if self.has_instruction(Op::Fma, ty) => self.float(Op::Fma, operands),
             (_, FMulAdd) => {

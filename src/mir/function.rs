@@ -98,6 +98,8 @@ pub(crate) struct Frame {
     /// Argument registers that the prologue stores just below the incoming stack arguments, lowest register
     /// first, so that variadic arguments and split aggregates lie in one run of memory.
     pub(crate) homed_registers: RegSet,
+    /// The slot through which values go between two kinds of register that no instruction connects.
+    pub(crate) transfer_slot: Option<SlotId>,
     pub(crate) has_calls: bool,
     /// The stack pointer moves while the function runs.
     pub(crate) is_dynamic: bool,

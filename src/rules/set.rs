@@ -29,6 +29,8 @@ pub(crate) struct Holder {
     pub(crate) registers: RegSet,
     /// Whether it is always sign-extended in its register. Otherwise the bits above it are arbitrary.
     pub(crate) is_extended: bool,
+    /// Whether it is always [boxed](crate::mc::Contents::Boxed) instead.
+    pub(crate) is_boxed: bool,
 }
 
 impl Dialect {

@@ -24,10 +24,6 @@ pub(super) fn pieces(passing: Passing, locations: &[Location], value: &Wide) -> 
 }
 
 impl Platform<'_> {
-    fn is_boxed(self, ty: Type) -> bool {
-        self.simulator.boxes_floats && ty == Type::Float(32)
-    }
-
     /// A value as C extends it to fill a register.
     pub(super) fn extended(self, ty: Type, value: u128) -> u128 {
         let is_signed = ty == Type::I32 && self.target.legality().prefers_sign_extension;
@@ -42,7 +38,7 @@ impl Processor<'_> {
 
     pub(super) fn get(&mut self, location: Location, ty: Type) -> Step<u128> {
         match location {
-            Location::Register(register) if self.platform.is_boxed(ty) && self.register(register) < BOX => {
+            Location::Register(register) if self.platform.target.is_boxed(ty) && self.register(register) < BOX => {
                 Ok(QUIET_NAN.into())
             }
             Location::Register(register) => Ok(low_bits(self.core[Slot::register(register)], ty.bits())),
@@ -53,7 +49,7 @@ impl Processor<'_> {
     pub(super) fn put(&mut self, location: Location, ty: Type, value: u128) -> Step {
         match location {
             Location::Register(register) => {
-                let above = if self.platform.is_boxed(ty) { BOX } else { 0 };
+                let above = if self.platform.target.is_boxed(ty) { BOX } else { 0 };
                 self.set_register(register, u128::from(above) | low_bits(value, ty.bits()));
             }
             Location::Stack(offset) => self.image.memory.write_number(self.stack_address(offset), ty.bytes(), value)?,

@@ -29,7 +29,7 @@ macro_rules! on_targets {
 
             #[test]
             fn floats_agree_with_the_interpreter() {
-                super::run_floats(stringify!($target));
+                super::run_floats(stringify!($target), "");
             }
         }
     )*};
@@ -66,12 +66,26 @@ fn run_random_programs(target: &str, extensions: &str, seeds: std::ops::Range<u6
     }
 }
 
-fn run_floats(target: &str) {
+fn run_floats(target: &str, flags: &str) {
     static EXPECTED: std::sync::LazyLock<[String; 4]> =
         std::sync::LazyLock::new(|| float_ir::FORMATS.map(|format| interpret("", &format.program())));
     // The two levels lower floats alike, so one of them is enough for each format.
     for ((format, expected), level) in float_ir::FORMATS.iter().zip(&*EXPECTED).zip(LEVELS.iter().cycle()) {
-        format.assert_same(&simulate(target, level, format.program()).succeeds(), expected);
+        format.assert_same(&simulate(target, &format!("{level} {flags}"), format.program()).succeeds(), expected);
+    }
+}
+
+#[test]
+fn riscv_float_instructions_agree_with_the_interpreter() {
+    run_floats("riscv32", "-mattr=+m,+f -target-abi=ilp32");
+    run_floats("riscv32", "-mattr=+m,+d,+c -target-abi=ilp32 -relocation-model=pic");
+    run_floats("riscv64", "-mattr=+m,+d,+zicond -target-abi=lp64");
+}
+
+#[test]
+fn riscv_small_code_extensions_keep_programs_right() {
+    for (target, seeds) in [("riscv32", 60..68), ("riscv64", 68..76)] {
+        run_random_programs(target, "+m,+zcb,+zicond,+zbkb", seeds);
     }
 }
 

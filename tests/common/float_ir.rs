@@ -41,6 +41,19 @@ const OPERATIONS: &[&str] = &[
     "%x = call i128 @llvm.fptosi.sat(T %a)  %r = sitofp i128 %x to T",
     "%x = fptosi T %a to i200  %y = sitofp i200 %x to T  %size = call T @llvm.fabs(T %a)  %limit = uitofp i128 -1 to T
      %fits = fcmp olt T %size, %limit  %r = select i1 %fits, T %y, T %a",
+    "%x = call i32 @llvm.fptosi.sat(T %a)  %r = sitofp i32 %x to T",
+    "%x = call i32 @llvm.fptoui.sat(T %a)  %r = uitofp i32 %x to T",
+    "%x = call i9 @llvm.fptosi.sat(T %a)  %r = sitofp i9 %x to T",
+    "%x = call T @llvm.floor(T %a)  %y = call i32 @llvm.fptosi.sat(T %x)  %r = sitofp i32 %y to T",
+    "%size = call T @llvm.fabs(T %a)  %fits = fcmp olt T %size, 1024.0  %small = select i1 %fits, T %a, T -7.5
+     %x = call i32 @llvm.lround(T %small)  %y = call i32 @llvm.lrint(T %small)  %up = call T @llvm.ceil(T %small)
+     %z = fptosi T %up to i32  %xs = shl i32 %x, 3  %ys = mul i32 %y, 3  %xy = add i32 %xs, %ys  %all = add i32 %xy, %z
+     %r = sitofp i32 %all to T",
+    "%x = fcmp ogt T %a, %b  %y = fcmp ueq T %a, %b  %z = fcmp ult T %a, %b  %w = fcmp ord T %a, %b
+     %p = select i1 %x, T 1.0, T 0.0  %q = select i1 %y, T 2.0, T %p  %s = select i1 %z, T 4.0, T 8.0
+     %t = select i1 %w, T %s, T 16.0  %r = fadd T %q, %t",
+    "%x = fneg T %a  %y = fneg T %b  %z = call T @llvm.fma(T %x, T %b, T %y)  %w = call T @llvm.fma(T %b, T %y, T %z)
+     %v = call T @llvm.fma(T %a, T %a, T %y)  %r = call T @llvm.copysign(T %w, T %v)",
     "%x = fcmp ule T %a, %b  %r = uitofp i1 %x to T",
     "%x = fcmp one T %a, %b  %r = sitofp i1 %x to T",
     "%x = call i1 @llvm.is.fpclass(T %a, i32 341)  %r = uitofp i1 %x to T",

@@ -120,6 +120,12 @@ impl<'a> Builder<'a> {
         self.module.symbols.name(symbol)
     }
 
+    /// The symbol of eight bytes of read-only data that hold `bits`. The module defines it, once for all its chunks.
+    pub(crate) fn pooled(&mut self, bits: u64) -> SymbolId {
+        self.chunk.pooled.push(bits);
+        self.intern(&format!(".Lpool${bits:x}"))
+    }
+
     /// A label such as `.LBB0_7`, for the stem `BB` and the number 7. Labels are numbered as they are made.
     pub(crate) fn label(&mut self, stem: &'static str, number: u32) -> Label {
         self.names.labels.push(LabelName::Numbered(stem, number))

@@ -15,17 +15,19 @@ mod reassignment;
 mod symbols;
 mod text;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 pub(crate) use builder::Builder;
 use event::Recorded;
 pub(crate) use event::{Attribute, Binding, SymbolKind, Visibility};
+use object::elf::{SHF_ALLOC, SHF_MERGE};
 
 pub(super) use symbols::LABEL_NAME;
 
 use super::asm::Prelude;
-use super::{Features, Machine, Section, Style, Symbols};
+use super::{Expr, Features, Machine, Section, Style, Symbols};
 use crate::support::diagnostic::{Diagnostic, Problem};
 
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +59,8 @@ pub(crate) struct Chunk {
     features: Features,
     /// What it says that the whole file's features are.
     declared_features: Option<Features>,
+    /// The eight-byte constants that it loads.
+    pooled: Vec<u64>,
     /// About its code and its inline assembly.
     pub(crate) warnings: Vec<Problem>,
 }
@@ -84,8 +88,25 @@ impl<'a> Module<'a> {
         out.finish()
     }
 
+    /// The constants that any chunk loads, once each, where a linker can merge them with other files'.
+    fn pool(&self, chunks: &[Chunk]) -> Option<Chunk> {
+        let constants = BTreeSet::from_iter(chunks.iter().flat_map(|chunk| &chunk.pooled));
+        (!constants.is_empty()).then(|| {
+            let mut out = Builder::new(self, None);
+            out.section(Section { flags: SHF_ALLOC | SHF_MERGE, entry_size: 8, ..Section::named(".rodata.cst8") });
+            out.align(8);
+            for &bits in constants {
+                let symbol = out.pooled(bits);
+                out.define(symbol);
+                out.data(8, Expr::Number(bits as i64));
+            }
+            out.finish()
+        })
+    }
+
     /// The file's contents. A problem's place is the origin that its builder had been given.
-    pub(crate) fn finish(&self, chunks: Vec<Chunk>) -> Result<Vec<u8>, Vec<Problem>> {
+    pub(crate) fn finish(&self, mut chunks: Vec<Chunk>) -> Result<Vec<u8>, Vec<Problem>> {
+        chunks.extend(self.pool(&chunks));
         match self.format {
             Format::Text { .. } => Ok(text::join(&chunks).into_bytes()),
             Format::Object => {

@@ -182,8 +182,9 @@ impl<'a> Checker<'a> {
         };
         let by_itself = |slot: Slot| match self.step_at(slot).test {
             Test::Op(op) | Test::Fragment(_, Some(op)) => op.floats()[0],
-            Test::Constant | Test::Literal(_) | Test::Fragment(..) => Some(false),
-            Test::Any | Test::Same(_) => None,
+            Test::Constant | Test::Literal(_) => Some(false),
+            // A fragment is only for integers, but its last case may match anything.
+            Test::Any | Test::Same(_) | Test::Fragment(..) => None,
         };
         let by_its_user = |slot: Slot| match (self.step_at(self.step_at(slot).parent).test, self.step_at(slot).position)
         {

@@ -40,6 +40,7 @@ pub(crate) fn compute_float(operation: Operation, operands: [u64; 3]) -> u64 {
         Op::Bitcast => return first,
         Op::FNeg => return first ^ sign,
         Op::FAbs => return first & !sign,
+        Op::FCopySign => return first & !sign | second & sign,
         Op::FpToSint => {
             return (value(first) as i64).clamp(sign_extend(sign, width), (sign - 1) as i64) as u64 & low_mask(width);
         }

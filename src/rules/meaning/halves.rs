@@ -172,6 +172,7 @@ impl Study<'_> {
                     Known::extended(width, self.extension, 32.min(width))
                 }
                 (_, Some(Operation { op: Op::SetCc, .. })) => Known::at_most(width, 1),
+                (Kind::Operation(Op::FSetCc, ..), _) => Known::at_most(width, 1),
                 (Kind::Operation(_, operands, _), Some(operation)) => {
                     let inputs =
                         std::array::from_fn(|at| operands.get(at).map_or(Known::default(), |it| known[it.0 as usize]));

@@ -5,9 +5,9 @@ use std::array;
 use super::encoder::Encoder;
 use super::script::Term;
 use crate::dag::{Op, Type};
-use crate::mc::{Access, Effects, Opcode};
+use crate::mc::{self, Access, Effects, Opcode, OperandClass};
 use crate::rules::expr::{Function, Property};
-use crate::rules::meaning::{Argument, Effect, Kind, Meaning, Place, Register};
+use crate::rules::meaning::{Argument, BOX, Effect, Kind, Meaning, Place, QUIET_NAN, Register};
 use crate::rules::{Expr, Output, Slot, Template, Test};
 use crate::support::index::IndexVec;
 
@@ -63,11 +63,14 @@ impl<'a> Machine<'a> {
 
     /// A register that holds `value` as the target keeps a `ty`.
     fn holding(&mut self, value: &Term, ty: Type) -> Contents {
-        let is_extended = self.encoder.rules.dialect.holder(ty).is_some_and(|holder| holder.is_extended);
+        let holder = self.encoder.rules.dialect.holder(ty);
         let script = &mut self.encoder.script;
         let whole = match value.bits {
             128 => value.clone(),
-            _ if is_extended => script.signed(value, 128),
+            _ if holder.is_some_and(|holder| holder.is_extended) => script.signed(value, 128),
+            bits if holder.is_some_and(|holder| holder.is_boxed) => {
+                script.concat(&Term::literal(-1, 128 - bits), value)
+            }
             bits => {
                 let above = script.declare(128 - bits);
                 script.concat(&above, value)
@@ -193,7 +196,25 @@ impl<'a> Machine<'a> {
         let meaning = Meaning::of(dialect.table, dialect.word, opcode, &arguments(&operands));
         let meaning = meaning
             .map_err(|error| format!("the meaning of `{}` cannot be worked out: {}", row.name, error.message))?;
-        let terms = self.terms(&meaning, &operands);
+        let contents = |at: usize| match row.operands()[at].class {
+            OperandClass::Reg(_, view) => Some(view.contents),
+            _ => None,
+        };
+        for (at, operand) in operands.iter_mut().enumerate() {
+            if let (Some(mc::Contents::Boxed { checked: true }), Operand::Register([low, _])) = (contents(at), operand)
+            {
+                let [least, nan] = [BOX, BOX | u64::from(QUIET_NAN)].map(|bits| Term::literal(bits, 64));
+                *low = self.encoder.script.define(64, format_args!("(ite (bvuge {low} {least}) {low} {nan})"));
+            }
+        }
+        let mut terms = self.terms(&meaning, &operands);
+        for action in &meaning.actions {
+            if let Effect::Write(Place::Register(Register::Operand(at)), value) = action.effect
+                && let (Some(mc::Contents::Boxed { .. }), 32) = (contents(at.into()), terms[value].bits)
+            {
+                terms[value] = self.encoder.script.concat(&Term::literal(-1, 32), &terms[value]);
+            }
+        }
         // Later passes take an instruction that sets one flag to spoil them all.
         if row.effects.contains(Effects::SETS_FLAGS) {
             self.forget_flags();

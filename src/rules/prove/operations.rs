@@ -1,8 +1,8 @@
-//! The DAG's operations for the solver, with their poison and their undefined behaviour. Arithmetic on floats is opaque,
-//! so two sides agree only where they are the same operation on the same values.
+//! The DAG's operations for the solver, with their poison and their undefined behaviour. Whatever rounds a float is opaque,
+//! so two sides agree there only if they are the same operation on the same values.
 
 use super::script::{Script, Term};
-use crate::dag::{Cond, Op};
+use crate::dag::{Cond, Op, Type};
 
 #[derive(Clone)]
 pub(super) struct Value {
@@ -41,6 +41,11 @@ impl Script {
             }
             Op::Shl | Op::Srl | Op::Sra => format!("(or{any} (bvuge {} {}))", b.term, Term::literal(width, width)),
             Op::Bswap if !width.is_multiple_of(8) => "true".into(),
+            // The IR leaves open what these give, and machines differ.
+            Op::FpToSint | Op::FpToUint => format!("(or{any} {})", is_nan(&a.term)),
+            Op::FMinNum | Op::FMaxNum if a.term.to_string() != b.term.to_string() => {
+                format!("(or{any} {} {})", is_signalling(&a.term), is_signalling(&b.term))
+            }
             _ => format!("(or false{any})"),
         };
         Value {
@@ -128,16 +133,72 @@ impl Script {
             Op::Bitcast => return a.clone(),
             Op::FNeg => format!("(bvxor {a} {})", Term::literal(1i128 << (width - 1), width)),
             Op::FAbs => format!("(bvand {a} {})", Term::literal(!(1i128 << (width - 1)), width)),
+            Op::FCopySign => format!("(concat ((_ extract {0} {0}) {b}) {1})", width - 1, magnitude(a)),
             Op::FSetCc => {
-                // Which of the four outcomes it has.
-                let outcome = self.opaque(op.name(), &[a, b], 2);
-                let outcome = self.unsigned(&outcome, 8);
-                return self.flag(width, format_args!("(= ((_ extract 0 0) (bvlshr {attribute} {outcome})) #b1)"));
+                let are_zeros =
+                    format!("(= (bvor {} {}) {})", magnitude(a), magnitude(b), Term::literal(0, a.bits - 1));
+                let [equal, greater, less, unordered] = [0, 1, 2, 3].map(|outcome| attribute.has_bit(outcome));
+                let ordered =
+                    format!("(ite (or (= {a} {b}) {are_zeros}) {equal} (ite {} {less} {greater}))", precedes(a, b));
+                return self.flag(width, format_args!("(ite (or {} {}) {unordered} {ordered})", is_nan(a), is_nan(b)));
+            }
+            Op::FMinNum | Op::FMaxNum => {
+                let nan = quiet_nan(a);
+                let fails = format!("(or {} {} (and {} {}))", is_signalling(a), is_signalling(b), is_nan(a), is_nan(b));
+                let first_wins = if op == Op::FMinNum { precedes(a, b) } else { precedes(b, a) };
+                format!("(ite {fails} {nan} (ite (and (not {}) (or {} {first_wins})) {a} {b}))", is_nan(a), is_nan(b))
+            }
+            Op::FTrunc => {
+                let (bits, bias) = (fraction_bits(a), Type::Float(a.bits as u16).exponent_bias());
+                let [shift, bias, fraction, sign] = [bits.into(), bias.into(), (1 << bits) - 1, 1i128 << (width - 1)]
+                    .map(|it| Term::literal(it, width));
+                let exponent = format!("(bvlshr (concat #b0 {}) {shift})", magnitude(a));
+                let kept = format!(
+                    "(ite (bvult {exponent} {bias}) {sign} (bvnot (bvlshr {fraction} (bvsub {exponent} {bias}))))"
+                );
+                format!("(ite {} {} (bvand {a} {kept}))", is_nan(a), quiet_nan(a))
+            }
+            Op::FFloor | Op::FCeil | Op::FRound | Op::FRoundEven | Op::FRint | Op::FNearbyInt => {
+                format!("(ite {} {} {})", is_nan(a), quiet_nan(a), self.opaque(op.name(), &[a], width))
+            }
+            Op::FpToSint | Op::FpToUint => {
+                let whole = self.bits_of(Op::FTrunc, a.bits, [a; 3], attribute);
+                return self.opaque(op.name(), &[&whole], width);
+            }
+            // The factors commute.
+            Op::Fma => {
+                let [least, greatest] = ["bvult", "bvugt"].map(|relation| self.define(width, choice(relation)));
+                return self.opaque(op.name(), &[&least, &greatest, c, attribute], width);
             }
             _ => return self.opaque(op.name(), &[a, b, c, attribute], width),
         };
         self.define(width, body)
     }
+}
+
+fn fraction_bits(float: &Term) -> u32 {
+    Type::Float(float.bits as u16).float_fields().0
+}
+
+fn magnitude(float: &Term) -> String {
+    format!("((_ extract {} 0) {float})", float.bits - 2)
+}
+
+fn is_nan(float: &Term) -> String {
+    format!("(bvugt {} {})", magnitude(float), Term::literal(-1i128 << fraction_bits(float), float.bits - 1))
+}
+
+fn quiet_nan(like: &Term) -> Term {
+    Term::literal((-1i128 << (fraction_bits(like) - 1)) & i128::MAX >> (128 - like.bits), like.bits)
+}
+
+fn is_signalling(float: &Term) -> String {
+    format!("(and {} (not {}))", is_nan(float), float.has_bit(fraction_bits(float) - 1))
+}
+
+/// The order of floats that are no NaNs, in which -0 comes before +0.
+fn precedes(a: &Term, b: &Term) -> String {
+    format!("(ite (and {} {}) (bvugt {a} {b}) (bvslt {a} {b}))", a.has_bit(a.bits - 1), b.has_bit(b.bits - 1))
 }
 
 /// When a division has undefined behaviour. No other operation ever has.

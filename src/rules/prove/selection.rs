@@ -12,7 +12,7 @@ use super::operations::Value;
 use super::query::{Fault, Query};
 use super::script::Term;
 use crate::dag::{Op, Type};
-use crate::rules::meaning::{Kind, Meaning};
+use crate::rules::meaning::{BOX, Kind, Meaning};
 use crate::rules::{Expr, Form, Output, Rule, RuleId, RuleSet, Slot, Template, Test};
 use crate::syntax::{self, Body};
 
@@ -91,6 +91,11 @@ impl Proof<'_> {
                 &format!("an {ty} must be sign-extended in its register, but that holds {{}}"),
                 &[&whole],
             );
+        }
+        if dialect.holder(ty).is_some_and(|holder| holder.is_boxed) {
+            let whole = self.machine.bits_of(&register, 64);
+            let message = format!("an {ty} must have ones above it in its register, but that holds {{}}");
+            self.fault(format!("(bvult {whole} {})", Term::literal(BOX, 64)), &message, &[&whole]);
         }
         Ok(())
     }

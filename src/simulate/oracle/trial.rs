@@ -135,7 +135,7 @@ impl Subject {
                 || ops.iter().any(|op| op.inputs.contains(&Slot::register(register)))
         };
         let computes = |kind: &Kind| match kind {
-            Kind::Operation(op, ..) => !matches!(op, Op::Select | Op::Bitcast | Op::FNeg | Op::FAbs),
+            Kind::Operation(op, ..) => !matches!(op, Op::Select | Op::Bitcast | Op::FNeg | Op::FAbs | Op::FCopySign),
             _ => false,
         };
         Self {

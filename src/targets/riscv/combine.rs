@@ -1,7 +1,7 @@
 //! What RISC-V has instructions for, and what it asks of the combiner.
 
 use super::RiscV;
-use super::isa::feature::{FORCED_ATOMICS, M, RV64, ZALRSC, ZBB, ZBS, ZMMUL};
+use super::isa::feature::{D, F, FORCED_ATOMICS, I, M, RV64, ZALRSC, ZBB, ZBB_OR_ZBKB, ZBKB, ZBS, ZCB, ZMMUL};
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Combining, Legality};
 use crate::mc::Features;
@@ -12,13 +12,18 @@ pub(super) fn legality(features: Features) -> Legality {
     use Op::*;
     let common = OpSet::of(&[Mul]).when(features.contains(ZMMUL))
         | OpSet::of(&[UDiv, SDiv, URem, SRem]).when(features.contains(M))
-        | OpSet::of(&[Rotl, Rotr, SMin, SMax, UMin, UMax, Ctlz, Cttz, Ctpop, Bswap]).when(features.contains(ZBB));
+        | OpSet::of(&[SMin, SMax, UMin, UMax, Ctlz, Cttz, Ctpop]).when(features.contains(ZBB))
+        | OpSet::of(&[Rotl, Rotr, Bswap]).when(features.contains(ZBB_OR_ZBKB))
+        | OpSet::of(&[Bitreverse]).when(features.contains(ZBKB));
     let whole = common | OpSet::of(&[MulHighUnsigned, MulHighSigned]).when(features.contains(ZMMUL));
+    let float = OpSet::of(&[FAdd, FSub, FMul, FDiv, Fma, FSqrt, FNeg, FAbs, FCopySign, FMinNum, FMaxNum, FSetCc])
+        | OpSet::of(&[FpExtend, FpRound, FpToSint, FpToUint, SintToFp, UintToFp]);
     let is_64 = features.contains(RV64);
     let word = if is_64 { Type::I64 } else { Type::I32 };
+    let types = [(RV64, Type::I32, common), (I, word, whole), (D, Type::Float(64), float), (F, Type::Float(32), float)];
     Legality {
         word,
-        types: if is_64 { vec![(Type::I32, common), (word, whole)] } else { vec![(word, whole)] },
+        types: types.into_iter().filter(|it| features.contains(it.0)).map(|(_, ty, ops)| (ty, ops)).collect(),
         allows_misaligned: false,
         widest_atomic: if features.contains(ZALRSC) || features.contains(FORCED_ATOMICS) { word.bits() } else { 0 },
         prefers_sign_extension: is_64,
@@ -31,13 +36,23 @@ impl Combining for RiscV {
     }
 
     fn rule_files(&self) -> &'static [RuleFile] {
-        rule_files!["targets/riscv/patterns", "targets/riscv/memory", "targets/riscv/bitmanip"]
+        rule_files![
+            "targets/riscv/patterns",
+            "targets/riscv/memory",
+            "targets/riscv/bitmanip",
+            "targets/riscv/conditional",
+            "targets/riscv/float"
+        ]
     }
 
     /// As a rotate, `~(1 << n)` would hide a `bclr` from the `and` that uses it.
     fn should_form_rotate(&self, dag: &Dag, node: NodeId) -> bool {
         let is_mask = dag.operation_with_constant(Op::Xor, node).is_some() && dag[node].ty == self.legality.word;
         !(self.features.contains(ZBS) && is_mask && dag.users(node).any(|user| dag[user].op == Op::And))
+    }
+
+    fn conversions_round(&self) -> bool {
+        true
     }
 
     fn questions(&self) -> &'static [(&'static str, usize)] {
@@ -64,8 +79,14 @@ impl Combining for RiscV {
         let is_and = op == Op::And;
         let mask = || Some(low_mask(64 - set.leading_zeros())).filter(|_| is_and).filter(agrees);
         let upper = || within(32).map(|it| it & !0xfff).filter(agrees);
-        let chosen =
-            within(6).filter(|_| is_and).or_else(|| within(12)).or_else(upper).or_else(mask).or_else(|| within(32));
+        let zero_extension = || Some(0xff).filter(|_| is_and && self.features.contains(ZCB)).filter(agrees);
+        let chosen = within(6)
+            .filter(|_| is_and)
+            .or_else(zero_extension)
+            .or_else(|| within(12))
+            .or_else(upper)
+            .or_else(mask)
+            .or_else(|| within(32));
         chosen.filter(|&chosen| chosen != value)
     }
 }

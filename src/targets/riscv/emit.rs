@@ -108,7 +108,10 @@ impl Emission for RiscV {
             (RET, _) => out.inst(JALR, &[ZERO.into(), RA.into(), NOTHING]),
             (SAVE | RESTORE, _) => emit_routine_call(&insts[0], out),
             (TABLE_ENTRY | BRIND_NEAR, _) => self.emit_near_table(&insts[0], stream),
-            (SELECT, _) => return selects::emit(insts, stream),
+            (SELECT | SELECT_S | SELECT_D, _) => return selects::emit(insts, stream),
+            (POOL_BASE | POOL_LOAD, _) if let Some(&Operand::Imm(bits)) = operands.last() => {
+                self.emit_pooled(out, opcode, [first, second], bits);
+            }
             _ => atomic_loops::emit(&insts[0], stream),
         }
         1

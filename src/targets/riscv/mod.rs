@@ -1,4 +1,4 @@
-//! RISC-V: RV32 and RV64 with the M, A, C, Zba, Zbb and Zbs extensions.
+//! RISC-V: RV32 and RV64 with the extensions that `isa/feature.rs` lists.
 
 mod atomic_loops;
 mod atomics;
@@ -8,6 +8,7 @@ mod combine;
 mod constants;
 mod costs;
 mod emit;
+mod floats;
 mod frame;
 pub(super) mod isa;
 mod outlining;

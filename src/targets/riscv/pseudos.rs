@@ -1,8 +1,8 @@
 //! An opcode for each row of `pseudos.rules`, and the operands that only they take.
 
-use super::isa::{self, ANY, OPERANDS};
+use super::isa::{self, ANY, DOUBLE, OPERANDS, SINGLE};
 use crate::ir::AtomicOp::{Add, And, Max, Min, Nand, Or, Sub, UMax, UMin, Xchg, Xor};
-use crate::mc::Access::Read;
+use crate::mc::Access::{Read, Write};
 use crate::mc::OperandKind as Kind;
 use crate::targets::common::pseudos::{CONDITIONS, pseudo_instructions};
 
@@ -18,6 +18,12 @@ static MORE_OPERANDS: &[Kind] = &[
     Kind::choice("operation", OPERATIONS),
     Kind::reg("chosen", Read, &ANY).or_number().hinted(),
     Kind::reg("other", Read, &ANY).or_number().hinted(),
+    Kind::reg("sd", Write, &SINGLE),
+    Kind::reg("chosen_s", Read, &SINGLE).hinted(),
+    Kind::reg("other_s", Read, &SINGLE).hinted(),
+    Kind::reg("dd", Write, &DOUBLE),
+    Kind::reg("chosen_d", Read, &DOUBLE).hinted(),
+    Kind::reg("other_d", Read, &DOUBLE).hinted(),
     Kind::reg("x", Read, &ANY),
     Kind::reg("y", Read, &ANY),
     Kind::reg("address", Read, &ANY),

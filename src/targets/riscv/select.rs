@@ -5,7 +5,7 @@ use super::isa::modifier::{HI, LO};
 use super::isa::op::*;
 use super::isa::reg::{S0, SP, T1, TP, ZERO};
 use super::pseudos::*;
-use super::{RiscV, atomics, constants, words};
+use super::{RiscV, atomics, constants, floats, words};
 use crate::dag::{Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
 use crate::mc::{Features, Modifier, PhysReg, Table};
@@ -40,6 +40,14 @@ impl Selection for RiscV {
         ty != Type::I32 || ty == self.legality.word
     }
 
+    fn is_boxed(&self, ty: Type) -> bool {
+        ty == Type::Float(32)
+    }
+
+    fn float_constraint(&self) -> Option<char> {
+        Some('f')
+    }
+
     fn takes_constant(&self, letter: char, value: i64) -> bool {
         match letter {
             'I' => fits_signed(value, 12),
@@ -49,7 +57,10 @@ impl Selection for RiscV {
         }
     }
 
-    fn load_constant(&self, emitter: &mut Emitter, result: VReg, _ty: Type, value: i64) {
+    fn load_constant(&self, emitter: &mut Emitter, result: VReg, ty: Type, value: i64) {
+        if ty.is_float() {
+            return self.load_float(emitter, result, ty, value);
+        }
         let Some(half) = constants::repeated_half(value, self.features) else {
             return emitter.build(LI, result, &[Operand::Imm(value)]);
         };
@@ -97,6 +108,7 @@ impl Selection for RiscV {
                 let address = Operand::read(emitter.vreg(dag.operand(node, 0)));
                 emitter.build(BRIND, None, &[address, Operand::JumpTable(table, Modifier::NONE)]);
             }
+            (Op::Bitcast | Op::BuildPair | Op::ExtractElement, _) => self.select_float_bits(emitter, node)?,
             (Op::ThreadPointer, _) => emitter.copy_from(TP),
             _ => stack_operation(emitter, SP, S0)?,
         }
@@ -117,6 +129,7 @@ impl Selection for RiscV {
     }
 
     fn refine(&self, function: &mut Function) {
+        floats::drop_repeated_transfers(function);
         if self.features.contains(RV64) {
             words::drop_needless_extensions(function, &self.halves);
         }

@@ -4,14 +4,12 @@ use super::emit::copy;
 use super::isa::op::*;
 use super::isa::opposite;
 use super::isa::reg::ZERO;
-use super::pseudos::SELECT;
+use super::pseudos::{SELECT_D, SELECT_S};
 use crate::dag::Cond;
 use crate::hooks::Stream;
 use crate::mc::Opcode;
 use crate::mir::{Inst, Operand};
 use crate::targets::common::select_runs::SelectRow;
-
-const ROW: SelectRow = SelectRow { opcode: SELECT, condition: 1..4, if_true: 4, if_false: 5 };
 
 fn branch_on(cond: Cond) -> Opcode {
     match cond {
@@ -26,7 +24,8 @@ fn branch_on(cond: Cond) -> Opcode {
 
 /// Returns how many instructions it has emitted.
 pub(super) fn emit(insts: &[Inst], stream: &mut Stream) -> usize {
-    let run = ROW.run(insts);
+    let row = SelectRow { opcode: insts[0].opcode, condition: 1..4, if_true: 4, if_false: 5 };
+    let run = row.run(insts);
     let [left, right] = [1, 2].map(|at| stream.operand(insts[0].operands[at]));
     let Operand::Imm(code) = insts[0].operands[3] else { unreachable!("a condition is a number") };
     let (branch, left, right) = match Cond::ALL[code as usize] {
@@ -36,7 +35,11 @@ pub(super) fn emit(insts: &[Inst], stream: &mut Stream) -> usize {
     let emit_moves = |outcome, stream: &mut Stream| {
         for (to, from) in run.moves(outcome) {
             let [to, from] = [Operand::def(to), from].map(|operand| stream.operand(operand));
-            copy(stream.out, to, from);
+            match row.opcode {
+                SELECT_S => stream.out.inst(FSGNJ_S, &[to, from, from]),
+                SELECT_D => stream.out.inst(FSGNJ_D, &[to, from, from]),
+                _ => copy(stream.out, to, from),
+            }
         }
     };
     let end = stream.out.temporary("select");

@@ -13,7 +13,6 @@ use crate::mc::Features;
 
 pub(in crate::targets) static SIMULATOR: Simulator = Simulator {
     abi_flags: EF_RISCV_FLOAT_ABI | EF_RISCV_RVE.0 | EF_RISCV_RV64ILP32.0,
-    boxes_floats: true,
     thread_pointer: Some(TP),
     module_offset_bias: Some(0x800),
     relocations: RELOCATIONS,

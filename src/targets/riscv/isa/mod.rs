@@ -22,7 +22,7 @@ mod tests;
 pub(crate) use abi::Abi;
 use feature::{EXACT, LONG_BRANCHES, NO_COMPRESS, RV32, RV64, ZCA, ZCF, ZCMP};
 use object::elf::{NAMES_R_RISCV, RelocationType};
-pub(crate) use operands::{ANY, OPERANDS};
+pub(crate) use operands::{ANY, DOUBLE, OPERANDS, SINGLE};
 use operands::{DOUBLES, SINGLES};
 pub(crate) use sequences::relative;
 pub(crate) use stack_list::StackList;
