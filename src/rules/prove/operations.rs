@@ -165,6 +165,13 @@ impl Script {
                 let whole = self.bits_of(Op::FTrunc, a.bits, [a; 3], attribute);
                 return self.opaque(op.name(), &[&whole], width);
             }
+            // Rounding to the nearest takes no notice of the sign. That of a NaN is open in the IR.
+            Op::FMul => {
+                let sign = self.define(1, format_args!("((_ extract {0} {0}) (bvxor {a} {b}))", width - 1));
+                let noticed = self.define(1, format_args!("(ite (= {attribute} {}) #b0 {sign})", attribute.zero()));
+                let [first, second] = [a, b].map(|factor| self.define(width - 1, magnitude(factor)));
+                format!("(concat {sign} {})", self.opaque(op.name(), &[&first, &second, attribute, &noticed], width - 1))
+            }
             // The factors commute.
             Op::Fma => {
                 let [least, greatest] = ["bvult", "bvugt"].map(|relation| self.define(width, choice(relation)));
