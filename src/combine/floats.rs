@@ -13,7 +13,7 @@ pub(super) const FOLDABLE: OpSet = {
     use Op::*;
     OpSet::of(&[
         FAdd, FSub, FMul, FDiv, Fma, FNeg, FAbs, FCopySign, FSqrt, FFloor, FCeil, FTrunc, FRound, FRoundEven, FMinNum,
-        FMaxNum, FpExtend, FpRound, FpToSint, FpToUint, SintToFp, UintToFp, FSetCc,
+        FMaxNum, FpExtend, FpRound, FpToSint, FpToUint, SintToFp, UintToFp, FClass, FSetCc,
     ])
 };
 

@@ -97,10 +97,15 @@ fn stays_legal(template: &Template, dag: &Dag, context: &Context, phase: Phases,
     };
     let ty = found.ty(dag, *ty);
     let is_integer = !ty.is_float() && op.is_arithmetic();
+    // What makes an integer of a float is listed under the float's type.
+    let listed_under = match (op.floats(), &operands[..]) {
+        ([Some(false), Some(true)], &[Template::Matched(slot), ..]) => dag[found.node(slot)].ty,
+        _ => ty,
+    };
     // A pattern may match floats through a select, but no arithmetic works on them.
     (is_integer || !op.is_arithmetic() || matches!(op, Op::Select | Op::Freeze))
         && (phase == Phases::INITIAL && is_integer || context.legality.is_legal(ty))
-        && (phase != Phases::LEGAL && is_integer || context.legality.supports(*op, ty))
+        && (phase != Phases::LEGAL && is_integer || context.legality.supports(*op, listed_under))
         && operands.iter().all(|operand| stays_legal(operand, dag, context, phase, matched))
 }
 

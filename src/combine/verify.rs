@@ -36,7 +36,10 @@ pub(super) fn surroundings(dag: &Dag, node: NodeId) -> Vec<NodeId> {
 pub(super) fn check(dag: &Dag, rules: &RuleSet, rewrite: &Rewrite, before: &[NodeId], demanded: u64) -> Result<()> {
     let (&node, earlier) = before.split_last().expect("a rewrite replaces a node");
     let after: Vec<_> = earlier.iter().copied().filter(|&it| dag.is_live(it)).chain([rewrite.replacement]).collect();
-    let Some(cone) = Cone::new(dag, before, rewrite.replacement) else { return Ok(()) };
+    // A float and its bits are unrelated inputs here.
+    let stores_float = |node: NodeId| dag[node].op == Op::Store && dag[dag.operand(node, 0)].ty.is_float();
+    let is_comparable = stores_float(node) == stores_float(rewrite.replacement);
+    let Some(cone) = Cone::new(dag, before, rewrite.replacement).filter(|_| is_comparable) else { return Ok(()) };
     let compared = demanded & low_mask(fixed_bits(dag, node));
     for seed in 0..TRIALS {
         let Some(trial) = cone.evaluate(seed) else { continue };

@@ -134,6 +134,7 @@ impl Known {
             (Op::Load, Detail::Memory(memory)) => Self::extended(width, memory.extension(), memory.bits()),
             (Op::GlobalAddress, Detail::Symbol(address)) => Self::aligned(width, 1 << address.align_log2),
             _ if operands.is_empty() => Self::nothing(width),
+            (Op::FClass, _) => Self::at_most(width, 0x3ff),
             (Op::FSetCc | Op::SetCcParts, _) => Self::at_most(width, 1),
             (Op::BuildPair, _) => (0..operands.len()).rev().map(input).fold(Self::nothing(width), |high, low| {
                 Self::from_bits(width, high.zeros << low.width | low.zeros, high.ones << low.width | low.ones)

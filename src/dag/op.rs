@@ -149,6 +149,9 @@ operations! {
     FpToUint        "fp_to_uint"          Convert;
     SintToFp        "sint_to_fp"          Convert;
     UintToFp        "uint_to_fp"          Convert;
+    /// One bit of ten. From the lowest: the negative infinity, normal numbers, subnormal ones and zero, the positive ones
+    /// in the opposite order, a signalling NaN, and a quiet one.
+    FClass          "fclass"              Convert;
     /// Its condition is the set of outcomes that make it true: 1 equal, 2 greater, 4 less, 8 unordered.
     FSetCc          "fsetcc"              Compare;
     /// These three always become calls. The last is whichever function of the C library its detail names.

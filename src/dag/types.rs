@@ -71,7 +71,7 @@ impl Op {
             Select | BrCond => [None, Some(false)],
             Freeze | Bitcast => [None, None],
             Load => [None, Some(false)],
-            FpToSint | FpToUint | FSetCc => [Some(false), Some(true)],
+            FpToSint | FpToUint | FClass | FSetCc => [Some(false), Some(true)],
             SintToFp | UintToFp => [Some(true), Some(false)],
             AddParts | SubParts | SetCcParts | Constant | FrameIndex | GlobalAddress => [Some(false); 2],
             _ if self.is_chained() || self.shape().arity().is_none() => [None, None],

@@ -51,6 +51,7 @@ const OPTIONAL: OpSet = {
         FpToUint,
         SintToFp,
         UintToFp,
+        FClass,
         FSetCc,
         FRem,
         FPowi,

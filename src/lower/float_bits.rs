@@ -20,6 +20,12 @@ impl Builder<'_, '_> {
     /// `minimum` or `maximum`, where a NaN wins, or their `num` forms, where it loses. In all, -0 is less than +0.
     pub(super) fn extremum(&mut self, which: Intrinsic, operands @ [left, right]: [NodeId; 2]) -> NodeId {
         let (ty, is_minimum) = (self.dag[left].ty, matches!(which, Intrinsic::Minimum | Intrinsic::MinimumNum));
+        let op = if is_minimum { Op::FMinNum } else { Op::FMaxNum };
+        if matches!(which, Intrinsic::Minimum | Intrinsic::Maximum) && self.has_instruction(op, ty) {
+            let [number, nan] = [op, Op::FAdd].map(|op| self.float(op, &operands));
+            let has_nan = self.compare_floats(UNORDERED, operands);
+            return self.dag.select(has_nan, nan, number);
+        }
         let [left, right] = [left, right].map(|value| self.dag.bits_of(value));
         let left_wins = self.compare_floats(if is_minimum { LESS } else { GREATER }, operands);
         let equal = self.compare_floats(EQUAL, operands);
@@ -37,6 +43,12 @@ impl Builder<'_, '_> {
 
     /// `is.fpclass`. The classes are ranges of the magnitude, and all but the NaNs come once for each sign.
     pub(super) fn is_in_classes(&mut self, value: NodeId, classes: u64) -> NodeId {
+        if self.has_instruction(Op::FClass, self.dag[value].ty) {
+            // The IR numbers the two NaNs first.
+            let class = self.dag.convert(Op::FClass, self.boolean, value);
+            let found = self.dag.with_constant(Op::And, class, (classes >> 2 & 0xff | (classes & 3) << 8) as i64);
+            return self.dag.compare_with(self.boolean, found, Cond::Ne, 0);
+        }
         let (ty, bits) = (self.dag[value].ty, self.dag.bits_of(value));
         let (fraction, top) = (ty.float_fields().0, ty.bits() - 1);
         let magnitude = self.dag.masked(Op::And, value, 0, top);

@@ -75,7 +75,7 @@ fn a_wrong_option_is_an_error() {
         (Compiler::new(), "has no target triple"),
         (rv32().triple("x86_64"), "`x86_64`"),
         (rv32().cpu("pentium"), "`pentium`"),
-        (rv32().abi("ilp32d"), "ilp32d"),
+        (rv32().abi("lp64d"), "lp64d"),
         (rv32().disable_rule("nothing"), "`nothing`"),
         (rv32().rules("my.rules", "combine broken: (add x"), "my.rules:1:"),
         (rv32().rules("my.rules", "combine lie: (mul x, 8) => x").verify(true), "`lie`"),

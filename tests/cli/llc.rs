@@ -100,8 +100,8 @@ fn targets_that_cannot_be_served_are_refused() {
     assert_snapshot!(
         [
             refusal("", WIDE_SUM),
-            refusal("-mtriple=riscv64 -target-abi=lp64d", WIDE_SUM),
-            refusal("-mtriple=riscv32 -mattr=+f", WIDE_SUM),
+            refusal("-mtriple=riscv64 -mattr=+e", WIDE_SUM),
+            refusal("-mtriple=riscv32 -mattr=+d -target-abi=ilp32e", WIDE_SUM),
             refusal("-mtriple=riscv64 -code-model=large", WIDE_SUM),
             refusal("-mtriple=riscv32", &format!("target datalayout = \"e-p:64:64\"\n{WIDE_SUM}")),
         ]

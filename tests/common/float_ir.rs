@@ -54,6 +54,9 @@ const OPERATIONS: &[&str] = &[
      %t = select i1 %w, T %s, T 16.0  %r = fadd T %q, %t",
     "%x = fneg T %a  %y = fneg T %b  %z = call T @llvm.fma(T %x, T %b, T %y)  %w = call T @llvm.fma(T %b, T %y, T %z)
      %v = call T @llvm.fma(T %a, T %a, T %y)  %r = call T @llvm.copysign(T %w, T %v)",
+    "%size = call T @llvm.fabs(T %a)  %huge = fdiv T 1.0, 0.0  %x = fcmp one T %size, %huge
+     %y = fcmp oeq T %size, %huge  %twice = fmul T %a, 2.0  %z = select i1 %x, T %twice, T 3.0
+     %r = select i1 %y, T 5.0, T %z",
     "%x = fcmp ule T %a, %b  %r = uitofp i1 %x to T",
     "%x = fcmp one T %a, %b  %r = sitofp i1 %x to T",
     "%x = call i1 @llvm.is.fpclass(T %a, i32 341)  %r = uitofp i1 %x to T",

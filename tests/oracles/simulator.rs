@@ -83,11 +83,15 @@ fn llcs_code_for_newer_riscv_extensions_prints_what_the_host_does() {
     sandbox.write("a.c", std::fs::read(repository("tests/programs/riscv-extensions.c")).unwrap());
     sandbox.run("clang-22 -O1 a.c -o host").succeeds();
     let (expected, mut listings) = (sandbox.run_words([sandbox.path("host")], "").succeeds(), String::new());
-    for (bits, base, abi) in [(32, "im", "ilp32"), (64, "im", "lp64"), (32, "imf", "ilp32"), (64, "imfd", "lp64")] {
+    for (bits, base, abi) in
+        [(32, "im", "ilp32"), (64, "im", "lp64"), (32, "imf", "ilp32f"), (64, "imfd", "lp64d"), (32, "em", "ilp32e")]
+    {
         let march = format!("-march=rv{bits}{base}_zba_zbb_zcb_zcmp_zicond -mabi={abi}");
         sandbox.run(&format!("clang-22 --target=riscv{bits} {march} -Os -c a.c")).succeeds();
         assert_eq!(sandbox.run(&format!("seldag run -march=riscv{bits} a.o")).succeeds(), expected, "{march}");
         listings += &sandbox.run("seldag objdump -d -M no-aliases a.o").succeeds();
+        sandbox.run(&format!("clang-22 --target=riscv{bits} {march} -O2 -S -emit-llvm a.c")).succeeds();
+        assert_eq!(sandbox.run(&format!("seldag run -march=riscv{bits} a.ll")).succeeds(), expected, "ours, {march}");
     }
     for mnemonic in NEWER.split_whitespace() {
         assert!(listings.contains(&format!("\t{mnemonic}\t")), "llc no longer uses {mnemonic} here");

@@ -34,3 +34,5 @@ sext.b a0, a1
 # CHECK:      sext.b a0, a1
 .insn r 0x0b, 1, 2, a0, a1, a2
 # CHECK-NEXT: .insn 4, 0x4c5950b
+.insn r4 0x43, 0, 0, fa0, fa1, a2, ft11
+# CHECK-NEXT: .insn 4, 0xf8c58543

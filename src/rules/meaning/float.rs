@@ -45,6 +45,7 @@ pub(crate) fn compute_float(operation: Operation, operands: [u64; 3]) -> u64 {
             return (value(first) as i64).clamp(sign_extend(sign, width), (sign - 1) as i64) as u64 & low_mask(width);
         }
         Op::FpToUint => return (value(first) as u64).min(low_mask(width)),
+        Op::FClass => return 1 << class(first, input_width) & low_mask(width),
         Op::FSetCc => {
             let outcome = match value(first).partial_cmp(&value(second)) {
                 Some(Ordering::Equal) => 1,
@@ -156,6 +157,16 @@ fn quiet_bit(width: u32) -> u64 {
         16 => 1 << 9,
         32 => 1 << 22,
         _ => 1 << 51,
+    }
+}
+
+fn class(bits: u64, width: u32) -> u32 {
+    let (value, size) = (to_double(bits, width), bits & low_mask(width - 1));
+    let rank = u32::from(size != 0) + u32::from(size >= 2 * quiet_bit(width)) + u32::from(value.is_infinite());
+    match value.is_sign_negative() {
+        _ if value.is_nan() => 9 - u32::from(is_signalling(bits, width)),
+        true => 3 - rank,
+        false => 4 + rank,
     }
 }
 

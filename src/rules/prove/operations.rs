@@ -170,7 +170,10 @@ impl Script {
                 let sign = self.define(1, format_args!("((_ extract {0} {0}) (bvxor {a} {b}))", width - 1));
                 let noticed = self.define(1, format_args!("(ite (= {attribute} {}) #b0 {sign})", attribute.zero()));
                 let [first, second] = [a, b].map(|factor| self.define(width - 1, magnitude(factor)));
-                format!("(concat {sign} {})", self.opaque(op.name(), &[&first, &second, attribute, &noticed], width - 1))
+                format!(
+                    "(concat {sign} {})",
+                    self.opaque(op.name(), &[&first, &second, attribute, &noticed], width - 1)
+                )
             }
             // The factors commute.
             Op::Fma => {

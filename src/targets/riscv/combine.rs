@@ -17,7 +17,7 @@ pub(super) fn legality(features: Features) -> Legality {
         | OpSet::of(&[Bitreverse]).when(features.contains(ZBKB));
     let whole = common | OpSet::of(&[MulHighUnsigned, MulHighSigned]).when(features.contains(ZMMUL));
     let float = OpSet::of(&[FAdd, FSub, FMul, FDiv, Fma, FSqrt, FNeg, FAbs, FCopySign, FMinNum, FMaxNum, FSetCc])
-        | OpSet::of(&[FpExtend, FpRound, FpToSint, FpToUint, SintToFp, UintToFp]);
+        | OpSet::of(&[FpExtend, FpRound, FpToSint, FpToUint, SintToFp, UintToFp, FClass]);
     let is_64 = features.contains(RV64);
     let word = if is_64 { Type::I64 } else { Type::I32 };
     let types = [(RV64, Type::I32, common), (I, word, whole), (D, Type::Float(64), float), (F, Type::Float(32), float)];
@@ -56,11 +56,12 @@ impl Combining for RiscV {
     }
 
     fn questions(&self) -> &'static [(&'static str, usize)] {
-        &[("is_absolute", 0)]
+        &[("is_absolute", 0), ("is_condition", 0)]
     }
 
-    fn answer(&self, _: &Question) -> i64 {
-        (!self.is_relative).into()
+    fn answer(&self, &Question { name, dag, node, .. }: &Question) -> i64 {
+        let tests = |user: NodeId| matches!(dag[user].op, Op::BrCond | Op::Select) && dag.operand(user, 0) == node;
+        i64::from(if name == "is_absolute" { !self.is_relative } else { dag.users(node).any(tests) })
     }
 
     fn is_cheap_immediate(&self, _op: Op, _width: u32, value: i64) -> bool {

@@ -77,10 +77,8 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
     let Settings { features, unknown_features, .. } = *settings;
     let features = Abi::choose(features, settings.abi)?;
     let (abi, xlen) = (Abi::of(features), if features.contains(RV64) { 64 } else { 32 });
-    if abi != Abi::Soft && (abi, xlen) != (Abi::Embedded, 32) {
-        let (kind, [abi, soft]) =
-            (if abi.float_bits() > 0 { "hard-float " } else { "" }, [abi, Abi::Soft].map(|it| it.name(features)));
-        return Err(format!("the {kind}ABI `{abi}` is not supported; only `{soft}` is (clang's -mabi={soft})"));
+    if (abi, xlen) == (Abi::Embedded, 64) {
+        return Err("RV64E and its ABI `lp64e` are not supported".into());
     }
     // An extension that brings F need not be listed with it.
     let has_more_registers = unknown_features.iter().any(|name| {

@@ -131,7 +131,7 @@ impl Selection for RiscV {
     fn refine(&self, function: &mut Function) {
         floats::drop_repeated_transfers(function);
         if self.features.contains(RV64) {
-            words::drop_needless_extensions(function, &self.halves);
+            words::drop_needless_extensions(function, &self.halves, self.features);
         }
     }
 }

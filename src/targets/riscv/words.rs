@@ -1,14 +1,18 @@
 //! Removes, on RV64, the sign extensions of 32-bit values that change nothing or that nobody looks at.
 
+use super::isa::feature::ZCB;
 use super::isa::op::*;
 use super::isa::reg::ZERO;
+use crate::mc::Features;
 use crate::mir::{Function, Inst, Operand, Reg, VReg, generic};
 use crate::rules::meaning::HalvesTable;
 use crate::targets::common::extensions::{drop_repeated, insts, read_whole};
 
-pub(super) fn drop_needless_extensions(function: &mut Function, table: &HalvesTable) {
+pub(super) fn drop_needless_extensions(function: &mut Function, table: &HalvesTable, features: Features) {
     drop_repeated(function, table, ZERO, extended_by);
-    if !insts(function).any(|inst| matches!(inst.opcode, ADDW | SLLIW) || extended_by(inst).is_some()) {
+    let has_short_product = features.contains(ZCB);
+    let may_shrink = |opcode| matches!(opcode, ADDW | SLLIW) || opcode == MULW && has_short_product;
+    if !insts(function).any(|inst| may_shrink(inst.opcode) || extended_by(inst).is_some()) {
         return;
     }
     let is_read_whole = read_whole(function, table);
@@ -23,6 +27,7 @@ pub(super) fn drop_needless_extensions(function: &mut Function, table: &HalvesTa
             // These compress more often.
             (ADDW, _) => inst.opcode = ADD,
             (SLLIW, _) => inst.opcode = SLLI,
+            (MULW, _) if has_short_product => inst.opcode = MUL,
             _ => {}
         }
     }

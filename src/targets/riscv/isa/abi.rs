@@ -27,14 +27,15 @@ impl Abi {
         chosen.or(suited).unwrap_or(Self::Soft)
     }
 
-    /// `features`, with this as their ABI.
+    /// `features`, with this as their ABI and with the floats that it needs.
     pub(super) fn chosen_in(self, features: Features) -> Features {
+        let features = if self.float_bits() > 0 { feature::changed(features, self.extension().1) } else { features };
         ABIS.into_iter().fold(features, |left, other| left - other) | ABIS[self as usize]
     }
 
-    /// `features` with the ABI called `name`, or with the one that they have. The error says why they do not go together.
+    /// `features` with the ABI called `name`, or with the one that they have. A float ABI brings its extension, which
+    /// a module of nothing but data may not list. The error says what does not go together.
     pub(crate) fn choose(features: Features, name: Option<&str>) -> Result<Features, String> {
-        feature::check(features)?;
         let named = |name| {
             Self::ALL.into_iter().find(|abi| abi.name(features) == name).ok_or_else(|| {
                 let all = Self::ALL.map(|abi| abi.name(features));
@@ -42,13 +43,14 @@ impl Abi {
             })
         };
         let abi = name.map_or(Ok(Self::of(features)), named)?;
-        let (extension, letter) = abi.extension();
+        let features = abi.chosen_in(features);
+        feature::check(features)?;
         let fault = match abi {
             Self::Embedded if features.contains(D) => "cannot be used with +d".into(),
-            Self::Embedded => return Ok(abi.chosen_in(features)),
-            _ if features.contains(E) => format!("has more registers than +e; use `{}`", Self::Embedded.name(features)),
-            _ if !features.contains(extension) => format!("needs +{letter}"),
-            _ => return Ok(abi.chosen_in(features)),
+            Self::Soft | Self::Single | Self::Double if features.contains(E) => {
+                format!("has more registers than +e; use `{}`", Self::Embedded.name(features))
+            }
+            _ => return Ok(features),
         };
         Err(format!("the ABI `{}` {fault}", abi.name(features)))
     }

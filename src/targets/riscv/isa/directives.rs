@@ -1,10 +1,10 @@
 //! RISC-V's own directives.
 
-use super::OPERANDS;
 use super::elf::{ARCH_TAG, STACK_ALIGN_TAG};
 use super::feature::{self, EXACT, FEATURES, PIC, RELAX, RV64, changed};
+use super::{ANY, DOUBLE, OPERANDS};
 use crate::mc::{
-    Access, Attribute, Effects, Encoded, Features, Immediate, Mistake, Operand, OperandKind, Parsed, Parser, Row,
+    Attribute, Codec, Effects, Encoded, Features, Immediate, Mistake, Operand, OperandKind, Parsed, Parser, Row,
 };
 use crate::support::bits::fits_unsigned;
 
@@ -108,19 +108,22 @@ fn insn(parser: &mut Parser) -> Parsed<()> {
         OperandKind::imm("f3", Immediate::unsigned(3)),
         OperandKind::imm("f7", Immediate::unsigned(7)),
         OperandKind::imm("uimm20", Immediate::unsigned(20)),
-        OperandKind::reg("rs3", Access::Read, &super::ANY),
+        OperandKind::custom("r0", &EitherRegister),
+        OperandKind::custom("r1", &EitherRegister),
+        OperandKind::custom("r2", &EitherRegister),
+        OperandKind::custom("r3", &EitherRegister),
     ];
     static KINDS: &[&[OperandKind]] = &[OPERANDS, FIELDS];
     const fn format(name: &'static str, syntax: &'static str, encoding: &'static str) -> Row {
         Row::new(name, syntax, encoding, Features::NONE, Effects::PURE, KINDS)
     }
     static FORMATS: [Row; 6] = [
-        format("r", "r {opcode}, {f3}, {f7}, {rd}, {rs1}, {rs2}", "f7 rs2 rs1 f3 rd opcode"),
-        format("r4", "r4 {opcode}, {f3}, {f2}, {rd}, {rs1}, {rs2}, {rs3}", "rs3 f2 rs2 rs1 f3 rd opcode"),
-        format("i", "i {opcode}, {f3}, {rd}, {rs1}, {simm12}", "simm12 rs1 f3 rd opcode"),
-        format("i", "i {opcode}, {f3}, {rd}, {simm12}({rs1})", "simm12 rs1 f3 rd opcode"),
-        format("s", "s {opcode}, {f3}, {rs2}, {simm12}({rs1})", "simm12[11:5] rs2 rs1 f3 simm12[4:0] opcode"),
-        format("u", "u {opcode}, {rd}, {uimm20}", "uimm20 rd opcode"),
+        format("r", "r {opcode}, {f3}, {f7}, {r0}, {r1}, {r2}", "f7 r2 r1 f3 r0 opcode"),
+        format("r4", "r4 {opcode}, {f3}, {f2}, {r0}, {r1}, {r2}, {r3}", "r3 f2 r2 r1 f3 r0 opcode"),
+        format("i", "i {opcode}, {f3}, {r0}, {r1}, {simm12}", "simm12 r1 f3 r0 opcode"),
+        format("i", "i {opcode}, {f3}, {r0}, {simm12}({rs1})", "simm12 rs1 f3 r0 opcode"),
+        format("s", "s {opcode}, {f3}, {r2}, {simm12}({rs1})", "simm12[11:5] r2 rs1 f3 simm12[4:0] opcode"),
+        format("u", "u {opcode}, {r0}, {uimm20}", "uimm20 r0 opcode"),
     ];
 
     let (start, name) = (parser.position(), parser.word());
@@ -142,6 +145,36 @@ fn insn(parser: &mut Parser) -> Parsed<()> {
     parser.take_rest();
     parser.out.raw_inst(code, &format!(".insn\t{}, {:#x}", code.size, code.bits));
     Ok(())
+}
+
+/// An integer register or a float one.
+struct EitherRegister;
+
+impl Codec for EitherRegister {
+    fn width(&self) -> u32 {
+        5
+    }
+
+    fn encode(&self, operand: Operand) -> Option<u64> {
+        if let Operand::Reg(reg) = operand { Some(u64::from(reg.0) % 32) } else { None }
+    }
+
+    fn decode(&self, _: u64) -> Option<Operand> {
+        None
+    }
+
+    fn describe(&self) -> String {
+        "a register".into()
+    }
+
+    fn parse(&self, parser: &mut Parser) -> Parsed<Operand> {
+        let start = parser.position();
+        let reg = parser.register(&DOUBLE).or_else(|_| {
+            parser.rewind(start);
+            parser.register(&ANY)
+        });
+        reg.map(Operand::Reg)
+    }
 }
 
 fn raw_bits(parser: &mut Parser) -> Parsed<Encoded> {

@@ -3,7 +3,7 @@
 use object::elf::*;
 
 use super::Abi;
-use super::feature::{RELAX, RV64, ZCA, ZCMP, changed};
+use super::feature::{RELAX, RV64, ZCA, ZCMP};
 use super::modifier::PLT_PCREL;
 use crate::mc::{AttributeSection, Elf, ElfFile, Features, LinkerRelaxation, Modifier};
 
@@ -23,10 +23,9 @@ fn abi_flags(abi: Abi) -> u32 {
 pub(super) fn features_of(file: &ElfFile) -> Features {
     let flags = file.flags & (EF_RISCV_FLOAT_ABI | EF_RISCV_RVE.0);
     let abi = Abi::ALL.into_iter().find(|&abi| abi_flags(abi) == flags).unwrap_or(Abi::Soft);
-    let floats = [(Abi::Single, "+f"), (Abi::Double, "+d")].into_iter().find(|it| it.0 == abi).map_or("", |it| it.1);
     let names_zcmp = |attributes: &[u8]| attributes.windows(5).any(|word| word == b"_zcmp");
     let pushes = if file.contents_of(SHT_RISCV_ATTRIBUTES).any(names_zcmp) { ZCMP } else { Features::NONE };
-    abi.chosen_in(changed(Features::NONE, floats) | pushes)
+    abi.chosen_in(pushes)
 }
 
 pub(super) static ELF: Elf = Elf {
