@@ -3,7 +3,7 @@
 use object::elf::{self, RelocationType};
 
 use super::{
-    Additions, Builder, ElfFile, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table,
+    Additions, Builder, Dwarf, ElfFile, Features, Forms, Inst, Line, Modifier, Parsed, Parser, PhysReg, Printer, Table,
 };
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
@@ -100,6 +100,11 @@ pub(crate) trait Isa: Sync {
 
     /// Reads a directive of its own. `None` leaves it to the shared ones.
     fn directive(&self, _name: &str, _parser: &mut Parser) -> Option<Parsed<()>> {
+        None
+    }
+
+    /// `None` for an instruction set without call-frame information.
+    fn dwarf(&self) -> Option<&'static Dwarf> {
         None
     }
 
@@ -222,6 +227,8 @@ pub(crate) struct LinkerRelaxation {
     /// Add one address and subtract another, in data of 1, 2, 4 and 8 bytes.
     pub(crate) differences: [[RelocationType; 2]; 4],
     pub(crate) uleb128_difference: [RelocationType; 2],
+    /// Set one address and subtract another, in the 6, 8, 16 and 32 bits of an advance in call-frame information.
+    pub(crate) advances: [[RelocationType; 2]; 4],
 }
 
 /// An instruction set with its features chosen.

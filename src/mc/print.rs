@@ -162,7 +162,7 @@ impl<'a> Printer<'a> {
         self.text("\"").text(&name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")).text("\"")
     }
 
-    pub(super) fn symbol(&mut self, symbol: SymbolId) -> &mut Self {
+    pub(crate) fn symbol(&mut self, symbol: SymbolId) -> &mut Self {
         self.name(&self.names().symbols.name(symbol))
     }
 
@@ -181,7 +181,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    pub(super) fn reference(&mut self, Reference { anchor, addend, modifier }: Reference) -> &mut Self {
+    pub(crate) fn reference(&mut self, Reference { anchor, addend, modifier }: Reference) -> &mut Self {
         let mut operators = self.machine.isa.dialect().modifiers.iter();
         let spelling = if modifier == Modifier::NONE { None } else { operators.find(|entry| entry.0 == modifier) };
         let (before, after) = spelling.map_or(("", ""), |entry| (entry.1, entry.2));

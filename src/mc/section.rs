@@ -6,7 +6,7 @@ use object::elf::*;
 
 use super::SymbolId;
 
-/// Sections with the same name, `group`, `linked_to` and `unique` are one section.
+/// Sections with the same name, `group`, `linked_to`, `companion_of` and `unique` are one section.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Section {
     pub(crate) name: Cow<'static, str>,
@@ -21,6 +21,8 @@ pub(crate) struct Section {
     pub(crate) is_comdat: bool,
     /// It is kept or dropped with this symbol's section.
     pub(crate) linked_to: Option<SymbolId>,
+    /// Like `linked_to`, for a table that a directive makes about another section. Text has no way to say it.
+    pub(crate) companion_of: Option<Box<Section>>,
     pub(crate) unique: Option<u32>,
 }
 
@@ -67,7 +69,17 @@ impl Section {
             "note" if name != ".note.GNU-stack" => (SHT_NOTE, SectionFlags(0)),
             _ => (SHT_PROGBITS, SectionFlags(0)),
         };
-        Self { name, kind, flags, entry_size: 0, group: None, is_comdat: false, linked_to: None, unique: None }
+        Self {
+            name,
+            kind,
+            flags,
+            entry_size: 0,
+            group: None,
+            is_comdat: false,
+            linked_to: None,
+            companion_of: None,
+            unique: None,
+        }
     }
 
     pub(crate) fn has(&self, flag: SectionFlags) -> bool {
@@ -75,8 +87,16 @@ impl Section {
     }
 
     pub(super) fn identity(&self) -> Identity {
-        (self.name.clone(), self.group, self.linked_to, self.unique)
+        let companion_of = self.companion_of.as_ref().map(|section| Box::new(section.identity()));
+        Identity(self.name.clone(), self.group, self.linked_to, companion_of, self.unique)
+    }
+
+    /// Whether the two have one identity.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        let rest = |it: &Self| (it.group, it.linked_to, it.unique);
+        self.name == other.name && rest(self) == rest(other) && self.companion_of == other.companion_of
     }
 }
 
-pub(super) type Identity = (Cow<'static, str>, Option<SymbolId>, Option<SymbolId>, Option<u32>);
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Identity(Cow<'static, str>, Option<SymbolId>, Option<SymbolId>, Option<Box<Identity>>, Option<u32>);

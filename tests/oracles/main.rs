@@ -20,4 +20,5 @@ mod prove;
 mod register_names;
 mod rig;
 mod simulator;
+mod tables;
 mod view;

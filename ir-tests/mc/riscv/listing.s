@@ -1,9 +1,7 @@
-# RUN: llvm-mc -triple=riscv32 -mattr=+m -filetype=obj %s -o %t 2>&1 | FileCheck %s -check-prefix=WARNING -implicit-check-not=warning:
+# RUN: llvm-mc -triple=riscv32 -mattr=+m -filetype=obj %s -o %t
 # RUN: llvm-objdump -d %t | FileCheck %s -match-full-lines
 # RUN: llvm-objdump --disassemble-symbols=second --no-show-raw-insn --mattr=-zmmul %t | FileCheck %s -check-prefix=ONE
 
-# WARNING: :[[#@LINE+1]]:1: warning: unwind and debug directives are read and dropped
-.cfi_startproc
 first:  call second
 # CHECK:      00000000 <first>:
 # CHECK-NEXT: 0: 00000097 auipc ra, 0x0
@@ -18,4 +16,3 @@ second: mul a0, a0, a1
 # CHECK:      1c: 02b50533 mul a0, a0, a1
 # ONE-NOT:    first
 # ONE:        1c: <unknown> # mul needs +m or +zmmul
-.cfi_endproc

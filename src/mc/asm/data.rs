@@ -56,6 +56,15 @@ impl Parser<'_, '_> {
         Ok(self.constant_in(-128..=255)? as u8)
     }
 
+    /// One or more bytes, with commas between them.
+    pub(crate) fn byte_list(&mut self) -> Parsed<Vec<u8>> {
+        let mut bytes = vec![self.byte()?];
+        while self.eat(",") {
+            bytes.push(self.byte()?);
+        }
+        Ok(bytes)
+    }
+
     pub(super) fn space(&mut self) -> Parsed<()> {
         let (start, count) = (self.position(), self.expression()?);
         let byte = self.optional(Self::byte)?.unwrap_or(0);

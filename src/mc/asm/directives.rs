@@ -49,7 +49,7 @@ const DIRECTIVES: &[(&[&str], Handler)] = &[
     (&[".comm"],                             |parser| parser.common(false)),
     (&[".lcomm"],                            |parser| parser.common(true)),
     (&[".file"],                             |parser| parser.file_name()),
-    (&[".loc"],                              |parser| parser.drop_debug_directive()),
+    (&[".loc"],                              |parser| parser.location()),
     // Without a table of the symbols whose addresses matter, a linker assumes that all do.
     (&[".extern", ".addrsig", ".addrsig_sym"], |parser| { parser.take_rest(); Ok(()) }),
 
@@ -63,7 +63,7 @@ impl Parser<'_, '_> {
             return outcome;
         }
         if name.starts_with(".cfi_") {
-            return self.drop_debug_directive();
+            return self.frame_directive(name, start);
         }
         let Some((_, handler)) = DIRECTIVES.iter().find(|entry| entry.0.contains(&name)) else {
             let nearest = suggestion(name, DIRECTIVES.iter().flat_map(|entry| entry.0).copied());
@@ -164,7 +164,7 @@ impl Parser<'_, '_> {
     fn file_name(&mut self) -> Parsed<()> {
         // With a number first, it belongs to the line table.
         if !self.rest().starts_with('"') {
-            return self.drop_debug_directive();
+            return self.numbered_file();
         }
         self.text_string().map(|name| self.out.file(&name))
     }
@@ -179,7 +179,7 @@ impl Parser<'_, '_> {
     pub(crate) fn attribute(&mut self, names: &[(&str, u32)]) -> Parsed<(u32, Attribute)> {
         let tag = match names.iter().find(|entry| self.eat(entry.0)) {
             Some(entry) => entry.1,
-            None => self.constant_in(0..=u32::MAX.into())? as u32,
+            None => self.unsigned()?,
         };
         self.expect(",")?;
         if self.rest().starts_with('"') {

@@ -34,6 +34,10 @@ impl Parser<'_, '_> {
         Err(Mistake::new(start, format!("expected an integer in the range [{}, {}]", range.start(), range.end())))
     }
 
+    pub(super) fn unsigned(&mut self) -> Parsed<u32> {
+        Ok(self.constant_in(0..=u32::MAX.into())? as u32)
+    }
+
     /// Whether an expression comes next that is a number, and does not start with a name that was set to one.
     pub(crate) fn is_at_literal_number(&mut self) -> bool {
         let start = self.position();

@@ -7,6 +7,8 @@ mod comments;
 mod data;
 mod directives;
 mod expression;
+mod frames;
+mod lines;
 mod macros;
 mod matcher;
 mod parser;

@@ -265,16 +265,6 @@ impl<'a, 'm> Parser<'a, 'm> {
         self.scope.remarks.push(Mistake::new(at, message));
     }
 
-    /// Drops the rest of an unwind or debug directive. The first one in a file gets a warning.
-    pub(crate) fn drop_debug_directive(&mut self) -> Parsed<()> {
-        if !std::mem::replace(&mut self.scope.has_dropped_debug_directive, true) {
-            let remark = self.blame_statement("unwind and debug directives are read and dropped");
-            self.scope.remarks.push(remark);
-        }
-        self.take_rest();
-        Ok(())
-    }
-
     /// Consumes a directive that changes nothing in an object, and repeats it in text.
     pub(crate) fn pass_through(&mut self, name: &str) -> Parsed<()> {
         let operands = self.take_rest();

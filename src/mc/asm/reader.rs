@@ -222,7 +222,10 @@ impl Flow {
                 self.enter(text, span, &format!("`{path}`"), start)?;
             }
             ".end" => *self = Self::default(),
-            _ => parser.directive(name, start)?,
+            _ => {
+                parser.directive(name, start)?;
+                parser.out.take_refusal().map_or(Ok(()), |message| Err(Mistake::new(start, message)))?;
+            }
         }
         Ok(())
     }

@@ -65,7 +65,7 @@ pub(in crate::mc) struct Scope {
     pub(super) data_bytes: u64,
     /// The kind that the next named label gets.
     pub(super) next_kind: Option<SymbolKind>,
-    pub(super) has_dropped_debug_directive: bool,
+    pub(super) has_dropped_frame_directive: bool,
     /// The warnings about the current statement.
     pub(super) remarks: Vec<Mistake>,
     pub(in crate::mc) warnings: Vec<Problem>,

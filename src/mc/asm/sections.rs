@@ -91,7 +91,7 @@ impl Parser<'_, '_> {
         }
         section.unique = self.optional(|parser| {
             parser.expect("unique").and_then(|()| parser.expect(","))?;
-            Ok(parser.constant_in(0..=u32::MAX.into())? as u32)
+            parser.unsigned()
         })?;
         Ok(())
     }

@@ -1,13 +1,18 @@
 //! Fills one chunk, in the manner of an assembler's directives.
 
+use std::any::Any;
 use std::borrow::Cow;
 
+use object::elf::RelocationType;
+
 use super::event::{Event, Item, Recorded, Site};
-use super::{Attribute, Binding, Chunk, Format, Module, SymbolKind, Visibility};
+use super::frames::OpenFrame;
+use super::region::Region;
+use super::{Attribute, Binding, Chunk, Format, Location, Module, SymbolKind, Visibility};
 use crate::mc::asm::Scope;
 use crate::mc::print::{LabelName, Names};
 use crate::mc::{Anchor, Encoded, Expr, Features, Forms, Label, Machine, Opcode, Operand, Printer, Section};
-use crate::mc::{SymbolId, Table};
+use crate::mc::{SymbolId, Table, leb128};
 
 /// The column of a comment that follows a statement.
 pub(super) const COMMENT_COLUMN: usize = 40;
@@ -27,6 +32,10 @@ pub(crate) struct Builder<'a> {
     /// Counts the times that the distance from earlier bytes became unknown, and the bytes since.
     position: (u32, u64),
     pub(super) chunk: Chunk,
+    pub(super) open_frames: Vec<OpenFrame>,
+    pub(super) region: Option<Region<dyn Any>>,
+    /// That of its latest `.loc`.
+    pub(in crate::mc) location: Option<Location>,
     /// What its inline assembly has defined.
     pub(in crate::mc) scope: Option<Box<Scope>>,
 }
@@ -45,6 +54,9 @@ impl<'a> Builder<'a> {
             in_code: None,
             position: (0, 0),
             chunk: Chunk { features, ..Chunk::default() },
+            open_frames: Vec::new(),
+            region: None,
+            location: None,
             scope: None,
         }
     }
@@ -54,6 +66,8 @@ impl<'a> Builder<'a> {
             scope.finish(&mut self);
             self.chunk.warnings = scope.warnings;
         }
+        self.abandon_frames();
+        self.abandon_region();
         self.set_features(self.module.machine.features);
         Chunk { label_count: self.names.labels.len() as u32, ..self.chunk }
     }
@@ -87,6 +101,16 @@ impl<'a> Builder<'a> {
 
     pub(in crate::mc) fn origin(&self) -> u32 {
         self.origin
+    }
+
+    /// Makes an error of the file, at the current origin.
+    pub(crate) fn refuse(&mut self, message: impl Into<String>) {
+        self.chunk.errors.push((self.origin, message.into()));
+    }
+
+    /// Takes back the latest refusal, if it has the current origin, for the assembler to report with its statement.
+    pub(in crate::mc) fn take_refusal(&mut self) -> Option<String> {
+        self.chunk.errors.pop_if(|error| error.0 == self.origin).map(|error| error.1)
     }
 
     /// Changes the features until the end of the chunk.
@@ -148,6 +172,13 @@ impl<'a> Builder<'a> {
         label
     }
 
+    /// A label at this point, for a table that an object has and text leaves to its assembler.
+    pub(crate) fn unprinted_label(&mut self) -> Label {
+        let label = self.label("", 0);
+        self.record(Event::Define(label.into()));
+        label
+    }
+
     /// A label that stands for `value`, so that an operand can hold any expression.
     pub(crate) fn label_for(&mut self, value: Expr) -> Label {
         let label = self.names.labels.push(LabelName::Inline(Box::new(value.clone())));
@@ -172,6 +203,16 @@ impl<'a> Builder<'a> {
     /// Says that the chunk starts in `section` without being told to, as a file does in `.text`.
     pub(in crate::mc) fn assume_section(&mut self, section: Section) {
         self.chunk.closing = Some(section);
+    }
+
+    /// Enters a section because a directive does, so that text need not say it.
+    pub(crate) fn imply_section(&mut self, section: Section) {
+        if self.is_text() {
+            self.assume_section(section);
+            self.lose_position();
+        } else {
+            self.section(section);
+        }
     }
 
     pub(crate) fn current_section(&self) -> Option<&Section> {
@@ -306,10 +347,30 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(in crate::mc) fn leb128(&mut self, signed: bool, value: Expr) {
+    /// Like `data`, for a value that only a directive of the target's own can say.
+    pub(crate) fn data_as(&mut self, size: u8, value: impl Into<Expr>, directive: impl FnOnce(&mut Printer)) {
+        self.add_contents(false, size.into());
+        self.print(directive);
+        self.record(Event::Item(Item::Data { size, value: value.into() }));
+    }
+
+    pub(crate) fn leb128(&mut self, signed: bool, value: Expr) {
+        if let Expr::Number(number) = value {
+            let size = leb128::size(number, signed);
+            self.add_contents(false, size);
+            return match self.is_text() {
+                true => self.emit(Event::Item(Item::Leb128 { signed, value })),
+                false => leb128::write_padded(&mut self.chunk.bytes, number, signed, size),
+            };
+        }
         self.add_contents(false, 0);
         self.emit(Event::Item(Item::Leb128 { signed, value }));
         self.lose_position();
+    }
+
+    /// Gives an object a relocation here that changes no byte.
+    pub(crate) fn mark(&mut self, kind: RelocationType, symbol: SymbolId) {
+        self.record(Event::Item(Item::Relocation { kind, target: symbol.into(), addend: 0 }));
     }
 
     /// A line of text that means nothing to an object, such as `.syntax unified`.
@@ -345,6 +406,11 @@ impl<'a> Builder<'a> {
         self.position = (self.position.0 + 1, 0);
     }
 
+    /// Has an object record an `Event::Mapping` where its next contents start, after any padding.
+    pub(super) fn announce_next_contents(&mut self) {
+        self.in_code = None;
+    }
+
     #[inline]
     fn add_contents(&mut self, is_code: bool, size: u64) {
         self.position.1 = self.position.1.wrapping_add(size);
@@ -361,12 +427,20 @@ impl<'a> Builder<'a> {
         if self.is_text() {
             self.print(|printer| printer.event(&event));
         } else {
+            self.record(event);
+        }
+    }
+
+    /// Keeps an event for layout, if this is an object.
+    #[inline]
+    pub(super) fn record(&mut self, event: Event) {
+        if !self.is_text() {
             self.chunk.events.push(Recorded { offset: self.chunk.bytes.len(), origin: self.origin, event });
         }
     }
 
     /// Prints one line, if this is text.
-    fn print(&mut self, line: impl FnOnce(&mut Printer)) {
+    pub(crate) fn print(&mut self, line: impl FnOnce(&mut Printer)) {
         if let Format::Text { style, .. } = self.module.format {
             let machine = self.machine();
             line(&mut Printer { names: Some(&self.names), ..Printer::new(&mut self.chunk.text, machine, style) });

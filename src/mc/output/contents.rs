@@ -5,10 +5,9 @@ use object::elf::{RelocationType, SHF_EXECINSTR, SHT_NOBITS};
 use super::Binding;
 use super::event::{Item, Site};
 use super::gather::{Object, Place};
-use super::layout::leb128_size;
 use crate::mc::expr::{Value, check_data};
 use crate::mc::fixup::Known;
-use crate::mc::{Anchor, Encoded, Expr, Modifier};
+use crate::mc::{Anchor, Encoded, Expr, Modifier, leb128};
 use crate::support::diagnostic::{Problem, Span};
 
 /// The most bytes that an object's sections hold together, since it is built in memory.
@@ -97,16 +96,14 @@ impl SectionWriter<'_> {
         self.object.address(self.place)
     }
 
-    fn relocate(&mut self, skip: usize, kind: RelocationType, target: Option<Anchor>, addend: i64) {
-        let (object, offset) = (self.object, self.address() as u64 + skip as u64);
-        let is_rebased = |_: &Anchor| object.machine.isa.relocates_by_section(kind);
-        self.relocations.push(match target.filter(is_rebased).and_then(|it| object.plain_local_place(it, addend)) {
-            Some(place) => {
-                let addend = addend.wrapping_add(object.address(place));
-                Relocation { offset, kind, target: None, section: Some(place.section), addend }
-            }
+    /// Returns the addend, which is another if the target's section stands in for it.
+    fn relocate(&mut self, skip: usize, kind: RelocationType, target: Option<Anchor>, addend: i64) -> i64 {
+        let offset = self.address() as u64 + skip as u64;
+        let relocation = match target.and_then(|target| self.object.rebase(self.place.section, kind, target, addend)) {
+            Some((section, addend)) => Relocation { offset, kind, target: None, section: Some(section), addend },
             None => Relocation { offset, kind, target, section: None, addend },
-        });
+        };
+        self.relocations.push_mut(relocation).addend
     }
 
     fn fill(&mut self, size: usize, byte: u8) {
@@ -123,6 +120,7 @@ impl SectionWriter<'_> {
             Item::Inst(ref site) => self.inst(site)?,
             Item::Data { size, ref value } => self.data(size, value)?,
             Item::Leb128 { signed, ref value } => self.leb128(signed, value, size)?,
+            Item::Relocation { kind, target, addend } => _ = self.relocate(0, kind, Some(target), addend),
             Item::Fill { byte, .. } => self.fill(size, byte),
             Item::Align { bytes, fill, .. } => self.align(bytes, fill, size),
             Item::Advance { ref to, fill } => {
@@ -214,10 +212,8 @@ impl SectionWriter<'_> {
                     stored = stored.wrapping_add(self.address() - object.address(base));
                 }
                 let kind = (elf.data_relocation)(size, value.modifier, minus.is_some()).ok_or_else(unsupported)?;
-                self.relocate(0, kind, value.plus, stored);
-                if elf.explicit_addends {
-                    stored = 0;
-                }
+                let addend = self.relocate(0, kind, value.plus, stored);
+                stored = if elf.explicit_addends { 0 } else { addend };
             }
         }
         check_data(stored, size)?;
@@ -238,11 +234,10 @@ impl SectionWriter<'_> {
             let relaxation = self.object.elf.relaxation.as_ref().filter(|_| !signed && linked.minus.is_some());
             self.relocate_difference(relaxation.ok_or(UNKNOWN)?.uleb128_difference, linked);
         }
-        if leb128_size(number, signed) > size as u64 {
+        if leb128::size(number, signed) > size as u64 {
             return Err("the size of this LEB128 number depends on a section that is laid out later".into());
         }
-        let wide = if signed { number.into() } else { i128::from(number as u64) };
-        self.out.extend((0..size).map(|index| (wide >> (7 * index)) as u8 & 0x7f | u8::from(index + 1 < size) << 7));
+        leb128::write_padded(self.out, number, signed, size as u64);
         Ok(())
     }
 }

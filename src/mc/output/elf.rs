@@ -119,10 +119,16 @@ impl File {
         let contents = &object.sections[index];
         let section = &contents.section;
         let linked_place = section.linked_to.and_then(|symbol| object.place(symbol.into()));
+        let companion = section.companion_of.as_ref().and_then(|it| object.sections.get_index_of(&it.identity()));
+        let linked = linked_place.map(|place| place.section).or(companion.map(|index| index as u32));
         let header = SectionHeader {
             sh_type: section.kind,
-            sh_flags: if section.linked_to.is_some() { section.flags | SHF_LINK_ORDER } else { section.flags },
-            sh_link: linked_place.map_or(0, |place| first + place.section),
+            sh_flags: if section.linked_to.is_some() || companion.is_some() {
+                section.flags | SHF_LINK_ORDER
+            } else {
+                section.flags
+            },
+            sh_link: linked.map_or(0, |index| first + index),
             sh_addralign: contents.align,
             sh_entsize: section.entry_size.into(),
             ..SectionHeader::default()

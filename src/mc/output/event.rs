@@ -1,5 +1,9 @@
 //! Everything in a chunk other than final bytes. Text prints an event at once; an object records it for layout.
 
+use object::elf::RelocationType;
+
+use super::frames::{Frame, FrameSections};
+use super::lines::Location;
 use crate::mc::{Anchor, Encoded, Expr, Features, Fixup, Isa, Opcode, Operand, Reference, Row, Section, SymbolId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +74,11 @@ pub(super) enum Event {
     File(String),
     Attribute(u32, Attribute),
     Item(Item),
+    FrameSections(FrameSections),
+    /// A frame has ended.
+    Frame(Box<Frame>),
+    /// The position in the source of the contents that come next.
+    Location(Location),
 }
 
 /// Contents whose bytes, and perhaps whose size, are left to layout.
@@ -97,6 +106,12 @@ pub(super) enum Item {
     Advance {
         to: Expr,
         fill: u8,
+    },
+    /// It has no bytes of its own.
+    Relocation {
+        kind: RelocationType,
+        target: Anchor,
+        addend: i64,
     },
 }
 

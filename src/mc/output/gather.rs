@@ -5,9 +5,10 @@ use object::elf::{SHF_EXECINSTR, SHF_MERGE, SHF_STRINGS, SHT_NOBITS};
 use rustc_hash::FxBuildHasher;
 
 use super::event::{Event, Item, Recorded};
-use super::{Attribute, Binding, Chunk, Module, SymbolKind, Visibility};
+use super::frames::{Frame, FrameSections, Mark};
+use super::{Attribute, Binding, Chunk, Location, Module, SymbolKind, Visibility};
 use crate::mc::section::Identity;
-use crate::mc::{Anchor, Elf, Expr, Features, Label, Machine, Reference, Section, SymbolId, Symbols};
+use crate::mc::{Anchor, Elf, Expr, Features, Label, Machine, Section, SymbolId, Symbols};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::IndexVec;
 
@@ -26,6 +27,10 @@ pub(super) struct Object<'a> {
     pub(super) labels: IndexVec<Label, Definition>,
     pub(super) files: Vec<String>,
     pub(super) attributes: IndexMap<u32, Attribute, FxBuildHasher>,
+    pub(super) frames: Vec<Frame>,
+    pub(super) frame_sections: FrameSections,
+    /// Those of the line table.
+    pub(super) rows: Vec<(Place, Location)>,
 }
 
 /// A section's final bytes, with the items that lie among them.
@@ -79,6 +84,8 @@ pub(super) struct Symbol {
     pub(super) visibility: Option<Visibility>,
     pub(super) kind: Option<SymbolKind>,
     pub(super) size: Option<Expr>,
+    /// It has the name of a section, and stands for its start.
+    pub(super) is_section: bool,
 }
 
 impl Contents {
@@ -106,6 +113,9 @@ impl<'a> Object<'a> {
             labels: IndexVec::default(),
             files: Vec::new(),
             attributes: IndexMap::default(),
+            frames: Vec::new(),
+            frame_sections: FrameSections { eh_frame: true, debug_frame: false },
+            rows: Vec::new(),
         };
         // Room that is never used costs nothing, where growing would touch each page twice.
         let text = object.enter(Section::named(".text"), 0);
@@ -113,15 +123,31 @@ impl<'a> Object<'a> {
         object.sections[text].bytes.reserve(chunks.iter().map(|chunk| chunk.bytes.len()).sum());
         object.labels.reserve(chunks.iter().map(|chunk| chunk.label_count as usize).sum());
         let mut problems = Vec::new();
-        let mut gatherer = Gatherer { section: text, object: &mut object, first_label: 0, origin: 0 };
+        let mut gatherer = Gatherer { section: text, object: &mut object, first_label: 0, origin: 0, location: None };
         for chunk in chunks {
             gatherer.add_chunk(chunk, &mut problems);
         }
+        object.define_section_names();
         if problems.is_empty() { Ok(object) } else { Err(problems) }
     }
 
+    /// Debug information refers to a section by its name, as in `.word .debug_abbrev`. A name without a dot is left to
+    /// the linker, since a program may use it for something else.
+    fn define_section_names(&mut self) {
+        for &id in &self.mentioned {
+            let symbol = &mut self.symbols[id];
+            if let (Definition::Missing, None) = (&symbol.definition, symbol.binding)
+                && let Some(name) = Some(self.names.name(id)).filter(|name| name.starts_with('.'))
+                && let Some(section) = self.sections.get_index_of(&Section::named(name.into_owned()).identity())
+            {
+                symbol.definition = Definition::At(Place { section: section as u32, items: 0, offset: 0 });
+                symbol.is_section = true;
+            }
+        }
+    }
+
     /// The position of `section`. One that is described twice gets what suits both descriptions.
-    fn enter(&mut self, section: Section, origin: u32) -> usize {
+    pub(super) fn enter(&mut self, section: Section, origin: u32) -> usize {
         let entry = self.sections.entry(section.identity());
         let index = entry.index();
         let known = &mut entry
@@ -162,6 +188,8 @@ struct Gatherer<'a, 'm> {
     /// The new number of the current chunk's label 0.
     first_label: u32,
     origin: u32,
+    /// That of a `.loc` which no contents have followed yet.
+    location: Option<Location>,
 }
 
 impl Gatherer<'_, '_> {
@@ -198,24 +226,27 @@ impl Gatherer<'_, '_> {
     }
 
     /// Notes the mention of a symbol, or renumbers a label.
-    fn adopt(&mut self, reference: &mut Reference) {
-        match &mut reference.anchor {
+    fn adopt(&mut self, anchor: &mut Anchor) {
+        match anchor {
             Anchor::Symbol(symbol) => _ = self.symbol(*symbol),
             Anchor::Label(label) => label.0 += self.first_label,
         }
     }
 
     fn adopt_all(&mut self, expr: &mut Expr) {
-        expr.for_each_reference(&mut |reference| self.adopt(reference));
+        expr.for_each_reference(&mut |reference| self.adopt(&mut reference.anchor));
     }
 
     fn add_event(&mut self, event: Event) -> Result<(), Problem> {
         match event {
             Event::Section(section) => {
                 section.linked_to.into_iter().for_each(|symbol| _ = self.symbol(symbol));
-                self.section = self.object.enter(section, self.origin);
+                let entered = self.object.enter(section, self.origin);
+                self.location = self.location.filter(|_| entered == self.section);
+                self.section = entered;
             }
             Event::Mapping { is_code } => {
+                self.add_row();
                 let (here, Machine { isa, features, .. }) = (self.here(), self.object.machine);
                 let contents = self.contents();
                 if is_code {
@@ -247,7 +278,34 @@ impl Gatherer<'_, '_> {
             Event::File(name) => self.object.files.push(name),
             Event::Attribute(tag, value) => _ = self.object.attributes.insert(tag, value),
             Event::Item(item) => self.add_item(item),
+            Event::FrameSections(sections) => self.object.frame_sections = sections,
+            Event::Frame(frame) => self.add_frame(*frame)?,
+            Event::Location(location) => {
+                self.add_row();
+                self.location = Some(location);
+            }
         }
+        Ok(())
+    }
+
+    fn add_row(&mut self) {
+        if let Some(location) = self.location.take() {
+            self.object.rows.push((self.here(), location));
+        }
+    }
+
+    fn add_frame(&mut self, mut frame: Frame) -> Result<(), Problem> {
+        frame.start.0 += self.first_label;
+        frame.end.0 += self.first_label;
+        frame.pointers().for_each(|pointer| self.adopt(&mut pointer.target));
+        for (_, mark) in &mut frame.marks {
+            match mark {
+                Mark::Advance(label) => label.0 += self.first_label,
+                // It moves to its place when the table is written.
+                Mark::Symbol(symbol) => self.define((*symbol).into(), Definition::At(self.here()))?,
+            }
+        }
+        self.object.frames.push(frame);
         Ok(())
     }
 
@@ -290,7 +348,7 @@ impl Gatherer<'_, '_> {
         let mut shrinks = false;
         match &mut item {
             Item::Inst(site) => {
-                self.adopt(&mut site.target);
+                self.adopt(&mut site.target.anchor);
                 shrinks = site.shrinks(machine.isa);
                 if site.fixup.thread_local
                     && let Anchor::Symbol(symbol) = site.target.anchor
@@ -312,6 +370,7 @@ impl Gatherer<'_, '_> {
                 contents.align = contents.align.max(bytes);
                 shrinks = contents.linker_aligns(contents.items.len(), bytes, machine);
             }
+            Item::Relocation { target, .. } => self.adopt(target),
             Item::Fill { .. } => {}
         }
         let contents = self.contents();

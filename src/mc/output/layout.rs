@@ -8,7 +8,7 @@ use super::event::{Item, Site};
 use super::gather::{Definition, Object, Place, Slot};
 use super::{Binding, SymbolKind};
 use crate::mc::expr::{Environment, Value};
-use crate::mc::{Anchor, Encoded, Expr, Inst, Operand, Reach, Reference};
+use crate::mc::{Anchor, Encoded, Expr, Inst, Operand, Reach, Reference, leb128};
 
 /// Real code settles in a few passes, but a chain of branches at the edge of their reach could take one for each. So
 /// this pass widens every branch that the others' widening could still put out of reach.
@@ -141,9 +141,10 @@ impl Object<'_> {
             Item::Inst(ref site) => site.code.size as u64,
             Item::Data { size, .. } => size.into(),
             Item::Fill { count, .. } => count,
+            Item::Relocation { .. } => 0,
             Item::Leb128 { signed, ref value } => {
                 let number = self.evaluate(value, true).ok().and_then(Value::number);
-                leb128_size(number.unwrap_or(0), signed).max(old_size)
+                leb128::size(number.unwrap_or(0), signed).max(old_size)
             }
             Item::Align { bytes, limit, .. } => {
                 let padding = |to: u64| address().wrapping_neg() as u64 & (to - 1);
@@ -199,9 +200,4 @@ impl Object<'_> {
         let wider = Site::of(&table[last.opcode], last.opcode, &last.operands, before.then(encode(last)), features);
         Some(Site { lead: before.size as u8, ..wider.expect("a wider branch keeps its target") })
     }
-}
-
-pub(super) fn leb128_size(number: i64, signed: bool) -> u64 {
-    let bits = if signed { 65 - (number ^ number >> 63).leading_zeros() } else { 64 - number.leading_zeros() };
-    bits.div_ceil(7).max(1).into()
 }

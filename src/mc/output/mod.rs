@@ -3,15 +3,21 @@
 //! Each worker fills a [`Builder`] with one function or global, which is printed or encoded there and then. A
 //! [`Chunk`] depends on no other, so [`Module::finish`] gives the same bytes for any number of threads. For text it
 //! joins them. For an object it gathers them into sections, widens the branches that need it, and resolves or
-//! relocates what refers to an address.
+//! relocates what refers to an address. The tables of frames and lines hold distances in code, so they are added last.
 
+mod appendix;
 mod builder;
 mod contents;
 mod elf;
 mod event;
+mod frame_table;
+mod frames;
 mod gather;
 mod layout;
+mod line_table;
+mod lines;
 mod reassignment;
+mod region;
 mod symbols;
 mod text;
 
@@ -22,13 +28,16 @@ use std::sync::OnceLock;
 pub(crate) use builder::Builder;
 use event::Recorded;
 pub(crate) use event::{Attribute, Binding, SymbolKind, Visibility};
+pub(crate) use frames::{Cfi, EncodedPointer, FrameSections};
+pub(crate) use lines::{LineDirective, LineFlags, Location, SourceFile};
 use object::elf::{SHF_ALLOC, SHF_MERGE};
 
+pub(super) use frames::pointer_size;
 pub(super) use symbols::LABEL_NAME;
 
 use super::asm::Prelude;
 use super::{Expr, Features, Machine, Section, Style, Symbols};
-use crate::support::diagnostic::{Diagnostic, Problem};
+use crate::support::diagnostic::{Diagnostic, Problem, Span};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Format {
@@ -61,6 +70,9 @@ pub(crate) struct Chunk {
     declared_features: Option<Features>,
     /// The eight-byte constants that it loads.
     pooled: Vec<u64>,
+    files: Vec<lines::FileMention>,
+    /// The directives that were out of place, by their origins.
+    errors: Vec<(u32, String)>,
     /// About its code and its inline assembly.
     pub(crate) warnings: Vec<Problem>,
 }
@@ -106,6 +118,12 @@ impl<'a> Module<'a> {
 
     /// The file's contents. A problem's place is the origin that its builder had been given.
     pub(crate) fn finish(&self, mut chunks: Vec<Chunk>) -> Result<Vec<u8>, Vec<Problem>> {
+        let errors = chunks.iter().flat_map(|chunk| &chunk.errors);
+        let mut problems: Vec<_> = errors.map(|(origin, why)| Problem::error(Span::at(*origin), why.clone())).collect();
+        let files = lines::collect_files(&mut chunks, &mut problems);
+        if !problems.is_empty() {
+            return Err(problems);
+        }
         chunks.extend(self.pool(&chunks));
         match self.format {
             Format::Text { .. } => Ok(text::join(&chunks).into_bytes()),
@@ -113,6 +131,7 @@ impl<'a> Module<'a> {
                 let mut object = gather::Object::gather(self, chunks)?;
                 object.lay_out();
                 object.place_function_aliases();
+                object.add_frame_tables().and_then(|()| object.add_line_table(&files)).map_err(|it| vec![it])?;
                 elf::write(&object)
             }
         }

@@ -40,6 +40,7 @@ impl Builder<'_> {
 fn rename(event: &mut Event, change: impl Fn(&mut Anchor)) {
     let expr = match event {
         Event::Item(Item::Inst(site)) => return change(&mut site.target.anchor),
+        Event::Frame(frame) => return frame.pointers().for_each(|pointer| change(&mut pointer.target)),
         Event::Set(anchor, value) => {
             change(anchor);
             value

@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use super::contents::Relocation;
 use super::gather::{Definition, Object, Place};
 use super::{Binding, SymbolKind, Visibility};
-use crate::mc::{Anchor, Label, Reference, SymbolId};
+use crate::mc::{Anchor, Label, Modifier, Reference, SymbolId};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::IndexVec;
 
@@ -173,8 +173,24 @@ impl Object<'_> {
         }
     }
 
+    /// The section and the addend that stand in for `target` in a relocation of the section `patched`, if any do.
+    ///
+    /// Debug information names sections wherever it can. When GNU ld drops a copy of a group, it points that copy's
+    /// information at the one it keeps, but only if both have the same symbols.
+    pub(super) fn rebase(&self, patched: u32, kind: RelocationType, target: Anchor, addend: i64) -> Option<(u32, i64)> {
+        let is_debug_address = || {
+            !self.sections[patched as usize].section.has(SHF_ALLOC)
+                && self.elf.relaxation.is_none()
+                && (self.elf.data_relocation)(4, Modifier::NONE, false) == Some(kind)
+                && !matches!(target, Anchor::Symbol(id) if self.symbols[id].kind == Some(SymbolKind::Function))
+        };
+        let is_wanted = self.machine.isa.relocates_by_section(kind) || is_debug_address();
+        let place = is_wanted.then(|| self.plain_local_place(target, addend))??;
+        Some((place.section, addend.wrapping_add(self.address(place))))
+    }
+
     /// Where `anchor` is, if a linker needs to know nothing else about it when `addend` is added.
-    pub(super) fn plain_local_place(&self, anchor: Anchor, addend: i64) -> Option<Place> {
+    fn plain_local_place(&self, anchor: Anchor, addend: i64) -> Option<Place> {
         let place = self.place(anchor).filter(|_| self.binding(anchor) == Binding::Local)?;
         let section = &self.sections[place.section as usize].section;
         let is_indirect =
@@ -225,7 +241,7 @@ impl Object<'_> {
             Binding::Global => STB_GLOBAL,
             Binding::Weak => STB_WEAK,
         };
-        let kind = kind.map_or(STT_NOTYPE, |kind| match kind {
+        let kind = kind.map_or(if symbol.is_section { STT_SECTION } else { STT_NOTYPE }, |kind| match kind {
             SymbolKind::Function => STT_FUNC,
             SymbolKind::Object => STT_OBJECT,
             SymbolKind::ThreadLocal => STT_TLS,

@@ -39,7 +39,9 @@ impl Printer<'_> {
         let isa = self.machine.isa;
         match *event {
             Event::Section(ref section) => self.section(section),
-            Event::Mapping { .. } => unreachable!("only objects have mapping symbols"),
+            Event::Mapping { .. } | Event::FrameSections(_) | Event::Frame(_) | Event::Location(_) => {
+                unreachable!("only objects record this")
+            }
             Event::Define(anchor) => self.anchor(anchor).text(":"),
             Event::Set(anchor, ref value) => self.directive(".set").anchor(anchor).text(", ").expr(value),
             Event::Binding(symbol, Binding::Local) => self.directive(".local").symbol(symbol),
@@ -72,6 +74,7 @@ impl Printer<'_> {
     fn item(&mut self, item: &Item) -> &mut Self {
         match *item {
             Item::Inst(_) => unreachable!("an instruction is printed from its operands"),
+            Item::Relocation { .. } => unreachable!("only objects record this"),
             Item::Data { size, ref value } => {
                 let bits = 8 * u32::from(size);
                 let names = self.machine.isa.dialect().data;

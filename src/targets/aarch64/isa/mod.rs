@@ -5,6 +5,7 @@ mod aliases;
 pub(crate) mod bitmask;
 mod codecs;
 mod conversions;
+pub(crate) mod dwarf;
 pub(crate) mod feature;
 pub(crate) mod fixup;
 pub(crate) mod op;
@@ -21,7 +22,9 @@ use object::elf::*;
 pub(crate) use operands::COMMON;
 pub(crate) use system::THREAD_POINTER;
 
-use crate::mc::{Description, Dialect, Elf, Features, Forms, Inst, Isa, Modifier, Opcode, Parsed, Parser, Table};
+use crate::mc::{
+    Description, Dialect, Dwarf, Elf, Features, Forms, Inst, Isa, Modifier, Opcode, Parsed, Parser, Table,
+};
 
 pub(crate) static TABLE: Table =
     Table::new(&op::ROWS, &reg::SPELLINGS, feature::FEATURES).with_meanings(&op::DEFINITIONS, Some(reg::ZR), None);
@@ -116,6 +119,10 @@ impl Isa for InstructionSet {
 
     fn directive(&self, name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         parse::directive(name, parser)
+    }
+
+    fn dwarf(&self) -> Option<&'static Dwarf> {
+        Some(&dwarf::DWARF)
     }
 
     fn listed_features(&self) -> Features {

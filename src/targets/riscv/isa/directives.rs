@@ -2,9 +2,11 @@
 
 use super::elf::{ARCH_TAG, STACK_ALIGN_TAG};
 use super::feature::{self, EXACT, FEATURES, PIC, RELAX, RV64, changed};
+use super::modifier::DTPREL;
 use super::{ANY, DOUBLE, OPERANDS};
 use crate::mc::{
-    Attribute, Codec, Effects, Encoded, Features, Immediate, Mistake, Operand, OperandKind, Parsed, Parser, Row,
+    Attribute, Codec, Effects, Encoded, Expr, Features, Immediate, Mistake, Operand, OperandKind, Parsed, Parser,
+    Printer, Reference, Row,
 };
 use crate::support::bits::fits_unsigned;
 
@@ -13,8 +15,21 @@ pub(super) fn parse(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         ".option" => option(parser),
         ".attribute" => attribute(parser),
         ".insn" => insn(parser),
+        ".dtprelword" => thread_local_offset(parser, name, 4),
+        ".dtpreldword" => thread_local_offset(parser, name, 8),
         _ => return None,
     })
+}
+
+fn thread_local_offset(parser: &mut Parser, name: &str, size: u8) -> Parsed<()> {
+    let start = parser.position();
+    let Expr::Ref(reference) = parser.expression()? else {
+        return Err(Mistake::expected(start, "a thread-local symbol"));
+    };
+    parser.end()?;
+    let print = |printer: &mut Printer| _ = printer.text("\t").text(name).text("\t").reference(reference);
+    parser.out.data_as(size, Reference { modifier: DTPREL, ..reference }, print);
+    Ok(())
 }
 
 fn option(parser: &mut Parser) -> Parsed<()> {

@@ -4,8 +4,9 @@ use object::elf::*;
 
 use super::Abi;
 use super::feature::{RELAX, RV64, ZCA, ZCMP};
-use super::modifier::PLT_PCREL;
-use crate::mc::{AttributeSection, Elf, ElfFile, Features, LinkerRelaxation, Modifier};
+use super::modifier::{DTPREL, PLT_PCREL};
+use super::reg;
+use crate::mc::{AttributeSection, Dwarf, Elf, ElfFile, Features, LinkerRelaxation, Modifier, RegisterRun};
 
 pub(super) const STACK_ALIGN_TAG: u32 = 4;
 pub(super) const ARCH_TAG: u32 = 5;
@@ -39,6 +40,9 @@ pub(super) static ELF: Elf = Elf {
     data_relocation: |size, modifier, is_relative| match (size, modifier, is_relative) {
         (4, Modifier::NONE, false) => Some(R_RISCV_32),
         (8, Modifier::NONE, false) => Some(R_RISCV_64),
+        (4, Modifier::NONE, true) => Some(R_RISCV_32_PCREL),
+        (4, DTPREL, false) => Some(R_RISCV_TLS_DTPREL32),
+        (8, DTPREL, false) => Some(R_RISCV_TLS_DTPREL64),
         (4, PLT_PCREL, false) => Some(R_RISCV_PLT32),
         _ => None,
     },
@@ -59,5 +63,22 @@ pub(super) static ELF: Elf = Elf {
             [R_RISCV_ADD64, R_RISCV_SUB64],
         ],
         uleb128_difference: [R_RISCV_SET_ULEB128, R_RISCV_SUB_ULEB128],
+        advances: [
+            [R_RISCV_SET6, R_RISCV_SUB6],
+            [R_RISCV_SET8, R_RISCV_SUB8],
+            [R_RISCV_SET16, R_RISCV_SUB16],
+            [R_RISCV_SET32, R_RISCV_SUB32],
+        ],
     }),
+};
+
+pub(super) static DWARF: Dwarf = Dwarf {
+    registers: &[
+        RegisterRun { first: reg::ZERO, count: 32, first_number: 0, names: &reg::NAMES },
+        RegisterRun { first: reg::FT0, count: 32, first_number: 32, names: &reg::FLOAT_NAMES },
+    ],
+    other_registers: &[("v", 32, 96), ("vlenb", 1, 0x1c22)],
+    stack_pointer: reg::SP,
+    return_address: reg::RA,
+    extensions: &[],
 };

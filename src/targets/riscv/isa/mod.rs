@@ -28,8 +28,8 @@ pub(crate) use sequences::relative;
 pub(crate) use stack_list::StackList;
 
 use crate::mc::{
-    Attribute, Builder, Description, Dialect, ElfFile, Features, Forms, Inst, Isa, Opcode, Operand, Parsed, Parser,
-    PhysReg, Reach, Table,
+    Attribute, Builder, Description, Dialect, Dwarf, ElfFile, Features, Forms, Inst, Isa, Modifier, Opcode, Operand,
+    Parsed, Parser, PhysReg, Reach, Table,
 };
 
 pub(crate) static TABLE: Table = Table::new(&op::ROWS, &[&reg::NAMES, &reg::FLOAT_NAMES], feature::FEATURES)
@@ -167,6 +167,14 @@ impl Isa for InstructionSet {
 
     fn directive(&self, name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         directives::parse(name, parser)
+    }
+
+    fn dwarf(&self) -> Option<&'static Dwarf> {
+        Some(&elf::DWARF)
+    }
+
+    fn is_thread_local(&self, modifier: Modifier) -> bool {
+        modifier == modifier::DTPREL
     }
 
     fn relocation_name(&self, kind: RelocationType) -> Option<&'static str> {

@@ -15,6 +15,8 @@ pub(crate) const TLS_IE_PCREL_HI: Modifier = Modifier(9);
 pub(crate) const TLS_GD_PCREL_HI: Modifier = Modifier(10);
 /// In data, the distance to a function or to its stub.
 pub(crate) const PLT_PCREL: Modifier = Modifier(11);
+/// A thread-local's offset in its module's block. It has directives of its own, and no spelling.
+pub(super) const DTPREL: Modifier = Modifier(12);
 
 pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (LO, "%lo(", ")"),

@@ -1,10 +1,12 @@
 //! Arm's own directives, and `ldr =value`.
 
 use super::elf::CPU_NAME_TAG;
+use super::lists::{parse_list, parse_list_of};
 use super::op::LDR_PC;
-use super::operands::LOW;
+use super::operands::{ANY, LOW};
+use super::unwind::Ehabi;
 use super::{DESCRIPTION, instruction_size};
-use crate::mc::{Attribute, Encoded, Mistake, Parsed, Parser, SymbolKind};
+use crate::mc::{Attribute, Encoded, Mistake, Parsed, Parser, PhysReg, RegNames, RegView, SymbolKind};
 
 #[rustfmt::skip]
 const TAGS: &[(&str, u32)] = &[
@@ -27,10 +29,57 @@ pub(super) fn parse(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         ".thumb_set" => parser.alias(SymbolKind::Function),
         ".eabi_attribute" => attribute(parser),
         ".inst" | ".inst.n" | ".inst.w" => parser.list(|parser| raw_instruction(parser, name)),
-        ".fnstart" | ".fnend" | ".cantunwind" | ".save" | ".pad" | ".setfp" | ".movsp" | ".personality"
-        | ".personalityindex" | ".handlerdata" | ".unwind_raw" => parser.drop_debug_directive(),
+        _ => unwind(name, parser)?.and_then(|directive| parser.end().map(|()| parser.out.unwind(directive))),
+    })
+}
+
+fn unwind(name: &str, parser: &mut Parser) -> Option<Parsed<Ehabi>> {
+    Some(match name {
+        ".fnstart" => Ok(Ehabi::FnStart),
+        ".fnend" => Ok(Ehabi::FnEnd),
+        ".cantunwind" => Ok(Ehabi::CantUnwind),
+        ".personality" => parser.symbol().map(Ehabi::Personality),
+        ".personalityindex" => parser.constant_in(0..=2).map(|index| Ehabi::PersonalityIndex(index as u8)),
+        ".handlerdata" => Ok(Ehabi::HandlerData),
+        ".save" => parse_list(parser).map(Ehabi::Save),
+        ".vsave" => list_of_doubles(parser).map(Ehabi::VSave),
+        ".pad" => marked_offset(parser).map(Ehabi::Pad),
+        ".setfp" => frame_pointer(parser),
+        ".movsp" => register_and_offset(parser).map(|(copy, offset)| Ehabi::MovSp(copy, offset)),
+        ".unwind_raw" => raw_unwind(parser),
         _ => return None,
     })
+}
+
+fn offset(parser: &mut Parser) -> Parsed<i32> {
+    Ok(parser.constant_in(i32::MIN.into()..=i32::MAX.into())? as i32)
+}
+
+fn marked_offset(parser: &mut Parser) -> Parsed<i32> {
+    parser.expect("#").and_then(|()| offset(parser))
+}
+
+fn register_and_offset(parser: &mut Parser) -> Parsed<(PhysReg, i32)> {
+    Ok((parser.register(&ANY)?, parser.optional(marked_offset)?.unwrap_or(0)))
+}
+
+fn frame_pointer(parser: &mut Parser) -> Parsed<Ehabi> {
+    let frame = parser.register(&ANY)?;
+    parser.expect(",")?;
+    register_and_offset(parser).map(|(base, offset)| Ehabi::SetFp { frame, base, offset })
+}
+
+fn raw_unwind(parser: &mut Parser) -> Parsed<Ehabi> {
+    let bytes = offset(parser)?;
+    parser.expect(",")?;
+    Ok(Ehabi::Raw(bytes, parser.byte_list()?))
+}
+
+/// A list such as `{d8-d11}`. No instruction of ARMv6-M has these registers.
+fn list_of_doubles(parser: &mut Parser) -> Parsed<u32> {
+    static NAMES: RegNames = RegNames { prefix: "d", first: PhysReg(0), count: 32, proper: &[], synonyms: &[] };
+    static DOUBLES: RegView = RegView::new(&NAMES, PhysReg(0), 32, "a register among d0 to d31");
+    parse_list_of(&DOUBLES, parser).map(|list| list.0 as u32)
 }
 
 /// A directive that chooses among modes, of which these are the ones that ARMv6-M has.

@@ -2,7 +2,8 @@
 
 use object::elf::*;
 
-use crate::mc::{AttributeSection, Elf, Modifier};
+use super::reg;
+use crate::mc::{AttributeSection, Dwarf, Elf, Modifier, RegisterRun};
 
 /// The distance to a symbol's entry in the global offset table.
 pub(crate) const GOT_PREL: Modifier = Modifier(1);
@@ -15,6 +16,12 @@ pub(crate) const TLSGD: Modifier = Modifier(4);
 const TARGET1: Modifier = Modifier(5);
 const GOT: Modifier = Modifier(6);
 const GOTOFF: Modifier = Modifier(7);
+/// In an exception table, the address of a type's description, in whichever form the platform has chosen.
+pub(crate) const TARGET2: Modifier = Modifier(8);
+/// A distance in 31 bits.
+pub(super) const PREL31: Modifier = Modifier(9);
+/// A thread-local's offset in its module's block.
+pub(crate) const TLSLDO: Modifier = Modifier(10);
 
 pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (GOT_PREL, "", "(GOT_PREL)"),
@@ -24,6 +31,9 @@ pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (TARGET1, "", "(target1)"),
     (GOT, "", "(GOT)"),
     (GOTOFF, "", "(GOTOFF)"),
+    (TARGET2, "", "(target2)"),
+    (PREL31, "", "(prel31)"),
+    (TLSLDO, "", "(TLSLDO)"),
     (Modifier::NONE, "", "(PLT)"),
 ];
 
@@ -72,6 +82,9 @@ pub(super) static ELF: Elf = Elf {
         (4, TARGET1, false) => Some(R_ARM_TARGET1),
         (4, GOT, false) => Some(R_ARM_GOT32),
         (4, GOTOFF, false) => Some(R_ARM_GOTOFF),
+        (4, TARGET2, false) => Some(R_ARM_TARGET2),
+        (4, PREL31, false) => Some(R_ARM_PREL31),
+        (4, TLSLDO, false) => Some(R_ARM_TLS_LDO32),
         _ => None,
     },
     attributes: Some(AttributeSection {
@@ -81,6 +94,14 @@ pub(super) static ELF: Elf = Elf {
         vendor: "aeabi",
     }),
     relaxation: None,
+};
+
+pub(super) static DWARF: Dwarf = Dwarf {
+    registers: &[RegisterRun { first: reg::R0, count: 16, first_number: 0, names: &reg::NAMES }],
+    other_registers: &[("d", 32, 256), ("ra_auth_code", 1, 143)],
+    stack_pointer: reg::SP,
+    return_address: reg::LR,
+    extensions: &[],
 };
 
 /// LLVM's name, where the `object` crate has an older one.

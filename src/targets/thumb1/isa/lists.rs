@@ -1,7 +1,7 @@
 //! The operands that hold a list of registers, such as `{r4-r7, lr}`.
 
 use super::operands::{ANY, LOW, number};
-use crate::mc::{Codec, Mistake, Operand, Parsed, Parser, PhysReg, Printer, RegSet};
+use crate::mc::{Codec, Mistake, Operand, Parsed, Parser, PhysReg, Printer, RegSet, RegView};
 
 /// The number of a list has a bit for each register. That of `ldm` and `stm` has the base above those.
 pub(crate) fn list_number(base: Option<PhysReg>, list: RegSet) -> i64 {
@@ -12,19 +12,23 @@ fn base_and_list(number: i64) -> (PhysReg, RegSet) {
     (PhysReg((number >> 16) as u16), RegSet(number as u128 & 0xffff))
 }
 
-fn print_list(list: RegSet, printer: &mut Printer) {
+pub(super) fn print_list(list: RegSet, printer: &mut Printer) {
     for (position, reg) in list.iter().enumerate() {
         printer.text(if position == 0 { "{" } else { ", " }).value(reg.into());
     }
     printer.text("}");
 }
 
-fn parse_list(parser: &mut Parser) -> Parsed<RegSet> {
+pub(super) fn parse_list(parser: &mut Parser) -> Parsed<RegSet> {
+    parse_list_of(&ANY, parser)
+}
+
+pub(super) fn parse_list_of(view: &'static RegView, parser: &mut Parser) -> Parsed<RegSet> {
     let mut list = RegSet::EMPTY;
     parser.expect("{")?;
     loop {
-        let (start, first) = (parser.position(), parser.register(&ANY)?);
-        let last = if parser.eat("-") { parser.register(&ANY)? } else { first };
+        let (start, first) = (parser.position(), parser.register(view)?);
+        let last = if parser.eat("-") { parser.register(view)? } else { first };
         if last < first {
             return Err(Mistake::new(start, "a range of registers goes from the lowest to the highest"));
         }

@@ -7,14 +7,16 @@ mod lists;
 pub(super) mod op;
 mod operands;
 pub(super) mod reg;
+pub(super) mod unwind;
+mod unwind_opcodes;
 
 pub(super) use lists::list_number;
 use object::elf::RelocationType;
 pub(super) use operands::{LOW, OPERANDS};
 
 use crate::mc::{
-    Attribute, Builder, Description, Dialect, Feature, Features, Forms, Inst, Isa, Line, Modifier, Operand, Parsed,
-    Parser, PhysReg, Printer, Table,
+    Attribute, Builder, Description, Dialect, Dwarf, Feature, Features, Forms, Inst, Isa, Line, Modifier, Operand,
+    Parsed, Parser, PhysReg, Printer, Table,
 };
 
 /// What every processor has.
@@ -110,8 +112,12 @@ impl Isa for InstructionSet {
         directives::parse(name, parser)
     }
 
+    fn dwarf(&self) -> Option<&'static Dwarf> {
+        Some(&elf::DWARF)
+    }
+
     fn is_thread_local(&self, modifier: Modifier) -> bool {
-        matches!(modifier, elf::TPOFF | elf::GOTTPOFF | elf::TLSGD)
+        matches!(modifier, elf::TPOFF | elf::GOTTPOFF | elf::TLSGD | elf::TLSLDO)
     }
 
     fn undecodable_size(&self, bytes: &[u8]) -> usize {
