@@ -47,7 +47,7 @@ class Target:
         return Path("/usr/lib/picolibc") / self.gcc.removesuffix("-gcc")
 
     def ask_gcc(self, question: str) -> str:
-        """Asks about the libraries. Those for a soft ABI are built without F and D, and gcc does not fall back to them."""
+        """Asks about the libraries. Those for a soft ABI lack F and D, and gcc does not fall back to them."""
         machine = self.machine.replace("fd", "") if self.abi in ["ilp32", "lp64"] else self.machine
         return run([self.gcc, *machine.split(), question]).strip()
 

@@ -94,28 +94,44 @@ macro_rules! on_targets {
 
 // As `bench/toolchain.py` names them.
 on_targets!(rv32, rv64, rv32i, rv32e, rv32b, rv64b, thumb1, aarch64);
+on_targets!(rv32f, rv32d, rv64d, rv32d_ilp32);
+
+/// The other ABIs share their instructions with a target above.
+#[test]
+fn calls_under_the_other_float_abis() {
+    rig::compare("abi --targets rv64f,rv32d_ilp32f,rv64d_lp64 --levels O2 --seeds 1-3", &[]);
+}
 
 /// clang's default code for Linux, vectors included, as a shared library and a position-independent executable.
-#[test]
-fn aarch64_runs_with_glibc() {
+fn runs_with_glibc(arch: &str) {
     let sandbox = Sandbox::new();
     sandbox.write("hosted.c", std::fs::read(repository("tests/programs/hosted.c")).unwrap());
     for level in ["-O0", "-O2", "-Oz"] {
         for part in ["-fPIC -DLIBRARY -o library.ll", "-o main.ll"] {
             sandbox
-                .run(&format!("clang-22 --target=aarch64-linux-gnu {level} -S -emit-llvm hosted.c {part}"))
+                .run(&format!("clang-22 --target={arch}-linux-gnu {level} -S -emit-llvm hosted.c {part}"))
                 .succeeds();
         }
         let [ours, theirs] = ["seldag llc -verify-machineinstrs", "llc-22"].map(|llc| {
             for part in ["library", "main"] {
                 sandbox.run(&format!("{llc} -relocation-model=pic -filetype=obj {part}.ll -o {part}.o")).succeeds();
             }
-            sandbox.run("aarch64-linux-gnu-gcc -shared library.o -o library.so").succeeds();
-            sandbox.run("aarch64-linux-gnu-gcc -pie main.o ./library.so -lm -o main").succeeds();
-            sandbox.run("qemu-aarch64 -L /usr/aarch64-linux-gnu main").succeeds()
+            sandbox.run(&format!("{arch}-linux-gnu-gcc -shared library.o -o library.so")).succeeds();
+            sandbox.run(&format!("{arch}-linux-gnu-gcc -pie main.o ./library.so -lm -o main")).succeeds();
+            sandbox.run(&format!("qemu-{arch} -L /usr/{arch}-linux-gnu main")).succeeds()
         });
         assert_eq!(ours, theirs, "at {level}");
     }
+}
+
+#[test]
+fn aarch64_runs_with_glibc() {
+    runs_with_glibc("aarch64");
+}
+
+#[test]
+fn riscv64_runs_with_glibc() {
+    runs_with_glibc("riscv64");
 }
 
 #[test]

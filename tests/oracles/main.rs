@@ -19,6 +19,7 @@ mod producers;
 mod prove;
 mod register_names;
 mod rig;
+mod riscv_abis;
 mod simulator;
 mod tables;
 mod view;

@@ -10,9 +10,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __riscv
+typedef float Half; /* libgcc 12 has no routines for halves here */
+#define SQUARE_ROOT(root, x) __asm__("fsqrt.d %0, %1" : "=f"(root) : "f"(x))
+#else
+typedef _Float16 Half;
+#define SQUARE_ROOT(root, x) __asm__("fsqrt %d0, %d1" : "=w"(root) : "w"(x))
+#endif
+
 typedef float Floats __attribute__((vector_size(16)));
 typedef uint8_t Bytes __attribute__((vector_size(8)));
-typedef struct { _Float16 x, y, z; } Halves;
+typedef struct { Half x, y, z; } Halves;
 typedef struct { Floats a, b; } Vectors;
 
 extern __thread long shared_count;
@@ -100,9 +108,9 @@ static unsigned long integers(long a, long b) {
 static void floats(double a, double b) {
   float x = a, y = b;
   long double p = a, q = b;
-  _Float16 h = a, k = y;
+  Half h = a, k = y;
   double root;
-  __asm__("fsqrt %d0, %d1" : "=w"(root) : "w"(fabs(a)));
+  SQUARE_ROOT(root, fabs(a));
   printf("%x %x %x %x", COMPARE(a, b), COMPARE(x, y), COMPARE(p, q), COMPARE((float)h, (float)k));
   if (!isfinite(a) || !isfinite(b)) return (void)puts("");
   report(" %a %a %La %a %a %a", fma(a, b, -a), (double)(x * y), a < b ? p + q : -p * q, root, copysign(a, b), floor(a) + round(b));
