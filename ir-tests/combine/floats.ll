@@ -1,5 +1,5 @@
 ; Operations on floats are folded, shared and dropped before any of them becomes a call.
-; RUN: llc -mtriple=riscv32 -verify-combines %s -o - | FileCheck %s --implicit-check-not=call
+; RUN: llc -mtriple=riscv32 -verify-combines < %s | FileCheck %s --implicit-check-not=call
 ; RUN: llc -mtriple=riscv32 -explain -filetype=null %s 2>&1 | FileCheck %s -check-prefix=TRACE
 
 ; TRACE-LABEL: 'shared:
