@@ -73,3 +73,13 @@ define float @left_to_the_machine(ptr %out) nounwind {
   %rounded = call float @llvm.rint(float 2.5)
   ret float %rounded
 }
+
+; A half is computed as a float, and is extended once for all its users.
+; CHECK-LABEL: half_used_twice:
+; CHECK:       call __extendhfsf2
+; CHECK:       call __mulsf3
+; CHECK:       call __truncsfhf2
+define half @half_used_twice(half %a) nounwind {
+  %square = fmul half %a, %a
+  ret half %square
+}

@@ -85,13 +85,9 @@ fn stays_legal(template: &Template, dag: &Dag, context: &Context, phase: Phases,
             return phase == Phases::INITIAL && !ty.is_float() && (is_reachable || !dag[old].memory().is_aligned())
                 || is_reachable && context.legality.is_legal(ty);
         }
-        // Softening expects a soft float to be stored as its bits.
-        Template::Store(value)
-            if let Template::Matched(slot) = **value
-                && let ty = dag[matched.1.node(slot)].ty
-                && context.legality.held_as(ty) != ty =>
-        {
-            return false;
+        // A float is made of its bits.
+        &Template::Constant(ty, _) if let ty @ Type::Float(_) = matched.1.ty(dag, ty) => {
+            return phase == Phases::INITIAL || context.legality.is_legal(ty.as_int());
         }
         _ => return template.parts().iter().all(|part| stays_legal(part, dag, context, phase, matched)),
     };
@@ -150,7 +146,11 @@ fn build(
             dag.store(value, dag.operand(old, 1), dag[old].memory())
         }
         Template::Matched(slot) => found.node(*slot),
-        Template::Constant(ty, value) => dag.constant(found.ty(dag, *ty), value.evaluate(matcher, dag, found) as i64),
+        Template::Constant(ty, value) => {
+            let ty = found.ty(dag, *ty);
+            let bits = dag.constant(ty.as_int(), value.evaluate(matcher, dag, found) as i64);
+            dag.bitcast(ty, bits)
+        }
         Template::Node { op, ty, operands, attribute } => {
             let ty = found.ty(dag, *ty);
             let detail =

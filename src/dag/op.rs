@@ -235,7 +235,7 @@ impl OpSet {
     pub(crate) const EMPTY: Self = Self([0; 2]);
     pub(crate) const ALL: Self = Self::of(Op::ALL);
     pub(crate) const PURE: Self = Self([u64::MAX, (1 << (Op::EntryToken as u8 - 64)) - 1]);
-    /// Those that take or give a float whatever their types are.
+    /// The operations on floats, which are listed from `Bitcast` up to `BuildPair`.
     pub(crate) const FLOAT: Self =
         Self::of(Op::ALL.split_at(Op::BuildPair as usize).0.split_at(Op::Bitcast as usize).1);
     pub(crate) const COMMUTATIVE: Self = {

@@ -3,6 +3,7 @@
 //! A float that no register holds is an integer wherever it is loaded, stored, selected or passed, so only operations
 //! and the bitcasts around them have its type. Each replacement ends in such a bitcast, which the next one cancels.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{float_bits, library};
@@ -10,7 +11,7 @@ use crate::dag::outcome::{ANY, EQUAL, GREATER, LESS, UNORDERED};
 use crate::dag::{Cond, Dag, Detail, Extension, Node, NodeId, Op, OpSet, Order, Type};
 use crate::hooks::{Answer, Context, Legality, LibraryCall};
 use crate::ir::MathFunction::{Llrint, Llround, Lrint, Lround};
-use crate::mir::{Frame, Goal};
+use crate::mir::{Frame, Goal, SlotKind};
 use crate::trace::{Kind, Trace};
 
 const SINGLE: Type = Type::Float(32);
@@ -31,7 +32,7 @@ const COMPARISONS: [(u8, &str, Cond); 6] = [
 #[inline]
 pub(crate) fn soften_floats(dag: &mut Dag, context: &Context, frame: &mut Frame, trace: &mut Trace) {
     if dag.ops_seen().meets(OpSet::FLOAT) && dag.live_nodes().any(|node| is_soft(dag, context.legality, node)) {
-        Softener { dag, context, frame }.soften_all(trace);
+        Softener { dag, context, frame, singles: FxHashMap::default() }.soften_all(trace);
     }
 }
 
@@ -63,6 +64,8 @@ struct Softener<'a> {
     dag: &'a mut Dag,
     context: &'a Context<'a>,
     frame: &'a mut Frame,
+    /// The float that each half has been extended to.
+    singles: FxHashMap<NodeId, NodeId>,
 }
 
 impl Softener<'_> {
@@ -70,12 +73,18 @@ impl Softener<'_> {
     fn soften_all(&mut self, trace: &mut Trace) {
         let mut order = Order::default();
         let runs = Vec::from_iter(order.as_in_source(self.dag).split_inclusive(|&node| self.dag[node].op.is_chained()));
+        let mut stack_arguments = None;
         for run in runs {
+            // A call that needs memory goes on the chain before the next effect or, if that is a part of another call
+            // whose arguments are being copied to the stack, before the first of those.
+            let next = run[run.len() - 1];
+            stack_arguments = stack_arguments
+                .filter(|&start| self.dag[start].origin == self.dag[next].origin)
+                .or(self.is_argument_area(next).then_some(next));
             for &node in run {
                 if self.dag.is_live(node) && is_soft(self.dag, self.context.legality, node) && !self.is_absorbed(node) {
-                    // A call that needs memory goes on the chain, before the next effect.
-                    self.dag.position_at(run[run.len() - 1]);
-                    self.dag.position_at(node);
+                    self.dag.position_at(stack_arguments.unwrap_or(next));
+                    self.dag.set_origin(self.dag[node].origin);
                     let (replacement, is_cast) = (self.soften(node), self.dag[node].op == Op::Bitcast);
                     self.dag.replace(node, replacement);
                     if !is_cast {
@@ -85,6 +94,10 @@ impl Softener<'_> {
             }
         }
         self.dag.remove_unused();
+    }
+
+    fn is_argument_area(&self, node: NodeId) -> bool {
+        matches!(self.dag[node].detail, Detail::Slot(slot) if self.frame.slots[slot].kind == SlotKind::Outgoing)
     }
 
     fn soften(&mut self, node: NodeId) -> NodeId {
@@ -154,7 +167,15 @@ impl Softener<'_> {
 
     /// No routine works on a half, so it is computed as a float.
     fn at_least_single(&mut self, value: NodeId) -> NodeId {
-        if self.dag[value].ty == Type::Float(16) { self.convert(SINGLE, value) } else { value }
+        match self.singles.get(&value) {
+            _ if self.dag[value].ty != Type::Float(16) => value,
+            Some(&single) if self.dag.is_live(single) => single,
+            _ => {
+                let single = self.change_format(SINGLE, value);
+                self.singles.insert(value, single);
+                single
+            }
+        }
     }
 
     /// Calls the routine that `name` gives for the format of the first operand.
@@ -211,7 +232,11 @@ impl Softener<'_> {
 
     /// From one format to another, or to the same.
     fn convert(&mut self, to: Type, value: NodeId) -> NodeId {
-        let value = if to.bits() > 32 { self.at_least_single(value) } else { value };
+        let value = if to.bits() >= 32 { self.at_least_single(value) } else { value };
+        self.change_format(to, value)
+    }
+
+    fn change_format(&mut self, to: Type, value: NodeId) -> NodeId {
         let from = self.dag[value].ty;
         let (op, stem) = if from.bits() < to.bits() { (Op::FpExtend, "extend") } else { (Op::FpRound, "trunc") };
         match from == to {

@@ -17,12 +17,13 @@ type Written<T = String> = Result<T, String>;
 /// The text of each case, or why there is none. Unless only the `plainest` are wanted, a shift is matched with the mask on
 /// its amount as well as without.
 pub(crate) fn cases(dialect: &Dialect, opcode: Opcode, plainest: bool) -> Written<Vec<String>> {
+    // An instruction that the machine lacks may work on types that it lacks too.
+    let is_lacking = !dialect.features.contains(dialect.table[opcode].needs);
+    written_cases(dialect, opcode, plainest).or_else(|why| if is_lacking { Ok(Vec::new()) } else { Err(why) })
+}
+
+fn written_cases(dialect: &Dialect, opcode: Opcode, plainest: bool) -> Written<Vec<String>> {
     let row = &dialect.table[opcode];
-    if !dialect.features.contains(row.needs)
-        && Meaning::of(dialect.table, dialect.word, opcode, &fillings(row)?[0]).is_err()
-    {
-        return Ok(Vec::new());
-    }
     let mut cases = Vec::new();
     for arguments in fillings(row)? {
         let meaning = Meaning::of(dialect.table, dialect.word, opcode, &arguments).map_err(|error| error.message)?;

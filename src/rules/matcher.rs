@@ -263,6 +263,7 @@ impl<'a> Matcher<'a> {
         mut position: u8,
     ) -> (&'a Template, &'a Form, &'m Match) {
         loop {
+            // The parts that an earlier match has left come after this one's own.
             let part = found.parts.iter().find(|part| part.slot == slot).expect("the fragment has matched");
             let (_, form) = self.rules.form(part.rule, part.form);
             found = &part.found;

@@ -112,3 +112,30 @@ fn released_names_stay_and_new_ones_take_none_from_users() {
         compile("riscv32 -annotate", rules, program).succeeds().contains("built_in.whole_load with built_in.address")
     );
 }
+
+/// A built-in form is checked only when it is needed, and `-why-not` needs them all.
+#[test]
+fn built_in_rules_are_well_formed_without_the_optional_features() {
+    let machines = [
+        "aarch64 -mattr=-fp-armv8",
+        "riscv32",
+        "riscv32 -mattr=+e",
+        "riscv32 -mattr=+f",
+        "riscv32 -mattr=+d",
+        "riscv64",
+        "riscv64 -mattr=+f",
+    ];
+    for machine in machines {
+        Sandbox::new().pipe(&format!("seldag llc -march={machine} -why-not=add"), SUM).expect_status(0);
+    }
+}
+
+#[test]
+fn a_number_in_the_place_of_a_float_is_its_bits() {
+    let program =
+        "define i32 @f(float %x) { %zero = fsub float %x, %x  %bits = bitcast float %zero to i32  ret i32 %bits }";
+    for (march, zero) in [("riscv32", "li\ta0, 0"), ("thumbv6m", "movs\tr0, #0"), ("aarch64", "mov\tw0, ")] {
+        let code = compile(march, "combine cancel: (fsub x, x) => 0", program).expect_status(0).stdout;
+        assert!(code.contains(zero) && !code.contains("sub"), "{code}");
+    }
+}

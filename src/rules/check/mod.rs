@@ -30,7 +30,7 @@ pub(super) fn users_rule(rule: &Rule, set: &RuleSet) -> std::result::Result<(), 
     let item = syntax::reparse(&rule.source.text, rule.heading.span);
     let checked = new_places(&item, rule, set).and_then(|places| {
         for (number, place) in places.iter().enumerate().filter(|(_, place)| place.get().is_none()) {
-            _ = place.set(written_form(&item, places.len() - number, rule, set)?);
+            _ = place.set(written_form(&item, &places, number, rule, set)?);
         }
         Ok(places)
     });
@@ -46,7 +46,7 @@ pub(super) fn places<'a>(rule: &'a Rule, set: &RuleSet) -> &'a [LazyForm] {
 #[cold]
 pub(super) fn form<'a>(rule: &'a Rule, set: &RuleSet, number: usize) -> &'a Form {
     let places = places(rule, set);
-    places[number].get_or_init(|| built_in(rule, |item| written_form(item, places.len() - number, rule, set)))
+    places[number].get_or_init(|| built_in(rule, |item| written_form(item, places, number, rule, set)))
 }
 
 /// The patterns of a rule that can start with `op`, each with the number of its form.
@@ -56,7 +56,7 @@ pub(super) fn patterns_at(rule: &Rule, set: &RuleSet, op: Op) -> Vec<(u16, Patte
         let pattern = match place.get() {
             Some(form) => can_start(form.root()).then(|| form.steps.clone()),
             None => built_in(rule, |item| {
-                let (case, row) = written_case(item, places.len() - usize::from(number));
+                let (case, row) = written_case(item, places, number.into());
                 let check = || Checker::new(rule, set, row).pattern_alone(&case.pattern);
                 can_start(root_of(&case.pattern, row)).then(check).transpose()
             }),
@@ -91,15 +91,16 @@ fn new_places(item: &Item, rule: &Rule, set: &RuleSet) -> Result<Vec<LazyForm>> 
     Ok(places)
 }
 
-/// The case and the row of the form that stands so many from the end of its rule.
-fn written_case<'a>(item: &'a Item<'a>, from_end: usize) -> (&'a CaseText<'a>, Substitution<'a>) {
+/// The case and the row of the written form that has the place `number`.
+fn written_case<'a>(item: &'a Item<'a>, places: &[LazyForm], number: usize) -> (&'a CaseText<'a>, Substitution<'a>) {
     let Body::Rule(text) = &item.body else { unreachable!("only a rule has written cases") };
-    let (rows, number) = (item.rows.len(), text.cases.len() * item.rows.len() - from_end);
-    (&text.cases[number / rows], item.substitution(number % rows))
+    let rows = item.rows.len();
+    let derived = places.len() - text.cases.len() * rows;
+    (&text.cases[(number - derived) / rows], item.substitution((number - derived) % rows))
 }
 
-fn written_form(item: &Item, from_end: usize, rule: &Rule, set: &RuleSet) -> Result<Box<Form>> {
-    let (case, row) = written_case(item, from_end);
+fn written_form(item: &Item, places: &[LazyForm], number: usize, rule: &Rule, set: &RuleSet) -> Result<Box<Form>> {
+    let (case, row) = written_case(item, places, number);
     let form = Checker::new(rule, set, row).form(case)?;
     if rule.is_combine() && !form.is_in_order && form.feeds_itself() {
         let name = item.name.text;
