@@ -124,3 +124,47 @@ fn loops_and_tables_get_their_temporaries_from_the_allocator() {
         assert!(run(flags, &under_pressure(registers, 0, "minsize", "", &body)).contains("\tauipc\t"), "{flags}");
     }
 }
+
+/// The floats outnumber the registers, and pass through a far slot, for which they have no integer register of their own.
+#[test]
+fn floats_reach_far_slots_and_survive_calls() {
+    let types = |at: usize| ["float", "double"][at % 2];
+    let function = |name: &str, count: usize, call: &str| {
+        let loads = list(count, "\n", |at| {
+            format!("store volatile {0} {at}.0, ptr %far\n %v{at} = load volatile {0}, ptr %far", types(at))
+        });
+        let checks = list(count, "\n", |at| {
+            format!("%is{at} = fcmp une {} %v{at}, {at}.0\n %any{} = or i1 %any{at}, %is{at}", types(at), at + 1)
+        });
+        format!(
+            r#"define i32 @{name}() noinline {{
+              %near = alloca [3000 x i8]
+              %far = alloca [90000 x i8], align 8
+              {}
+              {loads}
+              %inner = {call}
+              %any0 = icmp ne i32 %inner, 0
+              {checks}
+              %status = zext i1 %any{count} to i32
+              ret i32 %status
+            }}"#,
+            list(8, "\n", |_| "store volatile i8 0, ptr %near".into()),
+        )
+    };
+    let module = function("leaf", 40, r#"call i32 asm sideeffect "li $0, 0", "=r"()"#)
+        + &function("middle", 20, "call i32 @leaf()")
+        + &function("main", 30, "call i32 @middle()");
+    let far_store = regex::Regex::new(r"\tfs[wd]\tf\w+, -?\d+\([at]\d\)").unwrap();
+    for (flags, saves) in [
+        ("-march=riscv32 -mattr=+d -target-abi=ilp32", None),
+        ("-march=riscv32 -mattr=+f,+c -target-abi=ilp32f", Some("fsw\tfs11")),
+        ("-march=riscv32 -mattr=+d,+zcmp -target-abi=ilp32f", Some("fsw\tfs11")),
+        ("-march=riscv32 -mattr=+d,+c,+save-restore -target-abi=ilp32d", Some("fsd\tfs11")),
+        ("-march=riscv64 -mattr=+d -target-abi=lp64f", Some("fsw\tfs11")),
+        ("-march=riscv64 -mattr=+d,+zcmp -target-abi=lp64d", Some("fsd\tfs11")),
+    ] {
+        let code = run(flags, &module);
+        assert!(saves.is_none_or(|save| code.contains(save)), "{flags}");
+        assert!(far_store.is_match(&code), "{flags}");
+    }
+}

@@ -12,6 +12,7 @@ mod firmware;
 mod flags;
 mod gate;
 mod gfx11;
+mod handlers;
 mod interpreter;
 mod linking;
 mod mutants;
