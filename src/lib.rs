@@ -29,6 +29,7 @@ mod api;
 mod cli;
 mod combine;
 mod dag;
+mod debug;
 mod emit;
 mod filecheck;
 mod hooks;

@@ -1,6 +1,7 @@
 //! A machine function as a chunk: its symbol, its blocks and its jump tables.
 
 use super::{Unit, declare, inline_asm, label_symbol};
+use crate::debug::Tracker;
 use crate::hooks::{Emission, SharedStep, Stream};
 use crate::ir::{FunctionFlags, Global, GlobalId, Linkage};
 use crate::mc::{Chunk, Effects, Expr, Features, SymbolId, SymbolKind};
@@ -81,7 +82,12 @@ impl Unit<'_> {
         }
 
         let mut references = References::new(function);
-        let mut stream = Stream { out: &mut out, function, is_replaceable: &|symbol| self.is_replaceable(symbol) };
+        let tracker = match self.debug.as_ref().zip(id) {
+            Some((info, id)) => Tracker::new(info, id, function, &mut out)?,
+            None => None,
+        };
+        let is_replaceable = &|symbol| self.is_replaceable(symbol);
+        let mut stream = Stream { out: &mut out, function, is_replaceable, tracker };
         target.emit_body(&mut stream, &mut |step, stream| {
             match step {
                 SharedStep::Block(block) => {
@@ -111,6 +117,9 @@ impl Unit<'_> {
             let addresses = labels.iter().map(|&label| label_symbol(self.module, label));
             addresses.filter(|address| placed.binary_search(address).is_err()).for_each(|gone| stream.out.define(gone));
         }
+        if let Some(tracker) = stream.tracker.take() {
+            tracker.finish(stream.out);
+        }
         let end = stream.out.here("func_end");
         stream.out.size(symbol, Expr::difference(end, symbol));
 
@@ -124,6 +133,7 @@ impl Unit<'_> {
                 stream.out.data(format.size, format.entry(stream.block_label(block)));
             }
         }
+        drop(stream);
         let mut chunk = out.finish();
         chunk.warnings.extend(global.and_then(|global| missing_probes(global, &function.frame)));
         Ok(chunk)

@@ -13,8 +13,9 @@ use rustc_hash::FxHashSet;
 pub(crate) use local_names::{is_exported_local, local_symbol};
 use sections::Sections;
 
+use crate::debug::DebugInfo;
 use crate::ir::{self, Global, GlobalId, LabelId, Linkage};
-use crate::mc::{self, Binding, Builder, SymbolId, Symbols};
+use crate::mc::{self, Binding, Builder, Chunk, SymbolId, Symbols};
 use crate::support::diagnostic::{Problem, Result};
 use crate::support::graph::Groups;
 use crate::support::index::Idx;
@@ -74,6 +75,7 @@ pub(crate) struct Unit<'a> {
     is_position_independent: bool,
     /// For each function, its blocks whose address is taken.
     labels: Groups<LabelId>,
+    debug: Option<DebugInfo<'a>>,
 }
 
 impl<'a> Unit<'a> {
@@ -82,11 +84,21 @@ impl<'a> Unit<'a> {
         output: &'a mc::Module<'a>,
         symbols: &'a Symbols,
         options: Options,
+        debug: Option<DebugInfo<'a>>,
     ) -> Self {
         let labels = module.labels.iter().zip(0..).map(|(label, id)| (label.function.index(), LabelId(id)));
         let labels = Groups::new(module.globals.len(), labels);
         let sections = Sections::new(module, symbols, options);
-        Self { module, output, symbols, sections, is_position_independent: options.position_independent, labels }
+        Self { module, output, symbols, sections, is_position_independent: options.position_independent, labels, debug }
+    }
+
+    /// The chunks of debug information: one goes before the functions and one after. Ask once those are emitted.
+    pub(crate) fn debug_chunks(&self) -> Result<[Chunk; 2]> {
+        let Some(debug) = &self.debug else { return Ok(Default::default()) };
+        let (mut files, mut sections) = (self.output.chunk(0), self.output.chunk(0));
+        debug.declare_files(&mut files);
+        debug.write(&mut sections)?;
+        Ok([files.finish(), sections.finish()])
     }
 
     /// The global that `symbol` is the own or the local name of.

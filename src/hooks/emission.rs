@@ -1,5 +1,6 @@
 //! What emission asks of a target, and the stream that its instructions go to.
 
+use crate::debug::Tracker;
 use crate::mc::{self, Anchor, Builder, Expr, Label, Opcode, Reference, SymbolId};
 use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, Reg, generic};
 use crate::support::diagnostic::Result;
@@ -13,9 +14,20 @@ pub(crate) struct Stream<'a, 'm> {
     pub(crate) function: &'a Function,
     /// Whether a symbol is defined here, but may yet be replaced by another definition.
     pub(crate) is_replaceable: &'a dyn Fn(SymbolId) -> bool,
+    /// Under `-g`.
+    pub(crate) tracker: Option<Box<Tracker<'a>>>,
 }
 
 impl Stream<'_, '_> {
+    /// Says which of the function's instructions the code that follows is for.
+    #[inline]
+    pub(crate) fn begin(&mut self, inst: &Inst) {
+        self.out.set_origin(inst.origin);
+        if let Some(tracker) = &mut self.tracker {
+            tracker.before(inst, self.out);
+        }
+    }
+
     pub(crate) fn block_label(&self, block: BlockId) -> Label {
         Label(block.0)
     }
@@ -106,7 +118,7 @@ pub(crate) trait Emission {
             shared(SharedStep::Block(block), stream)?;
             let mut insts = function.code(index);
             while let [inst, ..] = insts {
-                stream.out.set_origin(inst.origin);
+                stream.begin(inst);
                 let count = if inst.opcode == generic::INLINE_ASM {
                     shared(SharedStep::InlineAsm(inst), stream).map(|()| 1)?
                 } else {

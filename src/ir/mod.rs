@@ -34,5 +34,5 @@ pub(crate) use module::{
     Comdat, Function, Global, GlobalId, GlobalKind, Label, LabelId, Linkage, Module, ModuleFlags, Param, TlsModel,
     Variable, Visibility,
 };
-pub(crate) use parse::{Outline, parse_body};
+pub(crate) use parse::{DebugRecord, Fields, Node, Outline, parse_body};
 pub(crate) use types::{FloatType, Shape, Type, Types};

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::intrinsic::IntrinsicRow;
-use super::parse::{Names, unquote};
+use super::parse::{DebugRoots, Names, unquote};
 use super::pool::Pool;
 use super::verdicts::{MAY_UNWIND, Subject, Verdicts};
 use super::{Constant, FunctionAttributes, FunctionFlags, Operand, ParamAttributes, Type, Types};
@@ -37,6 +37,7 @@ pub(crate) struct Module<'s> {
     pub(crate) libraries: Vec<Cow<'s, str>>,
     /// From `!llvm.commandline`.
     pub(crate) command_lines: Vec<Cow<'s, str>>,
+    pub(crate) debug: DebugRoots<'s>,
     pub(super) verdicts: Verdicts,
     /// For each name that has drawn a warning, its first place. Threads add to them as they read bodies.
     pub(super) warnings: Mutex<FxHashMap<(Subject, String), (Span, Diagnostic)>>,
@@ -212,12 +213,21 @@ impl<'s> Module<'s> {
         if complaint.severity == Severity::Error {
             return Err(Problem::new(span, complaint));
         }
+        self.keep_warning((subject, name.into()), span, complaint);
+        Ok(())
+    }
+
+    /// Keeps a warning about metadata for [`Self::warnings`], once for each message.
+    pub(crate) fn warn(&self, span: Span, warning: Diagnostic) {
+        self.keep_warning((Subject::Metadata, warning.message().into()), span, warning);
+    }
+
+    fn keep_warning(&self, key: (Subject, String), span: Span, warning: Diagnostic) {
         let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
-        let (first, _) = warnings.entry((subject, name.into())).or_insert((span, complaint));
+        let (first, _) = warnings.entry(key).or_insert((span, warning));
         if span.start < first.start {
             *first = span;
         }
-        Ok(())
     }
 
     /// Warns of the first function that an exception may pass through, unless `uwtable` has drawn its warning.

@@ -25,6 +25,7 @@ pub(super) struct Incoming {
     return_address: Option<VReg>,
     /// The registers that may hold variadic arguments, and their copies, once a `musttail` call needs them.
     pub(super) unnamed: Option<Vec<(PhysReg, VReg, Type)>>,
+    /// The slots of `alloca`s, and of `byval` arguments.
     pub(super) allocas: FxHashMap<ValueId, SlotId>,
     /// An upper bound on the size of the slots.
     pub(super) size: u64,
@@ -54,6 +55,9 @@ impl Builder<'_, '_> {
             for (&carried, (place, scalar)) in self.carried(param.ty).iter().zip(&mut places) {
                 if self.plan[value].uses > 0 {
                     let whole = self.receive(place, self.gathered_type(carried), extension, scalar.by_value)?;
+                    if let (Some(_), Detail::Slot(slot)) = (scalar.by_value, self.dag[whole].detail) {
+                        self.frame.allocas.insert(value, slot);
+                    }
                     nodes.extend(self.scatter(whole, carried));
                 }
             }

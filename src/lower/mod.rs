@@ -114,6 +114,11 @@ pub(crate) fn lower<'a>(
         needs: Vec::new(),
     };
     builder.lower_function()?;
+    if module.debug.units.is_some() {
+        let home = |(&value, &slot): (&ValueId, _)| mir::Home { origin: body[value].offset, slot, address: None };
+        builder.function.frame.homes = builder.frame.allocas.iter().map(home).collect();
+        builder.function.locations = module.locations(id, body);
+    }
     Ok(Lowered { function: builder.function, needs: builder.needs })
 }
 

@@ -2,7 +2,7 @@
 
 use gimli::{DwCfa, Register};
 
-use super::{PhysReg, RegNames};
+use super::{Modifier, PhysReg, RegNames};
 
 pub(crate) struct Dwarf {
     pub(crate) registers: &'static [RegisterRun],
@@ -13,6 +13,8 @@ pub(crate) struct Dwarf {
     pub(crate) stack_pointer: PhysReg,
     pub(crate) return_address: PhysReg,
     pub(crate) extensions: &'static [&'static FrameExtension],
+    /// The operator for where a variable is in its module's thread-local storage. Not every ABI can say that.
+    pub(crate) thread_local_offset: Option<Modifier>,
 }
 
 /// Registers whose DWARF numbers follow one another.

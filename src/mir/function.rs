@@ -41,6 +41,8 @@ pub(crate) struct Function {
     /// It is outlined code or enters some, so its calls and returns read and keep registers that they do not name.
     pub(crate) has_unnamed_operands: bool,
     pub(crate) notes: Notes,
+    /// Under `-g`: each `origin` that has a `!dbg`, in order, and where the source names that node.
+    pub(crate) locations: Vec<(u32, Span)>,
     /// Where the source names it.
     pub(crate) span: Span,
     pub(crate) warnings: Vec<Problem>,
@@ -115,6 +117,17 @@ pub(crate) struct Frame {
     pub(crate) never_returns: bool,
     /// For an interrupt handler that must preserve every register, the instruction that leaves it.
     pub(crate) interrupt_return: Option<Opcode>,
+    /// Under `-g`, the slots that a variable may live in.
+    pub(crate) homes: Vec<Home>,
+}
+
+/// The slot of an `alloca`, or of a `byval` argument.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Home {
+    pub(crate) origin: u32,
+    pub(crate) slot: SlotId,
+    /// A register and an offset, once the frame is laid out. A slot that no instruction uses gets none.
+    pub(crate) address: Option<(PhysReg, i64)>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -68,6 +68,10 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         .unwrap_or_else(|| Region::whole(function));
 
     let address = |function: &Function, slot| address(function, &layout, &offsets, slot, target);
+    for index in 0..function.frame.homes.len() {
+        let slot = function.frame.homes[index].slot;
+        function.frame.homes[index].address = (slot_uses[slot] > 0).then(|| address(function, slot));
+    }
     let mut unresolved = Vec::new();
     for index in 0..function.layout.len() {
         let id = function.layout[index];

@@ -4,6 +4,7 @@ use super::job::Job;
 use super::subtargets::{Architecture, Subtargets};
 use super::timing::Timer;
 use super::{FileType, Options, calls, routines};
+use crate::debug::DebugInfo;
 use crate::emit::{self, Unit};
 use crate::ir::Outline;
 use crate::mc::{self, Format, Style};
@@ -51,7 +52,8 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let output = mc::Module::new(subtargets.machine, &symbols, format(options)).map_err(|error| vec![error])?;
     let Options { function_sections, data_sections, .. } = *options;
     let sections = emit::Options { function_sections, data_sections, position_independent: is_position_independent };
-    let unit = Unit::new(&module, &output, &symbols, sections);
+    let debug = DebugInfo::new(&module, subtargets.machine, emit::global_symbol).map_err(locate)?;
+    let unit = Unit::new(&module, &output, &symbols, sections, debug);
     // Inline assembly may use its macros, so it goes before any function.
     let module_asm = unit.module_asm().map_err(locate)?;
     let plan = Plan::new(&options.trace, source);
@@ -83,17 +85,19 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     timer.switch_to("");
     let items = job.finish_held(items, pool).map_err(locate_all)?;
 
+    timer.switch_to(if module.debug.units.is_some() { "debug-info" } else { "emit" });
+    let [source_files, debug_sections] = job.unit.debug_chunks().map_err(locate)?;
     timer.switch_to("emit");
     let (header, target) =
         (output.header(module.source_filename.as_deref().unwrap_or(&source.name)), &*subtargets.all[0].target);
-    let mut chunks = vec![header, job.unit.build_attributes(target), module_asm];
+    let mut chunks = vec![header, job.unit.build_attributes(target), source_files, module_asm];
     let mut records = Vec::with_capacity(items.len());
     for item in items {
         chunks.push(item.chunk);
         records.push(item.record);
         timer.absorb(item.timer);
     }
-    chunks.push(job.unit.data(target).map_err(locate)?);
+    chunks.extend([job.unit.data(target).map_err(locate)?, debug_sections]);
     timer.switch_to("write");
     let code_warnings = locate_all(chunks.iter_mut().flat_map(|chunk| chunk.warnings.drain(..)).collect());
     let contents = output.finish(chunks).map_err(locate_all)?;

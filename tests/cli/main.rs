@@ -6,6 +6,7 @@ pub mod common;
 mod attributes;
 mod combine;
 mod command_line;
+mod debug_info;
 mod documents;
 mod faults;
 mod filecheck;

@@ -85,7 +85,7 @@ fn undefined_behaviour_is_reported() {
 }
 
 #[test]
-fn debug_information_gets_one_warning() {
+fn the_interpreter_passes_over_debug_information() {
     let program = "define i32 @main() !dbg !1 {
             #dbg_value(i32 0, !1, !DIExpression(DW_OP_deref), !1)
           ret i32 0, !dbg !DILocation(line: 1, scope: !1)
@@ -93,5 +93,5 @@ fn debug_information_gets_one_warning() {
         !llvm.dbg.cu = !{!0}
         !0 = distinct !DICompileUnit(producer: \"a ) b\")
         !1 = distinct !DISubprogram(name: \"main\", unit: !0)";
-    insta::assert_snapshot!(Sandbox::new().pipe("seldag run", program).expect_status(0).stderr);
+    assert_eq!(Sandbox::new().pipe("seldag run", program).expect_status(0).stderr, "");
 }

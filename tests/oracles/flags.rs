@@ -29,7 +29,7 @@ const NOT_SWEPT: &str = "cuda hip openmp openacc objc module gpu sycl offload hl
 
 /// Flags that change llc's object and not seldag's, in silence, each with the reason why that does no harm.
 const HARMLESS: &[(&str, &str)] = &[
-    ("-fextend-variable-liveness", "it helps a debugger, and debug information draws a warning"),
+    ("-fextend-variable-liveness", "it keeps values in registers for a debugger, which is told of none there"),
     ("-fno-direct-access-external-data", "the linker makes a direct access work, or reports it"),
     ("-fno-plt", "a call through the procedure linkage table reaches the same function"),
     ("-mno-outline-atomics", "atomics are always inline"),
@@ -152,7 +152,7 @@ fn every_feature_of_llvm_has_a_row() {
 }
 
 #[test]
-fn ordinary_output_draws_only_the_warnings_about_unwind_tables_and_debug_information() {
+fn ordinary_output_draws_only_the_warning_about_unwind_tables() {
     let sandbox = Sandbox::new();
     sandbox.write("in.c", SAMPLE).write(
         "in.cpp",
@@ -179,11 +179,6 @@ fn ordinary_output_draws_only_the_warnings_about_unwind_tables_and_debug_informa
     }
     for module in modules {
         let said = sandbox.pipe("seldag llc -O0 -filetype=null", module).expect_status(0).stderr;
-        let expected = ["warning: `uwtable`", "warning: debug information"].map(|text| said.contains(text));
-        assert_eq!(
-            said.matches("warning:").count(),
-            expected.into_iter().filter(|&is_there| is_there).count(),
-            "{said}"
-        );
+        assert_eq!(said.matches("warning:").count(), usize::from(said.contains("warning: `uwtable`")), "{said}");
     }
 }

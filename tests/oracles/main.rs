@@ -5,6 +5,7 @@ pub mod common;
 
 mod assembler;
 mod conventions;
+mod debug_info;
 mod documents;
 mod execution;
 mod filecheck;

@@ -40,6 +40,7 @@ impl<'s> Outline<'s> {
             flags: Default::default(),
             libraries: Vec::new(),
             command_lines: Vec::new(),
+            debug: Default::default(),
             verdicts: self.verdicts,
             warnings: Default::default(),
             constants: Default::default(),

@@ -1,10 +1,10 @@
-//! The little metadata that we use: module flags, lists of strings, attachments of globals, branch weights and ranges.
-//! Malformed hints are ignored.
+//! Metadata other than debug information: module flags, lists of strings, attachments of globals, branch weights and
+//! ranges. Malformed hints are ignored.
 
 use std::borrow::Cow;
 
 use super::Reader;
-use super::lexer::{Hint, attachment_kind};
+use super::lexer::{Hint, attachment, attachment_kind};
 use super::scan::{find_in_code, skip_list_item, skip_metadata, unquote};
 use crate::ir::verdicts::Subject;
 use crate::ir::{Global, GlobalId, Inst, Module, Type, ValueRange};
@@ -12,11 +12,12 @@ use crate::support::bits::low_mask;
 use crate::support::diagnostic::{Problem, Result, Span};
 
 /// The items of the tuple `!{...}` in `node`.
-fn items(node: &str) -> impl Iterator<Item = &str> {
+pub(super) fn items(node: &str) -> impl Iterator<Item = &str> {
     let mut at = node.find('{').map_or(node.len(), |open| open + 1);
     std::iter::from_fn(move || {
         let start = at;
-        at = skip_list_item(node.as_bytes(), start)? + 1;
+        // `node` may go on past the tuple.
+        at = skip_list_item(node.as_bytes(), start).filter(|_| !node[..start].ends_with('}'))? + 1;
         Some(node[start..at - 1].trim().trim_start_matches("metadata").trim_start())
     })
 }
@@ -52,6 +53,7 @@ impl<'s> Module<'s> {
             "llvm.module.flags" => self.read_flags(list)?,
             "llvm.dependent-libraries" => self.libraries.extend(self.strings(list)),
             "llvm.commandline" => self.command_lines.extend(self.strings(list)),
+            "llvm.dbg.cu" => self.debug.units = Some((name, self.source(list).trim_start())),
             kind => self.judge(Subject::Metadata, name, kind, "")?,
         }
         Ok(())
@@ -79,8 +81,9 @@ impl<'s> Module<'s> {
         Ok(())
     }
 
-    /// Reads the attachments in `item`, the text of `global` without any body. The grammar has passed over them.
-    pub(super) fn read_attachments(&self, global: &mut Global<'s>, item: Span) -> Result<()> {
+    /// Reads the attachments in `item`, the text of the next global without any body. The grammar has passed over them.
+    pub(super) fn read_attachments(&mut self, global: &mut Global<'s>, item: Span) -> Result<()> {
+        let item = if self.debug.units.is_some() { self.with_last_attachments(item) } else { item };
         let (text, mut read) = (&self.text.as_bytes()[..item.end as usize], 0);
         for offset in find_in_code(self.source(item).as_bytes(), "!") {
             let (at, kind) = (item.start as usize + offset, attachment_kind(text, item.start as usize + offset));
@@ -88,11 +91,27 @@ impl<'s> Module<'s> {
             read = end;
             match self.source(kind) {
                 "associated" => global.associated = self.associated(Span::new(kind.end as usize, end))?,
+                "dbg" => {
+                    let node = self.source(Span::new(kind.end as usize, end)).trim_start();
+                    self.debug.attachments.push((GlobalId(self.globals.len() as u32), node));
+                }
                 "exclude" => global.is_excluded = true,
                 name => self.judge(Subject::Metadata, kind, name, "")?,
             }
         }
         Ok(())
+    }
+
+    /// The lexer makes no token of a `, !dbg !7`, so an item ends before any that come last.
+    fn with_last_attachments(&self, mut item: Span) -> Span {
+        while let Some(rest) =
+            self.text[item.end as usize..].trim_ascii_start().strip_prefix(',').map(str::trim_ascii_start)
+            && rest.starts_with('!')
+            && let Some((end, _)) = attachment(self.text.as_bytes(), self.span_of(rest).start as usize)
+        {
+            item.end = end as u32;
+        }
+        item
     }
 
     /// The global in a node such as `!{ptr @f}`, unless it is null.

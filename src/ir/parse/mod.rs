@@ -13,6 +13,7 @@ mod lexer;
 mod locals;
 mod memory;
 mod metadata;
+mod nodes;
 mod outline;
 mod scan;
 mod shortcut;
@@ -35,6 +36,7 @@ use self::constants::Typed;
 use self::globals::Item;
 use self::lexer::{Name, Token, Tokens};
 use self::locals::Locals;
+pub(crate) use self::nodes::{DebugRecord, DebugRoots, Fields, Node};
 pub(crate) use self::outline::Outline;
 pub(super) use self::scan::unquote;
 use self::types::{ParamExpr, TypeExpr};
@@ -70,8 +72,10 @@ pub(super) struct Names<'s> {
     /// Whether each comdat deduplicates.
     comdats: FxHashMap<Cow<'s, str>, bool>,
     groups: FxHashMap<u32, FunctionAttributes<'s>>,
-    /// The text of each numbered metadata tuple.
+    /// The text of each numbered metadata tuple, and of any other node whose number is too high for `nodes`.
     tuples: FxHashMap<u32, Span>,
+    /// Where each other numbered node starts, or 0. Debug information has a great many.
+    nodes: Vec<u32>,
 }
 
 /// The state of parsing one top-level item or one body.

@@ -13,6 +13,9 @@ use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::Idx;
 use crate::support::source::refuse_binary;
 
+/// A node whose number is beyond the length of the text over this was not numbered in sequence.
+const LEAST_NODE_BYTES: usize = 8;
+
 #[derive(Default)]
 pub(crate) struct Outline<'s> {
     /// The module's `target triple`, unless it is missing or empty.
@@ -216,7 +219,11 @@ impl<'s> Scanner<'s> {
         let node = Span::new(start, end);
         if !text[name.span.start as usize + 1].is_ascii_digit() {
             self.outline.named_nodes.push((name.span, node));
-        } else if name.number != Name::TEXT && text[end - 1] == b'}' {
+        } else if text[end - 1] == b')' && (name.number as usize) < text.len() / LEAST_NODE_BYTES {
+            let (nodes, number) = (&mut self.outline.names.nodes, name.number as usize);
+            nodes.resize(nodes.len().max(number + 1), 0);
+            nodes[number] = node.start;
+        } else if name.number != Name::TEXT {
             self.outline.names.tuples.insert(name.number, node);
         }
         self.resume_at(end)

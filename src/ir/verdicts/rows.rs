@@ -107,6 +107,7 @@ fn attribute(name: &str) -> Option<Verdict> {
 #[rustfmt::skip]
 fn metadata(name: &str) -> Option<Verdict> {
     Some(match name {
+        "dbg" | "llvm.dbg.cu" => Honoured,
         "associated" | "exclude" | "llvm.module.flags" | "llvm.dependent-libraries" | "llvm.commandline" => Honoured,
 
         "prof" | "range" | "noundef" => harmless("a hint, which is used where it helps"),
@@ -121,14 +122,14 @@ fn metadata(name: &str) -> Option<Verdict> {
         | "coro.outside.frame" | "PGOFuncName" | "PGOName" | "llvm.gcov" | "llvm.asan.globals" | "llvm.tysan.globals"
         | "cfi.functions" | "llvm.embedded.objects"
             => harmless("it steers the optimizer, which has already run"),
-        "dbg" | "DIAssignID" | "heapallocsite" => harmless("`llvm.dbg.cu` draws the warning about debug information"),
+        "DIAssignID" => harmless("it helps to follow a variable into registers, where none is described"),
+        "heapallocsite" => harmless("LLVM acts on it only for other machines or object formats"),
         "srcloc" => harmless("diagnostics point into the IR instead"),
         "llvm.ident" => harmless("it only names the producer"),
         "llvm.linker.options" => harmless("no ELF linker reads the section that LLVM makes of it"),
         "implicit.ref" | "llvm.preserve.access.index"
             => harmless("LLVM acts on it only for other machines or object formats"),
 
-        "llvm.dbg.cu" => Warned("debug information is dropped", "compile without -g"),
         "llvm.pseudo_probe_desc" => Warned("pseudo probes are dropped", "compile without -fpseudo-probe-for-profiling"),
         "func_sanitize" => Warned(
             "`!func_sanitize` is ignored, so the types of calls to these functions are not checked",
@@ -150,8 +151,10 @@ fn module_flag(name: &str) -> Option<Verdict> {
             => harmless("each function has the attribute too"),
         "SemanticInterposition" => harmless("`dso_local` says it of each global"),
         "direct-access-external-data" => harmless("the linker makes a direct access work, or reports it"),
-        "Dwarf Version" | "DWARF64" | "Debug Info Version" | "CodeView" | "debug-info-assignment-tracking"
-            => harmless("`llvm.dbg.cu` draws the warning about debug information"),
+        "Dwarf Version" | "Debug Info Version" => Honoured,
+        "debug-info-assignment-tracking" => harmless("each `#dbg_assign` says it too"),
+        "DWARF64" => Warned("debug information is written with 32-bit offsets", "compile without -gdwarf64"),
+        "CodeView" => Warned("debug information is written as DWARF", "compile without -gcodeview"),
         "RtLibUseGOT" => harmless("a call through the procedure linkage table reaches the same function"),
         "ProfileSummary" | "CSProfileSummary" | "CG Profile" => harmless("it bears only on speed"),
         "EnableSplitLTOUnit" | "ThinLTO" | "UnifiedLTO" | "LTOPostLink" | "Virtual Function Elim"

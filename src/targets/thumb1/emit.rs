@@ -30,7 +30,7 @@ impl Emission for Thumb1 {
                 }
                 Kind::Plain(insts) => {
                     for inst in insts {
-                        stream.out.set_origin(inst.origin);
+                        stream.begin(inst);
                         self.emit(std::slice::from_ref(inst), stream);
                         shared(SharedStep::Emitted(inst), stream)?;
                     }
@@ -38,7 +38,7 @@ impl Emission for Thumb1 {
                 }
                 Kind::Assembly(inst) | Kind::Literal(inst) | Kind::Branch(inst, _) | Kind::Table(inst, ..) => inst,
             };
-            stream.out.set_origin(inst.origin);
+            stream.begin(inst);
             match line.kind {
                 Kind::Literal(_) => labels.load(inst, *loads.next().expect("each load has a word"), stream),
                 Kind::Branch(_, branch) => labels.branch(at, branch, stream),

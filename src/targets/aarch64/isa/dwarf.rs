@@ -24,6 +24,7 @@ pub(super) static DWARF: Dwarf = Dwarf {
     other_registers: &[("ra_sign_state", 1, 34), ("vg", 1, 46)],
     stack_pointer: reg::SP,
     return_address: reg::LR,
+    thread_local_offset: None,
     extensions: &[
         &NEGATE_RA_STATE,
         &B_KEY_FRAME,

@@ -81,4 +81,6 @@ pub(super) static DWARF: Dwarf = Dwarf {
     stack_pointer: reg::SP,
     return_address: reg::RA,
     extensions: &[],
+    // As llc has it: neither llvm-mc nor lld knows `.dtprelword`'s relocation, and lld makes an offset of a plain one.
+    thread_local_offset: Some(Modifier::NONE),
 };

@@ -102,6 +102,7 @@ pub(super) static DWARF: Dwarf = Dwarf {
     stack_pointer: reg::SP,
     return_address: reg::LR,
     extensions: &[],
+    thread_local_offset: Some(TLSLDO),
 };
 
 /// LLVM's name, where the `object` crate has an older one.
