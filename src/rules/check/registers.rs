@@ -141,10 +141,13 @@ impl<'a> Checker<'a> {
 
     /// Whether the operand `kind` can be a value of type `ty`.
     pub(super) fn check_register(&mut self, kind: &OperandKind, ty: TypeRef, at: Span) -> Result<()> {
+        let takes_floats =
+            matches!(kind.class, OperandClass::Reg(_, view) if contents_type(view.contents, Type::I32).is_float());
+        let is_absent = takes_floats && !self.dialect.types.iter().any(|holder| holder.ty.is_float());
         match self.holders(kind).next() {
             Some(holder) => self.settle(ty, holder.ty.is_float(), at),
             // The target has no such registers with these features, so the pattern never applies.
-            None if self.rule.is_built_in => {
+            None if self.rule.is_built_in || is_absent => {
                 self.require(Expr::Int(0), at);
                 Ok(())
             }
