@@ -53,6 +53,13 @@ pub(super) fn float_identity(dag: &mut Dag, _: &Context, node: NodeId) -> Option
     is_neutral(second).then_some(first).or((op.commutes() && is_neutral(first)).then_some(second))
 }
 
+/// Spares an instruction the constant 2.
+pub(super) fn double_by_adding(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let (ty, [value, factor]) = (dag[node].ty, dag.inputs(node));
+    let is_two = constant_bits(dag, factor).is_some_and(|bits| bits == 1 << (ty.bits() - 2));
+    (is_two && context.legality.supports(Op::FAdd, ty)).then(|| dag.binary(Op::FAdd, value, value))
+}
+
 /// A value that is only on its way to or from memory need not change from one kind of register to the other.
 pub(super) fn access_without_cast(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
     let (is_store, input) = (dag[node].op == Op::Store, dag.operand(node, 0));

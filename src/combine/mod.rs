@@ -44,6 +44,7 @@ const NATIVES: &[Native] = natives! {
     fold::constant_branch        in COMBINER at OpSet::of(&[Op::BrCond]);
     floats::fold_float_constants in INITIAL  at floats::FOLDABLE;
     floats::float_identity       in COMBINER at floats::WITH_IDENTITY;
+    floats::double_by_adding     in INITIAL  at OpSet::of(&[Op::FMul]);
     floats::access_without_cast  in INITIAL  at OpSet::of(&[Op::Bitcast, Op::Store]);
     loads::narrow_load           in COMBINER at loads::NARROWING;
     loads::truncating_store      in COMBINER at OpSet::of(&[Op::Store]);

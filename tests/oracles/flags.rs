@@ -137,8 +137,8 @@ fn every_feature_of_llvm_has_a_row() {
         let list = help.split("Available features").nth(1).expect("llc lists its features");
         let mut features: Vec<_> = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
         assert!(features.len() > 100);
-        // These are known, and choose another register width or ABI.
-        features.retain(|feature| triple != "riscv64" || !["32bit", "e", "f", "d"].contains(feature));
+        // These are known, and do not go with RV64 or with the rest.
+        features.retain(|feature| triple != "riscv64" || !["32bit", "e", "zcf", "zcmp"].contains(feature));
         loop {
             let module = format!("define void @f() \"target-features\"=\"+{}\" {{ ret void }}", features.join(",+"));
             let said = sandbox.pipe(&format!("seldag llc -mtriple={triple}"), module).stderr;

@@ -22,6 +22,18 @@ fn wrong_rules_are_refuted() {
 }
 
 #[test]
+fn combines_on_floats_are_proved_unless_they_round() {
+    for (case, verdict) in [
+        ("(fsetcc (fneg x), (fneg y), 4) => (fsetcc x, y, 2)", "mine: proved"),
+        ("(fsetcc x, y, 11) => (fsetcc x, y, 3)", "mine: wrong"),
+        ("(fsub x, (fneg y)) => (fadd x, y)", "mine: not proved"),
+    ] {
+        let report = Sandbox::new().pipe("seldag prove -", format!("combine mine: {case}")).stdout;
+        assert!(report.starts_with(verdict), "{case}: {report}");
+    }
+}
+
+#[test]
 fn a_counterexample_has_values() {
     let rule = "combine negative_magnitude:\n    (setcc:i1 (abs x), 0, lt) => 0\n";
     assert_eq!(

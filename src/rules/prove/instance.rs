@@ -1,6 +1,6 @@
 //! A form with a choice made for each of its types.
 
-use crate::dag::{Op, Type};
+use crate::dag::{Op, OpSet, Type};
 use crate::rules::{Form, Slot, Step, Template, Test, Transfer, TypeRef};
 
 #[derive(Clone)]
@@ -19,6 +19,18 @@ impl<'a> Instance<'a> {
         let mut instances = Self::all(form, &Vec::from_iter(widths.iter().map(|&bits| Type::int(bits))));
         let makes_floats = form.result.any(&|part| matches!(part, Template::Node { op, .. } if !op.is_arithmetic()));
         instances.retain(|instance| !makes_floats && !instance.types.iter().any(|ty| ty.is_float()));
+        instances
+    }
+
+    /// The same for a combine on floats. There is none if it rounds one, which is opaque to the solver.
+    pub(super) fn of_float_combine(form: &'a Form) -> Vec<Self> {
+        use Op::*;
+        const EXACT: OpSet = OpSet::of(&[Bitcast, FNeg, FAbs, FCopySign, FTrunc, FMinNum, FMaxNum, FClass, FSetCc]);
+        let rounds = |op| OpSet::FLOAT.contains(op) && !EXACT.contains(op);
+        let is_opaque = form.steps.iter().any(|step| matches!(step.test, Test::Op(op) if rounds(op)))
+            || form.result.any(&|part| matches!(*part, Template::Node { op, .. } if rounds(op)));
+        let mut instances = Self::all(form, &[Type::I32, Type::I64, Type::Float(32), Type::Float(64)]);
+        instances.retain(|instance| !is_opaque && instance.types.iter().any(|ty| ty.is_float()));
         instances
     }
 

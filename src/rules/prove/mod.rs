@@ -141,7 +141,7 @@ impl Prover {
         if let Some((form, outcomes)) = cases.values().find(|(_, outcomes)| !outcomes.iter().any(is_settled)) {
             let problem = Problem::error(form.place, format!("`{}` is proved at no width", rule.name));
             verdict.failure = Some(rule.source.locate(match &outcomes[..] {
-                [] => problem.note("proofs cover integer operations, and no choice of the widths fits this one"),
+                [] => problem.note("no choice of the widths fits it, or it rounds a float, which proofs do not cover"),
                 _ if outcomes.contains(&Outcome::TimedOut) => problem.help("give z3 longer with -timeout"),
                 _ if rule.is_combine() => problem.note("its `if` never holds").help("choose other widths with -widths"),
                 _ => problem.note("its `if` never holds, or its immediates never fit"),
@@ -179,7 +179,10 @@ impl Prover {
             return Ok(vec![(instance, outcome)]);
         }
         let mut outcomes: Vec<(Instance, Outcome)> = Vec::new();
-        let instances = usual_instances(form, self.widths.as_deref().unwrap_or(&USUAL_WIDTHS));
+        let mut instances = usual_instances(form, self.widths.as_deref().unwrap_or(&USUAL_WIDTHS));
+        if instances.is_empty() {
+            instances = Instance::of_float_combine(form);
+        }
         for instance in &instances {
             let is_first_chance = outcomes.iter().all(|(_, outcome)| *outcome == Outcome::Vacuous);
             let limit = match outcomes.last() {

@@ -148,6 +148,24 @@ impl Script {
                 let first_wins = if op == Op::FMinNum { precedes(a, b) } else { precedes(b, a) };
                 format!("(ite {fails} {nan} (ite (and (not {}) (or {} {first_wins})) {a} {b}))", is_nan(a), is_nan(b))
             }
+            Op::FClass => {
+                let least_normal = Term::literal(1i128 << fraction_bits(a), a.bits - 1);
+                let infinity = Term::literal(-1i128 << fraction_bits(a), a.bits - 1);
+                let sizes = [
+                    format!("(= {} {infinity})", magnitude(a)),
+                    format!("(bvuge {} {least_normal})", magnitude(a)),
+                    format!("(distinct {} {})", magnitude(a), infinity.zero()),
+                    "true".into(),
+                ];
+                let numbers = sizes.into_iter().zip(0..).flat_map(|(size, rank)| {
+                    [(format!("(and {} {size})", a.has_bit(a.bits - 1)), 1 << rank), (size, 0x80 >> rank)]
+                });
+                return self.first(
+                    width,
+                    [(is_signalling(a), 0x100), (is_nan(a), 0x200)].into_iter().chain(numbers),
+                    0,
+                );
+            }
             Op::FTrunc => {
                 let (bits, bias) = (fraction_bits(a), Type::Float(a.bits as u16).exponent_bias());
                 let [shift, bias, fraction, sign] = [bits.into(), bias.into(), (1 << bits) - 1, 1i128 << (width - 1)]
