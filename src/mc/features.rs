@@ -121,7 +121,7 @@ impl Features {
     }
 
     /// With the features that follow from others put right.
-    pub(super) fn settled(self, known: &[Feature]) -> Self {
+    pub(crate) fn settled(self, known: &[Feature]) -> Self {
         known.iter().fold(self, |all, feature| match feature.follows {
             Some(is_on) if is_on(all) => all | feature.bit,
             Some(_) => all - feature.bit,

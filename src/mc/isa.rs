@@ -33,6 +33,11 @@ pub(crate) trait Isa: Sync {
         abi.map_or(Ok(features), |_| Err("this target's objects do not depend on `-target-abi`".into()))
     }
 
+    /// The name of the ABI that these features stand for, if there is more than one.
+    fn abi_name(&self, _features: Features) -> String {
+        String::new()
+    }
+
     /// What a file says of its machine that [`Self::listed_features`] leaves open, such as its ABI.
     fn features_of_file(&self, _file: &ElfFile) -> Features {
         Features::NONE

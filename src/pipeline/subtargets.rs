@@ -184,7 +184,8 @@ impl Subtargets {
         let request = Request { source, span: Span::at(0), module, architecture, options };
         let target_abi = module.defined_functions().find_map(|(_, _, function)| function.attributes.target_abi);
         let attributes = FunctionAttributes { target_abi, ..FunctionAttributes::default() };
-        let subtarget = request.with_rules(self.create(request, &attributes, self.machine.features, &[])?)?;
+        let features = self.machine.features.settled(self.machine.table().features);
+        let subtarget = request.with_rules(self.create(request, &attributes, features, &[])?)?;
         Ok(self.common.get_or_init(|| subtarget))
     }
 
@@ -230,6 +231,12 @@ impl Subtargets {
         let target = self.create(request, attributes, features, &unknown)?;
         if let Some(position) = self.position_of(target.features()) {
             return Ok(position);
+        }
+        let abi = base.isa.abi_name(target.features());
+        if let Some(first) = self.all.first().map(|it| base.isa.abi_name(it.target.features())).filter(|it| *it != abi)
+        {
+            let error = Diagnostic::error(format!("this function's ABI is `{abi}`, but an earlier one's is `{first}`"));
+            return Err(request.locate(error.help("give the whole module one, with -target-abi")));
         }
         self.all.push(request.with_rules(target)?);
         Ok(self.all.len() - 1)

@@ -11,8 +11,8 @@ use crate::hooks::{Calls, Handler, Passing, Placement, Places, Scalar, Signature
 use crate::mc::PhysReg;
 use crate::targets::common::calls::{InOrder, PointerList};
 
-const INTEGERS: &[PhysReg] = &[A0, A1, A2, A3, A4, A5, A6, A7];
-const FLOATS: &[PhysReg] = &[FA0, FA1, FA2, FA3, FA4, FA5, FA6, FA7];
+const INTEGER_ARGUMENTS: &[PhysReg] = &[A0, A1, A2, A3, A4, A5, A6, A7];
+const FLOAT_ARGUMENTS: &[PhysReg] = &[FA0, FA1, FA2, FA3, FA4, FA5, FA6, FA7];
 
 impl Calls for RiscV {
     fn place(&self, signature: Signature) -> Placement {
@@ -23,7 +23,7 @@ impl Calls for RiscV {
         let float_bits = self.abi.float_bits();
         Box::new(PointerList {
             most_words: 2,
-            floats: (float_bits > 0).then_some((FLOATS, Type::Float(float_bits as u16))),
+            floats: (float_bits > 0).then_some((FLOAT_ARGUMENTS, Type::Float(float_bits as u16))),
             ..PointerList::new(self.integer_arguments(), self.legality.word, self.pair_align())
         })
     }
@@ -44,7 +44,7 @@ impl Calls for RiscV {
 
 impl RiscV {
     fn integer_arguments(&self) -> &'static [PhysReg] {
-        if self.abi == Abi::Embedded { &INTEGERS[..6] } else { INTEGERS }
+        if self.abi == Abi::Embedded { &INTEGER_ARGUMENTS[..6] } else { INTEGER_ARGUMENTS }
     }
 
     /// The alignment of a scalar of two words on the stack. Only ilp32e does not align it to its size.
@@ -61,9 +61,9 @@ impl RiscV {
         match ty {
             Type::Float(bits) if u32::from(bits) > self.abi.float_bits() => None,
             Type::Float(16) => {
-                places.take_float(FLOATS, ty).map(|_| Passing::Boxed { bits: 16, outer: Type::Float(32) })
+                places.take_float(FLOAT_ARGUMENTS, ty).map(|_| Passing::Boxed { bits: 16, outer: Type::Float(32) })
             }
-            Type::Float(_) => places.take_float(FLOATS, ty),
+            Type::Float(_) => places.take_float(FLOAT_ARGUMENTS, ty),
             _ => None,
         }
     }
@@ -79,7 +79,7 @@ impl InOrder for RiscV {
 
     fn place_result(&self, places: &mut Places, ty: Type) -> Option<Passing> {
         self.in_float_register(places, ty)
-            .or_else(|| places.take_integers(INTEGERS, self.legality.word, self.words(ty)))
+            .or_else(|| places.take_integers(INTEGER_ARGUMENTS, self.legality.word, self.words(ty)))
     }
 
     fn place_param(&self, places: &mut Places, scalar: &Scalar, is_variadic: bool) -> Passing {

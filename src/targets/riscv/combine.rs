@@ -61,7 +61,11 @@ impl Combining for RiscV {
 
     fn answer(&self, &Question { name, dag, node, .. }: &Question) -> i64 {
         let tests = |user: NodeId| matches!(dag[user].op, Op::BrCond | Op::Select) && dag.operand(user, 0) == node;
-        i64::from(if name == "is_absolute" { !self.is_relative } else { dag.users(node).any(tests) })
+        i64::from(match name {
+            "is_absolute" => !self.is_relative,
+            "is_condition" => dag.users(node).any(tests),
+            _ => unreachable!("`{name}` is not among the questions"),
+        })
     }
 
     fn is_cheap_immediate(&self, _op: Op, _width: u32, value: i64) -> bool {

@@ -10,8 +10,6 @@ use crate::hooks::Emitter;
 use crate::mc::{self, Builder, Opcode, Reference};
 use crate::mir::{Function, Operand, Slot, SlotKind, VReg};
 
-const ZERO: Operand = Operand::Imm(0);
-
 impl RiscV {
     /// A float always comes through an integer register, and a double does if that is no longer than loading it.
     pub(super) fn load_float(&self, emitter: &mut Emitter, result: VReg, ty: Type, bits: i64) {
@@ -21,7 +19,7 @@ impl RiscV {
         let (opcode, integer, rounding): (_, _, &[_]) = match ty.bits() {
             32 => (FMV_W_X, (bits as i32).into(), &[]),
             _ if self.xlen == 64 && length(bits) == 1 => (FMV_D_X, bits, &[]),
-            _ if is_whole && length(whole.into()) == 1 => (FCVT_D_W, whole.into(), &[ZERO]),
+            _ if is_whole && length(whole.into()) == 1 => (FCVT_D_W, whole.into(), &[Operand::Imm(0)]),
             _ if self.xlen == 64 && length(bits) == 2 => (FMV_D_X, bits, &[]),
             _ => {
                 let base = emitter.compute(POOL_BASE, &[Operand::Imm(bits)]);
@@ -47,12 +45,12 @@ impl RiscV {
                     let word = emitter.read(word);
                     emitter.build(SW, None, &[word, slot, Operand::Imm(offset)]);
                 }
-                emitter.define(FLD, &[slot, ZERO]);
+                emitter.define(FLD, &[slot, Operand::Imm(0)]);
                 return Some(());
             }
             (Op::ExtractElement, Detail::Int(index)) => {
                 let (slot, double) = (transfer_slot(emitter.function), emitter.read(dag.operand(node, 0)));
-                emitter.build(FSD, None, &[double, slot, ZERO]);
+                emitter.build(FSD, None, &[double, slot, Operand::Imm(0)]);
                 emitter.define(LW, &[slot, Operand::Imm(4 * index)]);
                 return Some(());
             }

@@ -4,7 +4,7 @@
 //! two words below it, as the psABI asks.
 
 use super::RiscV;
-use super::isa::feature::ZCA;
+use super::isa::feature::{ZCA, ZCMP};
 use super::isa::op::*;
 use super::isa::reg::{S0, S1, SP, T0};
 use super::pseudos::{LI, inst};
@@ -145,7 +145,7 @@ impl Frames for RiscV {
     }
 
     fn frame_temporaries(&self, layout: &FrameLayout) -> RegSet {
-        if !layout.area.grouped.is_empty() && self.group(layout.area.grouped, 0).is_routine() {
+        if !layout.area.grouped.is_empty() && !self.features.contains(ZCMP) {
             return ROUTINE_TEMPORARIES;
         }
         let is_far = layout.size > MOST_IN_STEPS || layout.realign > Some(2048);

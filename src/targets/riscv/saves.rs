@@ -88,7 +88,7 @@ impl RiscV {
     }
 
     /// `registers` as a group that takes along what it can of a frame of `size` bytes.
-    pub(super) fn group(&self, registers: RegSet, size: i64) -> Group {
+    fn group(&self, registers: RegSet, size: i64) -> Group {
         let (count, word) = (registers.len() as u32 - 1, self.xlen / 8);
         if self.features.contains(ZCMP) {
             let least = i64::from(StackList { saved: count, extra: 0 }.bytes(self.features));
@@ -138,10 +138,6 @@ impl Group {
         let mut inst = inst(opcode, &[Operand::Imm(number), Operand::def(SP), Operand::read(SP)]);
         inst.operands.extend(self.registers.iter().map(operand));
         inst
-    }
-
-    pub(super) fn is_routine(self) -> bool {
-        matches!(self.means, Means::Routine(_))
     }
 
     pub(super) fn save(self) -> Inst {

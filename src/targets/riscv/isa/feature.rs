@@ -33,7 +33,7 @@ pub(super) const LONG_BRANCHES: Features = Features::bit(15);
 pub(crate) const PIC: Features = Features::bit(16);
 /// Atomic loads and stores are plain ones even without `A`.
 pub(crate) const FORCED_ATOMICS: Features = Features::bit(17);
-/// Some extension brings float or vector registers. No `-mattr` name stands for this.
+/// Some extension brings registers that seldag does not know, such as vectors. No `-mattr` name stands for this.
 pub(crate) const UNKNOWN_REGISTERS: Features = Features::bit(18);
 /// There are only 16 integer registers.
 pub(crate) const E: Features = Features::bit(19);

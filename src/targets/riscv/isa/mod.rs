@@ -116,6 +116,10 @@ impl Isa for InstructionSet {
         Abi::choose(features, abi)
     }
 
+    fn abi_name(&self, features: Features) -> String {
+        Abi::of(features).name(features)
+    }
+
     fn features_of_file(&self, file: &ElfFile) -> Features {
         elf::features_of(file)
     }
