@@ -122,6 +122,17 @@ fn a_reference_to_any_other_node_causes_no_fault() {
     }
 }
 
+/// Reading on past the end of each list would take minutes.
+#[test]
+fn the_time_for_a_list_does_not_depend_on_what_follows_it() {
+    let ty = |number: u32| format!("!{number} = !DISubroutineType(types: !{{!{}}})\n", number + 1);
+    let types: String = (100..20_100).map(ty).collect();
+    let module = changed("!{!6, !6}", "!{!100}") + &types + "!20100 = !DIBasicType(name: \"last\")";
+    let start = std::time::Instant::now();
+    assert!(Sandbox::new().pipe("seldag llc", module).succeeds().contains("last"));
+    assert!(start.elapsed().as_secs() < 60);
+}
+
 #[test]
 fn scopes_nest_as_deep_as_the_limit() {
     let nested = |depth: u32| {

@@ -17,7 +17,10 @@ pub(super) fn items(node: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let start = at;
         // `node` may go on past the tuple.
-        at = skip_list_item(node.as_bytes(), start).filter(|_| !node[..start].ends_with('}'))? + 1;
+        if node[..start].ends_with('}') {
+            return None;
+        }
+        at = skip_list_item(node.as_bytes(), start)? + 1;
         Some(node[start..at - 1].trim().trim_start_matches("metadata").trim_start())
     })
 }
