@@ -183,13 +183,13 @@ fn gdb_reads_the_types_of_cpp() {
 fn gdb_reads_the_types_of_rust() {
     let sandbox = Sandbox::new();
     sandbox.write("types.rs", input("types.rs"));
+    let host = regex::Regex::new(r#"(?m)^target .*|"target-(cpu|features)"="[^"]*""#).unwrap();
     for level in [0, 2] {
         let flags = "--edition=2024 --crate-type=lib -g -Cpanic=abort -Cforce-unwind-tables=no --emit=llvm-ir";
         sandbox.run(&format!("rustc {flags} -Copt-level={level} types.rs")).succeeds();
         // The host's compiler may have no other target, and the metadata is the same for each.
         let module = String::from_utf8(sandbox.read("types.ll")).unwrap();
-        let module =
-            regex::Regex::new(r#"(?m)^target .*|"target-(cpu|features)"="[^"]*""#).unwrap().replace_all(&module, "");
+        let module = host.replace_all(&module, "");
         sandbox.write("in.ll", format!("target triple = \"aarch64\"\n{module}"));
         run_quietly(&sandbox, "seldag llc in.ll -filetype=obj -o out.o");
         sandbox.run("ld.lld-22 --unresolved-symbols=ignore-all out.o -o program").succeeds();
