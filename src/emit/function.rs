@@ -74,6 +74,7 @@ impl Unit<'_> {
         let least_align = out.machine().isa.code_unit(features);
         out.align(global.and_then(|global| global.align).unwrap_or(1).max(least_align));
         out.kind(symbol, SymbolKind::Function);
+        let mut frame = self.begin_frame(function, target, &mut out);
         let mut annotated = out.text_length();
         out.define(symbol);
         if let Some(local) = id.and_then(|id| self.local_symbol(id)) {
@@ -95,13 +96,15 @@ impl Unit<'_> {
                     if std::mem::take(&mut references.blocks[block]) {
                         stream.out.define(stream.block_label(block));
                     }
+                    frame.begin_block(stream.out);
                 }
                 SharedStep::InlineAsm(inst) => inline_asm::emit(inst, stream, self.symbols, target)?,
-                SharedStep::Emitted(inst) => {
+                SharedStep::Emitted(insts) => {
                     if let Some(annotate) = &mut annotate {
-                        stream.out.comment_since(annotated, |line| annotate(inst, line));
+                        stream.out.comment_since(annotated, |line| annotate(&insts[0], line));
                         annotated = stream.out.text_length();
                     }
+                    frame.after(insts, stream.out);
                 }
             }
             Ok(())
@@ -122,6 +125,7 @@ impl Unit<'_> {
         }
         let end = stream.out.here("func_end");
         stream.out.size(symbol, Expr::difference(end, symbol));
+        frame.end(stream.out);
 
         for (table, user) in references.tables.entries() {
             let label = stream.table_label(table);

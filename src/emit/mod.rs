@@ -1,6 +1,7 @@
 //! Turns finished machine functions, and the globals of the IR, into chunks of assembly text or of an object.
 
 mod data;
+mod frames;
 mod function;
 mod inline_asm;
 mod local_names;
@@ -24,6 +25,7 @@ use crate::support::index::Idx;
 pub(crate) struct Options {
     pub(crate) function_sections: bool,
     pub(crate) data_sections: bool,
+    pub(crate) stack_size_section: bool,
     /// Addresses in constants are filled in when the program loads.
     pub(crate) position_independent: bool,
 }
@@ -73,6 +75,8 @@ pub(crate) struct Unit<'a> {
     symbols: &'a Symbols,
     sections: Sections<'a>,
     is_position_independent: bool,
+    readers: frames::Readers,
+    has_stack_sizes: bool,
     /// For each function, its blocks whose address is taken.
     labels: Groups<LabelId>,
     debug: Option<DebugInfo<'a>>,
@@ -89,7 +93,18 @@ impl<'a> Unit<'a> {
         let labels = module.labels.iter().zip(0..).map(|(label, id)| (label.function.index(), LabelId(id)));
         let labels = Groups::new(module.globals.len(), labels);
         let sections = Sections::new(module, symbols, options);
-        Self { module, output, symbols, sections, is_position_independent: options.position_independent, labels, debug }
+        let (readers, has_stack_sizes) = (frames::Readers::of(module), options.stack_size_section);
+        Self {
+            module,
+            output,
+            symbols,
+            sections,
+            readers,
+            has_stack_sizes,
+            is_position_independent: options.position_independent,
+            labels,
+            debug,
+        }
     }
 
     /// The chunks of debug information: one goes before the functions and one after. Ask once those are emitted.

@@ -2,7 +2,7 @@
 
 use crate::debug::Tracker;
 use crate::mc::{self, Anchor, Builder, Expr, Label, Opcode, Reference, SymbolId};
-use crate::mir::{BlockId, Function, Inst, JumpTableId, Operand, Reg, generic};
+use crate::mir::{BlockId, FrameRow, Function, Inst, JumpTableId, Operand, Reg, generic};
 use crate::support::diagnostic::Result;
 
 /// No row that a code generator uses has more.
@@ -102,8 +102,16 @@ pub(crate) enum SharedStep<'a> {
     /// Defines the labels of a block.
     Block(BlockId),
     InlineAsm(&'a Inst),
-    /// Comments on the line that has just been emitted for an instruction.
-    Emitted(&'a Inst),
+    /// Follows the code of an instruction, or of several that go together.
+    Emitted(&'a [Inst]),
+}
+
+/// A table that an ABI unwinds with in place of `.eh_frame`. It has one row for each function.
+pub(crate) trait UnwindIndex {
+    /// Without a row, unwinding stops at the function.
+    fn begin(&self, body: Option<&FrameRow>, out: &mut Builder);
+
+    fn end(&self, out: &mut Builder);
 }
 
 pub(crate) trait Emission {
@@ -124,7 +132,7 @@ pub(crate) trait Emission {
                 } else {
                     self.emit(insts, stream)
                 };
-                shared(SharedStep::Emitted(inst), stream)?;
+                shared(SharedStep::Emitted(&insts[..count]), stream)?;
                 insts = &insts[count..];
             }
         }
@@ -137,6 +145,10 @@ pub(crate) trait Emission {
 
     /// The format of the table that an indirect branch uses. `None` if the branch has emitted the table itself.
     fn table_format(&self, branch: &Inst, table: Label, function: &Function) -> Option<TableFormat>;
+
+    fn unwind_index(&self) -> Option<&dyn UnwindIndex> {
+        None
+    }
 
     /// How an operand of inline assembly is written, under a modifier such as the `z` of `${0:z}` or under none.
     /// Under `m` it is a register with an address. `None` if the modifier does not suit it.

@@ -3,8 +3,10 @@
 //! From the stack pointer on entry downwards, a frame holds the homed argument registers, the saved registers,
 //! padding, the slots, any dynamic allocations, and the outgoing arguments.
 
+use smallvec::SmallVec;
+
 use crate::mc::{PhysReg, RegSet};
-use crate::mir::{Function, Goal, Inst};
+use crate::mir::{Function, Goal, Inst, Operand};
 
 /// The part of a frame that the target decides.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,6 +44,19 @@ pub(crate) struct FrameLayout {
     pub(crate) goal: Goal,
 }
 
+/// Part of what an instruction does. An operand is a register or, as an input, a number.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FrameStep {
+    /// Sets the first to the sum of the others.
+    Add(Operand, Operand, Operand),
+    Multiply(Operand, Operand, i64),
+    /// A whole register, a base and an offset.
+    Load(Operand, Operand, i64),
+    Store(Operand, Operand, i64),
+}
+
+pub(crate) type FrameSteps = SmallVec<[FrameStep; 4]>;
+
 pub(crate) trait Frames {
     fn stack_pointer(&self) -> PhysReg;
 
@@ -60,6 +75,16 @@ pub(crate) trait Frames {
     fn frame_temporaries(&self, _layout: &FrameLayout) -> RegSet {
         RegSet::EMPTY
     }
+
+    /// The frame pointer, and the one other register through which prologues and epilogues pass values. `None` if the
+    /// target's frames cannot be described.
+    fn frame_step_registers(&self) -> Option<[PhysReg; 2]> {
+        None
+    }
+
+    /// Lists in order what `inst` does, if it is of a kind that a prologue, an epilogue or a push may end up with.
+    /// Call-frame information is derived from these steps, and any other result counts as unknown.
+    fn frame_steps(&self, _inst: &Inst, _steps: &mut FrameSteps) {}
 
     /// Rewrites `inst`, whose operand at `position` is a slot, to use the address `base + offset`. Returns the code
     /// that must run before it, which leaves the flags alone. Returns `None`, and changes nothing, to ask for a

@@ -25,9 +25,9 @@ pub(crate) use calls::{Calls, Carried, Element, Handler, Passing, Placement, Pla
 pub(crate) use combining::Combining;
 pub(crate) use context::{Context, dialect, legality};
 pub(crate) use costs::{CopyBatch, Cost, Costs};
-pub(crate) use emission::{Emission, SharedStep, Stream, TableFormat};
+pub(crate) use emission::{Emission, SharedStep, Stream, TableFormat, UnwindIndex};
 pub(crate) use emitter::Emitter;
-pub(crate) use frames::{FrameLayout, Frames, SaveArea};
+pub(crate) use frames::{FrameLayout, FrameStep, FrameSteps, Frames, SaveArea};
 pub(crate) use legality::Legality;
 pub(crate) use library::{Answer, Library, Transfer};
 pub(crate) use library_call::LibraryCall;

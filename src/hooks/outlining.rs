@@ -1,6 +1,6 @@
 //! What the machine outliner asks of a target.
 
-use crate::mc::{PhysReg, RegSet, SymbolId};
+use crate::mc::{Effects, PhysReg, RegSet, SymbolId};
 use crate::mir::Inst;
 
 /// How a repeated sequence ends, which decides how its one remaining copy is entered and left.
@@ -12,6 +12,16 @@ pub(crate) enum Ending {
     Call,
     /// It is jumped to, and returns for its user.
     Return,
+}
+
+impl Ending {
+    pub(crate) fn of(sequence: &[Inst]) -> Self {
+        match sequence.last() {
+            Some(last) if last.effects.contains(Effects::RETURN) => Self::Return,
+            Some(last) if last.effects.contains(Effects::CALL) => Self::Call,
+            _ => Self::Plain,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -67,6 +67,7 @@ bitflags! {
         const STACK_PROTECTOR = 1 << 12;
         const STACK_PROBES = 1 << 13;
         const NO_IMPLICIT_FLOAT = 1 << 14;
+        const UNWIND_TABLE = 1 << 15;
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::intrinsic::IntrinsicRow;
 use super::parse::{DebugRoots, Names, unquote};
 use super::pool::Pool;
-use super::verdicts::{MAY_UNWIND, Subject, Verdicts};
+use super::verdicts::{Subject, Verdicts};
 use super::{Constant, FunctionAttributes, FunctionFlags, Operand, ParamAttributes, Type, Types};
 use crate::support::diagnostic::{Diagnostic, Problem, Result, Severity, Span};
 use crate::support::index::{IndexVec, index_type};
@@ -38,6 +38,9 @@ pub(crate) struct Module<'s> {
     /// From `!llvm.commandline`.
     pub(crate) command_lines: Vec<Cow<'s, str>>,
     pub(crate) debug: DebugRoots<'s>,
+    /// It names its producer or its data layout, or some function has `uwtable`. Other IR is written by hand, and leaves
+    /// `nounwind` out without meaning anything by it.
+    pub(super) minds_unwinding: bool,
     pub(super) verdicts: Verdicts,
     /// For each name that has drawn a warning, its first place. Threads add to them as they read bodies.
     pub(super) warnings: Mutex<FxHashMap<(Subject, String), (Span, Diagnostic)>>,
@@ -199,6 +202,11 @@ impl<'s> Module<'s> {
         globals.filter_map(|(global, id)| Some((GlobalId(id), global, global.function()?)))
     }
 
+    /// Whether a program may unwind through a function with these flags.
+    pub(crate) fn needs_unwind_table(&self, flags: FunctionFlags) -> bool {
+        flags.contains(FunctionFlags::UNWIND_TABLE) || self.minds_unwinding && !flags.contains(FunctionFlags::NO_UNWIND)
+    }
+
     /// The alignment that a variable's definition gets. The optimizer assumes this one where none is written.
     pub(crate) fn definition_align(&self, global: &Global, variable: &Variable) -> u64 {
         const LARGE: u64 = 16;
@@ -228,16 +236,6 @@ impl<'s> Module<'s> {
         if span.start < first.start {
             *first = span;
         }
-    }
-
-    /// Warns of the first function that an exception may pass through, unless `uwtable` has drawn its warning.
-    pub(super) fn judge_unwinding(&mut self) -> Result<()> {
-        let warnings = self.warnings.get_mut().unwrap_or_else(PoisonError::into_inner);
-        if warnings.contains_key(&(Subject::Attribute, "uwtable".into())) {
-            return Ok(());
-        }
-        let unwinding = self.defined_functions().find(|it| !it.2.attributes.flags.contains(FunctionFlags::NO_UNWIND));
-        unwinding.map_or(Ok(()), |(_, global, _)| self.judge(Subject::Attribute, global.span, MAY_UNWIND, ""))
     }
 
     /// One for each name that is ignored in what has been read so far, in source order.

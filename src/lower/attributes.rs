@@ -10,9 +10,12 @@ impl Builder<'_, '_> {
         let ir::Function { attributes, params, result, .. } = self.signature;
         let refuse = |message: String| Problem::error(self.module.globals[self.input.id].span, message);
         self.function.keeps_calls_apart = self.body.keeps_calls_apart;
+        let frame = &mut self.function.frame;
+        frame.is_naked = attributes.flags.contains(FunctionFlags::NAKED);
+        frame.is_unwound = self.module.needs_unwind_table(attributes.flags);
         // A naked function leaves through its own assembly, so it saves nothing.
-        self.function.frame.never_returns = attributes.flags.contains(FunctionFlags::NAKED)
-            || attributes.flags.contains(FunctionFlags::NO_RETURN | FunctionFlags::NO_UNWIND);
+        frame.never_returns = frame.is_naked
+            || attributes.flags.contains(FunctionFlags::NO_RETURN | FunctionFlags::NO_UNWIND) && !frame.is_unwound;
         self.function.frame.reserves_frame_pointer =
             !matches!(attributes.frame_pointer, FramePointer::None | FramePointer::NonLeafNoReserve);
         self.function.frame.size_limit = attributes.frame_size_limit;

@@ -1,8 +1,11 @@
 //! A machine function: its blocks, registers, stack slots and jump tables.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Flow, Inst, Notes, Operand, RegClass, VReg, generic};
+use super::{Flow, FrameDescription, Inst, Notes, Operand, RegClass, VReg, generic};
 use crate::mc::{Opcode, PhysReg, RegSet, SymbolId};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::{IndexVec, index_type};
@@ -40,6 +43,9 @@ pub(crate) struct Function {
     pub(crate) keeps_calls_apart: bool,
     /// It is outlined code or enters some, so its calls and returns read and keep registers that they do not name.
     pub(crate) has_unnamed_operands: bool,
+    /// What the outlined code that it enters was made from, if frames are described.
+    pub(crate) outlined: Option<Arc<Sequences>>,
+    pub(crate) description: Option<Box<FrameDescription>>,
     pub(crate) notes: Notes,
     /// Under `-g`: each `origin` that has a `!dbg`, in order, and where the source names that node.
     pub(crate) locations: Vec<(u32, Span)>,
@@ -47,6 +53,9 @@ pub(crate) struct Function {
     pub(crate) span: Span,
     pub(crate) warnings: Vec<Problem>,
 }
+
+/// For each outlined function, the instructions that entering it stands for.
+pub(crate) type Sequences = FxHashMap<SymbolId, Vec<Inst>>;
 
 /// What an `INLINE_ASM` instruction refers to.
 #[derive(Clone, Debug, Default)]
@@ -113,8 +122,20 @@ pub(crate) struct Frame {
     pub(crate) size_limit: Option<u32>,
     /// It calls `setjmp` or the like, so no two values may share a slot.
     pub(crate) returns_twice: bool,
-    /// It is `noreturn` and `nounwind`, so nobody needs the callee-saved registers back.
+    /// It is `noreturn`, `nounwind` and without a table, so nobody needs the callee-saved registers back.
     pub(crate) never_returns: bool,
+    /// The program may unwind through it, and so leave it even from a call that never returns.
+    pub(crate) is_unwound: bool,
+    /// Its inline assembly makes the frame, if there is one.
+    pub(crate) is_naked: bool,
+    /// Once it is laid out: the registers that the prologue saves.
+    pub(crate) saved: RegSet,
+    /// Once it is laid out: only the frame pointer is at a known distance from the caller's frame.
+    pub(crate) loses_stack_pointer: bool,
+    /// Once it is laid out: its bytes, with the most that realigning can take and no dynamic allocation.
+    pub(crate) size: u64,
+    /// The bytes that are pushed for a moment, to free a register.
+    pub(crate) pushed_size: u32,
     /// For an interrupt handler that must preserve every register, the instruction that leaves it.
     pub(crate) interrupt_return: Option<Opcode>,
     /// Under `-g`, the slots that a variable may live in.
@@ -128,6 +149,13 @@ pub(crate) struct Home {
     pub(crate) slot: SlotId,
     /// A register and an offset, once the frame is laid out. A slot that no instruction uses gets none.
     pub(crate) address: Option<(PhysReg, i64)>,
+}
+
+impl Frame {
+    /// The most bytes of stack that the function takes, apart from dynamic allocations.
+    pub(crate) fn deepest(&self) -> u64 {
+        self.size + u64::from(self.pushed_size)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -14,6 +14,7 @@ mod function;
 mod inst;
 mod notes;
 mod print;
+mod unwinding;
 mod verify;
 
 pub(crate) use cfg::Cfg;
@@ -22,4 +23,5 @@ pub(crate) use function::*;
 pub(crate) use inst::*;
 pub(crate) use notes::{Note, Notes};
 pub(crate) use print::Printer;
+pub(crate) use unwinding::{FrameDescription, FrameRow, Whereabouts};
 pub(crate) use verify::{Fault, Verifier};

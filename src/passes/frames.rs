@@ -26,6 +26,8 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     let can_return = |id: BlockId| {
         !function.frame.never_returns && (function.goal == Goal::CompileTime || !function.blocks[id].flow.never_returns)
     };
+    // Except for an unwinder, which may start from a call there.
+    let is_unwound = function.frame.is_unwound && !function.frame.never_returns && function.frame.has_calls;
     let (clobbered, mut overwritten) = (target.caller_saved(), RegSet::EMPTY);
     for &id in &function.layout {
         let (mut inherited, mut written, mut has_slot, mut calls) = (RegSet::EMPTY, RegSet::EMPTY, false, false);
@@ -46,7 +48,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
             }
         }
         written |= if calls { clobbered } else { RegSet::EMPTY };
-        overwritten |= if can_return(id) { written } else { RegSet::EMPTY };
+        overwritten |= if can_return(id) || is_unwound { written } else { RegSet::EMPTY };
         usage[id] = Usage { touched: inherited | written, inherited, has_slot };
     }
     let area = target.save_area(function, overwritten & target.preserved(&function.frame));
@@ -57,7 +59,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     let needs_frame = |id: BlockId| {
         let Usage { touched, inherited, has_slot } = usage[id];
         // A backtrace from a call that never returns still reads the frame record.
-        let is_missed = can_return(id) || function.frame.keeps_frame_pointer;
+        let is_missed = can_return(id) || is_unwound || function.frame.keeps_frame_pointer;
         // Even on a path that never returns, a value in a saved register would not outlive an epilogue.
         has_slot || touched.meets(disturbed) || if is_missed { touched } else { inherited }.meets(area.saved)
     };
@@ -97,12 +99,14 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     if !unresolved.is_empty() {
         resolve_far_slots(function, &unresolved, target, address);
     }
-    warn_of_size(function, &layout, target.stack_align());
+    let frame = &mut function.frame;
+    (frame.saved, frame.loses_stack_pointer) = (area.saved, layout.loses_stack_pointer);
+    frame.size = layout.size as u64 + layout.realign.map_or(0, |align| u64::from(align - target.stack_align()));
+    warn_of_size(function);
 }
 
-/// Counts the most that realigning can take, and no dynamic allocation.
-fn warn_of_size(function: &mut Function, layout: &FrameLayout, stack_align: u32) {
-    let size = layout.size + layout.realign.map_or(0, |align| i64::from(align - stack_align));
+fn warn_of_size(function: &mut Function) {
+    let size = function.frame.size;
     if let Some(limit) = function.frame.size_limit.filter(|&limit| size > limit.into()) {
         let message = format!("this function's stack frame of {size} bytes exceeds the limit of {limit}");
         function.warnings.push(Problem::warning(function.span, message));

@@ -18,9 +18,11 @@ mod sink;
 mod staged_operands;
 mod tail_duplicate;
 mod tail_merge;
+mod unwinding;
 
 pub(crate) use movable::{close_gaps, insert_all, take};
 pub(crate) use outline::outline;
+pub(crate) use unwinding::describe_frame;
 
 use crate::hooks::{PassPoint, Target};
 use crate::mir::{Cfg, Function, Goal};

@@ -9,15 +9,17 @@
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::liveness::{Convention, blocks_that_pass_flags, live_in, live_out};
 use super::movable::{close_gaps, take};
+use super::unwinding::describe_outlined;
 use crate::hooks::{Ending, Outlining, Target};
 use crate::ir::{Linkage, Module};
-use crate::mc::{Effects, RegSet, SymbolId};
-use crate::mir::{Block, BlockId, Function, Goal, Inst, Operand, generic};
+use crate::mc::{Dwarf, Effects, RegSet, SymbolId};
+use crate::mir::{Block, BlockId, Function, Goal, Inst, Operand, Sequences, generic};
 
 /// The longest sequence looked for, which keeps the search linear.
 const MAX_LENGTH: usize = 48;
@@ -72,10 +74,12 @@ impl Repeat {
 }
 
 /// Outlines from `functions`, which all suit `target`, and returns the new functions, named by `new_symbol`.
+/// Given `dwarf`, it describes their frames too.
 pub(crate) fn outline(
     functions: &mut [&mut Function],
     target: &dyn Target,
     module: &Module,
+    dwarf: Option<&Dwarf>,
     mut new_symbol: impl FnMut() -> SymbolId,
 ) -> Vec<Function> {
     let mut text = Text::new(functions, target, module);
@@ -84,7 +88,7 @@ pub(crate) fn outline(
     let repeats = text.find_repeats(&mut sorted, target);
     let hope = |(index, repeat): (usize, &Repeat)| Some((repeat.rank(repeat.starts.len())?, index));
     let mut queue: BinaryHeap<_> = repeats.iter().enumerate().filter_map(hope).collect();
-    let mut outlined = Vec::new();
+    let (mut outlined, mut sequences) = (Vec::new(), Sequences::default());
     let mut uses = Vec::new();
     while let Some((hoped, index)) = queue.pop() {
         let repeat = &repeats[index];
@@ -106,6 +110,7 @@ pub(crate) fn outline(
             body.extend(insts.iter_mut().map(take));
             insts[0] = Inst { origin: body[0].origin, ..target.enter_outlined(repeat.ending, symbol) };
         }
+        sequences.extend(dwarf.map(|_| (symbol, body.clone())));
         target.finish_outlined(repeat.ending, &mut body);
         let mut function = Function { symbol, goal: Goal::MinSize, has_unnamed_operands: true, ..Function::default() };
         function.layout.push(function.blocks.push(Block { insts: body, ..Block::default() }));
@@ -113,6 +118,13 @@ pub(crate) fn outline(
     }
     for block in functions.iter_mut().flat_map(|function| function.blocks.iter_mut()) {
         close_gaps(&mut block.insts);
+    }
+    if let Some(dwarf) = dwarf {
+        let sequences = Arc::new(sequences);
+        for user in functions.iter_mut().filter(|function| function.has_unnamed_operands) {
+            user.outlined = Some(sequences.clone());
+        }
+        describe_outlined(functions, &mut outlined, &sequences, target, dwarf);
     }
     outlined
 }
@@ -161,10 +173,11 @@ impl Text {
                         continue;
                     }
                     let letter = *alphabet.entry((inst.opcode, &inst.operands[..])).or_insert_with(|| {
-                        let (ending, touched) = match inst.effects {
-                            effects if effects.contains(Effects::RETURN) => (Ending::Return, RegSet::EMPTY),
-                            effects if effects.contains(Effects::CALL) => (Ending::Call, access.read),
-                            _ => (Ending::Plain, access.read | access.written),
+                        let ending = Ending::of(std::slice::from_ref(inst));
+                        let touched = match ending {
+                            Ending::Return => RegSet::EMPTY,
+                            Ending::Call => access.read,
+                            Ending::Plain => access.read | access.written,
                         };
                         text.letters.push(Letter { size: target.cost(inst).bytes, ending, touched });
                         text.letters.len() as u32 - 1

@@ -106,6 +106,7 @@ fn lengthen(
             function.blocks[landing].insts.splice(..0, target.pop(victim));
             landing
         });
+        function.frame.pushed_size = target.stack_align();
         let stop = add_stop(function, id, at, to);
         let block = &mut function.blocks[stop];
         block.insts = target.push(victim);

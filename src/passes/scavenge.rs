@@ -72,8 +72,9 @@ pub(super) fn resolve_far_slots(
                 Some(_) => Default::default(),
                 None => (target.push(temporary), target.pop(temporary)),
             };
-            if free.is_none() && base == target.stack_pointer() {
-                offset += i64::from(target.stack_align());
+            if free.is_none() {
+                function.frame.pushed_size = target.stack_align();
+                offset += if base == target.stack_pointer() { target.stack_align().into() } else { 0 };
             }
             before.extend(target.resolve_far_slot(inst, position, (base, offset), temporary));
             inst.operands.push(Operand::Reg(temporary.into(), Role::Spoiled));

@@ -25,6 +25,8 @@ pub(super) struct Job<'a> {
     pub(super) is_position_independent: bool,
     /// Calls of some function draw a diagnostic.
     pub(super) forbids_calls: bool,
+    /// `None` if no frame is described.
+    pub(super) dwarf: Option<&'static mc::Dwarf>,
     pub(super) symbols: &'a Symbols,
     pub(super) modifiers: mc::Spellings,
     pub(super) unit: Unit<'a>,
@@ -144,7 +146,7 @@ impl<'a> Job<'a> {
             let own = items.iter_mut().filter(|item| std::ptr::eq(item.subtarget, subtarget));
             let mut functions: Vec<_> = own.filter_map(|item| item.function.as_mut()).collect();
             let new_symbol = || unused.next().expect("there are more names than functions");
-            let outlined = passes::outline(&mut functions, &*subtarget.target, self.module, new_symbol);
+            let outlined = passes::outline(&mut functions, &*subtarget.target, self.module, self.dwarf, new_symbol);
             items.extend(outlined.into_iter().map(|function| {
                 let (chunk, needs, record, timer) = Default::default();
                 Item { subtarget, function: Some(function), chunk, needs, record, timer }
@@ -173,6 +175,10 @@ impl<'a> Job<'a> {
         let target = worker.context.target;
         worker.is_allocated = true;
         worker.run_passes(&mut function, |function, run| passes::before_emission(function, target, run))?;
+        if let Some(dwarf) = self.dwarf.filter(|_| self.unit.describes_frame(&function)) {
+            worker.time("describe-frame", |_| passes::describe_frame(&mut function, target, dwarf));
+        }
+        worker.trace.frame(&function.frame);
         let mut chunk = worker.time("emit", |worker| {
             let mut annotator = worker.trace.annotator();
             self.unit.function(&function, number, target, target.features(), annotator.as_mut().map(|it| it as _))

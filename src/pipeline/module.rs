@@ -50,8 +50,13 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let is_position_independent = subtargets.is_position_independent;
     let symbols = emit::symbols(&module, is_position_independent).map_err(locate)?;
     let output = mc::Module::new(subtargets.machine, &symbols, format(options)).map_err(|error| vec![error])?;
-    let Options { function_sections, data_sections, .. } = *options;
-    let sections = emit::Options { function_sections, data_sections, position_independent: is_position_independent };
+    let Options { function_sections, data_sections, stack_size_section, .. } = *options;
+    let sections = emit::Options {
+        function_sections,
+        data_sections,
+        stack_size_section,
+        position_independent: is_position_independent,
+    };
     let debug = DebugInfo::new(&module, subtargets.machine, emit::global_symbol).map_err(locate)?;
     let unit = Unit::new(&module, &output, &symbols, sections, debug);
     // Inline assembly may use its macros, so it goes before any function.
@@ -66,6 +71,7 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
         options,
         is_position_independent,
         forbids_calls,
+        dwarf: architecture.machine.isa.dwarf().filter(|_| unit.describes_any_frame()),
         symbols: &symbols,
         modifiers,
         unit,
@@ -90,7 +96,8 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     timer.switch_to("emit");
     let (header, target) =
         (output.header(module.source_filename.as_deref().unwrap_or(&source.name)), &*subtargets.all[0].target);
-    let mut chunks = vec![header, job.unit.build_attributes(target), source_files, module_asm];
+    let mut chunks =
+        vec![header, job.unit.build_attributes(target), job.unit.frame_sections(target), source_files, module_asm];
     let mut records = Vec::with_capacity(items.len());
     for item in items {
         chunks.push(item.chunk);

@@ -61,6 +61,9 @@ pub(crate) struct Options {
     /// Put each variable in a section of its own
     #[arg(long)]
     pub(crate) data_sections: bool,
+    /// List the size of each function's frame in `.stack_sizes`, unless it is dynamic
+    #[arg(long)]
+    pub(crate) stack_size_section: bool,
     /// Print instructions as they are encoded: compressed, and with no aliases
     #[arg(long, visible_alias = "riscv-no-aliases")]
     pub(crate) no_aliases: bool,

@@ -16,6 +16,9 @@ pub(crate) mod oracle;
 mod processor;
 mod statistics;
 mod translate;
+#[cfg(all(test, feature = "oracles"))]
+#[path = "unwinding/tests.rs"]
+mod unwinding;
 
 pub(crate) use self::entry::{Invocation, Signature};
 pub(crate) use self::link::Input;

@@ -74,11 +74,17 @@ impl<'a> Processor<'a> {
 
     /// Runs the function at `address`, whose arguments are in place, until it returns.
     pub(super) fn call(&mut self, address: u64) -> Step {
+        self.call_watched(address, |_, _| {})
+    }
+
+    /// Shows `watch` the address of each instruction that is about to run.
+    pub(super) fn call_watched(&mut self, address: u64, mut watch: impl FnMut(&mut Self, u64)) -> Step {
         let (target, function_bit) = (self.platform.target, self.platform.elf().function_bit);
         let stack_pointer = Slot::register(target.stack_pointer());
         self.set_register(target.link_register(), (FINISH | function_bit).into());
         let mut address = address & !function_bit;
         while address != FINISH {
+            watch(self, address);
             self.spend(1)?;
             // The rotation sends a misaligned address out of range.
             let place = address.wrapping_sub(IMPORTS_START).rotate_right(self.unit_shift) as usize;

@@ -38,6 +38,8 @@ pub(crate) struct Record {
     pub(super) events: Vec<Event>,
     /// How many rewrites the combiner made, recorded or not.
     pub(super) rewrites: u64,
+    /// The bytes of its stack frame, and whether dynamic allocations add to them.
+    pub(super) frame: Option<(u64, bool)>,
     /// How often each name fired.
     pub(super) counts: BTreeMap<String, u64>,
     /// The cases that fired: each one's rule, and where it starts in its file.

@@ -20,6 +20,10 @@ pub(super) fn count(name: &str, count: u64) -> String {
     format!("{}\n", json!({ "event": "count", "name": name, "count": count }))
 }
 
+pub(super) fn frame(function: &str, bytes: u64, is_dynamic: bool) -> String {
+    format!("{}\n", json!({ "event": "frame", "function": function, "bytes": bytes, "dynamic": is_dynamic }))
+}
+
 pub(super) fn object(entry: Entry) -> Value {
     let mut object = match entry.event {
         Event::Block { id, .. } => json!({ "event": "block", "number": id.0 }),

@@ -128,6 +128,14 @@ impl<'a> Plan<'a> {
                 _ => format!("{count:8} {name}\n"),
             };
         }
+        for Record { function, frame, .. } in records.iter().filter(|_| self.options.stats) {
+            let Some((bytes, is_dynamic)) = *frame else { continue };
+            out += &match self.options.trace_format {
+                Format::Json => json::frame(function, bytes, is_dynamic),
+                _ if is_dynamic => format!("{bytes:8} bytes of stack in @{function}, and dynamic allocations\n"),
+                _ => format!("{bytes:8} bytes of stack in @{function}\n"),
+            };
+        }
         Ok(out)
     }
 

@@ -70,6 +70,11 @@ impl<'a> Trace<'a> {
         self.record
     }
 
+    /// Notes the size of the finished frame.
+    pub(crate) fn frame(&mut self, frame: &mir::Frame) {
+        self.record.frame = self.interest.contains(Interest::COUNTS).then(|| (frame.deepest(), frame.is_dynamic));
+    }
+
     /// Adds the trace so far to the error that has ended it.
     pub(crate) fn abandon(self, problem: Problem) -> Problem {
         match self.plan.events(&[self.record]).trim_end() {

@@ -111,24 +111,12 @@ define void @h() "colour"="blue" "target-features"="+zany" !mood !1 { ret void }
 }
 
 #[test]
-fn uwtable_warns_once_and_another_targets_attribute_not_at_all() {
+fn uwtable_warns_once_where_there_are_no_tables_and_another_targets_attribute_not_at_all() {
     let module =
         "define void @f() uwtable { ret void }\ndefine void @g() uwtable(sync) \"use-soft-float\" { ret void }";
-    let said = warnings("aarch64", module);
+    assert!(warnings("aarch64", module).is_empty());
+    let said = warnings("xstg", &module.replace("\"use-soft-float\"", ""));
     assert!(said.len() == 1 && said[0].starts_with("<stdin>:1:18: warning: `uwtable`"), "{said:?}");
-}
-
-#[test]
-fn a_function_of_clangs_that_may_unwind_draws_one_warning() {
-    let said = |attributes: &str, producer: &str| {
-        let functions =
-            format!("define void @f() nounwind {{ ret void }}\ndefine void @g() {attributes} {{ ret void }}");
-        warnings("riscv32", &format!("{functions}\n!llvm.ident = !{{!0}}\n!0 = !{{!\"{producer} version 1\"}}"))
-    };
-    let [unwinding, with_tables] = ["", "uwtable"].map(|attributes| said(attributes, "clang"));
-    assert!(unwinding.len() == 1 && unwinding[0].starts_with("<stdin>:2:13: warning: this function is not `nounwind`"));
-    assert!(with_tables.len() == 1 && with_tables[0].contains("`uwtable`"));
-    assert!(said("nounwind", "clang").is_empty() && said("", "another").is_empty());
 }
 
 #[test]

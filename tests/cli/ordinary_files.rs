@@ -158,8 +158,7 @@ fn ir_from_older_clangs_and_from_rustc_is_read() {
         let ir = std::fs::read(repository(&format!("tests/producers/{producer}.ll"))).unwrap();
         Sandbox::new().pipe("seldag run", &ir).succeeds();
         let compiled = Sandbox::new().pipe("seldag llc -verify-machineinstrs", &ir).expect_status(0);
-        let is_quiet =
-            compiled.stderr.matches("warning:").count() == compiled.stderr.matches("warning: `uwtable`").count();
+        let is_quiet = !compiled.stderr.contains("warning:");
         assert!(compiled.stdout.contains("main:") && is_quiet, "{compiled:?}");
     }
 }

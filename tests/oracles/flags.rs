@@ -152,7 +152,7 @@ fn every_feature_of_llvm_has_a_row() {
 }
 
 #[test]
-fn ordinary_output_draws_only_the_warning_about_unwind_tables() {
+fn ordinary_output_draws_no_warning() {
     let sandbox = Sandbox::new();
     sandbox.write("in.c", SAMPLE).write(
         "in.cpp",
@@ -179,6 +179,6 @@ fn ordinary_output_draws_only_the_warning_about_unwind_tables() {
     }
     for module in modules {
         let said = sandbox.pipe("seldag llc -O0 -filetype=null", module).expect_status(0).stderr;
-        assert_eq!(said.matches("warning:").count(), usize::from(said.contains("warning: `uwtable`")), "{said}");
+        assert!(!said.contains("warning:"), "{said}");
     }
 }

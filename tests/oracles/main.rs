@@ -24,4 +24,5 @@ mod rig;
 mod riscv_abis;
 mod simulator;
 mod tables;
+mod unwinding;
 mod view;

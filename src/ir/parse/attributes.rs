@@ -155,6 +155,11 @@ impl<'s> Reader<'_, 's> {
                 Attribute::Word(span) => match self.split_word(span) {
                     ("alignstack", bytes) => result.stack_align = Some(1 << word_alignment(span, bytes)?),
                     (word, _) => match function_flag(word) {
+                        // Not every target has the tables.
+                        Some(FunctionFlags::UNWIND_TABLE) => {
+                            result.flags |= FunctionFlags::UNWIND_TABLE;
+                            self.module.judge(Subject::Attribute, span, word, "")?;
+                        }
                         Some(flag) => result.flags |= flag,
                         None => self.module.judge(Subject::Attribute, span, word, "")?,
                     },
@@ -206,6 +211,7 @@ fn function_flag(word: &str) -> Option<FunctionFlags> {
         "optnone" => FunctionFlags::OPT_NONE,
         "noreturn" => FunctionFlags::NO_RETURN,
         "nounwind" => FunctionFlags::NO_UNWIND,
+        "uwtable" => FunctionFlags::UNWIND_TABLE,
         "cold" => FunctionFlags::COLD,
         "naked" => FunctionFlags::NAKED,
         "returns_twice" => FunctionFlags::RETURNS_TWICE,

@@ -12,8 +12,8 @@ use super::types::TypeExpr;
 use super::{Outline, Reader};
 use crate::ir::verdicts::Subject;
 use crate::ir::{
-    Comdat, DataLayout, Function, FunctionAttributes, Global, GlobalId, GlobalKind, Intrinsic, Linkage, Module,
-    Operand, Param, TlsModel, Type, Types, Variable, Visibility,
+    Comdat, DataLayout, Function, FunctionAttributes, FunctionFlags, Global, GlobalId, GlobalKind, Intrinsic, Linkage,
+    Module, Operand, Param, TlsModel, Type, Types, Variable, Visibility,
 };
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::source::UNDECODED;
@@ -41,16 +41,15 @@ impl<'s> Outline<'s> {
             libraries: Vec::new(),
             command_lines: Vec::new(),
             debug: Default::default(),
+            minds_unwinding: self.layout.is_some(),
             verdicts: self.verdicts,
             warnings: Default::default(),
             constants: Default::default(),
             names: self.names,
         };
-        let mut is_from_clang = false;
         for (name, list) in self.named_nodes {
             module.read_named_node(name, list)?;
-            is_from_clang |=
-                module.source(name) == "!llvm.ident" && module.strings(list).iter().any(|it| it.contains("clang"));
+            module.minds_unwinding |= module.source(name) == "!llvm.ident";
         }
         module.read_types(&self.types)?;
         let globals = self.globals.into_iter();
@@ -60,6 +59,7 @@ impl<'s> Outline<'s> {
                 Item::Global(mut global) => {
                     if let GlobalKind::Function(function) = &mut global.kind {
                         function.body = body;
+                        module.minds_unwinding |= function.attributes.flags.contains(FunctionFlags::UNWIND_TABLE);
                     }
                     check_linkage(&global)?;
                     module.read_attachments(
@@ -72,10 +72,6 @@ impl<'s> Outline<'s> {
             }
         }
         module.resolve_aliases()?;
-        // IR that is written by hand leaves `nounwind` out without meaning anything by it.
-        if is_from_clang {
-            module.judge_unwinding()?;
-        }
         Ok(module)
     }
 }

@@ -44,9 +44,6 @@ pub(crate) const fn harmless(_reason: &str) -> Verdict {
     Verdict::Harmless
 }
 
-/// Stands for the lack of `nounwind` on a function of clang's, which is all that `-fexceptions` may leave in the IR.
-pub(super) const MAY_UNWIND: &str = "no nounwind";
-
 /// Some rows of the table.
 pub(crate) type Rows = fn(Subject, &str) -> Option<Verdict>;
 
@@ -75,6 +72,10 @@ impl Verdicts {
                 matches!((shared, subject), (None, _) | (Some(Verdict::Warned(..)), Subject::Attribute));
             return if is_about_code { Some(harmless("no code is generated")) } else { shared };
         };
+        if let (Some(Verdict::Honoured), Subject::Attribute) = (shared, subject) {
+            // A target may lack what the others have.
+            return own(subject, name).or(shared);
+        }
         let foreign = || all(subject, name).filter(|_| subject != Subject::Feature);
         shared.or_else(|| own(subject, name)).or_else(|| foreign().map(|_| harmless("only another target acts on it")))
     }

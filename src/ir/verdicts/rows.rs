@@ -1,7 +1,7 @@
 //! The rows that hold for every target.
 
 use super::Verdict::{Honoured, Impossible, Refused, Warned};
-use super::{MAY_UNWIND, Subject, Verdict, harmless, is_among};
+use super::{Subject, Verdict, harmless, is_among};
 
 pub(super) fn shared(subject: Subject, name: &str) -> Option<Verdict> {
     match subject {
@@ -28,7 +28,7 @@ fn attribute(name: &str) -> Option<Verdict> {
         | "nooutline" | "noimplicitfloat" | "ssp" | "sspstrong" | "sspreq" | "target-cpu" | "target-features"
         | "target-abi" | "interrupt" | "frame-pointer" | "no-frame-pointer-elim" | "no-frame-pointer-elim-non-leaf"
         | "no-jump-tables" | "disable-tail-calls" | "probe-stack" | "warn-stack-size" | "dontcall-error"
-        | "dontcall-warn" => Honoured,
+        | "dontcall-warn" | "uwtable" => Honoured,
 
         "allocalign" | "allocptr" | "byref" | "captures" | "dead_on_return" | "dead_on_unwind" | "dereferenceable"
         | "dereferenceable_or_null" | "immarg" | "initializes" | "noalias" | "nocapture" | "noext" | "nofpclass"
@@ -68,15 +68,6 @@ fn attribute(name: &str) -> Option<Verdict> {
         "dllimport" | "dllexport" | "code_model" | "fn_ret_thunk_extern" | "hybrid_patchable" | "guard_nocf"
         | "no-prototype" | "indirect-tls-seg-refs"
             => harmless("LLVM acts on it only for other machines or object formats"),
-
-        "uwtable" => Warned(
-            "`uwtable` is ignored: no unwind tables are written, so nothing can unwind through this code",
-            "compile with -fno-asynchronous-unwind-tables, or rustc's -C force-unwind-tables=no",
-        ),
-        MAY_UNWIND => Warned(
-            "this function is not `nounwind`, but no unwind tables are written, so no exception can pass through it",
-            "compile with -fno-exceptions",
-        ),
 
         "inreg" | "inalloca" | "preallocated" | "swiftself" | "swiftasync" | "swifterror"
             => Impossible("this attribute changes the ABI, and is not supported", "use the C calling convention"),

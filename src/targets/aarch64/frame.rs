@@ -6,12 +6,13 @@
 use smallvec::SmallVec;
 
 use super::AArch64;
+use super::frame_steps::{self, UXTX};
 use super::isa::op::*;
 use super::isa::reg::{FP, LR, SP, is_float, x};
 use super::isa::split;
 use super::pseudos::{MOV, SCRATCH, inst};
 use super::transfer::{self, Mode, Transfer};
-use crate::hooks::{FrameLayout, Frames, SaveArea};
+use crate::hooks::{FrameLayout, FrameSteps, Frames, SaveArea};
 use crate::mc::{Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Inst, Operand, Reg};
 use crate::targets::common::frames;
@@ -30,7 +31,6 @@ pub(super) fn pointers(frame: &Frame) -> RegSet {
 fn add(to: PhysReg, mut from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
     let (def, size) = (Operand::def(to), amount.abs());
     if size >> 24 != 0 {
-        const UXTX: Operand = Operand::Imm(3 << 3);
         out.push(inst(MOV, &[Operand::def(SCRATCH), Operand::Imm(amount)]));
         return out.push(inst(ADDX_X, &[def, Operand::read(from), Operand::read(SCRATCH), UXTX]));
     }
@@ -161,6 +161,14 @@ impl Frames for AArch64 {
             add(SP, SP, step, &mut out);
         }
         out
+    }
+
+    fn frame_step_registers(&self) -> Option<[PhysReg; 2]> {
+        Some([FP, SCRATCH])
+    }
+
+    fn frame_steps(&self, inst: &Inst, steps: &mut FrameSteps) {
+        frame_steps::steps(inst, steps);
     }
 
     fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Option<Vec<Inst>> {

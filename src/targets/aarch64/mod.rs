@@ -13,6 +13,7 @@ mod erratum;
 mod extensions;
 mod flags;
 mod frame;
+mod frame_steps;
 pub(super) mod isa;
 mod outlining;
 mod pairing;

@@ -10,7 +10,7 @@ use super::isa::reg::{S0, S1, SP, T0};
 use super::pseudos::{LI, inst};
 use super::registers::{load, store};
 use super::saves::{ROUTINE_TEMPORARIES, Saves};
-use crate::hooks::{FrameLayout, Frames, SaveArea};
+use crate::hooks::{FrameLayout, FrameSteps, Frames, SaveArea};
 use crate::mc::{Effects, Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, generic};
 use crate::support::bits::{fits_signed, sign_extend};
@@ -150,6 +150,14 @@ impl Frames for RiscV {
         }
         let is_far = layout.size > MOST_IN_STEPS || layout.realign > Some(2048);
         if is_far { RegSet::single(TEMPORARY) } else { RegSet::EMPTY }
+    }
+
+    fn frame_step_registers(&self) -> Option<[PhysReg; 2]> {
+        Some([FRAME_POINTER, TEMPORARY])
+    }
+
+    fn frame_steps(&self, inst: &Inst, steps: &mut FrameSteps) {
+        self.steps(inst, steps);
     }
 
     fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Option<Vec<Inst>> {

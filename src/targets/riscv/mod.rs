@@ -10,6 +10,7 @@ mod costs;
 mod emit;
 mod floats;
 mod frame;
+mod frame_steps;
 pub(super) mod isa;
 mod outlining;
 mod pairing;

@@ -88,7 +88,7 @@ impl RiscV {
     }
 
     /// `registers` as a group that takes along what it can of a frame of `size` bytes.
-    fn group(&self, registers: RegSet, size: i64) -> Group {
+    pub(super) fn group(&self, registers: RegSet, size: i64) -> Group {
         let (count, word) = (registers.len() as u32 - 1, self.xlen / 8);
         if self.features.contains(ZCMP) {
             let least = i64::from(StackList { saved: count, extra: 0 }.bytes(self.features));

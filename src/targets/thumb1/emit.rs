@@ -6,7 +6,7 @@ use super::isa::reg::{LR, PC};
 use super::layout::{Branch, Form, Kind, Layout};
 use super::pools::Pool;
 use super::pseudos::*;
-use crate::hooks::{Emission, Selection, SharedStep, Stream, TableFormat};
+use crate::hooks::{Emission, Selection, SharedStep, Stream, TableFormat, UnwindIndex};
 use crate::mc::{self, Encoded, Expr, Label, Modifier, Operator, Reference};
 use crate::mir::{BlockId, Function, Inst, Operand, Reg, generic};
 use crate::support::diagnostic::Result;
@@ -32,7 +32,7 @@ impl Emission for Thumb1 {
                     for inst in insts {
                         stream.begin(inst);
                         self.emit(std::slice::from_ref(inst), stream);
-                        shared(SharedStep::Emitted(inst), stream)?;
+                        shared(SharedStep::Emitted(std::slice::from_ref(inst)), stream)?;
                     }
                     continue;
                 }
@@ -45,7 +45,7 @@ impl Emission for Thumb1 {
                 Kind::Table(_, blocks, width) => table(stream.operand(inst.operands[0]), blocks, width, stream),
                 _ => shared(SharedStep::InlineAsm(inst), stream)?,
             }
-            shared(SharedStep::Emitted(inst), stream)?;
+            shared(SharedStep::Emitted(std::slice::from_ref(inst)), stream)?;
         }
         pools.for_each(|pool| labels.pool(pool, &layout, stream));
         Ok(())
@@ -68,6 +68,10 @@ impl Emission for Thumb1 {
 
     fn table_format(&self, _branch: &Inst, _table: Label, _function: &Function) -> Option<TableFormat> {
         None
+    }
+
+    fn unwind_index(&self) -> Option<&dyn UnwindIndex> {
+        Some(self)
     }
 
     fn asm_operand(&self, operand: Operand, modifier: &str) -> Option<String> {

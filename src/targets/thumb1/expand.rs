@@ -26,11 +26,17 @@ struct Expander {
     /// The code of one pseudo-instruction.
     code: Vec<Inst>,
     flags_are_live: bool,
+    pushed_size: u32,
 }
 
 pub(super) fn expand_pseudos(function: &mut Function, target: &dyn Target) {
-    let mut expander =
-        Expander { goal: function.goal, uses: FxHashMap::default(), code: Vec::new(), flags_are_live: false };
+    let mut expander = Expander {
+        goal: function.goal,
+        uses: FxHashMap::default(),
+        code: Vec::new(),
+        flags_are_live: false,
+        pushed_size: 0,
+    };
     let mut has_far_stores = false;
     for inst in function.layout.iter().flat_map(|&id| &function.blocks[id].insts) {
         has_far_stores |= inst.opcode == STORE_FAR;
@@ -61,6 +67,7 @@ pub(super) fn expand_pseudos(function: &mut Function, target: &dyn Target) {
         additions.reverse();
         insert_all(insts, &mut additions);
     }
+    function.frame.pushed_size = expander.pushed_size;
 }
 
 impl Expander {
@@ -128,6 +135,7 @@ impl Expander {
         let borrow = |opcode| free.is_none().then(|| with_list(opcode, SP, RegSet::single(temporary)));
         let pushed = if free.is_none() && base == SP { 4 } else { 0 };
         let (high, low) = split_offset(base, immediate(store, 2) + pushed);
+        self.pushed_size = if free.is_none() { 4 } else { self.pushed_size };
         self.code.extend(borrow(PUSH));
         self.address(temporary, base, high);
         self.code.push(Inst::new(

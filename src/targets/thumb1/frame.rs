@@ -11,8 +11,8 @@ use super::isa::op::*;
 use super::isa::reg::{LR, R4, R5, R6, R7, R11, SP};
 use super::pseudos::*;
 use super::registers::{ARGUMENTS, HIGH_SAVED};
-use super::{Thumb1, layout};
-use crate::hooks::{FrameLayout, Frames, SaveArea};
+use super::{Thumb1, frame_steps, layout};
+use crate::hooks::{FrameLayout, FrameSteps, Frames, SaveArea};
 use crate::mc::{Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg};
 use crate::targets::common::frames;
@@ -191,6 +191,14 @@ impl Frames for Thumb1 {
             *exit = pop;
         }
         out
+    }
+
+    fn frame_step_registers(&self) -> Option<[PhysReg; 2]> {
+        Some([self.frame_pointer(), TEMPORARY])
+    }
+
+    fn frame_steps(&self, inst: &Inst, steps: &mut FrameSteps) {
+        frame_steps::steps(inst, steps);
     }
 
     fn resolve_slot(&self, user: &mut Inst, position: usize, base: PhysReg, offset: i64) -> Option<Vec<Inst>> {

@@ -12,6 +12,7 @@ mod costs;
 mod emit;
 mod expand;
 mod frame;
+mod frame_steps;
 pub(super) mod isa;
 mod layout;
 mod library;
@@ -24,6 +25,7 @@ mod registers;
 mod select;
 mod selects;
 pub(super) mod simulation;
+mod unwind_index;
 mod verdicts;
 
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};

@@ -10,13 +10,20 @@ mod select;
 
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Backend, Combining, Legality, Outlining, Settings, Target};
+use crate::ir::verdicts::{Subject, Verdict};
 use crate::mc::{Features, Table};
 use crate::rules::{RuleFile, rule_files};
 
 pub(super) static BACKEND: Backend = Backend {
     isa: &isa::InstructionSet,
     data_layout: |_| "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128",
-    rows: |_, _| None,
+    rows: |subject, name| {
+        let ignored = Verdict::Warned(
+            "`uwtable` is ignored: this target has no unwind tables",
+            "compile with -fno-asynchronous-unwind-tables",
+        );
+        (subject == Subject::Attribute && name == "uwtable").then_some(ignored)
+    },
     create,
 };
 

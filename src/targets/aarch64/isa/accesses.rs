@@ -84,4 +84,9 @@ impl Access {
     pub(crate) fn of(opcode: Opcode) -> Option<&'static Self> {
         ACCESSES.get(usize::from(*BY_OPCODE.get(usize::from(opcode.0))?))
     }
+
+    /// Like [`Self::of`], for the rows that add to their base too.
+    pub(crate) fn in_any_mode(opcode: Opcode) -> Option<&'static Self> {
+        Self::of(opcode).or_else(|| ACCESSES.iter().find(|it| it.pre_index == opcode || it.post_index == opcode))
+    }
 }

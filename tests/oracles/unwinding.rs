@@ -1,0 +1,78 @@
+//! The run-time unwinders of libgcc get through frames that seldag has described.
+
+use crate::common::{Sandbox, repository};
+
+/// Makes `unwound.o` at each level, as an object and by way of GNU's assembler, and calls `check` after each.
+fn for_each_build(sandbox: &Sandbox, clang: &str, assembler: &str, check: impl Fn()) {
+    sandbox.write("unwound.c", std::fs::read(repository("tests/programs/unwound.c")).unwrap());
+    for level in ["-O0", "-O2", "-Oz"] {
+        sandbox.run(&format!("clang-22 {clang} {level} -S -emit-llvm unwound.c")).succeeds();
+        sandbox.run("seldag llc unwound.ll -filetype=obj").succeeds();
+        check();
+        sandbox.run("seldag llc unwound.ll -stack-size-section").succeeds();
+        sandbox.run(&format!("{assembler} -c unwound.s")).succeeds();
+        check();
+    }
+}
+
+/// On RISC-V the linker relaxes the calls.
+#[test]
+fn an_exception_passes_through_compiled_c() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "main.cpp",
+        r#"extern "C" int outermost(int);
+           extern "C" void leave() { throw 7; }
+           volatile int one = 1;
+           int main() {
+             int a = one, b = one * 2, c = one * 3, d = one * 4, e = one * 5;
+             double real = one * 2.5;
+             try { outermost(1); } catch (int thrown) {
+               return !(thrown == 7 && a == 1 && b == 2 && c == 3 && d == 4 && e == 5 && real == 2.5);
+             }
+             return 2;
+           }"#,
+    );
+    for machine in ["aarch64", "riscv64"] {
+        let triple = format!("{machine}-linux-gnu");
+        sandbox.run(&format!("clang-22 --target={triple} -O2 -c main.cpp")).succeeds();
+        for_each_build(&sandbox, &format!("--target={triple}"), &format!("{triple}-gcc"), || {
+            sandbox.run(&format!("{triple}-gcc -pie main.o unwound.o -lstdc++ -o program")).succeeds();
+            sandbox.run(&format!("qemu-{machine} -L /usr/{triple} program")).succeeds();
+        });
+    }
+}
+
+#[test]
+fn arms_index_gives_the_outermost_caller_its_registers_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "main.c",
+        r#"#include <unwind.h>
+           __asm__(".globl _start; .thumb_func; _start: .fnstart\n"
+                   ".irp n, 8, 9, 10, 11; movs r0, #\\n; mov r\\n, r0; .endr\n"
+                   ".irp n, 4, 5, 6, 7; movs r\\n, #\\n; .endr\n"
+                   "movs r0, #1; bl outermost; back: nop; .fnend");
+           extern char back[];
+           static void quit(int status) { __asm__ volatile("movs r0, %0; movs r7, #1; svc 0" : : "l"(status) : "r0"); }
+           void abort(void) { for (;;) quit(3); }
+           void *memcpy(void *to, const void *from, unsigned size) {
+             while (size--) ((volatile char *)to)[size] = ((const char *)from)[size];
+             return to;
+           }
+           static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *unused) {
+             if (_Unwind_GetIP(context) != ((unsigned)back & ~1)) return _URC_NO_REASON;
+             for (int n = 4; n < 12; n++) if (_Unwind_GetGR(context, n) != n) quit(1);
+             quit(0);
+           }
+           void leave(void) { _Unwind_Backtrace(visit, 0); quit(2); }"#,
+    );
+    let gcc = "arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb";
+    sandbox.run(&format!("{gcc} -O1 -ffreestanding -funwind-tables -c main.c")).succeeds();
+    for chain in ["", "-fno-omit-frame-pointer -mframe-chain=aapcs"] {
+        for_each_build(&sandbox, &format!("--target=thumbv6m-none-eabi -funwind-tables {chain}"), gcc, || {
+            sandbox.run(&format!("{gcc} -nostdlib main.o unwound.o -lgcc -o program")).succeeds();
+            sandbox.run("qemu-arm program").succeeds();
+        });
+    }
+}
