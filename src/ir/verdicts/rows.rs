@@ -33,7 +33,7 @@ fn attribute(name: &str) -> Option<Verdict> {
         "allocalign" | "allocptr" | "byref" | "captures" | "dead_on_return" | "dead_on_unwind" | "dereferenceable"
         | "dereferenceable_or_null" | "immarg" | "initializes" | "noalias" | "nocapture" | "noext" | "nofpclass"
         | "nonnull" | "noundef" | "range" | "readnone" | "readonly" | "writable" | "writeonly"
-        | "allockind" | "allocsize" | "alloc-family" | "argmemonly" | "inaccessiblememonly"
+        | "allockind" | "allocsize" | "alloc-family alloc-variant-zeroed" | "argmemonly" | "inaccessiblememonly"
         | "inaccessiblemem_or_argmemonly" | "memory" | "mustprogress" | "nocallback" | "nocreateundeforpoison"
         | "nofree" | "norecurse" | "nosync" | "speculatable" | "willreturn" | "vscale_range" | "modular-format"
         | "vector-function-abi-variant" | "llvm.assume"
