@@ -52,8 +52,10 @@ const OPERATIONS: &[&str] = &[
     "%x = fcmp ogt T %a, %b  %y = fcmp ueq T %a, %b  %z = fcmp ult T %a, %b  %w = fcmp ord T %a, %b
      %p = select i1 %x, T 1.0, T 0.0  %q = select i1 %y, T 2.0, T %p  %s = select i1 %z, T 4.0, T 8.0
      %t = select i1 %w, T %s, T 16.0  %r = fadd T %q, %t",
+    // The sign of a NaN that an operation makes is up to the machine, so it is not copied.
     "%x = fneg T %a  %y = fneg T %b  %z = call T @llvm.fma(T %x, T %b, T %y)  %w = call T @llvm.fma(T %b, T %y, T %z)
-     %v = call T @llvm.fma(T %a, T %a, T %y)  %r = call T @llvm.copysign(T %w, T %v)",
+     %v = call T @llvm.fma(T %a, T %a, T %y)  %is_number = fcmp ord T %v, 0.0  %sign = select i1 %is_number, T %v, T 1.0
+     %r = call T @llvm.copysign(T %w, T %sign)",
     "%size = call T @llvm.fabs(T %a)  %huge = fdiv T 1.0, 0.0  %x = fcmp one T %size, %huge
      %y = fcmp oeq T %size, %huge  %twice = fmul T %a, 2.0  %z = select i1 %x, T %twice, T 3.0
      %r = select i1 %y, T 5.0, T %z",
