@@ -25,6 +25,9 @@ pub(super) struct Mc {
     /// The ABI that the object's header names, such as lp64d; by default, the one that suits the features
     #[arg(long, value_name = "ABI")]
     target_abi: Option<String>,
+    /// A folder in which `.include` and `.incbin` look, after the working folder; may be repeated
+    #[arg(short = 'I', value_name = "FOLDER")]
+    include_folders: Vec<PathBuf>,
     /// What to write
     #[arg(long, value_enum, default_value = "asm")]
     filetype: FileType,
@@ -104,8 +107,12 @@ impl Tool for Mc {
             FileType::Obj => Format::Object,
             _ => Format::Text { style: self.processor.style(self.print_imm_hex), show_encoding: self.show_encoding },
         };
-        let translate = if self.disassemble && !self.assemble { mc::disassemble } else { mc::assemble };
-        let (output, warnings) = translate(&files::read_source(&self.input)?, machine, format)?;
+        let source = files::read_source(&self.input)?;
+        let (output, warnings) = if self.disassemble && !self.assemble {
+            mc::disassemble(&source, machine, format)?
+        } else {
+            mc::assemble_including(&source, machine, format, &self.include_folders)?
+        };
         warnings.iter().for_each(report);
         if self.filetype != FileType::Null {
             files::write_output(&self.output, output)?;

@@ -92,6 +92,8 @@ pub(crate) enum Field {
     Leb128(Update),
     /// `count` bits of the value, starting with bit `from`, at bit `at` of a 32-bit instruction.
     Bits { from: u32, count: u32, at: u32 },
+    /// What a 32-bit instruction becomes with the value, unless that does not fit.
+    Rewritten(fn(u32, i64) -> Option<u32>),
     /// The operand whose fixup has this relocation, with the number that the fixup makes of the value.
     Like(RelocationType),
 }

@@ -21,6 +21,7 @@ pub(crate) struct Fixup {
     pub(super) thread_local: bool,
     pub(super) shuns_registers: bool,
     pub(super) takes_idle_operator: bool,
+    pub(super) is_read_apart: bool,
 }
 
 /// When layout knows a fixup's value.
@@ -55,6 +56,7 @@ impl Fixup {
             thread_local: false,
             shuns_registers: false,
             takes_idle_operator: false,
+            is_read_apart: false,
         }
     }
 
@@ -91,6 +93,11 @@ impl Fixup {
     /// The symbol may have an operator that changes nothing, such as `@plt` or `:pg_hi21:`.
     pub(crate) const fn with_idle_operator(self) -> Self {
         Self { takes_idle_operator: true, ..self }
+    }
+
+    /// Its operator decides other operands too, so only `Isa::pseudo_instruction` reads it.
+    pub(crate) const fn read_apart(self) -> Self {
+        Self { is_read_apart: true, ..self }
     }
 
     pub(crate) const fn thread_local(self) -> Self {

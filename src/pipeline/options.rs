@@ -70,6 +70,9 @@ pub(crate) struct Options {
     /// Print each instruction's bytes beside it
     #[arg(long)]
     pub(crate) show_mc_encoding: bool,
+    /// A folder in which inline assembly's `.include` and `.incbin` look, after the working folder; may be repeated
+    #[arg(short = 'I', value_name = "FOLDER")]
+    pub(crate) include_folders: Vec<PathBuf>,
     /// Combines and selection patterns to try before the built-in ones; may be repeated
     #[arg(long, value_name = "FILE")]
     pub(crate) rules: Vec<PathBuf>,

@@ -23,6 +23,7 @@ mod register_names;
 mod rig;
 mod riscv_abis;
 mod simulator;
+mod spellings;
 mod tables;
 mod unwinding;
 mod view;

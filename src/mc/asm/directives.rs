@@ -1,5 +1,7 @@
 //! The directives that every instruction set has, and those among them that describe symbols.
 
+use std::path::PathBuf;
+
 use super::{Mistake, Parsed, Parser};
 use crate::mc::{Attribute, Binding, Section, SymbolId, SymbolKind, Visibility};
 use crate::support::diagnostic::suggestion;
@@ -188,14 +190,17 @@ impl Parser<'_, '_> {
         Ok((tag, Attribute::Number(self.constant_in(0..=i64::MAX)? as u64)))
     }
 
-    /// Reads the name of a file, and then the file.
+    /// Reads the name of a file, and then the file, from the working folder or else the first of `-I` that has it.
     pub(super) fn file(&mut self) -> Parsed<(String, Vec<u8>)> {
-        let (start, path) = (self.position(), self.text_string()?);
+        let (start, name) = (self.position(), PathBuf::from(self.text_string()?));
+        let elsewhere = self.out.module.include_folders.iter().map(|folder| folder.join(&name));
+        let found = [name.clone()].into_iter().chain(elsewhere).find(|path| path.exists() && !path.is_dir());
+        let path = found.unwrap_or(name);
         // A device might never end.
         if std::fs::metadata(&path).is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(Mistake::new(start, format!("`{path}` is not a regular file")));
+            return Err(Mistake::new(start, format!("`{}` is not a regular file", path.display())));
         }
-        let bytes = crate::support::files::read(path.as_ref()).map_err(|error| Mistake::new(start, error.message))?;
-        Ok((path, bytes))
+        let bytes = crate::support::files::read(&path).map_err(|error| Mistake::new(start, error.message))?;
+        Ok((path.display().to_string(), bytes))
     }
 }

@@ -21,8 +21,12 @@ impl Parser<'_, '_> {
     pub(crate) fn constant(&mut self) -> Parsed<i64> {
         let start = self.position();
         let expr = self.expression()?;
-        let number = expr.evaluate(self.scope).ok().and_then(Value::number);
-        number.ok_or_else(|| Mistake::expected(start, "a constant whose value is known at this point"))
+        self.known_number(&expr)
+            .ok_or_else(|| Mistake::expected(start, "a constant whose value is known at this point"))
+    }
+
+    pub(crate) fn known_number(&self, expr: &Expr) -> Option<i64> {
+        expr.evaluate(self.scope).ok().and_then(Value::number)
     }
 
     pub(crate) fn constant_in(&mut self, range: RangeInclusive<i64>) -> Parsed<i64> {
@@ -87,6 +91,7 @@ impl Parser<'_, '_> {
         let fixup = self.fixups.iter().find(|fixup| fixup.modifier == modifier);
         let value = expr.evaluate(self.scope).ok().filter(|value| value.modifier == Modifier::NONE);
         match (value.and_then(Value::number), fixup) {
+            (_, Some(fixup)) if fixup.is_read_apart => return Err(Mistake::expected(start, "")),
             (Some(number), _) if modifier == Modifier::NONE => return Ok(Operand::Imm(number)),
             (Some(number), Some(fixup)) if fixup.known == Known::IfConstant => {
                 return Ok(Operand::Imm((fixup.value)(number, 0)));

@@ -16,6 +16,8 @@ mod reader;
 mod scope;
 mod sections;
 
+use std::path::PathBuf;
+
 pub(super) use matcher::Mnemonics;
 pub(crate) use parser::{Mistake, Parsed, Parser};
 use reader::{MOST_ERRORS, Reader};
@@ -30,9 +32,19 @@ pub(crate) type Product = (Vec<u8>, Vec<Diagnostic>);
 
 /// Assembles a file. The warnings come before the errors.
 pub(crate) fn assemble(source: &Source, machine: Machine, format: Format) -> Result<Product, Vec<Diagnostic>> {
+    assemble_including(source, machine, format, &[])
+}
+
+/// Like [`assemble`], with the folders of `-I`.
+pub(crate) fn assemble_including(
+    source: &Source,
+    machine: Machine,
+    format: Format,
+    include_folders: &[PathBuf],
+) -> Result<Product, Vec<Diagnostic>> {
     refuse_binary(&source.text, "assembly text").map_err(|problem| vec![source.locate(problem)])?;
     let symbols = Symbols::default();
-    let module = Module::new(machine, &symbols, format).map_err(|error| vec![error])?;
+    let module = Module::new(machine, &symbols, format).map_err(|error| vec![error])?.including_from(include_folders);
     let mut out = Builder::new(&module, None);
     out.assume_section(Section::named(".text"));
     let mut scope = Scope::default();

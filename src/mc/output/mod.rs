@@ -23,6 +23,7 @@ mod text;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 pub(crate) use builder::Builder;
@@ -51,6 +52,7 @@ pub(crate) struct Module<'a> {
     pub(super) symbols: &'a Symbols,
     format: Format,
     pub(super) prelude: OnceLock<Prelude>,
+    pub(super) include_folders: &'a [PathBuf],
 }
 
 /// A finished part of a file.
@@ -83,7 +85,12 @@ impl<'a> Module<'a> {
         if matches!(format, Format::Object) && machine.isa.elf().is_none() {
             return Err(Diagnostic::error("this target has no object format").help("use `-filetype=asm`"));
         }
-        Ok(Self { machine, symbols, format, prelude: OnceLock::new() })
+        Ok(Self { machine, symbols, format, prelude: OnceLock::new(), include_folders: &[] })
+    }
+
+    /// Has `.include` and `.incbin` look in these folders, in order, for a file that the working folder lacks.
+    pub(crate) fn including_from(self, include_folders: &'a [PathBuf]) -> Self {
+        Self { include_folders, ..self }
     }
 
     /// Starts a chunk in no section. `number` goes into the names of its labels, as the 3 in `.LBB3_1`, so chunks with

@@ -125,7 +125,7 @@ impl Relocator<'_> {
             Field::Nothing => return Ok(()),
             Field::Data(bits) | Field::Wrapping(bits, _) => (bits.div_ceil(8) as usize, None),
             Field::Leb128(_) => (old.iter().take(9).take_while(|&&byte| byte >= 0x80).count() + 1, None),
-            Field::Bits { .. } => (4, None),
+            Field::Bits { .. } | Field::Rewritten(_) => (4, None),
             Field::Like(kind) => {
                 self.kinds.patches.get(&kind).map(|it| (it.size(), Some(*it))).ok_or("is not supported")?
             }
@@ -166,6 +166,7 @@ impl Relocator<'_> {
             }
             (Field::Wrapping(bits, update), _) => with_bits(updated(current as u64, update, value), bits, 0),
             (Field::Bits { from, count, at }, _) => with_bits(value as u64 >> from, count, at),
+            (Field::Rewritten(rewrite), _) if let Some(new) = rewrite(current as u32, value) => new.into(),
             (Field::Leb128(update), _) => {
                 let number = bytes.iter().rev().fold(0, |high, byte| high << 7 | u64::from(byte & 0x7f));
                 let number = u128::from(updated(number, update, value));

@@ -3,7 +3,7 @@
 use object::elf::*;
 
 use super::isa::reg::TPIDR;
-use crate::hooks::Field::{Bits, Data, Like, Nothing};
+use crate::hooks::Field::{Bits, Data, Like, Nothing, Rewritten};
 use crate::hooks::Origin::{Place, ThreadPointer};
 use crate::hooks::Referent::{AddressEntry, DescriptorEntry, OffsetEntry};
 use crate::hooks::{Field, Relocation, Simulator};
@@ -28,6 +28,18 @@ const fn halfword(index: u32) -> Field {
     Bits { from: 16 * index, count: 16, at: 5 }
 }
 
+/// The operand of a `movz`, which becomes a `movn` for a negative value. A `movk` stays what it is.
+fn signed_halfword<const INDEX: u32>(instruction: u32, value: i64) -> Option<u32> {
+    const IS_MOVK: u32 = 1 << 29;
+    const IS_NOT_MOVN: u32 = 1 << 30;
+    let (opcode, bits) = match value >> (16 * INDEX) {
+        bits if instruction & IS_MOVK != 0 => (IS_NOT_MOVN, bits & 0xffff),
+        bits @ 0.. => (IS_NOT_MOVN, bits),
+        bits => (0, !bits),
+    };
+    Some(instruction & !(IS_NOT_MOVN | 0xffff << 5) | opcode | u32::from(u16::try_from(bits).ok()?) << 5)
+}
+
 const fn thread_offset(kind: RelocationType, field: Field) -> Relocation {
     Relocation::new(kind, field).from(ThreadPointer)
 }
@@ -38,10 +50,21 @@ const RELOCATIONS: &[Relocation] = &[
     Relocation::new(R_AARCH64_ADR_GOT_PAGE, PAGE).of(AddressEntry),
     Relocation::new(R_AARCH64_LD64_GOT_LO12_NC, LOAD).of(AddressEntry),
     Relocation::new(R_AARCH64_GOT_LD_PREL19, LITERAL).of(AddressEntry),
-    Relocation::new(R_AARCH64_MOVW_UABS_G0_NC, halfword(0)),
-    Relocation::new(R_AARCH64_MOVW_UABS_G1_NC, halfword(1)),
-    Relocation::new(R_AARCH64_MOVW_UABS_G2_NC, halfword(2)),
-    Relocation::new(R_AARCH64_MOVW_UABS_G3, halfword(3)),
+    Relocation::new(R_AARCH64_MOVW_SABS_G0, Rewritten(signed_halfword::<0>)),
+    Relocation::new(R_AARCH64_MOVW_SABS_G1, Rewritten(signed_halfword::<1>)),
+    Relocation::new(R_AARCH64_MOVW_SABS_G2, Rewritten(signed_halfword::<2>)),
+    Relocation::new(R_AARCH64_MOVW_PREL_G0, Rewritten(signed_halfword::<0>)).from(Place),
+    Relocation::new(R_AARCH64_MOVW_PREL_G1, Rewritten(signed_halfword::<1>)).from(Place),
+    Relocation::new(R_AARCH64_MOVW_PREL_G2, Rewritten(signed_halfword::<2>)).from(Place),
+    Relocation::new(R_AARCH64_MOVW_PREL_G3, Rewritten(signed_halfword::<3>)).from(Place),
+    Relocation::new(R_AARCH64_MOVW_PREL_G0_NC, halfword(0)).from(Place),
+    Relocation::new(R_AARCH64_MOVW_PREL_G1_NC, halfword(1)).from(Place),
+    Relocation::new(R_AARCH64_MOVW_PREL_G2_NC, halfword(2)).from(Place),
+    thread_offset(R_AARCH64_TLSLE_MOVW_TPREL_G0, Rewritten(signed_halfword::<0>)),
+    thread_offset(R_AARCH64_TLSLE_MOVW_TPREL_G1, Rewritten(signed_halfword::<1>)),
+    thread_offset(R_AARCH64_TLSLE_MOVW_TPREL_G2, Rewritten(signed_halfword::<2>)),
+    thread_offset(R_AARCH64_TLSLE_MOVW_TPREL_G0_NC, halfword(0)),
+    thread_offset(R_AARCH64_TLSLE_MOVW_TPREL_G1_NC, halfword(1)),
     Relocation::new(R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21, PAGE).of(OffsetEntry),
     Relocation::new(R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC, LOAD).of(OffsetEntry),
     Relocation::new(R_AARCH64_TLSIE_LD_GOTTPREL_PREL19, LITERAL).of(OffsetEntry),
@@ -105,7 +128,7 @@ mod tests {
         let guest = Guest {
             machine: crate::targets::machine("aarch64").unwrap().with_listed_features(),
             clang_flags: "--target=aarch64-linux",
-            qemu: "qemu-aarch64 -cpu cortex-a53",
+            qemu: "qemu-aarch64 -cpu cortex-a76",
             prelude: PRELUDE,
             filler: 0,
             registers: integers.chain(floats).chain([(SP, 432, 8), (TPIDR, 0, 8)]).collect(),

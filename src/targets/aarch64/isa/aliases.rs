@@ -1,7 +1,7 @@
 //! The other names of instructions. With `=` the printer uses one too, the first that fits; with `=>` it is only read.
 
 use super::conversions::At;
-use super::feature::{BASE, V8_2};
+use super::feature::{BASE, BTI, BTIE, LSE, PAUTH, RAS, V8_2};
 use super::op::*;
 use crate::mc::{Form, aliases};
 
@@ -18,8 +18,10 @@ macro_rules! forms {
     (
         widths { $($syntax:literal $needs:ident $arrow:tt $narrow:ident $wide:ident $operands:literal $(via $via:ident)?;)* }
         plain { $($plain_syntax:literal $plain_arrow:tt $long:ident $plain_operands:literal;)* }
+        hints { $($hint_syntax:literal $hint_needs:ident $hint_arrow:tt $number:literal;)* }
     ) => {
-        pub(super) static ALIASES: [Form; 2 * [$($syntax),*].len() + [$($plain_syntax),*].len()] = [
+        pub(super) static ALIASES: [Form; 2 * [$($syntax),*].len() + [$($plain_syntax,)* $($hint_syntax),*].len()] = [
+            $(Form::new($hint_syntax, $hint_needs, X64, HINT, $number, None, aliases!(@printed $hint_arrow), None),)*
             $(Form::new($plain_syntax, BASE, X64, $long, $plain_operands, None, aliases!(@printed $plain_arrow), None),)*
             $(
                 Form::new($syntax, $needs, W32, $narrow, $operands, None, aliases!(@printed $arrow), conversion!(32 $($via)?)),
@@ -37,6 +39,9 @@ forms! {
         "mov {d}, #{value}"                   BASE  =   MOVZW   MOVZX    "d, value, 0"         via MOVE_ZERO;
         "mov {d}, #{value}"                   BASE  =   MOVNW   MOVNX    "d, value, 0"         via MOVE_NOT;
         "mov {dsp}, #{value}"                 BASE  =   ORRW_I  ORRX_I   "dsp, xzr, value"     via MOVE_MASK;
+        "movz {d}, #{part}"                   BASE  =   MOVZW   MOVZX    "d, part, 0"          via IMPLIED_SHIFT;
+        "movn {d}, #{part}"                   BASE  =   MOVNW   MOVNX    "d, part, 0"          via IMPLIED_SHIFT;
+        "movk {d}, #{part}"                   BASE  =   MOVKW   MOVKX    "d, part, 0"          via IMPLIED_SHIFT;
         "mvn {d}, {m}{turn}"                  BASE  =   ORNW_S  ORNX_S   "d, xzr, m, turn";
 
         "cmp {nsp}, #{imm12}{lsl12}"          BASE  =   SUBSW_I SUBSX_I  "xzr, nsp, imm12, lsl12";
@@ -104,6 +109,8 @@ forms! {
         "cinc {d}, {n}, {opposite}"           BASE  =   CSINCW  CSINCX   "d, n, n, opposite";
         "cinv {d}, {n}, {opposite}"           BASE  =   CSINVW  CSINVX   "d, n, n, opposite";
         "cneg {d}, {n}, {opposite}"           BASE  =   CSNEGW  CSNEGX   "d, n, n, opposite";
+
+        "st{update}{release}{size} {m}, [{base}]"  LSE  =  UPDATEW UPDATEX  "update, 0, release, size, m, xzr, base";
     }
 
     plain {
@@ -121,17 +128,33 @@ forms! {
         "umnegl {xd}, {wn}, {wm}"             =   UMSUBL   "xd, wn, wm, xzr";
         "b{cond} {branch}"                    =>  B_COND   "cond, branch";
         "ret"                                 =   RET_TO   "x30";
-        "nop"                                 =   HINT     "0";
-        "yield"                               =   HINT     "1";
-        "wfe"                                 =   HINT     "2";
-        "wfi"                                 =   HINT     "3";
-        "sev"                                 =   HINT     "4";
-        "sevl"                                =   HINT     "5";
+        "ssbb"                                =   DSB      "0";
+        "pssbb"                               =   DSB      "4";
+        "dcps{level}"                         =   DCPS     "level, 0";
+        "sys #{op1}, {crn}, {crm}, #{op2}"    =   SYS      "op1, crn, crm, op2, xzr";
         "isb sy"                              =>  ISB      "";
         "mov {vd}{bytes}, {vn}{bytes}"        =   ORR_V    "vd, bytes, vn, vn";
         "ins {vacc}.d[{lane}], {xn}"          =>  INS_D    "vacc, lane, xn";
         "umov {xd}, {vn}.d[{lane}]"           =>  UMOV_D   "xd, vn, lane";
         "fmov {sd}, #0.0"                     =>  FMOVSW   "sd, xzr";
         "fmov {dd}, #0.0"                     =>  FMOVDX   "dd, xzr";
+    }
+
+    // As in llvm-mc, some are always read but are printed by name only with their feature.
+    hints {
+        "nop"             BASE   =   "0";
+        "yield"           BASE   =   "1";
+        "wfe"             BASE   =   "2";
+        "wfi"             BASE   =   "3";
+        "sev"             BASE   =   "4";
+        "sevl"            BASE   =   "5";
+        "esb"             RAS    =   "16";
+        "csdb"            BASE   =   "20";
+        "{signing}"       BASE   =>  "signing";
+        "{signing}"       PAUTH  =   "signing";
+        "bti r"           BASE   =>  "32";
+        "bti r"           BTIE   =   "32";
+        "bti {arrivals}"  BASE   =>  "arrivals";
+        "bti {arrivals}"  BTI    =   "arrivals";
     }
 }

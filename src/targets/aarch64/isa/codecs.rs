@@ -1,7 +1,7 @@
 //! The operands that have an encoding or a spelling of their own.
 
 use super::bitmask;
-use crate::mc::{Codec, Mistake, Modifier, Operand, Parsed, Parser, Printer};
+use crate::mc::{Codec, Mistake, Modifier, Operand, Parsed, Parser, PhysReg, Printer, RegView};
 use crate::support::bits::{fits_signed, fits_unsigned, low_mask, sign_extend};
 
 pub(super) fn number(operand: Operand) -> Option<i64> {
@@ -335,5 +335,39 @@ impl Codec for ExceptionCode {
             0 => printer.text("0"),
             code => printer.display(format_args!("{code:#x}")),
         };
+    }
+}
+
+/// Two registers of this view in a row, as the number of the first, which is even.
+pub(super) struct RegisterPair(pub(super) &'static RegView);
+
+impl Codec for RegisterPair {
+    fn width(&self) -> u32 {
+        5
+    }
+
+    fn encode(&self, operand: Operand) -> Option<u64> {
+        number(operand).filter(|first| first & !30 == 0).map(|first| first as u64)
+    }
+
+    fn decode(&self, field: u64) -> Option<Operand> {
+        (field & 1 == 0).then_some(Operand::Imm(field as i64))
+    }
+
+    fn describe(&self) -> String {
+        format!("{} with an even number, and then the next", self.0.description)
+    }
+
+    fn print(&self, operand: Operand, printer: &mut Printer) {
+        let first = printed_number(operand) as u16;
+        self.0.names.print(PhysReg(first), printer.out);
+        self.0.names.print(PhysReg(first + 1), printer.text(", ").out);
+    }
+
+    fn parse(&self, parser: &mut Parser) -> Parsed<Operand> {
+        let (start, first) = (parser.position(), parser.register(self.0)?);
+        parser.expect(",")?;
+        let is_next = parser.register(self.0)?.0 == first.0 + 1;
+        is_next.then_some(Operand::Imm(first.0.into())).ok_or_else(|| Mistake::expected(start, ""))
     }
 }

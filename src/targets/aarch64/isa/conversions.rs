@@ -72,6 +72,8 @@ impl<const WIDTH: u32> At<WIDTH> {
         print: |it| number(it[2]).is_some_and(|value| halfword(value, WIDTH).or(halfword(!value, WIDTH)).is_none()),
     };
 
+    pub(super) const IMPLIED_SHIFT: Conversion = super::address_parts::IMPLIED_SHIFT;
+
     /// An addition's immediate may be written without its shift.
     pub(super) const SPLIT: Conversion =
         Conversion { read: |it| last_two(it, |value, _| split(value)), print: |_| false };

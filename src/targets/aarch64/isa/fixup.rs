@@ -2,7 +2,8 @@
 
 use object::elf::*;
 
-use crate::mc::{Fixup, Modifier};
+use super::address_parts;
+use crate::mc::{Fixup, Modifier, Spellings};
 
 pub(crate) const LO12: Modifier = Modifier(1);
 pub(crate) const GOT: Modifier = Modifier(2);
@@ -16,7 +17,7 @@ pub(crate) const TLSDESC: Modifier = Modifier(9);
 pub(crate) const TLSDESC_LO12: Modifier = Modifier(10);
 pub(crate) const PLT: Modifier = Modifier(11);
 
-pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
+const OWN_SPELLINGS: Spellings = &[
     (LO12, ":lo12:", ""),
     (GOT, ":got:", ""),
     (GOT_LO12, ":got_lo12:", ""),
@@ -30,6 +31,18 @@ pub(super) const SPELLINGS: &[(Modifier, &str, &str)] = &[
     (PLT, "", "@PLT"),
     (Modifier::NONE, ":pg_hi21:", ""),
 ];
+
+pub(super) const SPELLINGS: Spellings = &{
+    let (mut all, mut index) = ([OWN_SPELLINGS[0]; OWN_SPELLINGS.len() + address_parts::COUNT], 0);
+    while index < all.len() {
+        all[index] = match index.checked_sub(OWN_SPELLINGS.len()) {
+            Some(part) => address_parts::spelling(part),
+            None => OWN_SPELLINGS[index],
+        };
+        index += 1;
+    }
+    all
+};
 
 const fn relative(name: &'static str, relocation: RelocationType) -> Fixup {
     Fixup::new(Modifier::NONE, name, relocation).relative(|target, here| target.wrapping_sub(here))

@@ -1,7 +1,9 @@
 //! The A64 instruction set: rows, registers, aliases and ELF details.
 
 mod accesses;
+mod address_parts;
 mod aliases;
+mod architecture;
 pub(crate) mod bitmask;
 mod codecs;
 mod conversions;
@@ -13,14 +15,15 @@ mod operands;
 mod parse;
 pub(crate) mod reg;
 mod system;
+pub(crate) mod system_registers;
 
 pub(crate) use accesses::Access;
 pub(crate) use codecs::small_float;
 pub(crate) use conversions::{halfword, split};
-use feature::{FLOAT, NEON, V8_2};
+use feature::{FLOAT, INSTRUCTIONS, NEON};
 use object::elf::*;
 pub(crate) use operands::COMMON;
-pub(crate) use system::THREAD_POINTER;
+pub(crate) use system_registers::THREAD_POINTER;
 
 use crate::mc::{
     Description, Dialect, Dwarf, Elf, Features, Forms, Inst, Isa, Modifier, Opcode, Parsed, Parser, Table,
@@ -97,6 +100,10 @@ impl Isa for InstructionSet {
         &FORMS
     }
 
+    fn feature_directives(&self, from: Features, to: Features) -> Vec<String> {
+        architecture::directives(from, to)
+    }
+
     fn is_register(&self, word: &str) -> bool {
         reg::is_name(word)
     }
@@ -126,7 +133,7 @@ impl Isa for InstructionSet {
     }
 
     fn listed_features(&self) -> Features {
-        FLOAT | NEON | V8_2
+        INSTRUCTIONS
     }
 
     fn relocation_name(&self, kind: RelocationType) -> Option<&'static str> {
@@ -138,7 +145,8 @@ impl Isa for InstructionSet {
 mod tests {
     #[test]
     fn encodings_agree_with_llvm() {
-        let machine = crate::targets::machine("aarch64").unwrap();
+        let mut machine = crate::targets::machine("aarch64").unwrap();
+        machine.features = machine.features | super::feature::LSE;
         // LLVM has names for more hints and system registers, and decodes an access that overwrites its own operand.
         let is_excused = |text: &str| {
             let numbers: Vec<_> =
@@ -150,6 +158,6 @@ mod tests {
                 || text.contains("_C")
                 || writes_back && matches!(numbers[..], [value, base] if value == base)
         };
-        crate::mc::round_trip::check_against_llvm(machine, "-triple=aarch64", is_excused);
+        crate::mc::round_trip::check_against_llvm(machine, "-triple=aarch64 -mattr=+v8a,+lse", is_excused);
     }
 }

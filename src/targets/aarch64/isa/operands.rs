@@ -3,12 +3,15 @@
 //! A row that exists at two widths takes `d`, `n`, `m` and the like from the list for its width, and a load or a store
 //! takes its offsets from the list for its size. Every row can use [`COMMON`].
 
-use super::codecs::{Adjustment, Bitmask, ByteMask, ExceptionCode, FractionBits, Offset, Position, SmallFloat, Value};
+use super::codecs::{
+    Adjustment, Bitmask, ByteMask, ExceptionCode, FractionBits, Offset, Position, RegisterPair, SmallFloat, Value,
+};
 use super::reg::{self, SP, v, x};
-use super::{fixup, system};
+use super::system_registers::SystemRegister;
+use super::{address_parts, fixup, system};
 use crate::mc::Access::{Read, ReadWrite, Write};
 use crate::mc::Contents::{Float, Int};
-use crate::mc::{Immediate, OperandKind as Kind, RegView};
+use crate::mc::{Immediate, OperandKind as Kind, Parsed, Parser, PhysReg, RegView};
 
 pub(super) static W: RegView = RegView::new(&reg::W, x(0), 32, "a 32-bit register").holding(Int(32));
 pub(super) static X: RegView = RegView::new(&reg::X, x(0), 32, "a 64-bit register");
@@ -22,6 +25,15 @@ static H: RegView = RegView::new(&reg::H, v(0), 32, "one of h0 to h31").holding(
 static S: RegView = RegView::new(&reg::S, v(0), 32, "one of s0 to s31").holding(Float(32));
 static D: RegView = RegView::new(&reg::D, v(0), 32, "one of d0 to d31").holding(Float(64));
 static Q: RegView = RegView::new(&reg::Q, v(0), 32, "one of q0 to q31");
+
+/// Reads an integer register, and says whether it has 64 bits.
+pub(super) fn either_width(parser: &mut Parser) -> Parsed<(PhysReg, bool)> {
+    let start = parser.position();
+    parser.register(&W).map(|reg| (reg, false)).or_else(|_| {
+        parser.rewind(start);
+        Ok((parser.register(&X)?, true))
+    })
+}
 
 const fn unsigned(bits: u8) -> Immediate {
     Immediate::unsigned(bits)
@@ -47,6 +59,8 @@ macro_rules! integer_kinds {
             Kind::reg("dsp", Write, &$or_sp),
             Kind::reg("nsp", Read, &$or_sp),
             Kind::reg("stack", Read, &$sp),
+            Kind::custom("expected", &RegisterPair(&$any)),
+            Kind::custom("wanted", &RegisterPair(&$any)),
             Kind::custom("bitmask", &Bitmask($width)),
             Kind::custom("value", &Value($width)),
             Kind::custom("shift", &Adjustment { names: &["lsl", "lsr", "asr"], amount_bits: 6, most: $width - 1 }),
@@ -138,10 +152,12 @@ pub(crate) static COMMON: &[Kind] = &[
     Kind::custom("lsl12", &Position { step: 12, count: 2 }),
     Kind::custom("xextend", &Adjustment { names: &["", "", "", "uxtx", "", "", "", "sxtx"], amount_bits: 3, most: 4 }),
     Kind::imm("imm16", unsigned(16)),
+    Kind::imm("part", unsigned(16)).with_fixups(&address_parts::FIXUPS),
     Kind::imm("imm8", unsigned(8)),
     Kind::custom("code", &ExceptionCode),
     Kind::imm("imm5", unsigned(5)),
     Kind::imm("imm4", unsigned(4)),
+    Kind::imm("option", decimal(4)),
     Kind::imm("lane", decimal(1)),
     Kind::imm("hint", unsigned(7)),
     Kind::custom("unscaled", &Offset { bits: 9, step: 1, is_signed: true }),
@@ -164,11 +180,25 @@ pub(crate) static COMMON: &[Kind] = &[
     Kind::choice("sign", &[("s", 0), ("u", 1)]),
     Kind::choice("bytes", &[(".8b", 0), (".16b", 1)]),
     Kind::choice("singles", &[(".2s", 0), (".4s", 1)]),
-    Kind::choice("barrier", system::BARRIERS),
+    Kind::choice("update", &[
+        ("add", 0), ("clr", 1), ("eor", 2), ("set", 3), ("smax", 4), ("smin", 5), ("umax", 6), ("umin", 7),
+    ]),
+    Kind::custom("barrier", &system::Barrier),
     Kind::choice("prefetch", system::PREFETCHES),
     Kind::choice("cache", system::DATA_CACHE),
-    Kind::custom("sysreg", &system::SystemRegister { is_written: false }),
-    Kind::custom("writable", &system::SystemRegister { is_written: true }),
+    Kind::choice("icache", system::INSTRUCTION_CACHE),
+    Kind::choice("translation", system::TRANSLATIONS),
+    Kind::choice("entries", system::TLB_ENTRIES),
+    Kind::choice("tlb", system::WHOLE_TLBS),
+    Kind::imm("op1", unsigned(3)),
+    Kind::choice("crn", system::CONTROL_NUMBERS),
+    Kind::choice("crm", system::CONTROL_NUMBERS),
+    Kind::imm("op2", unsigned(3)),
+    Kind::choice("level", &[("1", 1), ("2", 2), ("3", 3)]),
+    Kind::choice("signing", system::SIGNING_HINTS),
+    Kind::choice("arrivals", &[("", 32), ("c", 34), ("j", 36), ("jc", 38)]),
+    Kind::custom("sysreg", &SystemRegister { is_written: false }),
+    Kind::custom("writable", &SystemRegister { is_written: true }),
 
     Kind::target("jump", words(26)).with_fixups(&fixup::JUMP),
     Kind::target("callee", words(26)).with_fixups(&fixup::CALL),

@@ -3,12 +3,15 @@
 use super::accesses::ACCESSES;
 use super::fixup::TPREL_HI12;
 use super::op::*;
-use super::{TABLE, halfword, operands};
+use super::{TABLE, address_parts, architecture, halfword, operands};
 use crate::mc::{Access, Effects, Expr, Inst, Modifier, Opcode, Operand, OperandClass, Parsed, Parser};
 
 pub(super) fn pseudo_instruction(mnemonic: &str, parser: &mut Parser) -> Option<Parsed<()>> {
     if mnemonic == "ldr" && parser.rest().contains('=') {
         return Some(constant(parser));
+    }
+    if mnemonic.starts_with("mov") {
+        return address_parts::parse(mnemonic, parser);
     }
     // An offset that cannot be scaled makes `ldr` mean `ldur`.
     let start = parser.position();
@@ -25,14 +28,8 @@ pub(super) fn pseudo_instruction(mnemonic: &str, parser: &mut Parser) -> Option<
 
 /// `ldr x0, =value`: a move if one will do, or else a load from the next literal pool.
 fn constant(parser: &mut Parser) -> Parsed<()> {
-    let start = parser.position();
-    let (to, size, movz, load) = match parser.register(&operands::W) {
-        Ok(to) => (to, 4, MOVZW, LDRW_PC),
-        Err(_) => {
-            parser.rewind(start);
-            (parser.register(&operands::X)?, 8, MOVZX, LDRX_PC)
-        }
-    };
+    let (to, is_wide) = operands::either_width(parser)?;
+    let (size, movz, load) = if is_wide { (8, MOVZX, LDRX_PC) } else { (4, MOVZW, LDRW_PC) };
     parser.expect(",")?;
     parser.expect("=")?;
     let value = parser.expression()?;
@@ -55,7 +52,7 @@ fn constant(parser: &mut Parser) -> Parsed<()> {
 pub(super) fn directive(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
     Some(match name {
         ".tlsdesccall" => parser.operands_of(&TABLE[TLS_MARK]).map(|operands| parser.out.inst(TLS_MARK, &operands)),
-        ".arch" | ".arch_extension" | ".cpu" => parser.pass_through(name),
+        ".arch" | ".arch_extension" | ".cpu" => architecture::directive(name, parser),
         ".inst" => parser.list(|parser| {
             let word = parser.constant_in(0..=u32::MAX.into())?;
             let code = crate::mc::Encoded { bits: word as u128, size: 4 };
@@ -104,7 +101,7 @@ fn check_overlaps(inst: &Inst) -> Result<(), String> {
                     return Err("the base is written back, so it cannot be transferred too".into());
                 }
                 (Access::Write, Access::Write) => return Err("a pair cannot be loaded into one register".into()),
-                (Access::Write, Access::Read) if row.effects.contains(Effects::STORES) => {
+                (Access::Write, Access::Read) if !row.effects.contains(Effects::LOADS) => {
                     return Err("the status of an exclusive store cannot overwrite its data or its base".into());
                 }
                 _ => {}

@@ -1,44 +1,15 @@
-//! The names of system registers, barriers and cache operations.
+//! The names of barriers, hints, and the operations on caches and translation tables.
 
 use super::codecs::number;
-use crate::mc::{Codec, Mistake, Operand, Parsed, Parser, Printer};
+use crate::mc::{Codec, Operand, Parsed, Parser, Printer};
 
-/// The field `o0:op1:CRn:CRm:op2` of a register whose `op0` is 3.
-const fn field(op1: i64, n: i64, m: i64, op2: i64) -> i64 {
-    1 << 14 | operation(op1, n, m, op2)
-}
-
-const fn operation(op1: i64, n: i64, m: i64, op2: i64) -> i64 {
+/// The field `op1:CRn:CRm:op2`.
+pub(super) const fn operation(op1: i64, n: i64, m: i64, op2: i64) -> i64 {
     op1 << 11 | n << 7 | m << 3 | op2
 }
 
-pub(crate) const THREAD_POINTER: i64 = field(3, 13, 0, 2);
-
 #[rustfmt::skip]
-const REGISTERS: &[(&str, i64)] = &[
-    ("MIDR_EL1", field(0, 0, 0, 0)),       ("MPIDR_EL1", field(0, 0, 0, 5)),     ("CTR_EL0", field(3, 0, 0, 1)),
-    ("DCZID_EL0", field(3, 0, 0, 7)),      ("SCTLR_EL1", field(0, 1, 0, 0)),     ("CPACR_EL1", field(0, 1, 0, 2)),
-    ("SCTLR_EL2", field(4, 1, 0, 0)),      ("HCR_EL2", field(4, 1, 1, 0)),       ("CPTR_EL2", field(4, 1, 1, 2)),
-    ("SCTLR_EL3", field(6, 1, 0, 0)),      ("SCR_EL3", field(6, 1, 1, 0)),       ("TTBR0_EL1", field(0, 2, 0, 0)),
-    ("TTBR1_EL1", field(0, 2, 0, 1)),      ("TCR_EL1", field(0, 2, 0, 2)),       ("SPSR_EL1", field(0, 4, 0, 0)),
-    ("ELR_EL1", field(0, 4, 0, 1)),        ("SP_EL0", field(0, 4, 1, 0)),        ("SPSel", field(0, 4, 2, 0)),
-    ("CurrentEL", field(0, 4, 2, 2)),      ("NZCV", field(3, 4, 2, 0)),          ("DAIF", field(3, 4, 2, 1)),
-    ("FPCR", field(3, 4, 4, 0)),           ("FPSR", field(3, 4, 4, 1)),          ("SPSR_EL2", field(4, 4, 0, 0)),
-    ("ELR_EL2", field(4, 4, 0, 1)),        ("SP_EL1", field(4, 4, 1, 0)),        ("SPSR_EL3", field(6, 4, 0, 0)),
-    ("ELR_EL3", field(6, 4, 0, 1)),        ("ESR_EL1", field(0, 5, 2, 0)),       ("ESR_EL2", field(4, 5, 2, 0)),
-    ("FAR_EL1", field(0, 6, 0, 0)),        ("FAR_EL2", field(4, 6, 0, 0)),       ("PAR_EL1", field(0, 7, 4, 0)),
-    ("PMCCNTR_EL0", field(3, 9, 13, 0)),   ("MAIR_EL1", field(0, 10, 2, 0)),     ("VBAR_EL1", field(0, 12, 0, 0)),
-    ("VBAR_EL2", field(4, 12, 0, 0)),      ("VBAR_EL3", field(6, 12, 0, 0)),     ("TPIDR_EL1", field(0, 13, 0, 4)),
-    ("TPIDR_EL0", THREAD_POINTER),         ("TPIDRRO_EL0", field(3, 13, 0, 3)),  ("TPIDR_EL2", field(4, 13, 0, 2)),
-    ("CNTFRQ_EL0", field(3, 14, 0, 0)),    ("CNTPCT_EL0", field(3, 14, 0, 1)),   ("CNTVCT_EL0", field(3, 14, 0, 2)),
-    ("CNTP_TVAL_EL0", field(3, 14, 2, 0)), ("CNTP_CTL_EL0", field(3, 14, 2, 1)), ("CNTP_CVAL_EL0", field(3, 14, 2, 2)),
-    ("CNTV_TVAL_EL0", field(3, 14, 3, 0)), ("CNTV_CTL_EL0", field(3, 14, 3, 1)), ("CNTV_CVAL_EL0", field(3, 14, 3, 2)),
-];
-
-const READ_ONLY: [&str; 7] = ["MIDR_EL1", "MPIDR_EL1", "CTR_EL0", "DCZID_EL0", "CurrentEL", "CNTPCT_EL0", "CNTVCT_EL0"];
-
-#[rustfmt::skip]
-pub(super) const BARRIERS: &[(&str, i64)] = &[
+const BARRIERS: &[(&str, i64)] = &[
     ("oshld", 1), ("oshst", 2), ("osh", 3), ("nshld", 5), ("nshst", 6), ("nsh", 7),
     ("ishld", 9), ("ishst", 10), ("ish", 11), ("ld", 13), ("st", 14), ("sy", 15),
 ];
@@ -57,35 +28,69 @@ pub(super) const DATA_CACHE: &[(&str, i64)] = &[
     ("cvau", operation(3, 7, 11, 1)), ("civac", operation(3, 7, 14, 1)),
 ];
 
-/// A system register, by name or as `S3_3_C13_C0_2`. The second form is taken on trust.
-pub(super) struct SystemRegister {
-    pub(super) is_written: bool,
-}
+#[rustfmt::skip]
+pub(super) const INSTRUCTION_CACHE: &[(&str, i64)] = &[
+    ("ialluis", operation(0, 7, 1, 0)), ("iallu", operation(0, 7, 5, 0)),
+];
 
-impl SystemRegister {
-    fn allows(&self, name: &str) -> bool {
-        !(self.is_written && READ_ONLY.contains(&name))
-    }
-}
+#[rustfmt::skip]
+pub(super) const TRANSLATIONS: &[(&str, i64)] = &[
+    ("s1e1r", operation(0, 7, 8, 0)), ("s1e1w", operation(0, 7, 8, 1)), ("s1e0r", operation(0, 7, 8, 2)),
+    ("s1e0w", operation(0, 7, 8, 3)), ("s1e2r", operation(4, 7, 8, 0)), ("s1e2w", operation(4, 7, 8, 1)),
+    ("s12e1r", operation(4, 7, 8, 4)), ("s12e1w", operation(4, 7, 8, 5)), ("s12e0r", operation(4, 7, 8, 6)),
+    ("s12e0w", operation(4, 7, 8, 7)), ("s1e3r", operation(6, 7, 8, 0)), ("s1e3w", operation(6, 7, 8, 1)),
+];
 
-fn parse_numbered(name: &str) -> Option<i64> {
-    let (name, mut field) = (name.to_ascii_uppercase(), 0);
-    let mut parts = name.split('_');
-    for (prefix, bits) in [("S", 2), ("", 3), ("C", 4), ("C", 4), ("", 3)] {
-        let digits = parts.next()?.strip_prefix(prefix).filter(|&digits| digits == "0" || !digits.starts_with('0'))?;
-        let part = digits.parse::<u8>().ok().filter(|part| part >> bits == 0)?;
-        field = field << bits | i64::from(part);
-    }
-    (parts.next().is_none() && field >> 15 == 1).then_some(field & 0x7fff)
-}
+/// The invalidations that take a register.
+#[rustfmt::skip]
+pub(super) const TLB_ENTRIES: &[(&str, i64)] = &[
+    ("vae1is", operation(0, 8, 3, 1)), ("aside1is", operation(0, 8, 3, 2)),
+    ("vaae1is", operation(0, 8, 3, 3)), ("vale1is", operation(0, 8, 3, 5)),
+    ("vaale1is", operation(0, 8, 3, 7)), ("vae1", operation(0, 8, 7, 1)),
+    ("aside1", operation(0, 8, 7, 2)), ("vaae1", operation(0, 8, 7, 3)),
+    ("vale1", operation(0, 8, 7, 5)), ("vaale1", operation(0, 8, 7, 7)),
+    ("ipas2e1is", operation(4, 8, 0, 1)), ("ipas2le1is", operation(4, 8, 0, 5)),
+    ("vae2is", operation(4, 8, 3, 1)), ("vale2is", operation(4, 8, 3, 5)),
+    ("ipas2e1", operation(4, 8, 4, 1)), ("ipas2le1", operation(4, 8, 4, 5)),
+    ("vae2", operation(4, 8, 7, 1)), ("vale2", operation(4, 8, 7, 5)),
+    ("vae3is", operation(6, 8, 3, 1)), ("vale3is", operation(6, 8, 3, 5)),
+    ("vae3", operation(6, 8, 7, 1)), ("vale3", operation(6, 8, 7, 5)),
+];
 
-impl Codec for SystemRegister {
+#[rustfmt::skip]
+pub(super) const WHOLE_TLBS: &[(&str, i64)] = &[
+    ("vmalle1is", operation(0, 8, 3, 0)), ("vmalle1", operation(0, 8, 7, 0)),
+    ("alle2is", operation(4, 8, 3, 0)), ("alle2", operation(4, 8, 7, 0)),
+    ("alle1is", operation(4, 8, 3, 4)), ("alle1", operation(4, 8, 7, 4)),
+    ("vmalls12e1is", operation(4, 8, 3, 6)), ("vmalls12e1", operation(4, 8, 7, 6)),
+    ("alle3is", operation(6, 8, 3, 0)), ("alle3", operation(6, 8, 7, 0)),
+];
+
+/// `CRn` and `CRm` of `sys`.
+#[rustfmt::skip]
+pub(super) const CONTROL_NUMBERS: &[(&str, i64)] = &[
+    ("c0", 0), ("c1", 1), ("c2", 2), ("c3", 3), ("c4", 4), ("c5", 5), ("c6", 6), ("c7", 7),
+    ("c8", 8), ("c9", 9), ("c10", 10), ("c11", 11), ("c12", 12), ("c13", 13), ("c14", 14), ("c15", 15),
+];
+
+/// The instructions of pointer authentication that do nothing on a processor without it.
+#[rustfmt::skip]
+pub(super) const SIGNING_HINTS: &[(&str, i64)] = &[
+    ("xpaclri", 7), ("pacia1716", 8), ("pacib1716", 10), ("autia1716", 12), ("autib1716", 14),
+    ("paciaz", 24), ("paciasp", 25), ("pacibz", 26), ("pacibsp", 27), ("autiaz", 28),
+    ("autiasp", 29), ("autibz", 30), ("autibsp", 31),
+];
+
+/// What a barrier orders: a name, or any number of four bits.
+pub(super) struct Barrier;
+
+impl Codec for Barrier {
     fn width(&self) -> u32 {
-        15
+        4
     }
 
     fn encode(&self, operand: Operand) -> Option<u64> {
-        number(operand).filter(|field| field >> 15 == 0).map(|field| field as u64)
+        number(operand).filter(|option| option >> 4 == 0).map(|option| option as u64)
     }
 
     fn decode(&self, field: u64) -> Option<Operand> {
@@ -93,24 +98,19 @@ impl Codec for SystemRegister {
     }
 
     fn describe(&self) -> String {
-        "a system register, such as TPIDR_EL0 or S3_3_C13_C0_2".into()
+        let names: Vec<_> = BARRIERS.iter().map(|barrier| barrier.0).collect();
+        format!("one of {}, or an integer in the range [0, 15]", names.join(", "))
     }
 
     fn print(&self, operand: Operand, printer: &mut Printer) {
-        let field = number(operand).expect("a system register is a number");
-        let [op0, op1, n, m, op2] = [2 + (field >> 14), field >> 11 & 7, field >> 7 & 15, field >> 3 & 15, field & 7];
-        match REGISTERS.iter().find(|entry| entry.1 == field && self.allows(entry.0)) {
-            Some(entry) => printer.text(entry.0),
-            None => printer.display(format_args!("S{op0}_{op1}_C{n}_C{m}_{op2}")),
+        let option = number(operand).expect("a barrier's option is a number");
+        match BARRIERS.iter().find(|barrier| barrier.1 == option) {
+            Some(barrier) => printer.text(barrier.0),
+            None => printer.text("#").display(option),
         };
     }
 
     fn parse(&self, parser: &mut Parser) -> Parsed<Operand> {
-        let (start, name) = (parser.position(), parser.word());
-        match REGISTERS.iter().find(|entry| entry.0.eq_ignore_ascii_case(name)) {
-            Some(&(name, field)) if self.allows(name) => Ok(Operand::Imm(field)),
-            Some((name, _)) => Err(Mistake::new(start, format!("`{name}` can only be read"))),
-            None => parse_numbered(name).map(Operand::Imm).ok_or_else(|| Mistake::expected(start, "")),
-        }
+        parser.choice(BARRIERS).map_or_else(|| parser.value(), |option| Ok(Operand::Imm(option)))
     }
 }
