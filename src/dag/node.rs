@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Cond, Extension, Known, Op, Type};
 use crate::ir::{AtomicOp, MathFunction};
 use crate::mc::{PhysReg, SymbolId};
-use crate::mir::{BlockId, JumpTableId, SlotId, VReg};
+use crate::mir::{BlockId, Handler, JumpTableId, SlotId, VReg};
 use crate::support::bits::common_alignment;
 use crate::support::index::index_type;
 
@@ -175,6 +175,8 @@ pub(crate) struct CallSite {
     /// One for each operand after the callee.
     pub(crate) arguments: SmallVec<[Location; 8]>,
     pub(crate) results: SmallVec<[PhysReg; 2]>,
+    /// Where an exception lands, and the registers that it arrives in.
+    pub(crate) unwinding: Option<(Handler, [PhysReg; 2])>,
 }
 
 /// An inline assembly statement. The node's operands are its inputs, and its results are its outputs.

@@ -1,6 +1,7 @@
 //! The tables that describe stack frames: which of them a module gets, and each function's entries.
 
 use super::Unit;
+use super::exceptions::TableWriter;
 use crate::hooks::{Emission, UnwindIndex};
 use crate::ir;
 use crate::mc::{Builder, Cfi, Chunk, FrameSections, Label, Reference, Section};
@@ -50,7 +51,7 @@ impl Unit<'_> {
 
     /// Comes before the function's symbol, so that a check of the line after that still finds an instruction.
     pub(super) fn begin_frame<'f>(
-        &self,
+        &'f self,
         function: &'f Function,
         target: &'f dyn Emission,
         out: &mut Builder,
@@ -65,13 +66,17 @@ impl Unit<'_> {
         if has_cfi {
             out.cfi(Cfi::StartProc { is_simple: false });
         }
+        let has_size = self.has_stack_sizes && !function.frame.is_dynamic;
+        let start = (has_size || function.exceptions.is_some()).then(|| out.here("func_begin"));
+        let table = function.exceptions.as_deref().zip(start);
         FrameWriter {
             function,
+            table: table.map(|(exceptions, start)| TableWriter::begin(self, (function, exceptions), index, start, out)),
             directives: description.filter(|_| has_cfi).map_or(&[], |it| &it.directives),
             blocks_begun: 0,
             has_cfi,
             index,
-            start: (self.has_stack_sizes && !function.frame.is_dynamic).then(|| out.here("func_begin")),
+            start: start.filter(|_| has_size),
             address_size: self.module.types.size(ir::Type::Ptr) as u8,
         }
     }
@@ -80,6 +85,7 @@ impl Unit<'_> {
 /// Writes one function's entries as its code goes by.
 pub(super) struct FrameWriter<'a> {
     function: &'a Function,
+    table: Option<TableWriter<'a>>,
     /// Those that are still to come.
     directives: &'a [((usize, usize), Cfi)],
     blocks_begun: usize,
@@ -100,6 +106,9 @@ impl FrameWriter<'_> {
     /// `insts` are part of the current block.
     #[inline]
     pub(super) fn after(&mut self, insts: &[Inst], out: &mut Builder) {
+        if let Some(table) = &mut self.table {
+            table.after(insts, out);
+        }
         if self.directives.first().is_some_and(|((block, _), _)| *block < self.blocks_begun) {
             let block = &self.function.blocks[self.function.layout[self.blocks_begun - 1]];
             let at = block.insts.element_offset(&insts[0]).expect("it is in the current block");
@@ -122,9 +131,10 @@ impl FrameWriter<'_> {
         if self.has_cfi {
             out.cfi(Cfi::EndProc);
         }
+        let &Section { group, is_comdat, .. } = out.current_section().expect("code is in a section");
+        self.table.into_iter().for_each(|table| table.end(out));
         self.index.into_iter().for_each(|index| index.end(out));
         if let Some(start) = self.start {
-            let &Section { group, is_comdat, .. } = out.current_section().expect("code is in a section");
             let linked_to = Some(self.function.symbol);
             out.section(Section { group, is_comdat, linked_to, ..Section::named(".stack_sizes") });
             out.data(self.address_size, Reference::to(start));

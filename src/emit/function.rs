@@ -5,7 +5,7 @@ use crate::debug::Tracker;
 use crate::hooks::{Emission, SharedStep, Stream};
 use crate::ir::{FunctionFlags, Global, GlobalId, Linkage};
 use crate::mc::{Chunk, Effects, Expr, Features, SymbolId, SymbolKind};
-use crate::mir::{BlockId, Frame, Function, Inst, JumpTableId, Operand};
+use crate::mir::{BlockId, Frame, Function, Handler, Inst, JumpTableId, Operand};
 use crate::support::diagnostic::{Problem, Result};
 use crate::support::index::{Idx, IndexVec};
 
@@ -30,7 +30,7 @@ impl<'a> References<'a> {
             let is_branch = inst.effects.contains(Effects::BRANCH);
             for operand in inst.operands.iter().take_while(|_| is_branch || !function.jump_tables.is_empty()) {
                 match *operand {
-                    Operand::Block(block) => blocks[block] = true,
+                    Operand::Block(block) | Operand::Handler(Handler { pad: block, .. }) => blocks[block] = true,
                     Operand::JumpTable(table, _) if is_branch || tables[table].is_none() => {
                         tables[table] = Some(inst).filter(|_| function.jump_tables[table].emitted);
                     }

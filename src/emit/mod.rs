@@ -1,6 +1,7 @@
 //! Turns finished machine functions, and the globals of the IR, into chunks of assembly text or of an object.
 
 mod data;
+mod exceptions;
 mod frames;
 mod function;
 mod inline_asm;
@@ -79,6 +80,7 @@ pub(crate) struct Unit<'a> {
     has_stack_sizes: bool,
     /// For each function, its blocks whose address is taken.
     labels: Groups<LabelId>,
+    pointees: exceptions::Pointees,
     debug: Option<DebugInfo<'a>>,
 }
 
@@ -103,6 +105,7 @@ impl<'a> Unit<'a> {
             has_stack_sizes,
             is_position_independent: options.position_independent,
             labels,
+            pointees: Default::default(),
             debug,
         }
     }

@@ -70,6 +70,11 @@ impl<'a> Sections<'a> {
         self.usual(".rodata", global, symbol, true)
     }
 
+    pub(super) fn exception_table(&self, function: GlobalId, symbol: SymbolId) -> Section {
+        let section = self.usual(".gcc_except_table", Some(function), symbol, true);
+        Section { flags: section.flags | SHF_ALLOC, ..section }
+    }
+
     pub(super) fn variable(&self, id: GlobalId, variable: &ir::Variable, contents: Contents, align: u64) -> Section {
         if let Some(section) = self.named_by_source(id) {
             return section;

@@ -67,7 +67,8 @@ impl Caller {
             Location::Register(register) => register,
             Location::Stack(_) => unreachable!("results are in registers"),
         };
-        let site = CallSite { arguments: params.locations, results: results.locations.iter().map(register).collect() };
+        let registers = results.locations.iter().map(register).collect();
+        let site = CallSite { arguments: params.locations, results: registers, unwinding: None };
         let site = dag.calls.push(site);
         Called { node: dag.effect(op, &self.operands, Detail::Call(site)), results: results.passings }
     }

@@ -149,6 +149,11 @@ pub(crate) trait Calls {
     /// The register that holds the return address on entry.
     fn link_register(&self) -> PhysReg;
 
+    /// Where a landing pad finds the exception and its selector. `None` if the target has no exceptions.
+    fn exception_registers(&self) -> Option<[PhysReg; 2]> {
+        None
+    }
+
     /// If the lanes of such a vector share scalars, what each of those holds and how many there are.
     fn pack_vector(&self, _lane: Type, _lanes: u32) -> Option<(Carried, u32)> {
         None

@@ -2,7 +2,7 @@
 
 use crate::debug::Tracker;
 use crate::mc::{self, Anchor, Builder, Expr, Label, Opcode, Reference, SymbolId};
-use crate::mir::{BlockId, FrameRow, Function, Inst, JumpTableId, Operand, Reg, generic};
+use crate::mir::{BlockId, FrameRow, Function, Handler, Inst, JumpTableId, Operand, Reg, generic};
 use crate::support::diagnostic::Result;
 
 /// No row that a code generator uses has more.
@@ -46,7 +46,7 @@ impl Stream<'_, '_> {
         match operand {
             Operand::Reg(Reg::Physical(reg), _) => reg.into(),
             Operand::Imm(value) => value.into(),
-            Operand::Block(block) => self.block_label(block).into(),
+            Operand::Block(block) | Operand::Handler(Handler { pad: block, .. }) => self.block_label(block).into(),
             Operand::Symbol { symbol, offset, modifier } => {
                 Reference { anchor: symbol.into(), addend: offset, modifier }.into()
             }
@@ -110,6 +110,12 @@ pub(crate) enum SharedStep<'a> {
 pub(crate) trait UnwindIndex {
     /// Without a row, unwinding stops at the function.
     fn begin(&self, body: Option<&FrameRow>, out: &mut Builder);
+
+    /// Names the function's personality routine, and goes to where that finds its table.
+    fn begin_table(&self, personality: SymbolId, out: &mut Builder);
+
+    /// How that table refers to a type, in four bytes. Its filters hold such references too, instead of numbers.
+    fn type_reference(&self, ty: SymbolId) -> Reference;
 
     fn end(&self, out: &mut Builder);
 }

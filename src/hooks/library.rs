@@ -41,11 +41,18 @@ pub(crate) struct Library {
     /// The routine that finds a thread-local of the dynamic models from its `TlsAddress`. With none, that address is
     /// a descriptor, which is called.
     pub(crate) thread_local_finder: Option<&'static str>,
+    /// The routine that goes on unwinding after a clean-up in C++, if that is not `_Unwind_Resume`. It has no arguments.
+    pub(crate) cxx_cleanup_end: Option<&'static str>,
 }
 
 impl Library {
-    pub(crate) const STANDARD: Self =
-        Self { replacements: &[], transfers: &[], thread_pointer: None, thread_local_finder: Some("__tls_get_addr") };
+    pub(crate) const STANDARD: Self = Self {
+        replacements: &[],
+        transfers: &[],
+        thread_pointer: None,
+        thread_local_finder: Some("__tls_get_addr"),
+        cxx_cleanup_end: None,
+    };
 
     /// The name of the routine to call for what libgcc or the C library calls `standard`, and how it answers.
     pub(crate) fn routine<'a>(&self, standard: &'a str) -> (&'a str, Answer) {

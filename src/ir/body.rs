@@ -33,8 +33,8 @@ pub(crate) struct Body {
     pub(super) cases: Vec<Case>,
     pub(super) targets: Vec<BlockId>,
     pub(super) numbers: Vec<u32>,
-    /// The `Unreachable`s that were written `resume`.
-    pub(super) resumes: Vec<ValueId>,
+    /// It has an `invoke` or a `landingpad`.
+    pub(super) has_exceptions: bool,
     /// The verifier leaves it.
     pub(super) graph: Option<Graph<BlockId>>,
     /// Some call or trap is `nomerge`.
@@ -150,6 +150,7 @@ macro_rules! visit_operands {
         use $crate::ir::{Call, Callee, Inst};
         match $inst {
             Inst::Argument | Inst::Fence { .. } | Inst::Jump(_) | Inst::Return(None) | Inst::Unreachable => {}
+            Inst::LandingPad(_) | Inst::Invoked(_) => {}
             Inst::FNeg(a)
             | Inst::Freeze(a)
             | Inst::Cast { value: a, .. }
@@ -157,6 +158,7 @@ macro_rules! visit_operands {
             | Inst::Load { address: a, .. }
             | Inst::ExtractValue { aggregate: a, .. }
             | Inst::VaArg(a)
+            | Inst::Resume(a)
             | Inst::Return(Some(a))
             | Inst::Branch { condition: a, .. }
             | Inst::Switch { value: a, .. }
@@ -232,12 +234,16 @@ impl Body {
     pub(crate) fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> + Clone {
         let (targets, cases): (&[BlockId], &[Case]) = match &self[self[block].terminator].inst {
             Inst::Jump(target) => (std::slice::from_ref(target), &[]),
-            Inst::Branch { targets, .. } => (targets, &[]),
+            Inst::Branch { targets, .. } | Inst::Invoked(targets) => (targets, &[]),
             Inst::Switch { default, cases, .. } => (std::slice::from_ref(default), &self[*cases]),
             Inst::IndirectBranch { targets, .. } => (&self[*targets], &[]),
             _ => (&[], &[]),
         };
         targets.iter().copied().chain(cases.iter().map(|case| case.target))
+    }
+
+    pub(crate) fn first_past_phis(&self, block: BlockId) -> ValueId {
+        ValueId(self[block].first.0 + self.phis(block).count() as u32)
     }
 
     /// The phis at the top of `block`.

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::{BlockId, FunctionFlags, Intrinsic, List, Operand, ParamAttributes};
+use super::{BlockId, FunctionFlags, GlobalId, Intrinsic, List, Operand, ParamAttributes};
 use crate::support::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -115,6 +115,8 @@ pub(crate) enum Inst {
     },
     /// The operand points to a `va_list`.
     VaArg(Operand),
+    /// Its result is the exception's address and a selector, which tells the clause that it has matched.
+    LandingPad(Box<LandingPad>),
 
     Return(Option<Operand>),
     Jump(BlockId),
@@ -135,6 +137,10 @@ pub(crate) enum Inst {
         address: Operand,
         targets: List<BlockId>,
     },
+    /// The second half of an `invoke`. The first is the call just before it, which goes on to the first of these
+    /// blocks with its result, or unwinds to the second.
+    Invoked([BlockId; 2]),
+    Resume(Operand),
     Unreachable,
 }
 
@@ -149,6 +155,8 @@ impl Inst {
                 | Self::Branch { .. }
                 | Self::Switch { .. }
                 | Self::IndirectBranch { .. }
+                | Self::Invoked(_)
+                | Self::Resume(_)
                 | Self::Unreachable
         )
     }
@@ -367,4 +375,34 @@ pub(crate) struct InlineAsm {
     pub(crate) constraints: String,
     /// Of the template in the source.
     pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LandingPad {
+    /// It runs for an exception that no clause matches, too.
+    pub(crate) is_cleanup: bool,
+    pub(crate) clauses: Vec<Clause>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Clause {
+    Catch(TypeInfo),
+    /// It matches what has none of these types.
+    Filter(Vec<TypeInfo>),
+}
+
+/// The global that describes a type of exception. `None`, written `null`, stands for every type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TypeInfo(pub(crate) Option<GlobalId>);
+
+impl TypeInfo {
+    pub(crate) const EXPECTED: &str = "the type of an exception must be a global or `null`";
+
+    pub(crate) fn of(operand: Operand) -> Option<Self> {
+        match operand {
+            Operand::Global(id, 0) => Some(Self(Some(id))),
+            Operand::Zero(super::Type::Ptr) => Some(Self(None)),
+            _ => None,
+        }
+    }
 }

@@ -98,6 +98,8 @@ pub(crate) enum Intrinsic {
     /// `(depth)`, a constant.
     FrameAddress,
     ReturnAddress,
+    /// `(type)`: the selector that a `landingpad` gives for it.
+    EhTypeIdFor,
     VaStart,
     VaEnd,
     VaCopy,
@@ -319,6 +321,7 @@ static TABLE: &[IntrinsicRow] = table! {
     "stackrestore"                    "v:p"    StackRestore;
     "frameaddress"                    "p:k"    FrameAddress;
     "returnaddress"                   "p:k"    ReturnAddress;
+    "eh.typeid.for"                   "i:p"    EhTypeIdFor;
     "va_start"                        "v:p"    VaStart;
     "va_end"                          "v:p"    VaEnd;
     "va_copy"                         "v:pp"   VaCopy;

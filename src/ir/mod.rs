@@ -25,8 +25,8 @@ pub(crate) use body::{Block, BlockId, Body, List, Value, ValueId};
 pub(crate) use constant::{Constant, Operand};
 pub(crate) use data::{Address, Datum};
 pub(crate) use inst::{
-    Access, Argument, AtomicOp, BinaryOp, Call, Callee, Case, CastOp, Flags, FloatPredicate, GepIndex, Incoming,
-    InlineAsm, Inst, IntPredicate, Ordering, TailCall, ValueRange,
+    Access, Argument, AtomicOp, BinaryOp, Call, Callee, Case, CastOp, Clause, Flags, FloatPredicate, GepIndex,
+    Incoming, InlineAsm, Inst, IntPredicate, LandingPad, Ordering, TailCall, TypeInfo, ValueRange,
 };
 pub(crate) use intrinsic::{Intrinsic, MathFunction, Reduction};
 pub(crate) use layout::DataLayout;

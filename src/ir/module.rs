@@ -119,6 +119,8 @@ pub(crate) struct Function<'s> {
     pub(crate) params: Box<[Param]>,
     pub(crate) variadic: bool,
     pub(crate) attributes: FunctionAttributes<'s>,
+    /// The routine that decides what an exception does in its frame.
+    pub(crate) personality: Option<GlobalId>,
     pub(super) intrinsic: Option<&'static IntrinsicRow>,
     /// The braces of a definition and the text between them.
     pub(crate) body: Option<Span>,

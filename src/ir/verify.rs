@@ -29,11 +29,6 @@ pub(super) fn verify(module: &Module<'_>, body: &mut Body) -> Result<()> {
     check_uses(module, body)
 }
 
-pub(super) fn needs_exceptions(at: Span, opcode: &str) -> Problem {
-    Problem::error(at, format!("`{opcode}` needs exceptions, which are not supported"))
-        .help("compile with clang's -fno-exceptions or rustc's -C panic=abort")
-}
-
 fn error(body: &Body, id: ValueId, message: impl Into<String>) -> Problem {
     Problem::error(Span::at(body[id].offset), message)
 }
@@ -83,8 +78,9 @@ fn check_uses(module: &Module<'_>, body: &Body) -> Result<()> {
     for (id, block) in body.blocks.entries() {
         (*homes)[block.first.index()..=block.terminator.index()].fill(id);
     }
-    if let Some(&resume) = body.resumes.iter().find(|&&resume| graph.is_reachable(homes[resume])) {
-        return Err(needs_exceptions(Span::at(body[resume].offset), "resume"));
+    if body.has_exceptions {
+        check_landing_pads(body)?;
+        check_invoked_results(body, &dominators)?;
     }
     for (block, extent) in body.blocks.entries() {
         let (is_reachable, mut past_phis) = (graph.is_reachable(block), false);
@@ -122,6 +118,67 @@ fn check_uses(module: &Module<'_>, body: &Body) -> Result<()> {
                 let name = name.map_or("a value".into(), |name| format!("`{}`", name.trim_end()));
                 return Err(error(body, id, format!("{name} is not defined on every path to this use"))
                     .note(format_args!("it is defined in {}", block_name(module, body, homes[value]))));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A block begins with a `landingpad` exactly if the edges into it are those of exceptions.
+fn check_landing_pads(body: &Body) -> Result<()> {
+    let is_landing_pad = |value: ValueId| matches!(body[value].inst, Inst::LandingPad(_));
+    let is_pad: IndexVec<BlockId, bool> =
+        body.blocks.ids().map(|id| is_landing_pad(body.first_past_phis(id))).collect();
+    for (id, block) in body.blocks.entries() {
+        let first = body.first_past_phis(id);
+        if let Some(late) = block.values().find(|&value| is_landing_pad(value) && (value != first || id == ENTRY)) {
+            return Err(error(body, late, "a `landingpad` must begin a block that an `invoke` unwinds to"));
+        }
+        let is_invoke = matches!(body[block.terminator].inst, Inst::Invoked(_));
+        for (position, successor) in body.successors(id).enumerate() {
+            let message = match (is_invoke && position == 1, is_pad[successor]) {
+                (true, false) => "this `invoke` unwinds to a block that does not begin with a `landingpad`",
+                (false, true) => "only an exception can lead to a block with a `landingpad`",
+                _ => continue,
+            };
+            return Err(error(body, block.terminator, message));
+        }
+    }
+    Ok(())
+}
+
+/// The result of an `invoke` is used only past the edge by which it returns.
+fn check_invoked_results(body: &Body, dominators: &Dominators<BlockId>) -> Result<()> {
+    let graph = body.graph();
+    let has_one_entry = |block: BlockId| {
+        graph.predecessors(block).iter().filter(|&&from| !dominators.dominates(block, from)).count() == 1
+    };
+    let has_one_entry: IndexVec<BlockId, bool> =
+        body.blocks.ids().map(|block| graph.is_reachable(block) && has_one_entry(block)).collect();
+    let mut edges = IndexVec::<ValueId, _>::filled(None, body.values.len());
+    for &from in graph.order() {
+        if let Inst::Invoked([normal, _]) = body[body[from].terminator].inst {
+            edges[ValueId(body[from].terminator.0 - 1)] = Some((from, normal));
+        }
+    }
+    let edge_of = |operand| if let Operand::Local(value) = operand { edges[value] } else { None };
+    let is_past = |(_, normal): (BlockId, BlockId), block| has_one_entry[normal] && dominators.dominates(normal, block);
+    for &block in graph.order() {
+        for id in body[block].values() {
+            let mut is_sound = true;
+            match &body[id].inst {
+                Inst::Phi(list) => {
+                    for entry in body[*list].iter().filter(|entry| graph.is_reachable(entry.block)) {
+                        let arrives = |edge| edge == (entry.block, block) || is_past(edge, entry.block);
+                        is_sound &= edge_of(entry.value).is_none_or(arrives);
+                    }
+                }
+                inst => {
+                    body.for_each_operand(inst, |used| is_sound &= edge_of(used).is_none_or(|it| is_past(it, block)))
+                }
+            }
+            if !is_sound {
+                return Err(error(body, id, "this uses the result of an `invoke` that may have thrown"));
             }
         }
     }

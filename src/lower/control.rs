@@ -16,7 +16,7 @@ const SPECIAL: f32 = 0.375;
 impl Builder<'_, '_> {
     pub(super) fn terminator(&mut self, inst: &Inst) -> Result<()> {
         self.phi_inputs.clear();
-        if !matches!(inst, Inst::Switch { .. }) {
+        if !matches!(inst, Inst::Switch { .. } | Inst::Invoked(_)) {
             self.prepare_phi_inputs(self.plan.handovers(self.source))?;
         }
         match *inst {
@@ -39,6 +39,8 @@ impl Builder<'_, '_> {
                 let address = self.value(address)?;
                 return self.branch_indirectly(Op::BrIndirect, address, blocks);
             }
+            Inst::Invoked([normal, pad]) => return self.end_invoke(normal, pad),
+            Inst::Resume(exception) => self.resume(exception)?,
             _ => drop(self.dag.effect(Op::Unreachable, &[], Detail::None)),
         }
         self.finish()
@@ -64,7 +66,7 @@ impl Builder<'_, '_> {
     }
 
     /// Adds the edge from the current block to `to`, which must be new.
-    fn link(&mut self, to: BlockId, weight: f32) {
+    pub(super) fn link(&mut self, to: BlockId, weight: f32) {
         self.function.blocks[self.current].successors.push(Edge { to, weight });
         if let Some(links) = self.links.get_mut(to.index()) {
             *links += 1;

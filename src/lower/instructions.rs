@@ -25,6 +25,7 @@ impl Builder<'_, '_> {
             Inst::Fence { ordering, single_thread } => self.fence(ordering, single_thread),
             Inst::Call(ref call) => self.call(*ty, call)?,
             Inst::Intrinsic { intrinsic, arguments } => self.intrinsic(intrinsic, &self.body[arguments], *ty)?,
+            Inst::LandingPad(_) => self.landed_exception(),
             Inst::VaArg(list) => one(self.next_variadic(list, *ty)?),
             // With both sides 0 or 1 whatever happens, the side that is not chosen can do no harm.
             Inst::Select { .. } if let Some((is_and, [left, right])) = connective(self.body, value) => {

@@ -63,6 +63,7 @@ impl Builder<'_, '_> {
             Nothing | LifetimeStart | LifetimeEnd | VaEnd => Ok(Nodes::new()),
             Identity | ThreadLocalAddress => self.kept(operand(0)),
             Memcpy | MemcpyInline | Memmove | Memset | MemsetInline => self.transfer(intrinsic, arguments).map(nothing),
+            EhTypeIdFor => Ok(smallvec![self.selector_for(operand(0), ty)?]),
             VaStart => self.start_variadic(operand(0)).map(nothing),
             VaCopy => self.copy_variadic(operand(0), operand(1)).map(nothing),
             Reduce(reduction) => Ok(smallvec![self.reduce(reduction, arguments)?]),

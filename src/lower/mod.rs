@@ -10,6 +10,7 @@ pub(crate) mod carriers;
 mod constants;
 mod control;
 mod entry;
+mod exceptions;
 mod float;
 mod float_bits;
 mod inline_asm;
@@ -26,6 +27,7 @@ mod values;
 mod variadic;
 mod vectors;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::plan::Plan;
@@ -111,6 +113,7 @@ pub(crate) fn lower<'a>(
         has_lost_edges: false,
         frame: entry::Incoming::default(),
         named_registers: Vec::new(),
+        actions: FxHashMap::default(),
         needs: Vec::new(),
     };
     builder.lower_function()?;
@@ -155,6 +158,8 @@ struct Builder<'a, 'p> {
     has_lost_edges: bool,
     frame: entry::Incoming,
     named_registers: Vec<inline_asm::NamedRegister>,
+    /// Of the landing pads that an `invoke` has led to so far.
+    actions: FxHashMap<ir::BlockId, mir::ActionId>,
     needs: Vec<Need>,
 }
 
@@ -168,6 +173,7 @@ impl Builder<'_, '_> {
             self.dag.set_origin(self.body[self.body[block].first].offset);
             if block.index() == 0 {
                 self.apply_attributes()?;
+                self.name_personality()?;
                 self.receive_arguments()?;
             }
             self.learn_about_phis(block);

@@ -103,7 +103,7 @@ impl Plan {
                     Inst::Call(call) => {
                         call.flags.contains(FunctionFlags::COLD) && value.0 + 4 > body[block].terminator.0
                     }
-                    inst => matches!(inst, Inst::Unreachable),
+                    inst => matches!(inst, Inst::Unreachable | Inst::Resume(_)),
                 };
             }
         }
@@ -122,10 +122,13 @@ impl Plan {
                 planner.consider_deferring(block, value);
                 planner.note_operands(&at_hand, value);
             }
-            // The edges of a switch get blocks of their own.
-            let at_hand = if matches!(body[terminator].inst, Inst::Switch { .. }) { NOTHING } else { at_hand };
-            for &(_, _, value) in handovers.get(block.index()) {
-                planner.note_use(&at_hand, value, Extension::Any);
+            for &(to, _, value) in handovers.get(block.index()) {
+                // The edges of a switch get blocks of their own, as does that of an exception.
+                let has_own_block = match body[terminator].inst {
+                    Inst::Invoked([_, pad]) => to == pad,
+                    ref inst => matches!(inst, Inst::Switch { .. }),
+                };
+                planner.note_use(if has_own_block { &NOTHING } else { &at_hand }, value, Extension::Any);
             }
         }
         planner.share_extensions();

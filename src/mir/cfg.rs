@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::{Block, BlockId, Edge, Flow, Function, Inst, Operand, generic};
+use super::{Block, BlockId, Edge, Flow, Function, Handler, Inst, Operand, generic};
 use crate::mc::Effects;
 use crate::support::graph::{Dominators, Graph, Loops, Search};
 use crate::support::index::IndexVec;
@@ -68,7 +68,7 @@ impl Function {
         let first = block.first_terminator();
         for operand in block.insts[first..].iter_mut().flat_map(|inst| &mut inst.operands) {
             match operand {
-                Operand::Block(to) => *to = map(*to),
+                Operand::Block(to) | Operand::Handler(Handler { pad: to, .. }) => *to = map(*to),
                 Operand::JumpTable(table, _) => {
                     self.jump_tables[*table].blocks.iter_mut().for_each(|to| *to = map(*to));
                 }

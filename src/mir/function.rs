@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Flow, FrameDescription, Inst, Notes, Operand, RegClass, VReg, generic};
+use super::{Exceptions, Flow, FrameDescription, Inst, Notes, Operand, RegClass, VReg, generic};
 use crate::mc::{Opcode, PhysReg, RegSet, SymbolId};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::{IndexVec, index_type};
@@ -39,6 +39,7 @@ pub(crate) struct Function {
     pub(crate) frame: Frame,
     pub(crate) jump_tables: IndexVec<JumpTableId, JumpTable>,
     pub(crate) inline_asm: Vec<Assembly>,
+    pub(crate) exceptions: Option<Box<Exceptions>>,
     /// Each call and trap must keep an address of its own, so no code is shared.
     pub(crate) keeps_calls_apart: bool,
     /// It is outlined code or enters some, so its calls and returns read and keep registers that they do not name.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{BlockId, JumpTableId, SlotId};
+use super::{BlockId, Handler, JumpTableId, SlotId};
 use crate::mc::{Effects, Modifier, Opcode, PhysReg, SymbolId};
 use crate::support::index::index_type;
 
@@ -19,6 +19,12 @@ pub(crate) struct RegClass(pub(crate) u8);
 pub(crate) enum Reg {
     Virtual(VReg),
     Physical(PhysReg),
+}
+
+impl Reg {
+    pub(crate) fn physical(self) -> Option<PhysReg> {
+        if let Self::Physical(reg) = self { Some(reg) } else { None }
+    }
 }
 
 impl From<VReg> for Reg {
@@ -68,6 +74,8 @@ pub(crate) enum Operand {
     },
     /// The address of a jump table or, on an indirect branch, the blocks it may reach.
     JumpTable(JumpTableId, Modifier),
+    /// The last of a call that may unwind to a block.
+    Handler(Handler),
 }
 
 impl Operand {

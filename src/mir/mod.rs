@@ -6,9 +6,11 @@
 //! - A block ends with any conditional branches and then one instruction that does not fall through: a `JUMP`
 //!   (even to the next block), an indirect jump, a return or `UNREACHABLE`. Only emission drops a needless `JUMP`.
 //! - Before allocation, the flags and the allocatable physical registers never live from one block into another,
-//!   and such a register lives only between a `COPY` and the call, return or entry that it serves.
+//!   and such a register lives only between a `COPY` and the call, return or entry that it serves. The one
+//!   exception is a call that may unwind, which ends its block: see [`exceptions`].
 
 mod cfg;
+mod exceptions;
 mod flow;
 mod function;
 mod inst;
@@ -18,6 +20,7 @@ mod unwinding;
 mod verify;
 
 pub(crate) use cfg::Cfg;
+pub(crate) use exceptions::{ActionId, Exceptions, Handler, Test};
 pub(crate) use flow::Flow;
 pub(crate) use function::*;
 pub(crate) use inst::*;

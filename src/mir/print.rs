@@ -66,6 +66,7 @@ impl Printer<'_> {
             }
             Operand::Imm(value) => value.to_string(),
             Operand::Block(block) => block.to_string(),
+            Operand::Handler(handler) => format!("unwind {}({})", handler.pad, handler.action),
             Operand::Slot(slot) => slot.to_string(),
             Operand::Symbol { symbol, offset, modifier } => {
                 let offset = if offset == 0 { String::new() } else { format!("{offset:+}") };

@@ -1,6 +1,6 @@
 //! Checks that a machine function keeps the promises of machine IR.
 
-use super::{BlockId, Function, Inst, Operand, Printer, Reg, Role, VReg, generic};
+use super::{BlockId, Function, Handler, Inst, Operand, Printer, Reg, Role, VReg, generic};
 use crate::mc::{Access, Effects, Features, OperandClass, OperandKind, RegSet, Row, Table};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::graph::{Dominators, Graph};
@@ -57,6 +57,7 @@ fn ensure(holds: bool, message: impl FnOnce() -> String) -> Checked {
 
 impl Verifier<'_> {
     pub(crate) fn verify(&self, function: &Function) -> Result<(), Fault> {
+        let graph = function.graph();
         for &id in &function.layout {
             for (offset, inst) in function.blocks[id].insts.iter().enumerate() {
                 let is_first = (id, offset) == (function.entry(), 0);
@@ -65,10 +66,10 @@ impl Verifier<'_> {
                     .map_err(|message| Fault::at(id, offset, message))?;
             }
             check_terminators(function, id).map_err(|message| Fault::in_block(id, message))?;
-            self.check_physical_flow(function, id)?;
+            self.check_invoke(function, &graph, id).map_err(|message| Fault::in_block(id, message))?;
+            self.check_physical_flow(function, &graph, id)?;
             self.check_scratch_operands(function, id)?;
         }
-        let graph = function.graph();
         check_layout(function, &graph)?;
         match function.layout.iter().find(|&&block| !function.blocks[block].phis.is_empty()) {
             Some(&block) if self.is_allocated => Err(Fault::in_block(block, "a phi is left after allocation")),
@@ -105,6 +106,10 @@ impl Verifier<'_> {
                 function.classes.get(reg.index()).is_some_and(|class| usize::from(class.0) < self.classes.len())
             }
             Operand::Block(block) => block.index() < function.blocks.len(),
+            Operand::Handler(Handler { pad, action }) => {
+                pad.index() < function.blocks.len()
+                    && function.exceptions.as_ref().is_some_and(|all| action.index() < all.actions.len())
+            }
             Operand::Slot(slot) => slot.index() < function.frame.slots.len(),
             Operand::JumpTable(table, _) => table.index() < function.jump_tables.len(),
             _ => true,
@@ -130,9 +135,12 @@ impl Verifier<'_> {
         ensure(inst.effects.contains(row.effects), || "it lacks effects of its table row".into())?;
         let kinds = row.operands();
         let (explicit, implicit) = inst.operands.split_at_checked(kinds.len()).ok_or("operands are missing")?;
-        ensure(implicit.iter().all(|operand| matches!(operand, Operand::Reg(..) | Operand::JumpTable(..))), || {
-            "it has too many operands".into()
-        })?;
+        ensure(
+            implicit
+                .iter()
+                .all(|operand| matches!(operand, Operand::Reg(..) | Operand::JumpTable(..) | Operand::Handler(_))),
+            || "it has too many operands".into(),
+        )?;
         // An offset from a slot is brought into range when the frame is laid out.
         let has_slot = explicit.iter().any(|operand| matches!(operand, Operand::Slot(_)));
         for (position, (&operand, kind)) in explicit.iter().zip(kinds).enumerate() {
@@ -161,19 +169,36 @@ impl Verifier<'_> {
             }
             (Operand::Reg(..), class) => matches!(class, OperandClass::Custom(_)),
             (Operand::Slot(_), _) => kind.access() == Some(Access::Read),
-            (_, OperandClass::Reg(..)) => false,
+            (_, OperandClass::Reg(..)) | (Operand::Handler(_), _) => false,
             (Operand::Imm(value), _) => has_slot || kind.fits(value, self.features),
             (Operand::Block(_) | Operand::Symbol { .. } | Operand::JumpTable(..), _) => true,
         }
     }
 
-    /// Before allocation, the flags and the allocatable registers are read only after the block has set them.
-    fn check_physical_flow(&self, function: &Function, block: BlockId) -> Result<(), Fault> {
+    /// A call with a handler is the only branch of its block, and the block has two ways out.
+    fn check_invoke(&self, function: &Function, graph: &Graph<BlockId>, id: BlockId) -> Checked {
+        let block = &function.blocks[id];
+        let has_handler = |inst: &Inst| inst.operands.iter().any(|operand| matches!(operand, Operand::Handler(_)));
+        let Some(at) = block.insts.iter().position(has_handler) else { return Ok(()) };
+        let is_call = block.invoke().is_some_and(|call| call.effects.contains(Effects::CALL | Effects::BRANCH));
+        let is_in_place = at == block.first_terminator() && at + 2 == block.insts.len();
+        ensure(is_call && is_in_place, || "a handler is not on a call just before the block's jump".into())?;
+        ensure(block.successors.len() == 2, || "a call unwinds to the block that it returns to".into())?;
+        let is_its_own = |to: BlockId| graph.predecessors(to).len() == 1 && function.blocks[to].phis.is_empty();
+        ensure(self.is_allocated || block.successors.iter().all(|edge| is_its_own(edge.to)), || {
+            "an edge from a call with a handler may need a copy".into()
+        })
+    }
+
+    /// Before allocation, the flags and the allocatable registers are read only after the block has set them, or the
+    /// call that leads to it.
+    fn check_physical_flow(&self, function: &Function, graph: &Graph<BlockId>, block: BlockId) -> Result<(), Fault> {
         let allocatable = self.classes.iter().fold(RegSet::EMPTY, |all, &class| all | class);
-        let (mut unset, mut has_flags) = (allocatable, false);
+        let invoke = graph.predecessors(block).first().and_then(|&from| function.blocks[from].invoke());
+        let arriving = invoke.into_iter().flat_map(Inst::defs).filter_map(Reg::physical).collect();
+        let (mut unset, mut has_flags) = (allocatable - arriving, false);
         for (offset, inst) in function.blocks[block].insts.iter().enumerate().filter(|_| !self.is_allocated) {
-            let physical = |reg| if let Reg::Physical(reg) = reg { Some(reg) } else { None };
-            if let Some(reg) = inst.uses().filter_map(physical).find(|&reg| unset.contains(reg)) {
+            if let Some(reg) = inst.uses().filter_map(Reg::physical).find(|&reg| unset.contains(reg)) {
                 return Err(Fault::at(block, offset, format!("{} holds no value", self.table.register_name(reg))));
             }
             if inst.effects.contains(Effects::READS_FLAGS) && !has_flags {
@@ -183,7 +208,7 @@ impl Verifier<'_> {
                 (unset, has_flags) = (unset | allocatable & self.caller_saved, false);
             }
             has_flags |= inst.effects.contains(Effects::SETS_FLAGS);
-            unset = unset - inst.defs().filter_map(physical).collect();
+            unset = unset - inst.defs().filter_map(Reg::physical).collect();
         }
         Ok(())
     }
@@ -191,14 +216,13 @@ impl Verifier<'_> {
     /// No path leads from an instruction that spoils a register to one that reads it, or to a return that must
     /// preserve it, unless the register is written on the way.
     fn check_spoiled(&self, function: &Function) -> Result<(), Fault> {
-        let physical = |reg| if let Reg::Physical(reg) = reg { Some(reg) } else { None };
         let mut at_start = IndexVec::filled(RegSet::EMPTY, function.blocks.len());
         let mut pending = if function.has_unnamed_operands { Vec::new() } else { function.layout.clone() };
         while let Some(id) = pending.pop() {
             let mut spoiled = at_start[id];
             for (offset, inst) in function.blocks[id].insts.iter().enumerate() {
-                let mut read: RegSet = inst.uses().filter_map(physical).collect();
-                let mut written: RegSet = inst.defs().filter_map(physical).collect();
+                let mut read: RegSet = inst.uses().filter_map(Reg::physical).collect();
+                let mut written: RegSet = inst.defs().filter_map(Reg::physical).collect();
                 if inst.effects.contains(Effects::RETURN) {
                     read |= self.preserved - written;
                 } else if inst.effects.contains(Effects::CALL) {
@@ -208,7 +232,8 @@ impl Verifier<'_> {
                     let name = self.table.register_name(reg);
                     return Err(Fault::at(id, offset, format!("{name} has been used as a temporary")));
                 }
-                let newly = inst.regs().filter(|&(_, role)| role == Role::Spoiled).filter_map(|(reg, _)| physical(reg));
+                let newly =
+                    inst.regs().filter(|&(_, role)| role == Role::Spoiled).filter_map(|(reg, _)| reg.physical());
                 spoiled = (spoiled - written) | newly.collect();
             }
             for edge in &function.blocks[id].successors {
@@ -260,7 +285,7 @@ fn check_terminators(function: &Function, id: BlockId) -> Checked {
     let mut targets = Vec::new();
     for operand in terminators.iter().flat_map(|inst| &inst.operands) {
         match *operand {
-            Operand::Block(to) => targets.push(to),
+            Operand::Block(to) | Operand::Handler(Handler { pad: to, .. }) => targets.push(to),
             Operand::JumpTable(table, _) => targets.extend(&function.jump_tables[table].blocks),
             _ => {}
         }

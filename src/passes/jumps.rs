@@ -62,7 +62,12 @@ fn thread_jumps(function: &mut Function) -> IndexVec<BlockId, u32> {
     entries[function.entry()] = 2;
     for index in 0..function.layout.len() {
         let id = function.layout[index];
-        if function.blocks[id].successors.iter().any(|edge| onward[edge.to] != edge.to) && function.can_retarget(id) {
+        let block = &function.blocks[id];
+        // A call is no branch that could be dropped, so its two ways stay apart.
+        let joins_ways =
+            || block.invoke().is_some() && onward[block.successors[0].to] == onward[block.successors[1].to];
+        if block.successors.iter().any(|edge| onward[edge.to] != edge.to) && function.can_retarget(id) && !joins_ways()
+        {
             function.retarget_all(id, |to| onward[to]);
         }
         let block = &mut function.blocks[id];

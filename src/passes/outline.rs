@@ -140,7 +140,8 @@ fn calls_weak_symbol(inst: &Inst, module: &Module) -> bool {
 }
 
 fn can_move(inst: &Inst) -> bool {
-    let is_local = |operand: &Operand| matches!(operand, Operand::Block(_) | Operand::JumpTable(..));
+    let is_local =
+        |operand: &Operand| matches!(operand, Operand::Block(_) | Operand::JumpTable(..) | Operand::Handler(_));
     !matches!(inst.opcode, generic::INLINE_ASM | generic::UNREACHABLE) && !inst.operands.iter().any(is_local)
 }
 

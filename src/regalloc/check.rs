@@ -109,6 +109,14 @@ pub(crate) fn check(before: &Function, after: &Function, target: &dyn Registers)
     checker.run()
 }
 
+/// The registers that `inst` writes, each with its entry of `values`.
+fn definitions(inst: &Inst, values: &Values) -> impl Iterator<Item = (Reg, Value)> {
+    inst.operands.iter().zip(values).filter_map(|(operand, &value)| match *operand {
+        Operand::Reg(reg, role) if role.is_def() => Some((reg, value)),
+        _ => None,
+    })
+}
+
 impl Checker<'_> {
     /// The destination and source of a copy that has no other effect.
     fn as_copy(&self, inst: &Inst) -> Option<(Reg, Reg)> {
@@ -153,6 +161,13 @@ impl Checker<'_> {
         let mut values = FxHashMap::<Reg, Value>::default();
         let graph = before.graph();
         for &id in graph.order() {
+            // What a call with a handler defines is still there in its successors.
+            if let [from] = *graph.predecessors(id)
+                && let Some(call) = before.blocks[from].invoke()
+                && let Some((_, results)) = self.steps[from].iter().nth_back(1)
+            {
+                values.extend(definitions(call, results));
+            }
             for phi in &before.blocks[id].phis {
                 let copied = phi.inputs.first().filter(|_| graph.predecessors(id).len() == 1);
                 let value = copied.map_or(Value::Phi(phi.result), |input| values[&input.1.into()]);
@@ -175,11 +190,8 @@ impl Checker<'_> {
                         Operand::Reg(reg, role) if !role.is_def() => read(reg),
                         _ => Value::Result(step, position),
                     });
-                    let operands: SmallVec<_> = operands.collect();
-                    values.extend(inst.operands.iter().zip(&operands).filter_map(|(operand, &value)| match *operand {
-                        Operand::Reg(reg, role) if role.is_def() => Some((reg, value)),
-                        _ => None,
-                    }));
+                    let operands: Values = operands.collect();
+                    values.extend(definitions(inst, &operands));
                     self.steps[id].push((inst, operands));
                 }
             }

@@ -170,7 +170,9 @@ impl Regions {
                         *site = self.sites.push(Site::new(members));
                     }
                     let free = &mut self.sites[*site].free;
-                    if !free.is_empty() {
+                    if !survives_calls && survey.crosses_call(&[node.extent]) {
+                        *free = RegSet::EMPTY;
+                    } else if !free.is_empty() {
                         *free = *free - busy.within_short(node.extent);
                     }
                     *site

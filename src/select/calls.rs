@@ -2,6 +2,7 @@
 
 use crate::dag::{CallSite, Location, Op};
 use crate::hooks::Emitter;
+use crate::mc::Effects;
 use crate::mir::{Inst, Operand, Slot, SlotKind};
 
 pub(super) fn select(emitter: &mut Emitter, site: &CallSite) {
@@ -42,6 +43,13 @@ pub(super) fn select(emitter: &mut Emitter, site: &CallSite) {
     let results = || site.results.iter().enumerate();
     let needed = results().filter(|&(index, _)| emitter.numbered_result(node, index).is_some());
     inst.operands.extend(needed.map(|(_, &register)| Operand::def(register)));
+    if let Some((handler, registers)) = site.unwinding {
+        for register in registers.map(Operand::def) {
+            inst.operands.extend(Some(register).filter(|register| !inst.operands.contains(register)));
+        }
+        inst.operands.push(Operand::Handler(handler));
+        inst.effects |= Effects::BRANCH;
+    }
     emitter.emit(inst);
     for (index, &register) in results() {
         if let Some(result) = emitter.numbered_result(node, index) {

@@ -7,6 +7,7 @@ mod assembler;
 mod conventions;
 mod debug_info;
 mod documents;
+mod exceptions;
 mod execution;
 mod filecheck;
 mod firmware;

@@ -21,6 +21,7 @@ impl Machine<'_, '_> {
             }
             (Memset | MemsetInline, &[to, byte, size, _]) => self.fill(to, byte, size),
             (Trap | DebugTrap, _) => Err("the program traps".into()),
+            (EhTypeIdFor, _) => Err(super::NO_EXCEPTIONS.into()),
             (StackSave, _) => return pointer(Pointer::unknown(self.memory.stack_top())),
             (FrameAddress, _) => return pointer(Pointer::unknown(self.frame().stack)),
             (StackRestore, &[top]) => {

@@ -25,6 +25,7 @@ use crate::support::wide::Wide;
 const LABEL_ADDRESSES: u64 = 0xf000_0000;
 
 pub(crate) const STEP_LIMIT: &str = "the step limit is reached; -max-steps raises it";
+const NO_EXCEPTIONS: &str = "the interpreter does not throw or catch exceptions";
 
 /// How a run ended, if all went well.
 #[derive(Debug)]
@@ -183,7 +184,8 @@ impl<'p> Machine<'p, '_> {
     fn branch_target(&self, terminator: &Inst) -> Step<BlockId> {
         let Frame { body, function, .. } = *self.frame();
         match *terminator {
-            Inst::Jump(target) => Ok(target),
+            Inst::Jump(target) | Inst::Invoked([target, _]) => Ok(target),
+            Inst::Resume(_) => Err(NO_EXCEPTIONS.into()),
             Inst::Branch { condition, targets, .. } => {
                 Ok(targets[usize::from(self.defined(condition, "this branch's condition")?.is_zero())])
             }

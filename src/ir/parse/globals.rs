@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::attributes::{Attribute, Attributes, align_log2};
-use super::constants::{Literal, LiteralKind};
+use super::constants::{Literal, LiteralKind, Typed};
 use super::lexer::Name;
 use super::scan::unquote;
 use super::types::TypeExpr;
@@ -187,6 +187,7 @@ impl<'s> Reader<'_, 's> {
         [head, tail]: [Attributes; 2],
         result: TypeExpr,
         (start, variadic): (usize, bool),
+        personality: Option<Typed>,
     ) -> Result<Item<'s>> {
         let param = |span, ty: TypeExpr, list, name| {
             let attributes = self.param_attributes(list, ty.pointee)?;
@@ -199,11 +200,20 @@ impl<'s> Reader<'_, 's> {
             param(written.span, written.ty, written.attributes, written.name.map_or(Span::default(), |name| name.span))
         });
         self.check_convention(head)?;
+        let personality = match personality.map(|written| (written.operand, written.span)) {
+            Some((Operand::Global(id, 0), _)) => Some(id),
+            Some((Operand::Global(..), span)) => return Err(Problem::error(span, "expected a function")),
+            _ => None,
+        };
+        let mut attributes = self.function_attributes(tail)?;
+        // Even if no exception leaves the function, the routine is found through its table.
+        attributes.flags |= personality.map_or(FunctionFlags::empty(), |_| FunctionFlags::UNWIND_TABLE);
         let function = Function {
             result: param(name.span, result, head, Span::default())?,
             params: params.collect::<Result<_>>()?,
             variadic,
-            attributes: self.function_attributes(tail)?,
+            attributes,
+            personality,
             intrinsic: Intrinsic::find(&name.key(self.module.text)),
             body: None,
         };

@@ -7,10 +7,9 @@ use super::constants::{Literal, Typed};
 use super::lexer::Name;
 use super::types::TypeExpr;
 use crate::ir::{
-    BinaryOp, BlockId, Case, CastOp, Flags, FloatPredicate, Incoming, Inst, IntPredicate, List, Operand, Type, ValueId,
+    BinaryOp, BlockId, Case, CastOp, Flags, FloatPredicate, Incoming, Inst, IntPredicate, List, Operand, Type,
 };
 use crate::support::diagnostic::{Problem, Result, Span};
-use crate::support::index::Idx;
 
 impl Reader<'_, '_> {
     #[inline]
@@ -196,12 +195,6 @@ impl Reader<'_, '_> {
         self.require_type(span, value.map_or(Type::Void, |value| value.ty), self.result.unwrap_or(Type::Void))?;
         self.push(Inst::Return(value.map(|value| value.operand)), Type::Void);
         Ok(())
-    }
-
-    /// rustc leaves dead clean-up blocks behind even with `panic=abort`. The verifier refuses a live one.
-    pub(super) fn resume(&mut self) {
-        self.body.resumes.push(ValueId::new(self.body.values.len()));
-        self.push(Inst::Unreachable, Type::Void);
     }
 
     pub(super) fn branch(&mut self, condition: Typed, if_true: BlockId, if_false: BlockId) -> Result<()> {

@@ -36,9 +36,11 @@ pub(super) enum Keyword {
     InRange,
     InsertElement,
     InsertValue,
+    Invoke,
     /// An attribute that a string follows, such as `section`.
     Keyed,
     Label,
+    LandingPad,
     Load,
     Opaque,
     Personality,
@@ -213,8 +215,10 @@ pub(super) fn keyword(word: &[u8]) -> Token {
         b"inrange" => T::Keyword(K::InRange),
         b"insertelement" => T::Keyword(K::InsertElement),
         b"insertvalue" => T::Keyword(K::InsertValue),
+        b"invoke" => T::Keyword(K::Invoke),
         b"section" | b"partition" | b"code_model" => T::Keyword(K::Keyed),
         b"label" => T::Keyword(K::Label),
+        b"landingpad" => T::Keyword(K::LandingPad),
         b"load" => T::Keyword(K::Load),
         b"opaque" => T::Keyword(K::Opaque),
         b"personality" => T::Keyword(K::Personality),
@@ -238,8 +242,8 @@ pub(super) fn keyword(word: &[u8]) -> Token {
 
         b"metadata" => T::Metadata,
         b"addrspace" | b"addrspacecast" => T::Unsupported(Unsupported::AddressSpace),
-        b"invoke" | b"landingpad" | b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad" | b"cleanupret" => {
-            T::Unsupported(Unsupported::Exceptions)
+        b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad" | b"cleanupret" => {
+            T::Unsupported(Unsupported::Funclets)
         }
         b"callbr" => T::Unsupported(Unsupported::AsmGoto),
         b"bfloat" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"token" | b"vscale" | b"ifunc" | b"gc"

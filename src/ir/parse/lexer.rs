@@ -54,7 +54,7 @@ pub(super) enum Hint {
 /// Something we recognize only to refuse.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Unsupported {
-    Exceptions,
+    Funclets,
     AsmGoto,
     AddressSpace,
     Width,

@@ -268,7 +268,7 @@ fn patch_blocks(body: &mut Body, blocks: &[BlockId]) {
     for block in body.blocks.iter() {
         match &mut body.values[block.terminator].inst {
             Inst::Jump(target) | Inst::Switch { default: target, .. } => patch(target),
-            Inst::Branch { targets, .. } => targets.iter_mut().for_each(patch),
+            Inst::Branch { targets, .. } | Inst::Invoked(targets) => targets.iter_mut().for_each(patch),
             _ => {}
         }
     }

@@ -6,6 +6,7 @@
 mod attributes;
 mod calls;
 mod constants;
+mod exceptions;
 mod globals;
 mod instructions;
 mod keywords;

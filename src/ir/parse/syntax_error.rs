@@ -5,7 +5,6 @@ use lalrpop_util::ParseError;
 use super::lexer::{Token, Unsupported};
 use super::span;
 use crate::ir::types::MAX_INT_BITS;
-use crate::ir::verify::needs_exceptions;
 use crate::support::diagnostic::{Problem, Span, suggestion};
 
 const OPCODES: &str = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem fneg trunc \
@@ -54,7 +53,9 @@ pub(super) fn excerpt(text: &str, at: Span) -> &str {
 
 pub(super) fn unsupported(what: Unsupported, at: Span, word: &str) -> Problem {
     match what {
-        Unsupported::Exceptions => needs_exceptions(at, word),
+        Unsupported::Funclets => {
+            Problem::error(at, format!("`{word}` is not supported: it is for Windows and WebAssembly"))
+        }
         Unsupported::AsmGoto => Problem::error(at, "`callbr` (`asm goto`) is not supported"),
         Unsupported::AddressSpace => Problem::error(at, "address spaces other than 0 are not supported"),
         Unsupported::Width => Problem::error(at, format!("an integer type must have 1 to {MAX_INT_BITS} bits")),

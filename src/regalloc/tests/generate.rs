@@ -124,6 +124,10 @@ pub(super) fn random_function(seed: u64) -> Function {
             }
         }
     }
+    for &block in graph.order() {
+        generator.values.clone_from(&defined[block]);
+        generator.branch_by_invoke(block);
+    }
     generator.builder.function
 }
 
@@ -198,6 +202,37 @@ impl Generator {
                 return None;
             }
         })
+    }
+
+    /// May replace the branch of a block with two ways out by a call that unwinds to the first of them.
+    fn branch_by_invoke(&mut self, block: BlockId) {
+        let old = &self.builder.function.blocks[block];
+        if old.successors.len() != 2 || old.insts.last().is_some_and(|last| last.opcode == SWITCH) || self.rng.bool() {
+            return;
+        }
+        let (ways, integers) = ([0, 1].map(|way| old.successors[way].to), [(); 4].map(|()| self.pick(INTEGER)));
+        let [pad, normal] = ways.map(|to| {
+            self.builder.block = self.builder.function.split_edge(block, to);
+            let own = self.builder.block;
+            let jump = self.builder.function.blocks[own].insts.pop().expect("it jumps");
+            let arrived = self.builder.argument(self.rng.usize(..2));
+            self.builder.store(arrived);
+            self.builder.push(jump);
+            let phis = self.builder.function.blocks[to].phis.iter_mut().flat_map(|phi| &mut phi.inputs);
+            let is_integer = |input: VReg| self.builder.function.classes[input] == INTEGER;
+            phis.filter(|input| input.0 == own && is_integer(input.1)).take(1).for_each(|input| input.1 = arrived);
+            own
+        });
+        let function = &mut self.builder.function;
+        let action = function.exceptions.insert(Box::new(Exceptions::new(function.symbol))).chain(&[Test::Cleanup]);
+        let first = function.blocks[block].first_terminator();
+        function.blocks[block].insts.truncate(first);
+        self.builder.block = block;
+        let handler = Operand::Handler(Handler { pad, action });
+        let more = [Operand::read(integers[3]), Operand::def(R[0]), Operand::def(R[1]), handler];
+        self.builder.leave(CALL, &integers[..self.rng.usize(..4)], &more);
+        self.builder.function.blocks[block].insts.last_mut().expect("it calls").effects |= Effects::BRANCH;
+        self.builder.push(Inst::jump(normal));
     }
 
     fn terminate(&mut self, block: BlockId) {

@@ -28,6 +28,10 @@ impl Calls for AArch64 {
         &Library { thread_local_finder: None, ..Library::STANDARD }
     }
 
+    fn exception_registers(&self) -> Option<[PhysReg; 2]> {
+        Some([x(0), x(1)])
+    }
+
     fn link_register(&self) -> PhysReg {
         LR
     }

@@ -28,6 +28,10 @@ impl Calls for RiscV {
         })
     }
 
+    fn exception_registers(&self) -> Option<[PhysReg; 2]> {
+        Some([A0, A1])
+    }
+
     fn link_register(&self) -> PhysReg {
         RA
     }

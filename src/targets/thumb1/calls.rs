@@ -23,6 +23,10 @@ impl Calls for Thumb1 {
         &LIBRARY
     }
 
+    fn exception_registers(&self) -> Option<[PhysReg; 2]> {
+        Some([R0, R1])
+    }
+
     fn link_register(&self) -> PhysReg {
         LR
     }

@@ -7,6 +7,7 @@ pub(super) static LIBRARY: Library = Library {
     replacements: HELPERS,
     transfers: TRANSFERS,
     thread_pointer: Some("__aeabi_read_tp"),
+    cxx_cleanup_end: Some("__cxa_end_cleanup"),
     ..Library::STANDARD
 };
 

@@ -1,10 +1,11 @@
 //! A function's entry in `.ARM.exidx`, which describes the frame between the prologue and the epilogues.
 
 use super::Thumb1;
+use super::isa::elf::TARGET2;
 use super::isa::reg::SP;
 use super::isa::unwind::Ehabi;
 use crate::hooks::UnwindIndex;
-use crate::mc::{Builder, RegSet};
+use crate::mc::{Builder, Reference, RegSet, SymbolId};
 use crate::mir::{FrameRow, Whereabouts};
 
 impl UnwindIndex for Thumb1 {
@@ -12,6 +13,15 @@ impl UnwindIndex for Thumb1 {
         out.unwind(Ehabi::FnStart);
         let directives = body.and_then(directives).unwrap_or_else(|| vec![Ehabi::CantUnwind]);
         directives.into_iter().for_each(|directive| out.unwind(directive));
+    }
+
+    fn begin_table(&self, personality: SymbolId, out: &mut Builder) {
+        out.unwind(Ehabi::Personality(personality));
+        out.unwind(Ehabi::HandlerData);
+    }
+
+    fn type_reference(&self, ty: SymbolId) -> Reference {
+        Reference { modifier: TARGET2, ..Reference::to(ty) }
     }
 
     fn end(&self, out: &mut Builder) {

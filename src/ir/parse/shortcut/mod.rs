@@ -64,6 +64,10 @@ impl Line<'_, '_, '_> {
         }
         self.reader.operands.clear();
         self.at = line_end(self.text, start);
+        // LLVM indents the further lines of an `invoke` or a `landingpad` so.
+        while self.text[self.at..].starts_with(b"\n          ") && self.text[self.at - 1] != b'[' {
+            self.at = line_end(self.text, self.at + 1);
+        }
         if self.text[self.at - 1] == b'[' {
             self.at = skip_brackets(self.text, self.at - 1).map_or(self.at, |end| line_end(self.text, end));
         }
