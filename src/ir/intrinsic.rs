@@ -328,6 +328,8 @@ static TABLE: &[IntrinsicRow] = table! {
     "trap"                            "v:"     Trap;
     "ubsantrap"                       "v:k"    Trap;
     "debugtrap"                       "v:"     DebugTrap;
+    "allow.runtime.check"             "i:*"    Identity;
+    "allow.ubsan.check"               "i:*"    Identity;
     "is.constant"                     "i:*"    Identity;
     "objectsize"                      "i:pk*"  Identity;
 };

@@ -16,6 +16,7 @@ mod layout;
 mod module;
 mod parse;
 mod pool;
+mod questions;
 mod types;
 pub(crate) mod verdicts;
 mod verify;

@@ -149,7 +149,7 @@ impl<'m, 's> Reader<'m, 's> {
         if let Some(value) = self.cautious_answer(row, result) {
             self.body.arguments.truncate(start);
             self.body.arguments.push(Argument { value, attributes: ParamAttributes::default() });
-            kept = 1;
+            (kept, self.has_question) = (1, true);
         }
         self.end_call(Inst::Intrinsic { intrinsic, arguments: List::new(start, start + kept) }, result);
         Ok(())
@@ -162,6 +162,9 @@ impl<'m, 's> Reader<'m, 's> {
                 Some(self.module.number(ty, Wide::ones(self.module.types.bits(ty))))
             }
             "objectsize" | "is.constant" => Some(self.module.zero(ty)),
+            "allow.runtime.check" | "allow.ubsan.check" => {
+                Some(self.module.number(ty, Wide::ones(self.module.types.bits(ty))))
+            }
             _ => None,
         }
     }

@@ -55,9 +55,13 @@ pub(crate) fn parse_body(module: &Module<'_>, function: GlobalId) -> Result<Body
         reader = Reader::for_body(module, signature, span)?;
         reader.parse_statements(statements)?;
     }
-    let has_wide_constant = reader.has_wide_constant;
+    let (has_wide_constant, has_question) = (reader.has_wide_constant, reader.has_question);
     let mut body = reader.finish_body(function, span)?;
     verify(module, &mut body)?;
+    if has_question {
+        super::questions::settle(module, &mut body);
+        verify(module, &mut body)?;
+    }
     if has_wide_constant || body.values.iter().any(|value| bulk::is_wide(value.ty)) {
         bulk::check(module, &body)?;
     }
@@ -96,6 +100,8 @@ struct Reader<'m, 's> {
     /// Spares the module's lock for the commonest aggregates.
     arrays: FxHashMap<(Type, u64), Type>,
     has_wide_constant: bool,
+    /// The body asks something of the optimizer, such as whether a value is constant.
+    has_question: bool,
     has_local_equivalent: bool,
 }
 
@@ -113,6 +119,7 @@ impl<'m, 's> Reader<'m, 's> {
             pending_types: Vec::new(),
             arrays: FxHashMap::default(),
             has_wide_constant: false,
+            has_question: false,
             has_local_equivalent: false,
         }
     }
