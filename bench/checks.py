@@ -11,7 +11,21 @@ from itertools import zip_longest
 from pathlib import Path
 
 from corpus import Program
-from toolchain import HERE, Command, Failure, Outcome, Target, TooSlow, assembler, cached, digest, execute, link, run
+from toolchain import (
+    HERE,
+    Command,
+    Failure,
+    Outcome,
+    Target,
+    TooSlow,
+    assembler,
+    cached,
+    clang,
+    digest,
+    execute,
+    link,
+    run,
+)
 
 Figures = dict[str, float]
 
@@ -150,6 +164,32 @@ def speed(seldag: Path, case: Case, rounds: int) -> Figures:
     one, many, llc, llc_o0 = (statistics.median(turn[tool][0] for turn in runs) for tool in range(4))
     return {"ms": one * 1000, "speedup": llc / one, "threaded": llc / many, "vs-O0": llc_o0 / one,
             "memory": runs[0][0][1] / runs[0][2][1]}  # fmt: skip
+
+
+def build(seldag: Path, case: Case, rounds: int) -> Figures:
+    """Times C to objects, a file at a time, the compilers taking turns. Speed-ups are clang/seldag cc."""
+    if not case.program.sources:
+        raise Failure("only a program of the corpus can be built")
+    front_end, *flags = [*clang(case.target, case.level), *case.program.flags]
+    os.environ["CLANG"] = str(front_end)
+    compilers: list[Command] = [[front_end], [seldag, "cc"], [seldag, "cc", "-Xseldag", "-threads=1"]]
+
+    def seconds(command: Command) -> float:
+        start = time.perf_counter()
+        run(command)
+        return time.perf_counter() - start
+
+    totals = [0.0] * len(compilers)
+    with tempfile.TemporaryDirectory() as folder:
+        objects = [Path(folder) / f"{number or 'subject'}.o" for number in range(len(case.program.sources))]
+        for source, out in zip(case.program.sources, objects, strict=True):
+            runs = [[seconds([*tool, *flags, "-c", source, "-o", out]) for tool in compilers] for _ in range(rounds)]
+            totals = [total + statistics.median(turn[tool] for turn in runs) for tool, total in enumerate(totals)]
+        # The last compiler wrote these.
+        ours = execute(case.target, link(case.target, *objects), 10 * case.program.seconds)
+        expect_same("output", ours.output.splitlines(), reference(case).output.splitlines())
+    theirs, many, one = totals
+    return {"ms": one * 1000, "speedup": theirs / one, "threaded": theirs / many}
 
 
 def llc_output(case: Case, filetype: str) -> Path:

@@ -18,6 +18,8 @@ class Program:
     seconds: int = 60  # how long it may run under qemu
     optional: bool = False  # skipped, not failed, when llc's own build does not work
     partner: "Program | None" = None  # a second module to link with
+    sources: tuple[Path, ...] = ()  # its C files, if it is one of the corpus
+    flags: tuple[str | Path, ...] = ()  # what clang needs for them
 
 
 def c_to_ir(name: str, sources: list[Path], flags: Command, target: Target, level: str) -> Path:
@@ -61,7 +63,9 @@ def libraries(folder: Path, names: list[str]) -> list[Program]:
         sources = [folder / f"{name}.c", *(root / source for source in entry["sources"])]
         flags: Command = ["-DNDEBUG", f"-I{root}", f"-I{HERE / 'programs'}"]
         flags += [f"-D{define}" for define in entry.get("defines", [])]
-        programs.append(Program(name, partial(c_to_ir, name, sources, flags)))
+        programs.append(
+            Program(name, partial(c_to_ir, name, sources, flags), sources=tuple(sources), flags=tuple(flags))
+        )
     return programs
 
 

@@ -111,7 +111,8 @@ impl Tool for Mc {
         let (output, warnings) = if self.disassemble && !self.assemble {
             mc::disassemble(&source, machine, format)?
         } else {
-            mc::assemble_including(&source, machine, format, &self.include_folders)?
+            let setup = mc::Setup { include_folders: &self.include_folders, ..Default::default() };
+            mc::assemble_with(&source, machine, format, setup)?
         };
         warnings.iter().for_each(report);
         if self.filetype != FileType::Null {

@@ -3,6 +3,7 @@
 //! A subcommand is a `clap::Parser` that implements [`Tool`]. Only the chosen one's parser is built.
 
 mod bisect;
+mod cc;
 mod compilation;
 mod completions;
 mod filecheck;
@@ -27,6 +28,8 @@ use crate::support::diagnostic::{Diagnostic, INTERNAL_FAULT, suggestion};
 
 #[rustfmt::skip]
 const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand::of::<cc::Cc>("cc"),
+    Subcommand::of::<cc::Cxx>("c++"),
     Subcommand::of::<llc::Llc>("llc"),
     Subcommand::of::<mc::Mc>("mc"),
     Subcommand::of::<objdump::Objdump>("objdump"),
@@ -46,6 +49,9 @@ trait Tool: clap::Parser {
     const LLVM_NAME: Option<&str> = None;
     /// The exit status for a bad command line and for every [`Errors`].
     const ERROR_STATUS: u8 = 1;
+    /// Its arguments are another program's, so all but a lone `--help` arrive as they were typed. Since a build system
+    /// wants a compiler's name to be one word, a link named `seldag-NAME` runs it.
+    const IS_DRIVER: bool = false;
 
     fn run(self) -> Result<ExitCode, Errors>;
 }
@@ -70,6 +76,7 @@ struct Subcommand {
     name: &'static str,
     llvm_name: Option<&'static str>,
     error_status: u8,
+    is_driver: bool,
     parser: fn() -> clap::Command,
     run: fn(&clap::ArgMatches) -> Result<ExitCode, Errors>,
 }
@@ -80,6 +87,7 @@ impl Subcommand {
             name,
             llvm_name: T::LLVM_NAME,
             error_status: T::ERROR_STATUS,
+            is_driver: T::IS_DRIVER,
             parser: T::command,
             run: |matches| T::from_arg_matches(matches).expect("the matches come from this parser").run(),
         }
@@ -88,7 +96,9 @@ impl Subcommand {
     /// Also finds the tool in a name with a version, such as `llc-22`.
     fn standing_in_for(program: &str) -> Option<&'static Self> {
         let tool = program.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-');
-        SUBCOMMANDS.iter().find(|subcommand| subcommand.llvm_name == Some(tool))
+        let is_link_to =
+            |subcommand: &Self| subcommand.is_driver && tool.strip_prefix("seldag-") == Some(subcommand.name);
+        SUBCOMMANDS.iter().find(|subcommand| subcommand.llvm_name == Some(tool) || is_link_to(subcommand))
     }
 
     fn parser(&self) -> clap::Command {
@@ -98,12 +108,15 @@ impl Subcommand {
     fn execute(&self, called_as: String, arguments: impl Iterator<Item = OsString>) -> ExitCode {
         let mut parser = self.parser().bin_name(called_as).display_name("seldag").no_binary_name(true);
         parser.build();
-        let outcome = flags::normalize(&parser, arguments).map_err(Errors::from).and_then(|arguments| {
-            match parser.try_get_matches_from(arguments) {
+        let arguments = Vec::from_iter(arguments);
+        let is_help = matches!(&arguments[..], [only] if only == "-h" || only == "-help" || only == "--help");
+        let end_of_flags = (self.is_driver && !is_help).then(|| "--".into());
+        let outcome = flags::normalize(&parser, end_of_flags.into_iter().chain(arguments))
+            .map_err(Errors::from)
+            .and_then(|arguments| match parser.try_get_matches_from(arguments) {
                 Ok(matches) => (self.run)(&matches),
                 Err(message) => Ok(print_usage(&message, self.error_status)),
-            }
-        });
+            });
         outcome.unwrap_or_else(|Errors(errors)| {
             errors.iter().for_each(report);
             ExitCode::from(self.error_status)

@@ -303,7 +303,7 @@ impl<'a> Entries<'a> {
 }
 
 /// gimli gives a unit a `DW_AT_stmt_list` only if it has a line program of its own that is not empty.
-fn placeholder_lines(encoding: gimli::Encoding) -> LineProgram {
+pub(super) fn placeholder_lines(encoding: gimli::Encoding) -> LineProgram {
     let name = || LineString::String(b"-".into());
     let mut program = LineProgram::new(encoding, gimli::LineEncoding::default(), name(), None, name(), None);
     program.begin_sequence(None);

@@ -8,12 +8,14 @@
 
 #![allow(non_upper_case_globals, reason = "gimli spells its constants as the standard does")]
 
+mod assembly;
 mod attributes;
 mod constants;
 mod entries;
 mod expression;
 mod files;
 mod functions;
+mod places;
 mod scopes;
 mod sections;
 mod tracker;
@@ -24,9 +26,11 @@ use std::sync::{Mutex, PoisonError};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+pub(crate) use self::assembly::AssemblyLines;
 use self::constants::Constants;
 use self::entries::Entries;
 use self::files::Files;
+pub(crate) use self::places::source_note;
 use self::tracker::Findings;
 pub(crate) use self::tracker::Tracker;
 use crate::ir::{Fields, GlobalId, Module, Node};

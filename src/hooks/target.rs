@@ -5,6 +5,7 @@ use crate::ir::ModuleFlags;
 use crate::ir::verdicts::Rows;
 use crate::mc::{Additions, Expr, Features, Isa, Label, Machine, Reference, Table};
 use crate::mir::Function;
+use crate::support::diagnostic::Diagnostic;
 
 /// One machine with one set of features.
 pub(crate) trait Target:
@@ -23,6 +24,11 @@ pub(crate) trait Target:
     /// Within `Legality::widest_atomic`, only loads and stores are instructions, and updates call `__sync_*`.
     fn calls_for_atomic_updates(&self) -> bool {
         false
+    }
+
+    /// The error for an update within `Legality::widest_atomic`, if neither an instruction nor a call will do.
+    fn refusal_of_atomic_updates(&self) -> Option<Diagnostic> {
+        None
     }
 
     /// The tags and values of the build attributes that a module's flags call for.

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::{Builder, Nodes, Routine};
 use crate::dag::{Cond, Detail, Extension, Memory, NodeId, Op, Ordering, Type};
 use crate::ir::{self, Access, AtomicOp, Operand};
-use crate::support::diagnostic::Result;
+use crate::support::diagnostic::{Problem, Result, Span};
 
 fn ordering(ordering: ir::Ordering) -> Ordering {
     match ordering {
@@ -26,6 +26,14 @@ impl Builder<'_, '_> {
             return Err(self.unsupported("an atomic access that is not to an aligned scalar of 1, 2, 4, 8 or 16 bytes"));
         }
         Ok(memory)
+    }
+
+    fn atomic_update(&self, ty: ir::Type, access: Access, order: Ordering) -> Result<Memory> {
+        let memory = self.atomic_access(ty, access, order)?;
+        match self.is_native(memory).then(|| self.context.target.refusal_of_atomic_updates()).flatten() {
+            Some(error) => Err(Problem::new(Span::at(self.dag.origin()), error)),
+            None => Ok(memory),
+        }
     }
 
     fn is_native(&self, memory: Memory) -> bool {
@@ -118,7 +126,7 @@ impl Builder<'_, '_> {
         access: Access,
     ) -> Result<NodeId> {
         let ty = self.type_of(value);
-        let memory = self.atomic_access(ty, access, access.ordering.map_or(Ordering::Sequential, ordering))?;
+        let memory = self.atomic_update(ty, access, access.ordering.map_or(Ordering::Sequential, ordering))?;
         let (address, bits) = (self.value(address)?, self.bits_of(value)?);
         let name = match op {
             AtomicOp::Xchg => Some("exchange"),
@@ -156,7 +164,7 @@ impl Builder<'_, '_> {
             (Ordering::Relaxed, failure) => failure,
             (success, _) => success,
         };
-        let memory = self.atomic_access(self.type_of(operands[1]), access, order)?;
+        let memory = self.atomic_update(self.type_of(operands[1]), access, order)?;
         let [address, expected, new] = [self.value(operands[0])?, self.value(operands[1])?, self.value(operands[2])?];
         let old = if self.is_native(memory) {
             self.in_registers(Op::AtomicCmpSwap, Detail::Memory(memory), address, &[expected, new])

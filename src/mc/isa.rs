@@ -103,6 +103,11 @@ pub(crate) trait Isa: Sync {
         None
     }
 
+    /// Why nothing took an instruction that may belong to an extension with no rows. `is_known` says which mnemonics have any.
+    fn excuse(&self, _mnemonic: &str, _features: Features, _is_known: &dyn Fn(&str) -> bool) -> Option<&'static str> {
+        None
+    }
+
     /// Reads a directive of its own. `None` leaves it to the shared ones.
     fn directive(&self, _name: &str, _parser: &mut Parser) -> Option<Parsed<()>> {
         None

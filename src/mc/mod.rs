@@ -27,7 +27,7 @@ mod symbol;
 mod table;
 
 pub(crate) use additions::{Additions, Flaw};
-pub(crate) use asm::{Mistake, Parsed, Parser, assemble, assemble_including};
+pub(crate) use asm::{Mistake, Parsed, Parser, Setup, Watcher, assemble, assemble_with};
 pub(crate) use byte_list::{disassemble, disassemble_bytes};
 pub(crate) use decoder::Decoder;
 pub(crate) use dwarf::{Dwarf, FrameEffect, FrameExtension, RegisterRun};

@@ -7,7 +7,7 @@ use object::elf::*;
 use super::SymbolId;
 
 /// Sections with the same name, `group`, `linked_to`, `companion_of` and `unique` are one section.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Section {
     pub(crate) name: Cow<'static, str>,
     pub(crate) kind: SectionType,

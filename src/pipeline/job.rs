@@ -134,7 +134,8 @@ impl<'a> Job<'a> {
     /// Code in a section of its own may have to run where the outlined code is not, and a handler has no register to spare.
     fn may_outline(&self, id: GlobalId, flags: FunctionFlags) -> bool {
         let global = &self.module.globals[id];
-        !flags.intersects(FunctionFlags::NO_OUTLINE | FunctionFlags::NAKED)
+        !self.options.forbids_outlining
+            && !flags.intersects(FunctionFlags::NO_OUTLINE | FunctionFlags::NAKED)
             && global.section.is_none()
             && global.function().is_some_and(|function| function.attributes.interrupt.is_none())
     }

@@ -12,6 +12,7 @@ mod worker;
 
 pub(crate) use module::{Compiled, compile};
 pub(crate) use options::{FileType, MOST_THREADS, Options, RelocationModel};
+pub(crate) use triple::System;
 use worker::{Scratch, Worker};
 
 use crate::dag::Dag;

@@ -4,9 +4,9 @@ use super::job::Job;
 use super::subtargets::{Architecture, Subtargets};
 use super::timing::Timer;
 use super::{FileType, Options, calls, routines};
-use crate::debug::DebugInfo;
+use crate::debug::{self, DebugInfo};
 use crate::emit::{self, Unit};
-use crate::ir::Outline;
+use crate::ir::{Module, Outline};
 use crate::mc::{self, Format, Style};
 use crate::support::diagnostic::{Diagnostic, Problem};
 use crate::support::source::Source;
@@ -36,13 +36,14 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
         .flatten();
     let pool = pool.as_ref();
     let locate = |problem| vec![source.locate(problem)];
-    let locate_all = |problems| locate_first(source, problems);
     let mut timer = Timer::new(options.time_passes, "parse");
     let mut outline = Outline::scan(&source.text).map_err(locate)?;
     let architecture = Architecture::choose(source, &outline, options).map_err(|error| vec![error])?;
     outline.verdicts = architecture.verdicts;
     let data_layout = (architecture.backend.data_layout)(architecture.machine.features);
     let module = outline.into_module(data_layout).map_err(locate)?;
+    let locate_all = |problems| locate_first(source, &module, problems);
+    let locate = |problem| locate_all(vec![problem]);
     timer.switch_to("load-rules");
     let subtargets = Subtargets::new(source, &module, &architecture, options).map_err(|error| vec![error])?;
 
@@ -111,7 +112,7 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let contents = output.finish(chunks).map_err(locate_all)?;
     timer.switch_to("");
 
-    let mut log = job.plan.report(&records, subtargets.all[0].names()).map_err(|error| vec![error])?;
+    let mut log = job.plan.report(&module, &records, subtargets.all[0].names()).map_err(|error| vec![error])?;
     if options.time_passes {
         log += &timer.to_string();
     }
@@ -120,8 +121,14 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     Ok(Compiled { contents, warnings, log, records, features, instruction_set: architecture.machine.isa.llvm_name() })
 }
 
-fn locate_first(source: &Source, problems: Vec<Problem>) -> Vec<Diagnostic> {
-    problems.into_iter().take(MOST_ERRORS).map(|problem| source.locate(problem)).collect()
+fn locate_first(source: &Source, module: &Module, problems: Vec<Problem>) -> Vec<Diagnostic> {
+    let locate = |problem: Problem| {
+        let note = debug::source_note(module, problem.span().start);
+        let mut diagnostic = source.locate(problem);
+        diagnostic.notes.splice(..0, note.map(|note| format!("note: {note}")));
+        diagnostic
+    };
+    problems.into_iter().take(MOST_ERRORS).map(locate).collect()
 }
 
 fn format(options: &Options) -> Format {

@@ -79,6 +79,14 @@ pub(crate) struct Options {
     /// More rules, which the library was given as text.
     #[arg(skip)]
     pub(crate) rule_texts: Vec<Arc<Source>>,
+    /// The features of a function that states none, and of a module without functions.
+    #[arg(skip)]
+    pub(crate) default_features: Option<String>,
+    /// The system finds thread-locals by a call, whatever its triple.
+    #[arg(skip)]
+    pub(crate) emulates_thread_locals: bool,
+    #[arg(skip)]
+    pub(crate) forbids_outlining: bool,
     /// How many functions to compile at once; the output is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=i64::from(MOST_THREADS)))]
     pub(crate) threads: Option<u16>,

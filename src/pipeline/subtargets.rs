@@ -60,11 +60,8 @@ impl Architecture {
                 return Err(error.help("give one with -mtriple"));
             }
         };
-        let name = machine.isa.llvm_name();
-        let backend = targets::BACKENDS.iter().copied().find(|backend| backend.isa.llvm_name() == name);
-        let backend =
-            backend.ok_or_else(|| Diagnostic::error(format!("{name} has an assembler but no code generator")))?;
-        let is_same = |own: &Machine| own.isa.llvm_name() == name && own.features == machine.features;
+        let (name, backend) = (machine.isa.llvm_name(), targets::backend(machine)?);
+        let is_same = |own: &Machine| own.isa.llvm_name() == name && machine.features.contains(own.features);
         let is_foreign = own.is_some_and(|(own, _)| !own.as_ref().is_ok_and(is_same));
         let verdicts = targets::verdicts(backend);
         let system = match (&options.mtriple, &outline.triple) {
@@ -130,9 +127,10 @@ impl Subtargets {
             this.reported.push(item.trim_start_matches('+').into());
         }
         let thread_local = || module.globals.iter().find(|global| global.thread_local.is_some());
-        if let Some(global) = architecture.system.emulates_thread_locals.then(thread_local).flatten() {
+        let is_emulated = options.emulates_thread_locals || architecture.system.emulates_thread_locals;
+        if let Some(global) = is_emulated.then(thread_local).flatten() {
             let problem = Problem::error(global.span, "this system emulates thread-locals, which is not supported");
-            return Err(source.locate(problem.help("on Android, put an API level of 29 or more in the triple")));
+            return Err(source.locate(problem.help("compile without -femulated-tls, or for Android 29 or later")));
         }
 
         let mut seen = Vec::new();
@@ -206,7 +204,8 @@ impl Subtargets {
             _ => None,
         };
         let of_module = module.flags.all.iter().find_map(of_module);
-        let lists = request.own(attributes.target_features.or(of_module.as_deref())).into_iter();
+        let lists = attributes.target_features.or(options.default_features.as_deref()).or(of_module.as_deref());
+        let lists = request.own(lists).into_iter();
         let lists = lists.chain(options.mattr.iter().map(String::as_str));
         let mut unknown = Vec::new();
         for list in lists.chain(architecture.system.features.iter().copied()) {

@@ -7,7 +7,7 @@ use crate::support::diagnostic::{Diagnostic, Severity};
 const ANDROID_WITH_TLS: u32 = 29;
 
 #[derive(Default)]
-pub(super) struct System {
+pub(crate) struct System {
     /// Lists of features that every function gets.
     pub(super) features: Vec<&'static str>,
     /// Its thread-locals are found by calling `__emutls_get_address`.
@@ -16,7 +16,7 @@ pub(super) struct System {
 }
 
 impl System {
-    pub(super) fn new(triple: &str, verdicts: Verdicts) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(triple: &str, verdicts: Verdicts) -> Result<Self, Diagnostic> {
         let mut system = Self::default();
         for part in triple.split('-').skip(1) {
             let name = part.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');

@@ -112,7 +112,7 @@ impl fmt::Display for Diagnostic {
 }
 
 /// A message may quote the input, whose control characters must not reach the terminal.
-fn printable(text: &str) -> impl fmt::Display {
+pub(crate) fn printable(text: &str) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         text.chars().try_for_each(|c| match c.is_control() && !matches!(c, '\n' | '\t') {
             true => write!(f, "\\{:02X}", u32::from(c)),
@@ -155,6 +155,10 @@ impl Problem {
 
     pub(crate) fn new(span: Span, diagnostic: Diagnostic) -> Self {
         Self(Box::new((span, diagnostic)))
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        self.0.0
     }
 
     pub(crate) fn moved_to(mut self, span: Span) -> Self {

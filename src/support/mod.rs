@@ -6,6 +6,7 @@ pub(crate) mod diagnostic;
 pub(crate) mod files;
 pub(crate) mod graph;
 pub(crate) mod index;
+pub(crate) mod line_markers;
 pub(crate) mod source;
 pub(crate) mod wide;
 pub(crate) mod worklist;

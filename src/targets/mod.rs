@@ -57,6 +57,12 @@ pub(crate) static BACKENDS: &[&Backend] = &[
     &xstg::BACKEND,
 ];
 
+pub(crate) fn backend(machine: Machine) -> Result<&'static Backend, Diagnostic> {
+    let name = machine.isa.llvm_name();
+    let backend = BACKENDS.iter().copied().find(|backend| backend.isa.llvm_name() == name);
+    backend.ok_or_else(|| Diagnostic::error(format!("{name} has an assembler but no code generator")))
+}
+
 /// What `backend` does about each attribute, module flag, feature and so on.
 pub(crate) fn verdicts(backend: &Backend) -> Verdicts {
     Verdicts::new(backend.rows, |subject, name| BACKENDS.iter().find_map(|backend| (backend.rows)(subject, name)))
@@ -86,6 +92,15 @@ pub(crate) fn every_machine() -> Vec<(&'static Backend, Machine)> {
 pub(crate) fn machine(triple: &str) -> Result<Machine, Diagnostic> {
     let wanted = triple.split('-').next().unwrap_or_default();
     architectures().find(|entry| entry.0 == wanted).map(|entry| entry.1).ok_or_else(|| {
+        let is_older_arm = |family| wanted.strip_prefix(family).is_some_and(|rest| !rest.starts_with(['6', '4']));
+        if ["arm", "thumb"].into_iter().any(is_older_arm) {
+            return Diagnostic::error(format!(
+                "`{wanted}` is not supported: of 32-bit Arm, only little-endian Cortex-M is"
+            ))
+            .help(
+                "name one with thumbv6m, thumbv7m, thumbv7em, thumbv8m.base or thumbv8m.main, or with clang's -mcpu",
+            );
+        }
         let names: Vec<_> = architectures().map(|entry| entry.0).collect();
         Diagnostic::error(format!("unknown architecture `{wanted}`{}", suggestion(wanted, names.clone())))
             .help(format!("a triple starts with one of {}", names.join(", ")))

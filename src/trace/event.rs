@@ -46,6 +46,13 @@ pub(crate) struct Record {
     pub(super) cases: BTreeSet<(String, u32)>,
 }
 
+impl Record {
+    /// The function's name, the bytes of its frame, and whether it has dynamic allocations, if counts were kept.
+    pub(crate) fn frame(&self) -> Option<(&str, u64, bool)> {
+        self.frame.map(|(bytes, is_dynamic)| (&*self.function, bytes, is_dynamic))
+    }
+}
+
 #[derive(Debug)]
 pub(super) enum Event {
     /// The events up to the next `Block` or `Pass` are about this block.

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::event::{Event, Record, counts, entries};
 use super::options::{Format, Topic};
 use super::{Options, dot, json, page, text, why_not};
+use crate::ir::Module;
 use crate::support::diagnostic::{Diagnostic, suggestion};
 use crate::support::source::Source;
 
@@ -97,6 +98,7 @@ impl<'a> Plan<'a> {
     /// Everything that the flags ask to have printed. `names` are those that `-why-not` knows in advance.
     pub(crate) fn report<'n>(
         &self,
+        module: &Module,
         records: &[Record],
         names: impl Iterator<Item = &'n str>,
     ) -> Result<String, Diagnostic> {
@@ -112,7 +114,7 @@ impl<'a> Plan<'a> {
                 return Err(Diagnostic::error(message).help("`seldag rules` lists the rules"));
             }
             if self.options.trace_format == Format::Text {
-                why_not::write(&mut out, name, self.source, findings).expect("a string takes any text");
+                why_not::write(&mut out, name, self.source, module, findings).expect("a string takes any text");
             }
         }
         let has_run =
@@ -128,8 +130,7 @@ impl<'a> Plan<'a> {
                 _ => format!("{count:8} {name}\n"),
             };
         }
-        for Record { function, frame, .. } in records.iter().filter(|_| self.options.stats) {
-            let Some((bytes, is_dynamic)) = *frame else { continue };
+        for (function, bytes, is_dynamic) in records.iter().filter(|_| self.options.stats).filter_map(Record::frame) {
             out += &match self.options.trace_format {
                 Format::Json => json::frame(function, bytes, is_dynamic),
                 _ if is_dynamic => format!("{bytes:8} bytes of stack in @{function}, and dynamic allocations\n"),

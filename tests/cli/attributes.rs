@@ -138,9 +138,8 @@ fn a_triple_reserves_x18_or_is_refused() {
     {
         assert_eq!(run(&format!("aarch64-{system}"), &module).succeeds().contains("x18"), uses_x18, "on {system}");
     }
-    for triple in ["aarch64-linux-gnu_ilp32", "thumbv6m-none-eabihf"] {
-        assert!(run(triple, &module).fails().contains("the triple's part"), "for {triple}");
-    }
+    assert!(run("aarch64-linux-gnu_ilp32", &module).fails().contains("the triple's part"));
+    assert!(run("thumbv6m-none-eabihf", &module).fails().contains("the hard-float ABI"));
     assert!(run("arm64-unknown-darwin23.1", &module).fails().contains("its own object format"));
     let thread_local = "@t = thread_local global i8 0";
     assert!(run("aarch64-linux-android28", thread_local).fails().contains("emulates thread-locals"));

@@ -8,6 +8,7 @@ mod combine;
 mod command_line;
 mod debug_info;
 mod documents;
+mod driver;
 mod faults;
 mod filecheck;
 mod frames;

@@ -41,7 +41,7 @@ pub fn transcripts() -> Vec<Transcript> {
 
 impl Transcript {
     pub fn needs_oracle(&self) -> bool {
-        self.text.contains("\n$ clang ") || self.text.contains("seldag prove")
+        ["\n$ clang ", "seldag cc", "seldag prove"].iter().any(|command| self.text.contains(command))
     }
 
     /// Runs the commands beside a copy of `examples/`.
@@ -53,7 +53,8 @@ impl Transcript {
         let versioned = Regex::new(r"^(clang|ld\.lld) ").unwrap();
         for command in self.text.split("\n$ ").skip(1) {
             let (line, shown) = command.split_once('\n').unwrap_or((command, ""));
-            let script = format!("exec 2>&1; PATH=$PWD/bin:$PATH; {}", versioned.replace(line, "$1-22 "));
+            let script =
+                format!("exec 2>&1; export CLANG=clang-22 PATH=$PWD/bin:$PATH; {}", versioned.replace(line, "$1-22 "));
             let printed = sandbox.run_words(["sh", "-c", &script], "").stdout;
             let page = self.page.display();
             assert!(fits(&normalized(shown), &normalized(&printed)), "in {page}, `{line}` prints:\n{printed}");

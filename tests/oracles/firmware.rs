@@ -1,6 +1,7 @@
 //! The firmware in `examples/` links with no library, boots, and takes its interrupts.
 
 use crate::common::{Sandbox, repository};
+use crate::driver::cc;
 
 fn boots(name: &str, clang_flags: &str, qemu: &str) {
     let sandbox = Sandbox::new();
@@ -9,11 +10,9 @@ fn boots(name: &str, clang_flags: &str, qemu: &str) {
         sandbox.write(&format!("main.{extension}"), std::fs::read(example).unwrap());
     }
     for level in ["-O0", "-Os"] {
-        sandbox.run(&format!("clang-22 {clang_flags} {level} -ffreestanding -S -emit-llvm main.c")).succeeds();
-        sandbox
-            .run("seldag llc main.ll -filetype=obj -function-sections -data-sections -verify-machineinstrs")
-            .succeeds();
-        sandbox.run("ld.lld-22 --gc-sections -T main.ld main.o -o main.elf").succeeds();
+        let flags = "-ffreestanding -ffunction-sections -fdata-sections -Xseldag -verify-machineinstrs";
+        let linking = "-nostdlib -fuse-ld=lld -Wl,--gc-sections -T main.ld";
+        cc(&sandbox, &format!("{clang_flags} {level} {flags} {linking} main.c -o main.elf")).succeeds();
         let printed = sandbox.run(&format!("timeout 60 {qemu} -nographic -monitor none -kernel main.elf")).succeeds();
         assert_eq!(printed, "boot\ntick\ntick\ntick\ndone\n", "at {level}");
     }
@@ -28,4 +27,10 @@ fn rv32() {
 #[test]
 fn cortex_m0() {
     boots("cortex-m0", "--target=thumbv6m-none-eabi -mcpu=cortex-m0", "qemu-system-arm -machine microbit -semihosting");
+}
+
+/// The board has a Cortex-M0, on which any later instruction would fault.
+#[test]
+fn code_for_a_cortex_m33() {
+    boots("cortex-m0", "--target=arm-none-eabi -mcpu=cortex-m33", "qemu-system-arm -machine microbit -semihosting");
 }

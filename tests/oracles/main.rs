@@ -7,6 +7,7 @@ mod assembler;
 mod conventions;
 mod debug_info;
 mod documents;
+mod driver;
 mod exceptions;
 mod execution;
 mod filecheck;

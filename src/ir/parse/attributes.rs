@@ -126,6 +126,9 @@ impl<'s> Reader<'_, 's> {
             let families = ["cc", "amdgpu_", "aarch64_", "riscv_", "spir_", "ptx_", "intel_ocl"];
             match word {
                 "ccc" | "arm_aapcscc" | "fastcc" | "coldcc" => {}
+                "arm_aapcs_vfpcc" => {
+                    return Err(Problem::error(span, "`arm_aapcs_vfpcc`, the hard-float ABI, is not supported"));
+                }
                 _ if word.ends_with("cc") || families.iter().any(|family| word.starts_with(family)) => {
                     return Err(Problem::error(span, format!("the calling convention `{word}` is not supported")));
                 }

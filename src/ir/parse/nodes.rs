@@ -173,6 +173,23 @@ impl<'s> Module<'s> {
         located.collect()
     }
 
+    /// The node after the `!dbg` of the instruction or global around `offset`. As LLVM prints them, the further lines of
+    /// an instruction are indented more than its first, or close a list.
+    pub(crate) fn debug_attachment_at(&self, offset: u32) -> Option<&'s str> {
+        let text = self.text.as_bytes();
+        let start = memchr::memrchr(b'\n', text.get(..offset as usize)?).map_or(0, |newline| newline + 1);
+        let indent = |line: &str| line.len() - line.trim_ascii_start().len();
+        let mut lines = self.text[start..].lines();
+        let first = lines.next()?;
+        let continues =
+            |line: &&str| indent(first) > 0 && indent(line) > indent(first) || line.trim_ascii_start().starts_with(']');
+        let after_kind = std::iter::once(first).chain(lines.take_while(continues)).find_map(|line| {
+            find_in_code(line.as_bytes(), "!dbg ").first().map(|at| line[at + "!dbg ".len()..].trim_ascii_start())
+        })?;
+        let node = self.span_of(after_kind).start as usize;
+        self.text.get(node..skip_metadata(text, node)?)
+    }
+
     /// Visits what the body of `function` says about its variables and labels.
     pub(crate) fn for_each_debug_record(
         &self,

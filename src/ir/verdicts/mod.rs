@@ -4,6 +4,7 @@
 //! in no row draws a warning. `rows` holds what all targets share, and each target adds rows of its own. The rows are
 //! arms of a `match`, so they cost nothing at start-up and the compiler reports a name that is listed twice.
 
+mod clang_flags;
 mod rows;
 
 use crate::support::diagnostic::Diagnostic;
@@ -20,6 +21,8 @@ pub(crate) enum Subject {
     Feature,
     /// A word of a triple after the first, without its version.
     TriplePart,
+    /// An option of a job that `seldag cc` takes over from clang.
+    ClangFlag,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +91,7 @@ impl Verdicts {
             Subject::ModuleFlag => "the module flag",
             Subject::Feature => "the feature",
             Subject::TriplePart => "the triple's part",
+            Subject::ClangFlag => "clang's option",
         };
         match self.get(subject, name) {
             None => Some(Diagnostic::warning(format!("{noun} `{name}` is unknown and is ignored"))),

@@ -10,6 +10,7 @@ pub(super) fn shared(subject: Subject, name: &str) -> Option<Verdict> {
         Subject::ModuleFlag => module_flag(name),
         Subject::Feature => None,
         Subject::TriplePart => triple_part(name),
+        Subject::ClangFlag => super::clang_flags::row(name),
     }
 }
 

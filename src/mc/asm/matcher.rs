@@ -101,10 +101,16 @@ impl Parser<'_, '_> {
             let names = missing.spelled(self.out.machine().table().features);
             return Err(Mistake::new(start, format!("`{written}` needs {names}")));
         }
-        Err(furthest(&mistakes, features).unwrap_or_else(|| {
-            let nearest = suggestion(mnemonic, mnemonics.0.keys().map(String::as_str));
-            Mistake::new(start, format!("unknown instruction `{written}`{nearest}"))
-        }))
+        let excuse = isa.excuse(mnemonic, features, &|word| mnemonics.0.contains_key(word));
+        Err(match (furthest(&mistakes, features), excuse) {
+            (Some(mistake), None) => mistake,
+            (Some(mistake), Some(why)) => Mistake::new(mistake.at, format!("{}; {why}", mistake.message(features))),
+            (None, Some(why)) => Mistake::new(start, format!("cannot assemble `{written}`: {why}")),
+            (None, None) => {
+                let nearest = suggestion(mnemonic, mnemonics.0.keys().map(String::as_str));
+                Mistake::new(start, format!("unknown instruction `{written}`{nearest}"))
+            }
+        })
     }
 
     fn attempt(&mut self, candidate: &Candidate, start: usize) -> Parsed<Inst> {

@@ -32,24 +32,49 @@ pub(crate) type Product = (Vec<u8>, Vec<Diagnostic>);
 
 /// Assembles a file. The warnings come before the errors.
 pub(crate) fn assemble(source: &Source, machine: Machine, format: Format) -> Result<Product, Vec<Diagnostic>> {
-    assemble_including(source, machine, format, &[])
+    assemble_with(source, machine, format, Setup::default())
 }
 
-/// Like [`assemble`], with the folders of `-I`.
-pub(crate) fn assemble_including(
+/// What a command line adds to a file.
+#[derive(Default)]
+pub(crate) struct Setup<'a> {
+    pub(crate) include_folders: &'a [PathBuf],
+    /// Statements that come before the file's own.
+    pub(crate) first_statements: &'a str,
+    /// The object gets the build attributes of compiled code, unless the file states others.
+    pub(crate) has_attributes: bool,
+    pub(crate) watcher: Option<&'a mut dyn Watcher>,
+}
+
+/// Adds something of its own as a file is assembled, such as line numbers.
+pub(crate) trait Watcher {
+    /// `offset` is that of the statement in the file, or of the use of the macro that it comes from.
+    fn before_instruction(&mut self, out: &mut Builder, offset: u32);
+
+    fn finish(&mut self, out: &mut Builder);
+}
+
+pub(crate) fn assemble_with(
     source: &Source,
     machine: Machine,
     format: Format,
-    include_folders: &[PathBuf],
+    setup: Setup,
 ) -> Result<Product, Vec<Diagnostic>> {
+    let Setup { include_folders, first_statements, has_attributes, mut watcher } = setup;
     refuse_binary(&source.text, "assembly text").map_err(|problem| vec![source.locate(problem)])?;
     let symbols = Symbols::default();
     let module = Module::new(machine, &symbols, format).map_err(|error| vec![error])?.including_from(include_folders);
     let mut out = Builder::new(&module, None);
     out.assume_section(Section::named(".text"));
     let mut scope = Scope::default();
-    let errors = Reader::new(&mut out, &mut scope).read(&source.text, None);
+    if has_attributes {
+        machine.isa.preamble(&mut out);
+    }
+    let mut errors = Reader::new(&mut out, &mut scope).read(first_statements, Some(Span::at(0)));
+    let reader = Reader::new(&mut out, &mut scope).watched_by(watcher.as_deref_mut().map(|it| it as _));
+    errors.extend(reader.read(&source.text, None));
     scope.finish(&mut out);
+    watcher.into_iter().for_each(|watcher| watcher.finish(&mut out));
     out.assume_features(machine.features);
 
     let locate = |problems: Vec<Problem>| problems.into_iter().take(MOST_ERRORS).map(|problem| source.locate(problem));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::macros::{Macro, Parameter};
 use super::parser::{is_name_byte, is_word_byte, prefix};
-use super::{Mistake, Parsed, Parser, Scope, comments};
+use super::{Mistake, Parsed, Parser, Scope, Watcher, comments};
 use crate::mc::Builder;
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::source::{NOT_UTF8, Source, UNDECODED};
@@ -20,6 +20,7 @@ pub(super) struct Reader<'a, 'm> {
     scope: &'a mut Scope,
     flow: Flow,
     errors: Vec<Problem>,
+    watcher: Option<&'a mut dyn Watcher>,
 }
 
 /// Which statement comes next.
@@ -54,7 +55,11 @@ struct Condition {
 
 impl<'a, 'm> Reader<'a, 'm> {
     pub(super) fn new(out: &'a mut Builder<'m>, scope: &'a mut Scope) -> Self {
-        Self { out, scope, flow: Flow::default(), errors: Vec::new() }
+        Self { out, scope, flow: Flow::default(), errors: Vec::new(), watcher: None }
+    }
+
+    pub(super) fn watched_by(self, watcher: Option<&'a mut dyn Watcher>) -> Self {
+        Self { watcher, ..self }
     }
 
     /// Returns the errors. They point into `text`, or else at `site`.
@@ -103,7 +108,7 @@ impl<'a, 'm> Reader<'a, 'm> {
         }
         let span = span_at(parser.at);
         parser.out.set_origin(span.start);
-        let outcome = self.flow.statement(&mut parser, span);
+        let outcome = self.flow.statement(&mut parser, span, self.watcher.as_deref_mut());
 
         let features = self.out.machine().features;
         let place = |mistake: Mistake, problem: fn(Span, String) -> Problem| {
@@ -156,7 +161,7 @@ impl Flow {
         self.frames.last_mut().expect("a statement comes from a frame")
     }
 
-    fn statement(&mut self, parser: &mut Parser, span: Span) -> Parsed<()> {
+    fn statement(&mut self, parser: &mut Parser, span: Span, watcher: Option<&mut (dyn Watcher + '_)>) -> Parsed<()> {
         let is_active = self.conditions.last().is_none_or(|condition| condition.is_active);
         if is_active {
             if !parser.text.is_ascii()
@@ -187,7 +192,10 @@ impl Flow {
                 self.frame().is_macro = true;
             }
             _ if name.starts_with('.') => self.directive(parser, name, start, span)?,
-            _ => parser.instruction(name, start)?,
+            _ => {
+                watcher.into_iter().for_each(|watcher| watcher.before_instruction(parser.out, span.start));
+                parser.instruction(name, start)?;
+            }
         }
         parser.end()
     }

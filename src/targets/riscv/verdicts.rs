@@ -1,7 +1,7 @@
 //! RISC-V's rows of the table in `ir::verdicts`.
 
 use super::isa::feature;
-use crate::ir::verdicts::Verdict::{ListsFeatures, Refused};
+use crate::ir::verdicts::Verdict::{ListsFeatures, Refused, Warned};
 use crate::ir::verdicts::{Subject, Verdict, harmless, is_among};
 
 /// Each of these brings registers that seldag neither uses nor saves. `create` acts on that.
@@ -26,6 +26,8 @@ pub(super) fn rows(subject: Subject, name: &str) -> Option<Verdict> {
             => Refused("-fcf-protection"),
         (ModuleFlag, "cf-branch-label-scheme") => harmless("it qualifies something that is refused"),
         (ModuleFlag, "riscv-isa") => ListsFeatures(feature::extension_list),
+        (ClangFlag, "-enable-tlsdesc")
+            => Warned("thread-locals are found with `__tls_get_addr`, not descriptors", "compile with -mtls-dialect=trad"),
 
         (Feature, "tagged-globals") => Refused("-fsanitize=hwaddress"),
         (Feature, _) if name.starts_with("reserve-x") => Refused("-ffixed-xN"),

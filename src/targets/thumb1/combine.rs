@@ -1,6 +1,6 @@
 //! What ARMv6-M has instructions for, and what it asks of the combiner.
 
-use super::isa::ATOMICS_32;
+use super::isa::{ATOMICS_32, LATER_CORE};
 use super::{Thumb1, constants};
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
 use crate::hooks::{Combining, Legality};
@@ -14,7 +14,7 @@ pub(super) fn legality(features: Features) -> Legality {
         word: Type::I32,
         types: vec![(Type::I32, OpSet::of(&[Mul, Rotr, Bswap, AddParts, SubParts, SetCcParts]))],
         allows_misaligned: false,
-        widest_atomic: if features.contains(ATOMICS_32) { 32 } else { 0 },
+        widest_atomic: if features.meets(ATOMICS_32 | LATER_CORE) { 32 } else { 0 },
         prefers_sign_extension: false,
     }
 }

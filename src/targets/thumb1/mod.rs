@@ -31,6 +31,7 @@ mod verdicts;
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
 use crate::ir::ModuleFlags;
 use crate::mc::{Features, Table};
+use crate::support::diagnostic::Diagnostic;
 
 pub(super) static BACKEND: Backend = Backend {
     isa: &isa::InstructionSet,
@@ -49,6 +50,14 @@ struct Thumb1 {
 impl Target for Thumb1 {
     fn calls_for_atomic_updates(&self) -> bool {
         true
+    }
+
+    /// A library's routine might take a lock, which another compiler's `ldrex` and `strex` would pass by.
+    fn refusal_of_atomic_updates(&self) -> Option<Diagnostic> {
+        (!self.features.contains(isa::ATOMICS_32)).then(|| {
+            Diagnostic::error("this atomic update needs Thumb-2's `ldrex` and `strex`, and only ARMv6-M is supported")
+                .help("turn on the feature `+atomics-32`, and supply the `__sync_*` routine that it then calls")
+        })
     }
 
     fn build_attributes(&self, flags: &ModuleFlags) -> Vec<(u32, u64)> {

@@ -1,6 +1,6 @@
 //! Thumb1's rows of the table in `ir::verdicts`.
 
-use crate::ir::verdicts::Verdict::{Honoured, Refused};
+use crate::ir::verdicts::Verdict::{Honoured, Impossible, Refused};
 use crate::ir::verdicts::{Subject, Verdict, harmless, is_among};
 
 const EXTENSIONS: &str = "8msecext aclass acquire-release aes armv* bf16 cde* clrbhb crc crypto d32 db dfb dotprod dsp
@@ -12,6 +12,11 @@ const TUNING: &str = "32bit a5 a7 a8 a9 a12 a15 a17 a32 a35 a53 a55 a57 a72 a73 
     loop-align m3 m7 m55 m85 muxed-units neoverse-* no-branch-predictor nonpipelined-vfp prefer-* prof-unpr r4 r5 r52
     r52plus r7 ret-addr-stack slow* splat-vfp-neon swift use-mipipeliner use-misched vldn-align vmlx-* wide-stride-vfp zcz";
 
+const HARD_FLOAT: Verdict = Impossible(
+    "the hard-float ABI is not supported, since ARMv6-M has no float registers",
+    "compile with -mfloat-abi=soft, for a triple that ends in `eabi`",
+);
+
 #[rustfmt::skip]
 pub(super) fn rows(subject: Subject, name: &str) -> Option<Verdict> {
     use Subject::*;
@@ -22,7 +27,8 @@ pub(super) fn rows(subject: Subject, name: &str) -> Option<Verdict> {
             => harmless("ARMv6-M has no float registers"),
         (ModuleFlag, "wchar_size" | "min_enum_size") => Honoured,
         (ModuleFlag, _) if name.starts_with("arm-eabi-fp-") => harmless("the build attributes promise all of IEEE 754"),
-        (TriplePart, "eabihf" | "gnueabihf" | "musleabihf" | "uclibceabihf") => Refused("the hard-float ABI"),
+        (TriplePart, "eabihf" | "gnueabihf" | "musleabihf" | "uclibceabihf") => HARD_FLOAT,
+        (ClangFlag, "-mfloat-abi=hard") => HARD_FLOAT,
 
         (Feature, "execute-only") => Refused("-mexecute-only"),
         (Feature, "long-calls") => Refused("-mlong-calls"),

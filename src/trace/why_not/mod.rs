@@ -9,6 +9,8 @@ use std::fmt::Write;
 pub(super) use watcher::Watcher;
 
 use super::event::{Entry, Event, Finding, Nearness};
+use crate::debug::source_note;
+use crate::ir::Module;
 use crate::mc::{Opcode, Table};
 use crate::rules::{Form, Rule, RuleSet, Template, Test};
 use crate::support::diagnostic::{Location, Span};
@@ -55,6 +57,7 @@ pub(super) fn write(
     out: &mut String,
     name: &str,
     source: &Source,
+    module: &Module,
     mut findings: Vec<(Entry, &Finding)>,
 ) -> std::fmt::Result {
     let total = findings.len();
@@ -74,6 +77,7 @@ pub(super) fn write(
     for (entry, Finding { origin, message, notes, .. }) in findings.into_iter().take(MOST_SHOWN) {
         let Location { file, line, column, excerpt } = source.location(Span::at(*origin));
         writeln!(out, "\n{file}:{line}:{column}: in {}: {message}\n{excerpt}", entry.function)?;
+        source_note(module, *origin).iter().try_for_each(|note| writeln!(out, "note: {note}"))?;
         notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
     }
     Ok(())

@@ -16,11 +16,18 @@ const TAGS: &[(&str, u32)] = &[
     ("Tag_ABI_VFP_args", 28), ("Tag_CPU_unaligned_access", 34),
 ];
 
+/// Those whose cores run the code of ARMv6-M.
+#[rustfmt::skip]
+const ARCHITECTURES: &[&str] = &[
+    "armv6-m", "armv6s-m", "armv6m", "armv6sm", "armv7-m", "armv7m", "armv7e-m", "armv7em", "armv8-m.base", "armv8-m.main",
+    "armv8.1-m.main",
+];
+
 pub(super) fn parse(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
     Some(match name {
         ".syntax" => one_of(parser, name, &["unified"]),
         ".code" => one_of(parser, name, &["16"]),
-        ".arch" => one_of(parser, name, &["armv6-m", "armv6s-m", "armv6m", "armv6sm"]),
+        ".arch" => one_of(parser, name, ARCHITECTURES),
         ".fpu" => one_of(parser, name, &["softvfp", "none"]),
         ".cpu" => one_of(parser, name, &Vec::from_iter(DESCRIPTION.cpus.iter().map(|cpu| cpu.0))),
         ".thumb" | ".force_thumb" => parser.end().and_then(|()| parser.pass_through(name)),

@@ -3,6 +3,7 @@
 mod aliases;
 mod directives;
 pub(super) mod elf;
+mod later_cores;
 mod lists;
 pub(super) mod op;
 mod operands;
@@ -25,6 +26,8 @@ pub(super) const BASE: Features = Features::NONE;
 pub(super) const ATOMICS_32: Features = Features::bit(0);
 /// The frame pointer is `r11`, and points at a record that holds the caller's `r11` and then `lr`.
 pub(super) const AAPCS_FRAME_CHAIN: Features = Features::bit(1);
+/// The core is of ARMv7-M or ARMv8-M. The code is the same, but other code may update atomics without a lock.
+pub(super) const LATER_CORE: Features = Features::bit(2);
 
 pub(super) const FEATURES: &[Feature] = &[
     Feature::new("armv6-m", BASE),
@@ -33,16 +36,29 @@ pub(super) const FEATURES: &[Feature] = &[
     Feature::new("strict-align", BASE),
     Feature::new("atomics-32", ATOMICS_32),
     Feature::new("aapcs-frame-chain", AAPCS_FRAME_CHAIN),
+    Feature::new("v8m", LATER_CORE),
 ];
 
 pub(super) static TABLE: Table =
     Table::new(&op::ROWS, &[&reg::NAMES], FEATURES).with_meanings(&op::DEFINITIONS, None, Some((reg::PC, 4)));
 static FORMS: Forms = Forms::new(&TABLE, &aliases::ALIASES, &[]);
 
+#[rustfmt::skip]
 static DESCRIPTION: Description = Description {
     llvm_name: "arm",
-    architectures: &[("thumbv6m", BASE), ("armv6m", BASE)],
-    cpus: &[("cortex-m0", ""), ("cortex-m0plus", ""), ("cortex-m1", ""), ("sc000", "")],
+    architectures: &[
+        ("thumbv6m", BASE), ("armv6m", BASE),
+        ("thumbv7m", LATER_CORE), ("armv7m", LATER_CORE), ("thumbv7em", LATER_CORE), ("armv7em", LATER_CORE),
+        ("thumbv8m", LATER_CORE), ("thumbv8m.base", LATER_CORE), ("armv8m.base", LATER_CORE),
+        ("thumbv8m.main", LATER_CORE), ("armv8m.main", LATER_CORE),
+        ("thumbv8.1m.main", LATER_CORE), ("armv8.1m.main", LATER_CORE),
+    ],
+    cpus: &[
+        ("cortex-m0", ""), ("cortex-m0plus", ""), ("cortex-m1", ""), ("sc000", ""),
+        ("cortex-m3", "+v8m"), ("sc300", "+v8m"), ("cortex-m4", "+v8m"), ("cortex-m7", "+v8m"), ("cortex-m23", "+v8m"),
+        ("cortex-m33", "+v8m"), ("cortex-m35p", "+v8m"), ("star-mc1", "+v8m"), ("cortex-m52", "+v8m"),
+        ("star-mc3", "+v8m"), ("cortex-m55", "+v8m"), ("cortex-m85", "+v8m"),
+    ],
     dialect: Dialect {
         comment: "@",
         mnemonic_gap: '\t',
@@ -106,6 +122,10 @@ impl Isa for InstructionSet {
 
     fn pseudo_instruction(&self, mnemonic: &str, parser: &mut Parser) -> Option<Parsed<()>> {
         (mnemonic == "ldr").then(|| directives::load_literal(parser))
+    }
+
+    fn excuse(&self, mnemonic: &str, features: Features, is_known: &dyn Fn(&str) -> bool) -> Option<&'static str> {
+        later_cores::excuse(mnemonic, features, is_known)
     }
 
     fn directive(&self, name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
