@@ -189,10 +189,17 @@ operations! {
     CopyToReg       "CopyToReg"           Chained;
     StackSave       "stacksave"           Chained;
     StackRestore    "stackrestore"        Chained;
+    /// `address`: lowers the stack pointer towards it, and touches the stack at each stride of so many bytes.
+    ProbeStack      "probe_stack"         Chained;
     /// The address of a slot that moves with the stack pointer.
     DynamicArea     "dynamic_area"        Chained;
     FrameAddress    "frameaddr"           Chained;
+    /// With a number, the target's register of that number, through which a stack guard is found.
     ThreadPointer   "thread_pointer"      Chained;
+    /// `symbol`: its address, made here and shared with no other use.
+    FreshAddress    "fresh_address"       Chained;
+    /// `address`: a return address without its signature.
+    StripSignature  "strip_signature"     Chained;
     Trap            "trap"                Chained;
     DebugTrap       "debugtrap"           Chained;
     /// A trap that tells which of the sanitizer's checks failed.

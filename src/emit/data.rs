@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use object::elf::{SHF_MERGE, SHF_STRINGS, SHT_NOBITS, SHT_PROGBITS, SectionType};
+use object::elf::{NT_GNU_PROPERTY_TYPE_0, SHF_ALLOC, SHF_MERGE, SHF_STRINGS, SHT_NOBITS, SHT_PROGBITS, SectionType};
 
 use super::sections::{Contents, members};
 use super::{Unit, declare, global_symbol, label_symbol};
-use crate::hooks::Target;
+use crate::hooks::{Property, Target};
 use crate::ir::{self, Address, Datum, Global, GlobalId, GlobalKind, Linkage, Operand, Shape, Type, Variable};
 use crate::mc::{Attribute, Builder, Chunk, Expr, Operator, Reference, Section, SymbolId, SymbolKind};
 use crate::support::diagnostic::{Problem, Result};
@@ -21,6 +21,21 @@ impl Unit<'_> {
         for (tag, value) in target.build_attributes(&self.module.flags) {
             out.attribute(tag, Attribute::Number(value));
         }
+        out.finish()
+    }
+
+    /// The chunk of `.note.gnu.property`.
+    pub(crate) fn property_note(&self, target: &dyn Target) -> Chunk {
+        let Some(Property { kind, bits }) = target.property(&self.module.flags) else { return Chunk::default() };
+        let (mut out, word) = (self.output.chunk(0), self.module.types.size(Type::Ptr));
+        out.section(Section { flags: SHF_ALLOC, ..Section::named(".note.gnu.property") });
+        out.align(word);
+        // The property is padded to a word.
+        let property = &[kind, 4, bits, 0][..2 + word as usize / 4];
+        let header = [4, 4 * property.len() as u32, NT_GNU_PROPERTY_TYPE_0.0];
+        header.into_iter().for_each(|field| out.data(4, i64::from(field)));
+        out.bytes(b"GNU\0");
+        property.iter().for_each(|&field| out.data(4, i64::from(field)));
         out.finish()
     }
 

@@ -3,14 +3,11 @@
 use super::{Unit, declare, inline_asm, label_symbol};
 use crate::debug::Tracker;
 use crate::hooks::{Emission, SharedStep, Stream};
-use crate::ir::{FunctionFlags, Global, GlobalId, Linkage};
+use crate::ir::{GlobalId, Linkage};
 use crate::mc::{Chunk, Effects, Expr, Features, SymbolId, SymbolKind};
-use crate::mir::{BlockId, Frame, Function, Handler, Inst, JumpTableId, Operand};
-use crate::support::diagnostic::{Problem, Result};
+use crate::mir::{BlockId, Function, Handler, Inst, JumpTableId, Operand};
+use crate::support::diagnostic::Result;
 use crate::support::index::{Idx, IndexVec};
-
-/// The least that a system leaves unmapped below a stack.
-const GUARD_PAGE: u64 = 4096;
 
 /// Is shown each line of assembly text with the instruction that it leads up to or is part of, and may give a comment.
 type Annotator<'a> = &'a mut dyn FnMut(&Inst, &str) -> Option<String>;
@@ -138,9 +135,7 @@ impl Unit<'_> {
             }
         }
         drop(stream);
-        let mut chunk = out.finish();
-        chunk.warnings.extend(global.and_then(|global| missing_probes(global, &function.frame)));
-        Ok(chunk)
+        Ok(out.finish())
     }
 
     /// Whether the linker or the loader may put another definition in place of this module's.
@@ -151,12 +146,4 @@ impl Unit<'_> {
             global.is_definition() && (is_weak || is_preemptible)
         })
     }
-}
-
-/// rustc asks for probes in every function, so this is a warning, and only for a frame that needs them.
-fn missing_probes(global: &Global, frame: &Frame) -> Option<Problem> {
-    global.function().filter(|function| function.attributes.flags.contains(FunctionFlags::STACK_PROBES))?;
-    let size = frame.slots.iter().map(|slot| u64::from(slot.size)).sum::<u64>() + u64::from(frame.outgoing_size);
-    let message = "`probe-stack` is not supported, and this function's frame may skip the stack's guard page";
-    (frame.is_dynamic || size > GUARD_PAGE).then(|| Problem::warning(global.span, message))
 }

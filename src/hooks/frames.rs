@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use crate::mc::{PhysReg, RegSet};
-use crate::mir::{Function, Goal, Inst, Operand};
+use crate::mir::{Function, Goal, Inst, Operand, Probes, SigningKey};
 
 /// The part of a frame that the target decides.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +25,10 @@ pub(crate) struct SaveArea {
     pub(crate) base_pointer: Option<PhysReg>,
     /// The prologue and epilogue work in the middle of a function too, where any register may be live.
     pub(crate) is_movable: bool,
+    /// The prologue touches the stack as it makes room for the slots.
+    pub(crate) probes: Option<Probes>,
+    /// The prologue signs the return address, even if the frame is empty.
+    pub(crate) signature: Option<&'static SigningKey>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +57,11 @@ pub(crate) enum FrameStep {
     /// A whole register, a base and an offset.
     Load(Operand, Operand, i64),
     Store(Operand, Operand, i64),
+    /// Lowers the stack pointer in a loop, until it equals the temporary. It is its instruction's only step.
+    Approach(Operand),
+    /// These two are done to the return address.
+    Sign(&'static SigningKey),
+    Authenticate,
 }
 
 pub(crate) type FrameSteps = SmallVec<[FrameStep; 4]>;

@@ -35,5 +35,5 @@ pub(crate) use outlining::{Ending, Linkage, Outlining};
 pub(crate) use registers::{Class, Registers, ShortForm};
 pub(crate) use selection::Selection;
 pub(crate) use simulation::{Field, Origin, Referent, Relocation, Simulator, Update};
-pub(crate) use target::{Backend, OwnPass, PassPoint, Settings, Target};
+pub(crate) use target::{Backend, OwnPass, PassPoint, Property, Settings, Target};
 pub(crate) use variadic::{ListField, ListStart, Variadic};

@@ -50,6 +50,11 @@ pub(crate) trait Outlining {
         unreachable!("the target has no linkage for {ending:?}")
     }
 
+    /// What outlined code starts with where branch targets are marked, since a linker's veneer may lead to it.
+    fn entry_marker(&self) -> Option<Inst> {
+        None
+    }
+
     /// Turns a sequence into the body of a function.
     fn finish_outlined(&self, _ending: Ending, _body: &mut Vec<Inst>) {}
 }

@@ -36,10 +36,37 @@ pub(crate) trait Target:
         Vec::new()
     }
 
+    /// It has stack protectors and stack probes.
+    fn protects_stack(&self) -> bool {
+        false
+    }
+
+    /// The number for a `ThreadPointer` node, if a stack guard of this kind can lie at an offset from this register.
+    fn guard_register(&self, _kind: &str, _name: &str) -> Option<i64> {
+        None
+    }
+
+    /// It can mark the targets of indirect branches, and sign return addresses.
+    fn protects_branches(&self) -> bool {
+        false
+    }
+
+    /// What a module's flags promise to the linker and the loader.
+    fn property(&self, _flags: &ModuleFlags) -> Option<Property> {
+        None
+    }
+
     /// Four bytes of data at `here` that hold the distance from there to a function, or to the linker's stub for it.
     fn distance_to_stub(&self, _function: Reference, _here: Label) -> Option<Expr> {
         None
     }
+}
+
+/// An entry of `.note.gnu.property`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Property {
+    pub(crate) kind: u32,
+    pub(crate) bits: u32,
 }
 
 /// Where a target may add passes over allocated code.

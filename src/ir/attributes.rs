@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::Type;
+use super::{Hardening, Type};
 use crate::support::diagnostic::Span;
 
 bitflags! {
@@ -63,11 +63,8 @@ bitflags! {
         const NO_OUTLINE = 1 << 9;
         const NO_JUMP_TABLES = 1 << 10;
         const NO_TAIL_CALLS = 1 << 11;
-        /// `ssp`, `sspstrong` or `sspreq`.
-        const STACK_PROTECTOR = 1 << 12;
-        const STACK_PROBES = 1 << 13;
-        const NO_IMPLICIT_FLOAT = 1 << 14;
-        const UNWIND_TABLE = 1 << 15;
+        const NO_IMPLICIT_FLOAT = 1 << 12;
+        const UNWIND_TABLE = 1 << 13;
     }
 }
 
@@ -90,6 +87,7 @@ pub(crate) struct FunctionAttributes<'s> {
     pub(crate) flags: FunctionFlags,
     pub(crate) stack_align: Option<u64>,
     pub(crate) frame_pointer: FramePointer,
+    pub(crate) hardening: Hardening,
     /// `"warn-stack-size"`: a frame of more bytes than this draws a warning.
     pub(crate) frame_size_limit: Option<u32>,
     /// `"dontcall-error"` and `"dontcall-warn"`: the string to show for each call that is left in the code.
@@ -108,6 +106,7 @@ impl FunctionAttributes<'_> {
         self.flags |= other.flags;
         self.stack_align = self.stack_align.or(other.stack_align);
         self.frame_pointer = self.frame_pointer.max(other.frame_pointer);
+        self.hardening.merge(&other.hardening);
         self.frame_size_limit = self.frame_size_limit.or(other.frame_size_limit);
         self.call_error = self.call_error.or(other.call_error);
         self.call_warning = self.call_warning.or(other.call_warning);

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::{BlockId, FunctionFlags, GlobalId, Intrinsic, List, Operand, ParamAttributes};
+use super::{BlockId, FunctionFlags, GlobalId, Intrinsic, List, Operand, ParamAttributes, Type};
 use crate::support::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -41,11 +41,13 @@ pub(crate) enum Inst {
     /// One entry per incoming edge, sorted by block.
     Phi(List<Incoming>),
 
-    /// `count` items of `size` bytes.
+    /// `count` items of type `ty`.
     Alloca {
-        size: u64,
+        ty: Type,
         count: Operand,
         align: u64,
+        /// `!stack-protector` says that it is no reason for a stack protector.
+        is_trusted: bool,
     },
     /// `base + offset + sum(index * scale)`. If the result is a vector, scalar operands apply to every lane.
     Gep {

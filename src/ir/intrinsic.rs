@@ -95,6 +95,10 @@ pub(crate) enum Intrinsic {
     LoadRelative,
     StackSave,
     StackRestore,
+    /// The value of the stack protector's guard.
+    StackGuard,
+    /// `(guard, slot)`: stores the first in the second, which lies above the other slots.
+    StackProtector,
     /// `(depth)`, a constant.
     FrameAddress,
     ReturnAddress,
@@ -319,6 +323,8 @@ static TABLE: &[IntrinsicRow] = table! {
     "load.relative"                   "p:pi"   LoadRelative;
     "stacksave"                       "p:"     StackSave;
     "stackrestore"                    "v:p"    StackRestore;
+    "stackguard"                      "p:"     StackGuard;
+    "stackprotector"                  "v:pp"   StackProtector;
     "frameaddress"                    "p:k"    FrameAddress;
     "returnaddress"                   "p:k"    ReturnAddress;
     "eh.typeid.for"                   "i:p"    EhTypeIdFor;

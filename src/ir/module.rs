@@ -9,7 +9,7 @@ use super::intrinsic::IntrinsicRow;
 use super::parse::{DebugRoots, Names, unquote};
 use super::pool::Pool;
 use super::verdicts::{Subject, Verdicts};
-use super::{Constant, FunctionAttributes, FunctionFlags, Operand, ParamAttributes, Type, Types};
+use super::{Constant, FunctionAttributes, FunctionFlags, Hardening, Operand, ParamAttributes, Type, Types};
 use crate::support::diagnostic::{Diagnostic, Problem, Result, Severity, Span};
 use crate::support::index::{IndexVec, index_type};
 
@@ -59,11 +59,17 @@ pub(crate) struct ModuleFlags<'s> {
     /// `tiny`, `small`, `kernel`, `medium` or `large`.
     pub(crate) code_model: Option<&'static str>,
     pub(crate) small_data_limit: Option<u64>,
+    /// For each function that does not say otherwise.
+    pub(crate) hardening: Hardening,
 }
 
-impl ModuleFlags<'_> {
+impl<'s> ModuleFlags<'s> {
+    pub(crate) fn text(&self, name: &str) -> Option<&'s str> {
+        self.all.iter().find(|flag| flag.0 == name).map(|flag| flag.1)
+    }
+
     pub(crate) fn number(&self, name: &str) -> Option<u64> {
-        self.all.iter().find(|flag| flag.0 == name)?.1.parse().ok()
+        self.text(name)?.parse().ok()
     }
 }
 

@@ -91,8 +91,21 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// For the call being lowered.
+    fn expect_second_return(&mut self) {
+        let frame = &mut self.function.frame;
+        frame.returns_twice = true;
+        if frame.hardening.marks_branch_targets {
+            // Its origin identifies it only for as long as no other call takes its place.
+            frame.hardening.reentered_calls.push(self.dag.origin());
+            self.function.keeps_calls_apart = true;
+        }
+    }
+
     fn call_address(&mut self, op: Op, callee: Operand, ty: ir::Type, call: &Call) -> Result<Nodes> {
-        self.function.frame.returns_twice |= call.flags.contains(FunctionFlags::RETURNS_TWICE);
+        if call.flags.contains(FunctionFlags::RETURNS_TWICE) {
+            self.expect_second_return();
+        }
         let (mut scalars, mut arguments) = (Scalars::new(), SmallVec::<[_; 8]>::new());
         let placement = self.place_call(call, ty, &mut scalars)?;
         for &ir::Argument { value, attributes } in &self.body[call.arguments] {
@@ -279,6 +292,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn tail_call(&mut self, value: ValueId, call: &Call) -> Result<()> {
         let Callee::Address(callee) = call.callee else { unreachable!("inline assembly is never a tail call") };
+        self.check_guard()?;
         self.call_address(Op::TailCall, callee, ir::Type::Void, call)?;
         self.has_lost_edges = true;
         // The block that returns the result is lowered all the same, and dropped if nothing else leads to it.

@@ -139,10 +139,15 @@ impl Builder<'_, '_> {
             .return_address
             .unwrap_or_else(|| self.copy_on_entry(self.context.target.link_register(), self.word));
         self.frame.return_address = Some(reg);
-        self.read_register(reg, self.word)
+        let address = self.read_register(reg, self.word);
+        match self.function.frame.hardening.signing {
+            ir::Signing::None => address,
+            _ => self.dag.node(Op::StripSignature, self.word, &[address], Detail::None),
+        }
     }
 
     pub(super) fn return_value(&mut self, value: Option<Operand>) -> Result<()> {
+        self.check_guard()?;
         let ir::Param { ty, attributes, .. } = self.signature.result;
         if let Some((pointer, value)) = self.frame.result_pointer.zip(value) {
             let (pointer, nodes) = (self.read_register(pointer, self.word), self.kept(value)?);

@@ -11,9 +11,9 @@ impl Builder<'_, '_> {
     pub(super) fn instruction(&mut self, value: ValueId) -> Result<()> {
         let ir::Value { inst, ty, .. } = &self.body[value];
         let nodes = match *inst {
-            Inst::Alloca { size, count, align } => {
+            Inst::Alloca { ty, count, align, .. } => {
                 // A fixed one is lowered at its first use, but its errors belong here.
-                let here = Span::at(self.body[value].offset);
+                let (here, size) = (Span::at(self.body[value].offset), self.module.types.size(ty));
                 one(self.alloca(value, size, count, align).map_err(|problem| problem.moved_to(here))?)
             }
             Inst::Load { address, access, range } => self.load(*ty, address, access, range)?,

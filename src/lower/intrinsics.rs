@@ -81,6 +81,8 @@ impl Builder<'_, '_> {
             }
             ThreadPointer => Ok(smallvec![self.thread_pointer()]),
             StackSave => Ok(smallvec![self.dag.node(Op::StackSave, self.word, &[], Detail::None)]),
+            StackGuard => Ok(smallvec![self.load_guard()?]),
+            StackProtector => self.place_given_guard(operand(0), operand(1)).map(nothing),
             StackRestore => {
                 self.function.frame.is_dynamic = true;
                 let saved = self.value(operand(0))?;

@@ -37,15 +37,15 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn alloca(&mut self, value: ValueId, size: u64, count: Operand, align: u64) -> Result<NodeId> {
-        if self.signature.attributes.flags.contains(ir::FunctionFlags::STACK_PROTECTOR) {
-            return Err(self.unsupported("a stack protector").help("compile with -fno-stack-protector"));
-        }
         if let (true, Some(count)) = (self.plan[value].is_deferred, count.unsigned()) {
             if let Some(&slot) = self.frame.allocas.get(&value) {
                 return Ok(self.slot_address(slot));
             }
             let address = self.temporary(size.saturating_mul(count), align)?;
-            self.frame.allocas.insert(value, SlotId(self.function.frame.slots.len() as u32 - 1));
+            let slot = SlotId(self.function.frame.slots.len() as u32 - 1);
+            self.frame.allocas.insert(value, slot);
+            let exposure = self.protector.as_ref().and_then(|protector| protector.exposed.get(&value));
+            self.function.frame.hardening.exposed.extend(exposure.map(|&exposure| (slot, exposure)));
             return Ok(address);
         }
 
@@ -59,7 +59,15 @@ impl Builder<'_, '_> {
         let bytes = self.dag.offset(bytes, slack as i64);
         let top = self.dag.node(Op::StackSave, self.word, &[], Detail::None);
         let lowered = self.dag.binary(Op::Sub, top, bytes);
+        let probes = self.function.frame.hardening.probes;
+        if let Some(probes) = probes {
+            self.dag.effect(Op::ProbeStack, &[lowered], Detail::Int(probes.stride.into()));
+        }
         self.dag.effect(Op::StackRestore, &[lowered], Detail::None);
+        if probes.is_some() {
+            // If no bytes were asked for, a store here would overwrite something.
+            self.load_scalar(self.word, lowered, self.word.bytes().into(), true);
+        }
         let slot = self.new_slot(0, 1, SlotKind::Dynamic)?;
         let area = self.dag.node(Op::DynamicArea, self.word, &[], Detail::Slot(slot));
         Ok(if slack == 0 { area } else { self.dag.align_up(area, align) })

@@ -11,6 +11,7 @@ mod constants;
 mod control;
 mod entry;
 mod exceptions;
+mod exposure;
 mod float;
 mod float_bits;
 mod inline_asm;
@@ -19,6 +20,7 @@ mod intrinsics;
 mod memory;
 mod overflow;
 mod plan;
+mod protector;
 mod routines;
 mod switch;
 mod sync_calls;
@@ -38,7 +40,7 @@ use crate::emit::label_symbol;
 use crate::hooks::Context;
 use crate::ir::{self, Body, GlobalId, Module, ValueId};
 use crate::mc::SymbolId;
-use crate::mir::{self, BlockId, Goal, VReg};
+use crate::mir::{self, BlockId, Exposure, Goal, VReg};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::{Idx, IndexVec};
 
@@ -87,7 +89,8 @@ pub(crate) fn lower<'a>(
     blocks.extend(body.blocks.iter().map(|block| mir::Block { address: label(block), ..Default::default() }));
     (function.blocks, function.classes) = (blocks.into(), Vec::with_capacity(2 * body.values.len()).into());
 
-    let plan = Plan::new(module, body, context);
+    let exposed = exposure::exposed_allocas(module, body, &signature.attributes);
+    let plan = Plan::new(module, body, context, exposed.is_some());
     let mut builder = Builder {
         input,
         module,
@@ -115,8 +118,9 @@ pub(crate) fn lower<'a>(
         named_registers: Vec::new(),
         actions: FxHashMap::default(),
         needs: Vec::new(),
+        protector: None,
     };
-    builder.lower_function()?;
+    builder.lower_function(exposed)?;
     if module.debug.units.is_some() {
         let home = |(&value, &slot): (&ValueId, _)| mir::Home { origin: body[value].offset, slot, address: None };
         builder.function.frame.homes = builder.frame.allocas.iter().map(home).collect();
@@ -161,10 +165,12 @@ struct Builder<'a, 'p> {
     /// Of the landing pads that an `invoke` has led to so far.
     actions: FxHashMap<ir::BlockId, mir::ActionId>,
     needs: Vec<Need>,
+    protector: Option<protector::Protector>,
 }
 
 impl Builder<'_, '_> {
-    fn lower_function(&mut self) -> Result<()> {
+    /// `exposed` is given if the function gets a stack protector.
+    fn lower_function(&mut self, mut exposed: Option<FxHashMap<ValueId, Exposure>>) -> Result<()> {
         let order = self.body.graph().order();
         order.iter().for_each(|&block| self.declare_phis(block));
         for &block in order {
@@ -175,10 +181,12 @@ impl Builder<'_, '_> {
                 self.apply_attributes()?;
                 self.name_personality()?;
                 self.receive_arguments()?;
+                exposed.take().map_or(Ok(()), |exposed| self.place_guard(exposed))?;
             }
             self.learn_about_phis(block);
             self.lower_block(block)?;
         }
+        self.report_overflow()?;
 
         self.owners.sort_by_key(|&(source, _)| source);
         self.function.layout = self.owners.iter().map(|&(_, block)| block).collect();
@@ -186,6 +194,7 @@ impl Builder<'_, '_> {
             self.function.remove_unreachable_blocks();
         }
         self.settle_frame_pointer();
+        self.warn_of_missing_probes();
         self.check_named_registers()
     }
 

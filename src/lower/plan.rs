@@ -8,8 +8,8 @@ use std::ops::{Index, Range};
 use crate::dag::{Extension, Op};
 use crate::hooks::Context;
 use crate::ir::{
-    self, BinaryOp, BlockId, Body, CastOp, FunctionFlags, Inst, IntPredicate, Module, Operand, ParamFlags, Type,
-    ValueId,
+    self, BinaryOp, BlockId, Body, CastOp, FunctionFlags, Inst, IntPredicate, Module, Operand, ParamFlags, TailCall,
+    Type, ValueId,
 };
 use crate::mir::Goal;
 use crate::support::graph::Groups;
@@ -82,7 +82,8 @@ pub(super) fn connective(body: &Body, value: ValueId) -> Option<(bool, [Operand;
 }
 
 impl Plan {
-    pub(super) fn new(module: &Module, body: &Body, context: &Context) -> Self {
+    /// `checks_guard` tells that the function has a stack protector.
+    pub(super) fn new(module: &Module, body: &Body, context: &Context, checks_guard: bool) -> Self {
         let graph = body.graph();
         let mut handovers = Vec::with_capacity(body.incoming_count());
         for &block in graph.order() {
@@ -92,8 +93,13 @@ impl Plan {
             }
         }
         let handovers = Groups::new(body.blocks.len(), handovers.iter().copied());
-        let mut planner =
-            Planner { module, body, context, values: IndexVec::filled(Default::default(), body.values.len()) };
+        let mut planner = Planner {
+            module,
+            body,
+            context,
+            checks_guard,
+            values: IndexVec::filled(Default::default(), body.values.len()),
+        };
 
         let mut is_cold = IndexVec::filled(false, body.blocks.len());
         for &block in graph.order() {
@@ -144,6 +150,7 @@ struct Planner<'a> {
     module: &'a Module<'a>,
     body: &'a Body,
     context: &'a Context<'a>,
+    checks_guard: bool,
     values: IndexVec<ValueId, ValuePlan>,
 }
 
@@ -228,6 +235,12 @@ impl Planner<'_> {
             _ if self.values[user].is_deferred => {}
             // Its later tests are in blocks of their own.
             Inst::Switch { value, .. } => self.note_use(&NOTHING, value, Extension::Zero),
+            // The check ends the block before these.
+            Inst::Return(_) | Inst::Call(ir::Call { tail: TailCall::Allowed | TailCall::Required, .. })
+                if self.checks_guard =>
+            {
+                self.note_uses_by(&NOTHING, user)
+            }
             _ => self.note_uses_by(at_hand, user),
         }
     }

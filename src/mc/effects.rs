@@ -20,6 +20,8 @@ bitflags::bitflags! {
         const RETURN = 1 << 8;
         /// Its first two register inputs may be swapped.
         const COMMUTES = 1 << 9;
+        /// The outliner leaves it in its function.
+        const STAYS = 1 << 15;
     }
 }
 

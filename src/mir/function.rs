@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Exceptions, Flow, FrameDescription, Inst, Notes, Operand, RegClass, VReg, generic};
+use super::{Exceptions, Flow, FrameDescription, Hardening, Inst, Notes, Operand, RegClass, VReg, generic};
 use crate::mc::{Opcode, PhysReg, RegSet, SymbolId};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::{IndexVec, index_type};
@@ -141,6 +141,7 @@ pub(crate) struct Frame {
     pub(crate) interrupt_return: Option<Opcode>,
     /// Under `-g`, the slots that a variable may live in.
     pub(crate) homes: Vec<Home>,
+    pub(crate) hardening: Hardening,
 }
 
 /// The slot of an `alloca`, or of a `byval` argument.

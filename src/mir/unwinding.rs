@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::mc::{Cfi, PhysReg};
+use crate::mc::{Cfi, FrameExtension, PhysReg};
 
 /// Where the caller's value of a register is, if not in the register itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +15,23 @@ pub(crate) enum Whereabouts {
     Lost,
 }
 
+/// A way of signing the return address, as an unwinder is told of it.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct SigningKey {
+    /// Follows the instruction that signs, and the one that authenticates.
+    pub(crate) toggle: &'static FrameExtension,
+    /// Names the key for the whole function, unless that is the usual one.
+    pub(crate) key: Option<&'static FrameExtension>,
+}
+
 /// What holds at one instruction.
 #[derive(Clone, Debug)]
 pub(crate) struct FrameRow {
     /// The CFA is this register plus this offset.
     pub(crate) cfa: (PhysReg, i64),
     pub(crate) moved: SmallVec<[(PhysReg, Whereabouts); 16]>,
+    /// How the return address is signed, if it is.
+    pub(crate) signature: Option<&'static SigningKey>,
 }
 
 impl FrameRow {

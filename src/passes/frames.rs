@@ -1,11 +1,13 @@
 //! Lays out the stack frame, turns slots into addresses, and adds the prologue and the epilogues.
 
+use rustc_hash::FxHashMap;
+
 use super::insert_all;
 use super::scavenge::resolve_far_slots;
 use super::shrink_wrap::Region;
 use crate::hooks::{FrameLayout, Frames, SaveArea, Target};
 use crate::mc::{Effects, PhysReg, RegSet};
-use crate::mir::{BlockId, Function, Goal, Inst, Operand, Reg, SlotId, SlotKind};
+use crate::mir::{BlockId, Exposure, Function, Goal, Inst, Operand, Reg, SlotId, SlotKind};
 use crate::support::diagnostic::Problem;
 use crate::support::index::IndexVec;
 
@@ -85,7 +87,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
             function.blocks[id].insts = insts;
         }
     }
-    if layout.size > 0 {
+    if layout.size > 0 || area.signature.is_some() {
         let first = region.first;
         for id in region.close(function) {
             let insts = &mut function.blocks[id].insts;
@@ -114,7 +116,7 @@ fn warn_of_size(function: &mut Function) {
 }
 
 /// Gives each slot that is used its offset from the stack pointer. Short encodings reach only the nearest bytes,
-/// so those go to the slots with the most uses for their size.
+/// so those go to the slots with the most uses for their size. What a stack protector guards goes last.
 fn lay_out(
     function: &Function,
     area: SaveArea,
@@ -126,6 +128,10 @@ fn lay_out(
     let mut order: Vec<SlotId> = frame.slots.ids().filter(is_local).collect();
     let density = |of: SlotId, over: SlotId| u64::from(uses[of]) * u64::from(frame.slots[over].size.max(1));
     order.sort_by(|&first, &second| density(second, first).cmp(&density(first, second)));
+    let exposures: FxHashMap<SlotId, Exposure> = frame.hardening.exposed.iter().copied().collect();
+    if !exposures.is_empty() {
+        order.sort_by_key(|id| exposures.get(id));
+    }
 
     let mut offsets = IndexVec::filled(0, frame.slots.len());
     let outgoing = outgoing_size(function, stack_align);
@@ -137,7 +143,7 @@ fn lay_out(
     for id in order {
         let slot = frame.slots[id];
         let place = |start: u64| start.next_multiple_of(slot.align.into());
-        if place(hole.start) + u64::from(slot.size) <= hole.end {
+        if place(hole.start) + u64::from(slot.size) <= hole.end && !exposures.contains_key(&id) {
             offsets[id] = place(hole.start);
             hole.start = offsets[id] + u64::from(slot.size);
         } else {

@@ -85,7 +85,8 @@ pub(crate) fn outline(
     let mut text = Text::new(functions, target, module);
     let mut sorted: Vec<u32> =
         (0..).zip(&text.string).filter(|(_, letter)| **letter != STOP).map(|(at, _)| at).collect();
-    let repeats = text.find_repeats(&mut sorted, target);
+    let marker = target.entry_marker().filter(|_| functions.iter().any(|it| it.frame.hardening.marks_branch_targets));
+    let repeats = text.find_repeats(&mut sorted, target, marker.as_ref().map_or(0, |it| target.cost(it).bytes));
     let hope = |(index, repeat): (usize, &Repeat)| Some((repeat.rank(repeat.starts.len())?, index));
     let mut queue: BinaryHeap<_> = repeats.iter().enumerate().filter_map(hope).collect();
     let (mut outlined, mut sequences) = (Vec::new(), Sequences::default());
@@ -112,6 +113,7 @@ pub(crate) fn outline(
         }
         sequences.extend(dwarf.map(|_| (symbol, body.clone())));
         target.finish_outlined(repeat.ending, &mut body);
+        body.splice(..0, marker.clone());
         let mut function = Function { symbol, goal: Goal::MinSize, has_unnamed_operands: true, ..Function::default() };
         function.layout.push(function.blocks.push(Block { insts: body, ..Block::default() }));
         outlined.push(function);
@@ -142,7 +144,9 @@ fn calls_weak_symbol(inst: &Inst, module: &Module) -> bool {
 fn can_move(inst: &Inst) -> bool {
     let is_local =
         |operand: &Operand| matches!(operand, Operand::Block(_) | Operand::JumpTable(..) | Operand::Handler(_));
-    !matches!(inst.opcode, generic::INLINE_ASM | generic::UNREACHABLE) && !inst.operands.iter().any(is_local)
+    !matches!(inst.opcode, generic::INLINE_ASM | generic::UNREACHABLE)
+        && !inst.effects.contains(Effects::STAYS)
+        && !inst.operands.iter().any(is_local)
 }
 
 impl Text {
@@ -200,8 +204,9 @@ impl Text {
         self.places.push(Place::default());
     }
 
-    /// Sorts `sorted` far enough that the starts of each repeat that could save something lie together.
-    fn find_repeats(&self, sorted: &mut [u32], target: &dyn Outlining) -> Vec<Repeat> {
+    /// Sorts `sorted` far enough that the starts of each repeat that could save something lie together. Each new
+    /// function starts with `marker_size` bytes.
+    fn find_repeats(&self, sorted: &mut [u32], target: &dyn Outlining, marker_size: u32) -> Vec<Repeat> {
         let mut repeats = Vec::new();
         // Starts that agree in so many letters, with the size of those and the registers they touch.
         let mut pending = vec![(0..sorted.len(), 0, 0, RegSet::EMPTY)];
@@ -220,7 +225,8 @@ impl Text {
                     && (letter.ending == Ending::Return || !touched.contains(linkage.link))
                     && (touched & target.scratch(letter.ending)).is_empty()
                 {
-                    let (gain, price) = (size.saturating_sub(linkage.entry_size), size + linkage.exit_size);
+                    let (gain, price) =
+                        (size.saturating_sub(linkage.entry_size), marker_size + size + linkage.exit_size);
                     let repeat = Repeat { starts: starts.clone(), length, ending: letter.ending, gain, price };
                     if repeat.rank(group.len()).is_some() {
                         repeats.push(repeat);

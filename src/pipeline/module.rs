@@ -106,7 +106,12 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
         records.push(item.record);
         timer.absorb(item.timer);
     }
-    chunks.extend([job.unit.exception_pointers(), job.unit.data(target).map_err(locate)?, debug_sections]);
+    chunks.extend([
+        job.unit.exception_pointers(),
+        job.unit.data(target).map_err(locate)?,
+        job.unit.property_note(target),
+        debug_sections,
+    ]);
     timer.switch_to("write");
     let code_warnings = locate_all(chunks.iter_mut().flat_map(|chunk| chunk.warnings.drain(..)).collect());
     let contents = output.finish(chunks).map_err(locate_all)?;

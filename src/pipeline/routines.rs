@@ -43,7 +43,10 @@ impl<'a> Job<'a> {
         each(pool, needs, |(dag, scratch): &mut (Dag, Scratch), number, (routine, origin): Need| {
             let symbol = self.symbols.intern(&routine.name);
             let mut worker = self.worker(subtarget, symbol, self.goal(FunctionFlags::empty()), Record::default());
-            let (module, body) = worker.time("parse", |_| read(&routine.text, data_layout, origin))?;
+            let (mut module, body) = worker.time("parse", |_| read(&routine.text, data_layout, origin))?;
+            // The object's note speaks for all its code.
+            let promise = self.module.flags.number("branch-target-enforcement");
+            module.flags.hardening.marks_branch_targets = promise.map(|value| value != 0);
             let is_position_independent = self.is_position_independent;
             let input = lower::Input { module: &module, id: ID, symbol, body: &body, is_position_independent };
             let Lowered { function, needs } = match worker.compile_function(input, dag, scratch) {

@@ -154,6 +154,11 @@ fn select_for_any_target(emitter: &mut Emitter) -> bool {
                 _ => emitter.assign(result, value),
             }
         }
+        (Op::FreshAddress, _) => {
+            let (result, start) = (emitter.result(node), emitter.insts.len());
+            emitter.assign(result, dag.operand(node, 0));
+            emitter.insts[start..].iter_mut().for_each(|inst| inst.effects |= Effects::ORDERED);
+        }
         // Its producer defines it, and only has to know that it is needed.
         (Op::Result, _) => emitter.regs[dag.operand(node, 0)] = emitter.regs[node],
         (Op::Br, Detail::Blocks(to, _)) => emitter.emit(Inst::jump(to)),

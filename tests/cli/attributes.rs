@@ -9,17 +9,17 @@ fn compile(target: &str, module: &str) -> Outcome {
 #[test]
 fn hardening_and_instrumentation_are_refused_unless_they_are_off() {
     let with = |attributes: &str| format!("define void @f() #0 {{ ret void }}\nattributes #0 = {{ {attributes} }}");
-    let flag = |value| format!("!llvm.module.flags = !{{!0}}\n!0 = !{{i32 8, !\"sign-return-address\", i32 {value}}}");
+    let flag =
+        |value| format!("!llvm.module.flags = !{{!0}}\n!0 = !{{i32 8, !\"branch-protection-pauth-lr\", i32 {value}}}");
     let function_with_trap = "define void @f() {\ncall void @llvm.trap() \"trap-func-name\"=\"stop\" ret void }";
     for (module, cure) in [
-        (with(r#""sign-return-address"="non-leaf""#), "-mbranch-protection"),
-        (with(r#""branch-target-enforcement""#), "-mbranch-protection"),
+        (with(r#""branch-protection-pauth-lr""#), "the `+pc` of -mbranch-protection"),
         (with(r#""patchable-function-entry"="2""#), "-fpatchable-function-entry"),
         (with(r#""instrument-function-entry-inlined"="_mcount""#), "-pg"),
         (with("shadowcallstack"), "-fsanitize=shadow-call-stack"),
         ("@g = global i8 0 #0\nattributes #0 = { \"bss-section\"=\"b\" }".into(), "#pragma clang section"),
         (function_with_trap.into(), "-ftrap-function"),
-        (flag(1), "-mbranch-protection"),
+        (flag(1), "the `+pc` of -mbranch-protection"),
     ] {
         let error = compile("aarch64", &module).fails();
         assert!(error.starts_with("<stdin>:2:") && error.contains(&format!("compile without {cure}")), "{error}");
@@ -45,15 +45,68 @@ fn noimplicitfloat_is_refused_where_there_are_float_registers() {
 }
 
 #[test]
-fn a_frame_that_needs_probes_gets_a_warning() {
+fn a_frame_that_needs_probes_gets_a_warning_where_there_are_none() {
     let warnings = |bytes| {
         let body = format!("%a = alloca [{bytes} x i8]\nstore volatile i8 0, ptr %a\nret void");
-        compile("aarch64", &format!("define void @f() \"probe-stack\"=\"inline-asm\" {{ {body} }}"))
+        compile("xstg", &format!("define void @f() \"probe-stack\"=\"inline-asm\" {{ {body} }}"))
             .expect_status(0)
             .stderr
     };
     assert_eq!(warnings(4000), "");
     assert!(warnings(5000).starts_with("<stdin>:1:13: warning: `probe-stack` is not supported"));
+}
+
+#[test]
+fn hardening_that_is_malformed_or_unsupported_is_located() {
+    for (attribute, message) in [
+        (r#""probe-stack"="__probe""#, "1:32: error: probing the stack with a function is not supported"),
+        (r#""stack-probe-size"="big""#, "1:37: error: expected a number of bytes"),
+        (r#""sign-return-address"="some""#, "1:40: error: expected `none`, `non-leaf` or `all`"),
+    ] {
+        let error = compile("aarch64", &format!("define void @f() {attribute} {{ ret void }}")).fails();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn the_modules_flags_say_where_the_stack_guard_is() {
+    let with = |target: &str, kind: &str, key: &str, value: &str| {
+        let module = format!(
+            r#"define void @f() sspreq {{ ret void }}
+               !llvm.module.flags = !{{!0, !1, !2}}
+               !0 = !{{i32 1, !"stack-protector-guard", !"{kind}"}}
+               !1 = !{{i32 1, !"stack-protector-guard-{key}", !"{value}"}}
+               !2 = !{{i32 1, !"stack-protector-guard-offset", i32 -16}}"#
+        );
+        compile(target, &module)
+    };
+    for (outcome, twice) in [
+        (with("riscv64", "tls", "reg", "tp"), ", -16("),
+        (with("aarch64", "sysreg", "reg", "sp_el0"), "SP_EL0"),
+        (with("aarch64", "sysreg", "reg", "tpidr_el0"), "TPIDR_EL0"),
+        (with("aarch64 -relocation-model=pic", "global", "symbol", "canary"), ":got:canary"),
+    ] {
+        let text = outcome.succeeds();
+        assert_eq!(text.matches(twice).count(), 2, "{text}");
+    }
+    for outcome in [with("thumbv6m", "tls", "reg", ""), with("aarch64", "sysreg", "reg", "x18")] {
+        assert!(outcome.fails().contains("a stack guard of kind"));
+    }
+}
+
+#[test]
+fn the_simulator_has_a_stack_guard() {
+    let module = "define i32 @f(i32 %count) ssp {
+        %buffer = alloca [16 x i8]
+        call void @llvm.memset.p0.i32(ptr %buffer, i8 1, i32 %count, i1 true)
+        ret i32 7
+    }";
+    for target in ["riscv32", "thumbv6m", "aarch64"] {
+        let run =
+            |count| Sandbox::new().pipe(&format!("seldag run -march={target} -entry-function=f -args={count}"), module);
+        assert_eq!(run(16).succeeds(), "7\n");
+        assert!(run(17).stderr.contains("the stack protector has found an overflow"));
+    }
 }
 
 #[test]

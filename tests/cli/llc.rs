@@ -117,7 +117,6 @@ fn what_is_unsupported_is_located() {
     assert_snapshot!(
         [
             function("", "%big = alloca [2000000000 x i8]\n  store ptr %big, ptr %p"),
-            function("sspstrong", "%buffer = alloca [64 x i8]\n  store ptr %buffer, ptr %p"),
             function("", "%old = load atomic i32, ptr %p acquire, align 1"),
             function("", "call void asm \"\", \"^vr\"(ptr %p)"),
             function("\"interrupt\"=\"user\"", ""),

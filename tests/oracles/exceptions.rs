@@ -41,6 +41,14 @@ fn cxx_throws_through_its_standard_library() {
 }
 
 #[test]
+fn cxx_throws_through_hardened_frames() {
+    let clang =
+        "--target=aarch64-linux-gnu -mbranch-protection=standard -fstack-protector-all -fstack-clash-protection";
+    let run = "qemu-aarch64 -cpu max,pauth-impdef=on -L /usr/aarch64-linux-gnu";
+    check_cxx(&with_program("exceptions.cpp"), clang, "aarch64-linux-gnu-gcc -pie", run);
+}
+
+#[test]
 fn cxx_throws_on_thumb() {
     let sandbox = with_program("exceptions.cpp");
     sandbox.write("system.c", std::fs::read(repository("tests/programs/thumb-linux.c")).unwrap());

@@ -16,6 +16,7 @@ mod flags;
 mod gate;
 mod gfx11;
 mod handlers;
+mod hardening;
 mod interpreter;
 mod linking;
 mod mutants;

@@ -33,12 +33,19 @@ fn an_exception_passes_through_compiled_c() {
              return 2;
            }"#,
     );
-    for machine in ["aarch64", "riscv64"] {
+    let hardening = "-fstack-protector-strong -fstack-clash-protection";
+    for (machine, cpu, flags) in [
+        ("aarch64", "cortex-a53", String::new()),
+        ("aarch64", "max", format!("{hardening} -mbranch-protection=standard")),
+        ("aarch64", "max", "-mbranch-protection=pac-ret+leaf+b-key".into()),
+        ("riscv64", "rv64", String::new()),
+        ("riscv64", "rv64", hardening.into()),
+    ] {
         let triple = format!("{machine}-linux-gnu");
         sandbox.run(&format!("clang-22 --target={triple} -O2 -c main.cpp")).succeeds();
-        for_each_build(&sandbox, &format!("--target={triple}"), &format!("{triple}-gcc"), || {
+        for_each_build(&sandbox, &format!("--target={triple} {flags}"), &format!("{triple}-gcc"), || {
             sandbox.run(&format!("{triple}-gcc -pie main.o unwound.o -lstdc++ -o program")).succeeds();
-            sandbox.run(&format!("qemu-{machine} -L /usr/{triple} program")).succeeds();
+            sandbox.run(&format!("qemu-{machine} -cpu {cpu} -L /usr/{triple} program")).succeeds();
         });
     }
 }

@@ -9,7 +9,8 @@ use crate::support::wide::Wide;
 impl Machine<'_, '_> {
     pub(super) fn execute(&mut self, inst: &Inst, ty: Type) -> Step<Value> {
         match *inst {
-            Inst::Alloca { size, count, align } => {
+            Inst::Alloca { ty, count, align, .. } => {
+                let size = self.module.types.size(ty);
                 let count = self.defined(count, "this alloca's count")?.to_u64().unwrap_or(u64::MAX);
                 let pointer = self.memory.allocate(size.saturating_mul(count), align, None)?;
                 self.spend_on_bytes(size * count).map(|()| Value::Pointer(pointer))

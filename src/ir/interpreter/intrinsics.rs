@@ -24,6 +24,10 @@ impl Machine<'_, '_> {
             (EhTypeIdFor, _) => Err(super::NO_EXCEPTIONS.into()),
             (StackSave, _) => return pointer(Pointer::unknown(self.memory.stack_top())),
             (FrameAddress, _) => return pointer(Pointer::unknown(self.frame().stack)),
+            (StackGuard, _) => return pointer(Pointer::unknown(0)),
+            (StackProtector, &[guard, slot]) => {
+                self.memory.store(self.address(slot)?, Type::Ptr, &self.operand(guard)?)
+            }
             (StackRestore, &[top]) => {
                 self.memory.release(self.address(top)?.address.max(self.frame().stack));
                 Ok(())

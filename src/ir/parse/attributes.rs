@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::ir::verdicts::Subject;
-use crate::ir::{FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags, Type};
+use crate::ir::{FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags, Protector, Type};
 use crate::support::diagnostic::{Problem, Result, Span};
 
 const MAX_ALIGN: u64 = 1 << 32;
@@ -157,6 +157,9 @@ impl<'s> Reader<'_, 's> {
                 }
                 Attribute::Word(span) => match self.split_word(span) {
                     ("alignstack", bytes) => result.stack_align = Some(1 << word_alignment(span, bytes)?),
+                    ("ssp", _) => result.hardening.protect(Protector::Buffers),
+                    ("sspstrong", _) => result.hardening.protect(Protector::Strong),
+                    ("sspreq", _) => result.hardening.protect(Protector::Always),
                     (word, _) => match function_flag(word) {
                         // Not every target has the tables.
                         Some(FunctionFlags::UNWIND_TABLE) => {
@@ -194,10 +197,13 @@ impl<'s> Reader<'_, 's> {
                         ("no-jump-tables", "true") => result.flags |= FunctionFlags::NO_JUMP_TABLES,
                         ("disable-tail-calls", "true") => result.flags |= FunctionFlags::NO_TAIL_CALLS,
                         ("nooutline", _) => result.flags |= FunctionFlags::NO_OUTLINE,
-                        ("probe-stack", _) => result.flags |= FunctionFlags::STACK_PROBES,
                         ("dontcall-error", _) => result.call_error = Some(value),
                         ("dontcall-warn", _) => result.call_warning = Some(value),
-                        _ => self.judge_pair(key, value)?,
+                        (name, text) => {
+                            self.judge_pair(key, value)?;
+                            let malformed = |expected| Problem::error(value, format!("expected {expected}"));
+                            result.hardening.read(name, text, value).map_err(malformed)?;
+                        }
                     }
                 }
                 Attribute::Align(..) | Attribute::Pointee(..) => {}
@@ -221,7 +227,6 @@ fn function_flag(word: &str) -> Option<FunctionFlags> {
         "noimplicitfloat" => FunctionFlags::NO_IMPLICIT_FLOAT,
         "nomerge" => FunctionFlags::NO_MERGE,
         "nooutline" => FunctionFlags::NO_OUTLINE,
-        "ssp" | "sspstrong" | "sspreq" => FunctionFlags::STACK_PROTECTOR,
         _ => return None,
     })
 }

@@ -68,7 +68,7 @@ impl Reader<'_, '_> {
         }
         let align = suffix.align_log2.map_or_else(|| types.align(ty), |log2| 1 << log2);
         let count = count.map_or(Operand::int(32, 1), |count| count.operand);
-        self.push(Inst::Alloca { size: types.size(ty), count, align }, Type::Ptr);
+        self.push(Inst::Alloca { ty, count, align, is_trusted: false }, Type::Ptr);
         Ok(())
     }
 

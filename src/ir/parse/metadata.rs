@@ -7,7 +7,7 @@ use super::Reader;
 use super::lexer::{Hint, attachment, attachment_kind};
 use super::scan::{find_in_code, skip_list_item, skip_metadata, unquote};
 use crate::ir::verdicts::Subject;
-use crate::ir::{Global, GlobalId, Inst, Module, Type, ValueRange};
+use crate::ir::{Global, GlobalId, Hardening, Inst, Module, Type, ValueRange};
 use crate::support::bits::low_mask;
 use crate::support::diagnostic::{Problem, Result, Span};
 
@@ -81,6 +81,7 @@ impl<'s> Module<'s> {
                 _ => self.judge(Subject::ModuleFlag, self.names.tuples[&number], key, text)?,
             }
         }
+        self.flags.hardening = Hardening::implied_by(&self.flags);
         Ok(())
     }
 
@@ -134,9 +135,19 @@ impl Reader<'_, '_> {
     pub(super) fn attach(&mut self, hint: Hint) -> Result<()> {
         match hint {
             Hint::Weights(node) | Hint::Range(node) => self.apply_hint(hint, node),
+            Hint::Other(kind) if self.text(kind) == "stack-protector" => self.trust_alloca(kind),
             Hint::Other(kind) => self.module.judge(Subject::Metadata, kind, self.text(kind), "")?,
         }
         Ok(())
+    }
+
+    /// Reads the node that follows `kind`. If it holds a zero, the last instruction needs no stack protector.
+    fn trust_alloca(&mut self, kind: Span) {
+        let (module, start) = (self.module, kind.end as usize);
+        let Some(end) = skip_metadata(module.text.as_bytes(), start) else { return };
+        if let Some(Inst::Alloca { is_trusted, .. }) = self.body.values.last_mut().map(|value| &mut value.inst) {
+            *is_trusted = items(module.node(module.text[start..end].trim())).next().and_then(integer) == Some(0);
+        }
     }
 
     /// Applies `hint` to the last instruction.

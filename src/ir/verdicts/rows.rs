@@ -29,7 +29,7 @@ fn attribute(name: &str) -> Option<Verdict> {
         | "nooutline" | "noimplicitfloat" | "ssp" | "sspstrong" | "sspreq" | "target-cpu" | "target-features"
         | "target-abi" | "interrupt" | "frame-pointer" | "no-frame-pointer-elim" | "no-frame-pointer-elim-non-leaf"
         | "no-jump-tables" | "disable-tail-calls" | "probe-stack" | "warn-stack-size" | "dontcall-error"
-        | "dontcall-warn" | "uwtable" => Honoured,
+        | "dontcall-warn" | "uwtable" | "stack-protector-buffer-size" | "stack-probe-size" => Honoured,
 
         "allocalign" | "allocptr" | "byref" | "captures" | "dead_on_return" | "dead_on_unwind" | "dereferenceable"
         | "dereferenceable_or_null" | "immarg" | "initializes" | "noalias" | "nocapture" | "noext" | "nofpclass"
@@ -61,8 +61,8 @@ fn attribute(name: &str) -> Option<Verdict> {
             => harmless("it permits inexact arithmetic, and seldag's is always exact"),
         "hot" | "tune-cpu" | "min-legal-vector-width" | "prefer-vector-width" | "jumptable"
             => harmless("it bears only on speed"),
-        "stack-protector-buffer-size" | "ssp-buffer-size" | "stack-probe-size" | "no-stack-arg-probe"
-        | "xray-skip-entry" | "xray-skip-exit" | "xray-ignore-loops" | "xray-log-args" | "nocf_check"
+        "ssp-buffer-size" => harmless("LLVM no longer reads it"),
+        "xray-skip-entry" | "xray-skip-exit" | "xray-ignore-loops" | "xray-log-args" | "nocf_check"
             => harmless("it qualifies an attribute that has a diagnostic of its own"),
         "strictfp" => harmless("such code is made of constrained intrinsics, which are refused"),
         "noredzone" => harmless("nothing is ever kept below the stack pointer"),
@@ -70,7 +70,7 @@ fn attribute(name: &str) -> Option<Verdict> {
         "nonlazybind" => harmless("a call through the procedure linkage table reaches the same function"),
         "no-realign-stack" | "realign-stack" => harmless("the stack is realigned only for an object that needs it"),
         "dllimport" | "dllexport" | "code_model" | "fn_ret_thunk_extern" | "hybrid_patchable" | "guard_nocf"
-        | "no-prototype" | "indirect-tls-seg-refs"
+        | "no-prototype" | "indirect-tls-seg-refs" | "no-stack-arg-probe"
             => harmless("LLVM acts on it only for other machines or object formats"),
 
         "inreg" | "inalloca" | "preallocated" | "swiftself" | "swiftasync" | "swifterror"
@@ -102,7 +102,7 @@ fn attribute(name: &str) -> Option<Verdict> {
 #[rustfmt::skip]
 fn metadata(name: &str) -> Option<Verdict> {
     Some(match name {
-        "dbg" | "llvm.dbg.cu" => Honoured,
+        "dbg" | "llvm.dbg.cu" | "stack-protector" => Honoured,
         "associated" | "exclude" | "llvm.module.flags" | "llvm.dependent-libraries" | "llvm.commandline" => Honoured,
 
         "prof" | "range" | "noundef" => harmless("a hint, which is used where it helps"),
@@ -141,6 +141,8 @@ fn metadata(name: &str) -> Option<Verdict> {
 fn module_flag(name: &str) -> Option<Verdict> {
     Some(match name {
         "target-abi" | "PIC Level" | "PIE Level" | "Code Model" | "SmallDataLimit" => Honoured,
+        "stack-protector-guard" | "stack-protector-guard-symbol" | "stack-protector-guard-reg"
+        | "stack-protector-guard-offset" => Honoured,
 
         "uwtable" | "frame-pointer" | "probe-stack" | "stack-probe-size"
             => harmless("each function has the attribute too"),
@@ -165,7 +167,7 @@ fn module_flag(name: &str) -> Option<Verdict> {
         "override-stack-alignment" => Refused("-mstack-alignment"),
 
         _ if is_among(name, "nosanitize_* alloc-token-*") => harmless("it steers the optimizer, which has already run"),
-        _ if is_among(name, "stack-protector-guard* kcfi-*") => harmless("it qualifies something that is refused"),
+        _ if name.starts_with("kcfi-") => harmless("it qualifies something that is refused"),
         _ => return None,
     })
 }

@@ -64,8 +64,8 @@ fn describe(function: &Function, tracker: &Tracker, entry: State, dwarf: &Dwarf)
     if tracker.link != dwarf.return_address {
         directives.extend(dwarf.number(tracker.link).map(|link| ((0, 0), Cfi::ReturnColumn(link))));
     }
-    let mut row = FrameRow { cfa: (tracker.stack_pointer, 0), moved: Default::default() };
-    let (mut body, mut best) = (row.clone(), None);
+    let mut row = FrameRow { cfa: (tracker.stack_pointer, 0), moved: Default::default(), signature: None };
+    let (mut body, mut best, mut key) = (row.clone(), None, None);
     // The state that `row` was made from, if that was at the start of a block. Most blocks start alike.
     let mut shown: Option<State> = None;
     for (index, &id) in function.layout.iter().enumerate() {
@@ -81,13 +81,14 @@ fn describe(function: &Function, tracker: &Tracker, entry: State, dwarf: &Dwarf)
                     let next = tracker.row(state);
                     differences(&row, &next, dwarf, |directive| directives.push(((index, at), directive)));
                     is_as_at_start &= at == 0 && !has_changed;
+                    key = key.or(next.signature.and_then(|signature| signature.key));
                     row = next;
                 } else if !calls {
                     return;
                 }
                 // The fullest frame, by preference at a call, and by way of the frame pointer.
                 let rank = (calls && tracker.sequence(inst).is_none(), row.moved.len(), state.uses_frame_pointer());
-                if best < Some((rank, row.cfa.1)) {
+                if best < Some((rank, row.cfa.1)) && !state.is_approaching {
                     (best, body) = (Some((rank, row.cfa.1)), row.clone());
                 }
             });
@@ -96,6 +97,7 @@ fn describe(function: &Function, tracker: &Tracker, entry: State, dwarf: &Dwarf)
             shown = start.or(shown).filter(|_| is_as_at_start);
         }
     }
+    directives.splice(..0, key.map(|key| ((0, 0), Cfi::Extension(key))));
     FrameDescription { directives, body: Some(body) }
 }
 
@@ -105,6 +107,9 @@ fn differences(old: &FrameRow, new: &FrameRow, dwarf: &Dwarf, mut emit: impl FnM
         (true, true) => {}
         (true, false) => emit(Cfi::DefCfaOffset(new.cfa.1)),
         (false, _) => emit(Cfi::DefCfa(number(new.cfa.0), new.cfa.1)),
+    }
+    if let (Some(signature), None) | (None, Some(signature)) = (old.signature, new.signature) {
+        emit(Cfi::Extension(signature.toggle));
     }
     if old.moved == new.moved {
         return;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::hooks::{Ending, FrameStep, Target};
 use crate::mc::{Effects, PhysReg, RegSet, SymbolId};
-use crate::mir::{FrameRow, Function, Inst, Operand, Reg, Sequences, Whereabouts, generic};
+use crate::mir::{FrameRow, Function, Inst, Operand, Reg, Sequences, SigningKey, Whereabouts, generic};
 use crate::support::bits::sign_extend;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,14 @@ pub(super) enum Value {
     Original(PhysReg),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum ReturnAddress {
+    Plain,
+    Signed(&'static SigningKey),
+    /// It depends on the path.
+    Unknown,
+}
+
 /// What is known at one point. The two pointers are offsets from the CFA.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct State {
@@ -24,6 +32,9 @@ pub(super) struct State {
     pub(super) temporary: Option<Value>,
     /// The stack pointer may yet move by an unknown amount, so the frame pointer serves better once it is set.
     pub(super) prefers_frame_pointer: bool,
+    /// A loop is lowering the stack pointer towards the temporary.
+    pub(super) is_approaching: bool,
+    return_address: ReturnAddress,
     /// The preserved registers that hold what they held on entry.
     intact: RegSet,
     /// Where those values have been stored.
@@ -41,6 +52,9 @@ impl State {
         self.frame_pointer.take_if(|it| Some(*it) != other.frame_pointer);
         self.temporary.take_if(|it| Some(*it) != other.temporary);
         self.prefers_frame_pointer &= other.prefers_frame_pointer;
+        if self.return_address != other.return_address {
+            self.return_address = ReturnAddress::Unknown;
+        }
         self.intact = self.intact & other.intact;
         self.stored.retain(|entry| other.stored.contains(entry));
         *self != before
@@ -98,6 +112,8 @@ impl<'a> Tracker<'a> {
             frame_pointer: None,
             temporary: None,
             prefers_frame_pointer: false,
+            is_approaching: false,
+            return_address: ReturnAddress::Plain,
             intact: self.preserved,
             stored: SmallVec::new(),
         }
@@ -173,7 +189,10 @@ impl<'a> Tracker<'a> {
             during(state, has_changed);
             return false;
         }
-        during(state, false);
+        state.is_approaching = matches!(steps[0], FrameStep::Approach(_));
+        state.stack_pointer.take_if(|_| state.is_approaching);
+        during(state, state.is_approaching);
+        state.is_approaching = false;
         self.apply(state, &steps, written);
         true
     }
@@ -240,6 +259,15 @@ impl<'a> Tracker<'a> {
                     }
                     continue;
                 }
+                FrameStep::Approach(end) => (Operand::def(self.stack_pointer), self.value(state, end)),
+                FrameStep::Sign(signature) => {
+                    state.return_address = ReturnAddress::Signed(signature);
+                    continue;
+                }
+                FrameStep::Authenticate => {
+                    state.return_address = ReturnAddress::Plain;
+                    continue;
+                }
             };
             if let Operand::Reg(Reg::Physical(to), _) = to {
                 written.remove(to);
@@ -280,9 +308,12 @@ impl<'a> Tracker<'a> {
         let cfa = match (state.stack_pointer, state.frame_pointer) {
             (_, Some(offset)) if state.uses_frame_pointer() => (self.frame_pointer, offset.wrapping_neg()),
             (Some(offset), _) => (self.stack_pointer, offset.wrapping_neg()),
+            _ if let (true, Some(Value::Stack(offset))) = (state.is_approaching, state.temporary) => {
+                (self.temporary, offset.wrapping_neg())
+            }
             _ => {
                 let moved = self.preserved.iter().map(|reg| (reg, Whereabouts::Lost)).collect();
-                return FrameRow { cfa: (self.stack_pointer, 0), moved };
+                return FrameRow { cfa: (self.stack_pointer, 0), moved, signature: None };
             }
         };
         let stored: RegSet = state.stored.iter().map(|entry| entry.0).collect();
@@ -292,7 +323,16 @@ impl<'a> Tracker<'a> {
             None => Whereabouts::Lost,
         };
         let moved = (self.preserved - state.intact) | (stored & self.saved);
-        let mut row = FrameRow { cfa, moved: moved.iter().map(|reg| (reg, whereabouts(reg))).collect() };
+        let mut row =
+            FrameRow { cfa, moved: moved.iter().map(|reg| (reg, whereabouts(reg))).collect(), signature: None };
+        match state.return_address {
+            ReturnAddress::Plain => {}
+            ReturnAddress::Signed(signature) => row.signature = Some(signature),
+            ReturnAddress::Unknown => {
+                row.moved.retain(|entry| entry.0 != self.link);
+                row.moved.push((self.link, Whereabouts::Lost));
+            }
+        }
         if let Some(offset) = self.promised_frame_pointer {
             row.moved.retain(|entry| entry.0 != self.frame_pointer);
             if state.frame_pointer != Some(offset) {

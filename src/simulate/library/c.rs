@@ -29,6 +29,7 @@ pub(super) fn named(name: &str) -> Option<Function> {
         "__tls_get_addr" => thread_local_address,
         "exit" | "_exit" => |call| Err(Stop::Exit(call.argument(Type::I32)? as u8)),
         "abort" => |_| Err("the program aborts".into()),
+        "__stack_chk_fail" => |_| Err("the stack protector has found an overflow".into()),
         _ => return None,
     })
 }

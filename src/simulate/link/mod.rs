@@ -21,6 +21,8 @@ use crate::support::source::Source;
 const UNDEFINED_SIZE: u64 = 0x1000;
 /// Those for a function of the library, which short jumps should reach. No instruction needs more alignment.
 const PROVIDED_SIZE: u64 = 16;
+/// As in glibc, the first byte is zero, which no string can be copied over.
+const STACK_GUARD: &str = ".byte 0, 0xc3, 0x9e, 0x71, 0x2b, 0xe8, 0x54, 0xa6";
 const TABLE_SYMBOL: &str = "_GLOBAL_OFFSET_TABLE_";
 
 /// An ELF object, with the name of the file that it comes from.
@@ -136,11 +138,16 @@ impl Linker<'_> {
         let Platform { simulator, machine, .. } = self.platform;
         for position in 0.. {
             let Some((name, global)) = self.globals.get_index(position) else { break };
+            let kind = machine.isa.dialect().type_prefix;
+            let definition = || match &**name {
+                "__stack_chk_guard" => Some(format!(".section .rodata\n.p2align 3\n{name}:\n{STACK_GUARD}\n")),
+                _ => (simulator.runtime)(name, machine.features)
+                    .map(|body| format!(".type {name}, {kind}function\n{name}:\n{body}\n")),
+            };
             if let Global::Undefined { is_weak: false } = global
-                && let Some(body) = (simulator.runtime)(name, machine.features)
+                && let Some(definition) = definition()
             {
-                let kind = machine.isa.dialect().type_prefix;
-                let text = format!(".globl {name}\n.type {name}, {kind}function\n{name}:\n{body}\n");
+                let text = format!(".globl {name}\n{definition}");
                 let source = Source::new(format!("the simulator's `{name}`"), text);
                 let (bytes, _) = mc::assemble(&source, machine, Format::Object).map_err(|mut all| all.remove(0))?;
                 self.add(&Input { name: source.name.clone(), bytes })?;

@@ -16,12 +16,16 @@ use crate::pipeline::{self, FileType, Options};
 use crate::support::source::Source;
 use crate::targets::{self, SIMULATORS};
 
+/// Only AArch64 has a rule for it: on RISC-V the number is that of a float register which no call preserves.
+const RA_SIGN_STATE: Register = gimli::AArch64::RA_SIGN_STATE;
+
 struct Row {
     /// From the start of the function.
     offsets: Range<u64>,
     cfa: CfaRule<usize>,
     rules: Vec<(Register, RegisterRule<usize>)>,
     return_address: Register,
+    is_signed: bool,
 }
 
 type Tables = FxHashMap<String, Vec<Row>>;
@@ -33,11 +37,13 @@ fn read_tables(program: &[u8]) -> Tables {
     if let Some(section) = file.section_by_name(".debug_frame") {
         let mut frames = gimli::DebugFrame::new(section.data().unwrap(), LittleEndian);
         frames.set_address_size(address_size);
+        frames.set_vendor(gimli::Vendor::AArch64);
         return rows(&file, &frames, &BaseAddresses::default());
     }
     let section = file.section_by_name(".eh_frame").unwrap();
     let mut frames = gimli::EhFrame::new(section.data().unwrap(), LittleEndian);
     frames.set_address_size(address_size);
+    frames.set_vendor(gimli::Vendor::AArch64);
     rows(&file, &frames, &BaseAddresses::default().set_eh_frame(section.address()))
 }
 
@@ -59,7 +65,8 @@ fn rows<'a, Frames: UnwindSection<EndianSlice<'a, LittleEndian>>>(
             tables.entry(name.into()).or_default().push(Row {
                 offsets: row.start_address() - start..row.end_address() - start,
                 cfa: row.cfa().clone(),
-                rules: row.registers().cloned().collect(),
+                rules: row.registers().filter(|rule| rule.0 != RA_SIGN_STATE).cloned().collect(),
+                is_signed: row.registers().any(|rule| *rule == (RA_SIGN_STATE, RegisterRule::Constant(1))),
                 return_address: entry.cie().return_address_register(),
             });
         }
@@ -77,6 +84,8 @@ struct Checker {
     all: Vec<(Register, PhysReg, u32)>,
     /// What each active function was entered with. Outlined code is not listed.
     entries: Vec<Registers>,
+    /// The stack pointers with which return addresses are now signed. The simulator itself passes over those hints.
+    signed: Vec<u64>,
     /// What was wrong at the last instruction.
     mismatch: Option<String>,
     /// The outlined code that is running was entered by a call, and ends in one.
@@ -119,7 +128,13 @@ impl Checker {
             self.is_ahead &= is_outlined(&name);
             self.checked += 1;
             let place = format!("at {name}+{:#x}, `{}`: ", pc - start, processor.text(pc).unwrap_or_default());
+            let stack_pointer = now[&self.stack_pointer];
             self.mismatch = self.unwind_all(processor, pc, now).err().map(|why| place + &why);
+            match processor.text(pc).as_deref() {
+                Some("hint #25" | "paciasp") => self.signed.push(stack_pointer),
+                Some("hint #29" | "autiasp") => assert_eq!(self.signed.pop(), Some(stack_pointer)),
+                _ => {}
+            }
         }
     }
 
@@ -169,6 +184,11 @@ impl Checker {
         let row = row.ok_or("there is no row")?;
         let CfaRule::RegisterAndOffset { register, offset } = row.cfa else { panic!("the CFA is an expression") };
         let cfa = registers.get(&register).ok_or("the CFA is lost")?.wrapping_add_signed(offset);
+        // Called outlined code may have its CFA where its user signed, but has a return address of its own.
+        let returns_for_user = self.entries.last().is_some_and(|entry| entry[&self.stack_pointer] == cfa);
+        if row.is_signed != self.signed.contains(&cfa) && (!is_outlined(name) || row.is_signed || returns_for_user) {
+            return Err(format!("`{name}` is wrong about its signature"));
+        }
         let (old, memory) = (registers.clone(), &mut processor.image.memory);
         for (reg, rule) in &row.rules {
             let bytes = self.all.iter().find(|it| it.0 == *reg).unwrap().2;
@@ -228,6 +248,7 @@ fn check(triple: &str, flags: &str) {
         compared: [dwarf.stack_pointer].iter().chain(&preserved).map(|&reg| number(reg)).collect(),
         all: registers.map(|(number, reg)| (number, reg, bytes(number))).collect(),
         entries: Vec::new(),
+        signed: Vec::new(),
         mismatch: None,
         is_ahead: false,
         checked: 0,
@@ -236,7 +257,8 @@ fn check(triple: &str, flags: &str) {
     processor.set_register(dwarf.stack_pointer, STACK_TOP.into());
     assert!(processor.call_watched(main, |processor, pc| checker.watch(processor, pc)).is_ok());
     assert_eq!((checker.mismatch, checker.entries.len()), (None, 1));
-    assert!(checker.checked > 1500);
+    assert!(checker.checked > 1500 && checker.signed.is_empty());
+    assert_eq!(checker.tables.values().flatten().any(|row| row.is_signed), flags.contains("-mbranch-protection"));
     assert_eq!(checker.tables.keys().any(|name| is_outlined(name)), flags.contains("-Oz"));
 }
 
@@ -268,4 +290,15 @@ fn thumb1_unwinds_at_every_instruction() {
 #[test]
 fn aarch64_unwinds_at_every_instruction() {
     check_levels("aarch64", "-funwind-tables");
+}
+
+#[test]
+fn hardened_frames_unwind_at_every_instruction() {
+    let hardening = "-fstack-protector-strong -Xclang -fstack-clash-protection";
+    check_levels("aarch64", &format!("-funwind-tables -mbranch-protection=standard {hardening}"));
+    check("aarch64", "-g -Oz -fomit-frame-pointer -mbranch-protection=pac-ret+leaf");
+    check_levels("riscv64", &format!("-march=rv64imc -mabi=lp64 -funwind-tables {hardening}"));
+    check("riscv32", &format!("-march=rv32im_zcmp -g -O2 -fomit-frame-pointer -mstack-probe-size=256 {hardening}"));
+    check("riscv32", &format!("-march=rv32imc -g -Oz -fomit-frame-pointer -msave-restore {hardening}"));
+    check_levels("thumbv6m-none-eabi", &format!("-g {hardening}"));
 }

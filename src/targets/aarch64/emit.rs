@@ -1,11 +1,12 @@
 //! Emits machine instructions, expanding the pseudo-instructions.
 
+use super::branch_protection::BTI_J;
 use super::isa::THREAD_POINTER;
 use super::isa::fixup::*;
 use super::isa::op::*;
 use super::isa::reg::{LR, SP, SPELLINGS, ZR, is_float, x};
 use super::pseudos::*;
-use super::{AArch64, atomics, constants, tables};
+use super::{AArch64, atomics, constants, probes, tables};
 use crate::hooks::{Emission, Stream, TableFormat};
 use crate::mc::{self, Builder, Label, Opcode};
 use crate::mir::{Function, Inst, Operand, Reg, generic};
@@ -78,6 +79,10 @@ impl Emission for AArch64 {
             (MOVD, _, mc::Operand::Imm(bits)) => constants::emit_float(out, first, bits, 64),
             (LA | LA_GOT | LA_TLS_LE | LA_TLS_IE, ..) => load_address(out, opcode, first, second),
             (CALL_TLS, ..) => call_descriptor(out, first),
+            (BL_MARKED | BLR_MARKED, ..) => {
+                stream.inst(if opcode == BL_MARKED { BL } else { BLR }, &operands[..1]);
+                stream.out.inst(HINT, &[BTI_J.into()]);
+            }
             (TAILR | BRIND, ..) => out.inst(BR, &[first]),
             (RET, ..) => out.inst(RET_TO, &[LR.into()]),
             (BR_TABLE, ..) => tables::emit(&insts[0], stream),
@@ -87,6 +92,7 @@ impl Emission for AArch64 {
                 copy(out, second, third);
                 out.define(done);
             }
+            (PROBE_TO | PROBE_DOWN, ..) => probes::emit(&insts[0], stream),
             (ATOMIC_PAIR | CMPXCHG_PAIR, ..) => atomics::pairs::emit(&insts[0], stream),
             _ => atomics::emit(&insts[0], stream),
         }

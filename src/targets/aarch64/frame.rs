@@ -5,17 +5,19 @@
 
 use smallvec::SmallVec;
 
-use super::AArch64;
 use super::frame_steps::{self, UXTX};
 use super::isa::op::*;
 use super::isa::reg::{FP, LR, SP, is_float, x};
 use super::isa::split;
 use super::pseudos::{MOV, SCRATCH, inst};
 use super::transfer::{self, Mode, Transfer};
+use super::{AArch64, branch_protection};
 use crate::hooks::{FrameLayout, FrameSteps, Frames, SaveArea};
+use crate::ir::Signing;
 use crate::mc::{Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Inst, Operand, Reg};
 use crate::targets::common::frames;
+use crate::targets::common::probes::{self, Probing};
 
 const STACK_ALIGN: u32 = 16;
 const BASE_POINTER: PhysReg = x(19);
@@ -28,7 +30,7 @@ pub(super) fn pointers(frame: &Frame) -> RegSet {
 }
 
 /// Sets `to` to `from + amount`.
-fn add(to: PhysReg, mut from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
+pub(super) fn add(to: PhysReg, mut from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
     let (def, size) = (Operand::def(to), amount.abs());
     if size >> 24 != 0 {
         out.push(inst(MOV, &[Operand::def(SCRATCH), Operand::Imm(amount)]));
@@ -107,8 +109,9 @@ impl Frames for AArch64 {
         let saved = if pointers.is_empty() { written } else { written | pointers | RegSet::single(LR) };
         let (bytes, outgoing) = (8 * saved.len() as u32, frame.outgoing_size);
         let is_fixed = !frame.is_dynamic && !frames::is_realigned(frame, STACK_ALIGN);
+        let probes = probes::needed(frame, saved);
         let (size, size_below) = match homed_sizes(frame.homed_registers).1 {
-            0 if is_fixed && bytes > 0 && outgoing <= MOST_OUTGOING => {
+            0 if is_fixed && bytes > 0 && outgoing <= MOST_OUTGOING && probes.is_none() => {
                 (0, outgoing.next_multiple_of(8) - outgoing + bytes)
             }
             homed => (homed + bytes.next_multiple_of(STACK_ALIGN), 0),
@@ -120,13 +123,16 @@ impl Frames for AArch64 {
             grouped: RegSet::EMPTY,
             frame_pointer: pointers.contains(FP).then_some((FP, size)),
             base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
-            is_movable: is_fixed,
+            is_movable: is_fixed && frame.hardening.signing != Signing::All,
+            probes,
+            signature: branch_protection::signature(frame, saved),
         }
     }
 
     fn prologue(&self, layout: &FrameLayout) -> Vec<Inst> {
         let ((step, start), mut saves) = (save_place(layout), transfer_saved(layout, [STRX, STRD]));
         let mut out = Vec::with_capacity(saves.len() + 2);
+        out.extend(layout.area.signature.map(branch_protection::sign));
         if !move_stack_with(saves.first_mut(), Mode::PreIndex, -step) {
             add(SP, SP, -step, &mut out);
         }
@@ -139,8 +145,12 @@ impl Frames for AArch64 {
         transfer_all(STRX, &integers, step - i64::from(integer_size), &mut out);
         transfer_all(STRQ, &floats, step - i64::from(homed_size), &mut out);
 
-        add(if layout.realign.is_some() { SCRATCH } else { SP }, SP, step - layout.size, &mut out);
+        // Realigning can lower the stack pointer as well, but not with probes.
+        let with_realigning =
+            if layout.realign.is_some() && layout.area.probes.is_none() { layout.size - step } else { 0 };
+        self.lower_stack_pointer(layout, layout.size - step - with_realigning, &mut out);
         if let Some(align) = layout.realign {
+            add(SCRATCH, SP, -with_realigning, &mut out);
             out.push(inst(ANDX_I, &[Operand::def(SP), Operand::read(SCRATCH), Operand::Imm(-i64::from(align))]));
         }
         out.extend(layout.area.base_pointer.map(|pointer| Inst::copy(pointer, SP)));
@@ -160,6 +170,7 @@ impl Frames for AArch64 {
         if !is_released {
             add(SP, SP, step, &mut out);
         }
+        out.extend(layout.area.signature.map(branch_protection::authenticate));
         out
     }
 

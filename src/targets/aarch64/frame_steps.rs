@@ -1,8 +1,9 @@
 //! What the instructions of prologues and epilogues do, for call-frame information.
 
+use super::branch_protection;
 use super::isa::Access;
 use super::isa::op::*;
-use super::pseudos::MOV;
+use super::pseudos::{MOV, PROBE_TO};
 use crate::hooks::{FrameStep, FrameSteps};
 use crate::mir::{Inst, Operand};
 
@@ -17,6 +18,8 @@ pub(super) fn steps(inst: &Inst, steps: &mut FrameSteps) {
         }
         (ADDX_X, &[to, left, right, UXTX, ..]) => steps.push(FrameStep::Add(to, left, right)),
         (MOV, &[to, value, ..]) => steps.push(FrameStep::Add(to, value, Operand::Imm(0))),
+        (PROBE_TO, &[end, ..]) => steps.push(FrameStep::Approach(end)),
+        (HINT, _) => steps.extend(branch_protection::frame_step(inst)),
         _ => transfer_steps(inst, steps),
     }
 }

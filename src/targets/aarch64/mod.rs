@@ -3,6 +3,7 @@
 //! An i32 lies in the low half of its register, and the upper half is arbitrary.
 
 mod atomics;
+mod branch_protection;
 mod branches;
 mod calls;
 mod combine;
@@ -17,6 +18,7 @@ mod frame_steps;
 pub(super) mod isa;
 mod outlining;
 mod pairing;
+mod probes;
 mod pseudos;
 mod registers;
 mod select;
@@ -29,7 +31,8 @@ mod verdicts;
 use isa::feature::{FIX_835769, FLOAT, NEON};
 
 use crate::dag::Extension;
-use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
+use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Property, Settings, Target};
+use crate::ir::ModuleFlags;
 use crate::mc::{Expr, Features, Label, Operator, Reference, Table};
 use crate::mir::{Function, Goal};
 use crate::rules::meaning::HalvesTable;
@@ -54,6 +57,22 @@ impl Target for AArch64 {
         }
     }
 
+    fn protects_stack(&self) -> bool {
+        true
+    }
+
+    fn guard_register(&self, kind: &str, name: &str) -> Option<i64> {
+        isa::system_registers::system_register(name, false).ok().filter(|_| kind == "sysreg")
+    }
+
+    fn protects_branches(&self) -> bool {
+        true
+    }
+
+    fn property(&self, flags: &ModuleFlags) -> Option<Property> {
+        branch_protection::property(flags)
+    }
+
     fn distance_to_stub(&self, function: Reference, here: Label) -> Option<Expr> {
         // llvm-mc takes no `@PLT` in parentheses, so the addend goes with the label.
         let stub = Reference { modifier: isa::fixup::PLT, addend: 0, ..function };
@@ -68,6 +87,7 @@ fn polish(function: &mut Function, target: &dyn Target) {
         pairing::fold_steps(function);
         flags::drop_repeated_comparisons(function);
     }
+    branch_protection::protect_branches(function);
     tables::narrow_entries(function, target);
 }
 

@@ -1,9 +1,9 @@
 //! Entering and leaving outlined code. It is called with `bl`, so only where the link register holds nothing.
 
-use super::AArch64;
 use super::isa::op::{BL, BLR, LDRX_POST, STRX_PRE};
 use super::isa::reg::{LR, SP};
 use super::pseudos::{RET, SCRATCH, TAIL, TAILR, inst};
+use super::{AArch64, branch_protection};
 use crate::hooks::{Ending, Linkage, Outlining};
 use crate::mc::{Modifier, SymbolId};
 use crate::mir::{Inst, Operand};
@@ -23,6 +23,10 @@ impl Outlining for AArch64 {
             if ending == Ending::Return { TAIL } else { BL },
             &[Operand::Symbol { symbol, offset: 0, modifier: Modifier::NONE }],
         )
+    }
+
+    fn entry_marker(&self) -> Option<Inst> {
+        Some(branch_protection::entry_marker())
     }
 
     fn finish_outlined(&self, ending: Ending, body: &mut Vec<Inst>) {

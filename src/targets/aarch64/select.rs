@@ -5,12 +5,13 @@ use super::isa::op::*;
 use super::isa::reg::{FP, SP, ZR, x};
 use super::isa::{THREAD_POINTER, bitmask, split};
 use super::pseudos::*;
-use super::{AArch64, atomics, constants, extensions, flags, pairing, registers};
+use super::{AArch64, atomics, branch_protection, constants, extensions, flags, pairing, registers};
 use crate::dag::{Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
-use crate::mc::{Features, Modifier, PhysReg, Table};
+use crate::mc::{Effects, Features, Modifier, PhysReg, Table};
 use crate::mir::{Function, Inst, Operand, RegClass, SlotId, VReg};
 use crate::targets::common::arm_conditions::Code;
+use crate::targets::common::probes::Probing;
 use crate::targets::common::select::{CallRows, carry_chain, stack_operation};
 
 const ZERO: Operand = Operand::Imm(0);
@@ -120,6 +121,13 @@ impl Selection for AArch64 {
                 emitter.build(BRIND, None, &[address, Operand::JumpTable(table, Modifier::NONE)]);
             }
             (Op::UbsanTrap, Detail::Int(check)) => emitter.build(BRK, None, &[Operand::Imm(SANITIZER_TRAPS | check)]),
+            (Op::ProbeStack, Detail::Int(stride)) => self.select_probes(emitter, stride),
+            (Op::StripSignature, _) => branch_protection::strip(emitter),
+            (Op::ThreadPointer, Detail::Int(register)) => {
+                emitter.define(MRS, &[Operand::Imm(register)]);
+                // The way to a stack guard is never kept.
+                emitter.insts.last_mut()?.effects |= Effects::ORDERED;
+            }
             (Op::ThreadPointer, _) => emitter.define(MRS, &[Operand::Imm(THREAD_POINTER)]),
             _ => stack_operation(emitter, SP, FP)?,
         }

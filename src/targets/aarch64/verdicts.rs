@@ -1,6 +1,6 @@
 //! AArch64's rows of the table in `ir::verdicts`.
 
-use crate::ir::verdicts::Verdict::{Implies, Refused};
+use crate::ir::verdicts::Verdict::{Honoured, Implies, Refused};
 use crate::ir::verdicts::{Subject, Verdict, harmless, is_among};
 
 const EXTENSIONS: &str = "CONTEXTIDREL2 aes all altnzcv am amvs bf16 brbe bti btie ccdp ccidx ccpp chk clrbhb cmh cmpbr
@@ -19,12 +19,11 @@ const TUNING: &str = "a3* a5* a6* a7* addr-lsl-* aggressive-* alternate-sextload
 pub(super) fn rows(subject: Subject, name: &str) -> Option<Verdict> {
     use Subject::*;
     Some(match (subject, name) {
-        (Attribute | ModuleFlag,
-            "branch-protection-pauth-lr" | "branch-target-enforcement" | "guarded-control-stack" | "sign-return-address")
-            => Refused("-mbranch-protection"),
-        (Attribute, "sign-return-address-key")
-        | (ModuleFlag, "sign-return-address-all" | "sign-return-address-with-bkey")
-            => harmless("it qualifies something that is refused"),
+        (Attribute | ModuleFlag, "branch-target-enforcement" | "sign-return-address")
+        | (Attribute, "sign-return-address-key")
+        | (ModuleFlag, "sign-return-address-all" | "sign-return-address-with-bkey" | "guarded-control-stack") => Honoured,
+        (Attribute, "guarded-control-stack") => harmless("every return already goes back to the latest call"),
+        (Attribute | ModuleFlag, "branch-protection-pauth-lr") => Refused("the `+pc` of -mbranch-protection"),
         (Attribute, "aarch64-jump-table-hardening") => Refused("-faarch64-jump-table-hardening"),
         (Attribute, _) if name.starts_with("aarch64_") => Refused("SME's keywords, such as `__arm_streaming`"),
         (Attribute | ModuleFlag, _) if is_among(name, "ptrauth-* aarch64-elf-pauthabi-*") => Refused("-fptrauth-*"),
@@ -40,7 +39,8 @@ pub(super) fn rows(subject: Subject, name: &str) -> Option<Verdict> {
         (Feature, _) if name.starts_with("call-saved-") => Refused("-fcall-saved-xN"),
         (Feature, _) if name.starts_with("tpidr") => Refused("-mtp"),
         (Feature, _) if name.starts_with("harden-sls-") => Refused("-mharden-sls"),
-        (Feature, "no-neg-immediates" | "no-bti-at-return-twice") => harmless("it changes no instruction that is chosen"),
+        (Feature, "no-bti-at-return-twice") => harmless("the marker that it would leave out is a hint"),
+        (Feature, "no-neg-immediates") => harmless("it changes no instruction that is chosen"),
         (Feature, _) if is_among(name, EXTENSIONS) => harmless("it adds instructions, which need not be used"),
         (Feature, _) if is_among(name, TUNING) => harmless("it bears only on speed"),
         _ => return None,

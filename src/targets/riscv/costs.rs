@@ -28,6 +28,8 @@ impl Costs for RiscV {
             (SELECT_S | SELECT_D, [to, _, _, _, x, y]) if to.reg() == x.reg() || to.reg() == y.reg() => (2, 0),
             (SELECT_S | SELECT_D, _) => (4, 1),
             (POOL_BASE, _) => (1 + u32::from(self.is_relative), 0),
+            (PROBE_TO, _) => (3, 1),
+            (PROBE_DOWN, _) => (6, 2),
             (TABLE_ENTRY, _) => (5, 2),
             (BRIND_NEAR, _) => (3, 2),
             (CMPXCHG_W | CMPXCHG_D, _) => (5, 0),

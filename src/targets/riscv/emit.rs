@@ -7,7 +7,7 @@ use super::isa::reg::{RA, T0, TP, ZERO};
 use super::isa::relative;
 use super::pseudos::*;
 use super::registers::FLOATS;
-use super::{RiscV, atomic_loops, selects};
+use super::{RiscV, atomic_loops, probes, selects};
 use crate::hooks::{Branches, Emission, Stream, TableFormat};
 use crate::mc::{self, Builder, Label, Opcode, Reference};
 use crate::mir::{Function, Inst, Operand, Reg, generic};
@@ -106,6 +106,7 @@ impl Emission for RiscV {
             (CALLR, _) => out.inst(JALR, &[RA.into(), first, NOTHING]),
             (TAILR | BRIND | BRIND_OFFSET, _) => out.inst(JALR, &[ZERO.into(), first, NOTHING]),
             (RET, _) => out.inst(JALR, &[ZERO.into(), RA.into(), NOTHING]),
+            (PROBE_TO | PROBE_DOWN, _) => probes::emit(&insts[0], stream),
             (SAVE | RESTORE, _) => emit_routine_call(&insts[0], out),
             (TABLE_ENTRY | BRIND_NEAR, _) => self.emit_near_table(&insts[0], stream),
             (SELECT | SELECT_S | SELECT_D, _) => return selects::emit(insts, stream),

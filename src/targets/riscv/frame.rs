@@ -15,6 +15,7 @@ use crate::mc::{Effects, Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, generic};
 use crate::support::bits::{fits_signed, sign_extend};
 use crate::targets::common::frames;
+use crate::targets::common::probes::{self, Probing};
 
 pub(super) const FRAME_POINTER: PhysReg = S0;
 const BASE_POINTER: PhysReg = S1;
@@ -28,7 +29,7 @@ fn with_immediate(opcode: Opcode, to: PhysReg, from: PhysReg, value: i64) -> Ins
 }
 
 /// Sets `to` to `from + amount`. The stack pointer stays aligned throughout.
-fn add(to: PhysReg, from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
+pub(super) fn add(to: PhysReg, from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
     let step = if amount < 0 { -2048 } else { 2032 };
     if amount == 0 && to == from {
     } else if fits_signed(amount, 12) {
@@ -70,6 +71,7 @@ impl RiscV {
             && singles >= if layout.goal == Goal::Speed { 6 } else { 3 };
         let step = match layout.size {
             _ if singles == 0 => opened,
+            _ if layout.area.probes.is_some() => least.max(opened),
             size if size > 2032 || gains_bytes => least.max(short_reach.min(496)),
             size => size,
         };
@@ -98,6 +100,8 @@ impl Frames for RiscV {
             frame_pointer: pointers.contains(FRAME_POINTER).then_some((FRAME_POINTER, homed)),
             base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
             is_movable: pointers.is_empty() && !is_handler,
+            probes: probes::needed(frame, saved),
+            signature: None,
         }
     }
 
@@ -114,7 +118,7 @@ impl Frames for RiscV {
         if let Some((pointer, below)) = layout.area.frame_pointer {
             add(pointer, SP, step - i64::from(below), &mut out);
         }
-        add(SP, SP, step - layout.size, &mut out);
+        self.lower_stack_pointer(layout, layout.size - step, &mut out);
         match layout.realign.map(i64::from) {
             None => {}
             Some(align @ ..=2048) => out.push(with_immediate(ANDI, SP, SP, -align)),
@@ -148,7 +152,7 @@ impl Frames for RiscV {
         if !layout.area.grouped.is_empty() && !self.features.contains(ZCMP) {
             return ROUTINE_TEMPORARIES;
         }
-        let is_far = layout.size > MOST_IN_STEPS || layout.realign > Some(2048);
+        let is_far = layout.size > MOST_IN_STEPS || layout.realign > Some(2048) || layout.area.probes.is_some();
         if is_far { RegSet::single(TEMPORARY) } else { RegSet::EMPTY }
     }
 

@@ -3,7 +3,7 @@
 use super::RiscV;
 use super::isa::StackList;
 use super::isa::op::*;
-use super::pseudos::{LI, SAVE};
+use super::pseudos::{LI, PROBE_TO, SAVE};
 use crate::hooks::{FrameStep, FrameSteps};
 use crate::mc::RegSet;
 use crate::mir::{Inst, Operand, Reg};
@@ -14,6 +14,7 @@ impl RiscV {
         match (inst.opcode, &inst.operands[..]) {
             (ADD | ADDI, &[to, left, right, ..]) => steps.push(FrameStep::Add(to, left, right)),
             (LI, &[to, value, ..]) => steps.push(FrameStep::Add(to, value, Operand::Imm(0))),
+            (PROBE_TO, &[end, ..]) => steps.push(FrameStep::Approach(end)),
             (SW | SD | FSW | FSD, &[from, base, Operand::Imm(offset), ..]) => {
                 steps.push(FrameStep::Store(from, base, offset));
             }

@@ -14,6 +14,7 @@ mod frame_steps;
 pub(super) mod isa;
 mod outlining;
 mod pairing;
+mod probes;
 mod pseudos;
 mod registers;
 mod saves;
@@ -55,6 +56,14 @@ impl Target for RiscV {
             }
             _ => &[],
         }
+    }
+
+    fn protects_stack(&self) -> bool {
+        true
+    }
+
+    fn guard_register(&self, kind: &str, name: &str) -> Option<i64> {
+        matches!((kind, name), ("tls", "" | "tp")).then_some(isa::reg::TP.0.into())
     }
 
     fn has_unknown_registers(&self) -> bool {

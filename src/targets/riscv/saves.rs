@@ -14,7 +14,7 @@ use super::registers::{FLOATS, SAVED_INTEGERS, load, store};
 use crate::hooks::FrameLayout;
 use crate::mc::{Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Inst, Operand};
-use crate::targets::common::frames;
+use crate::targets::common::{frames, probes};
 
 const FCSR: i64 = 3;
 const GROUPED: RegSet = RegSet(SAVED_INTEGERS.0 | RegSet::single(RA).0);
@@ -75,7 +75,7 @@ impl RiscV {
             if frame.has_calls && 8 * self.registers.float_bytes > self.abi.float_bits() {
                 saved |= FLOATS;
             }
-            if saved.meets(FLOATS) || frames::most_local_bytes(frame) > 2032 {
+            if saved.meets(FLOATS) || frames::most_local_bytes(frame) > 2032 || probes::needed(frame, saved).is_some() {
                 saved.insert(TEMPORARY);
             }
         }

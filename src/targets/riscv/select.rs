@@ -11,6 +11,7 @@ use crate::hooks::{Emitter, Selection};
 use crate::mc::{Features, Modifier, PhysReg, Table};
 use crate::mir::{Function, Goal, Inst, Operand, RegClass, SlotId, VReg};
 use crate::support::bits::fits_signed;
+use crate::targets::common::probes::Probing;
 use crate::targets::common::select::{CallRows, stack_operation};
 
 /// From this many entries on, halving a jump table pays for the longer code that reads it.
@@ -109,6 +110,7 @@ impl Selection for RiscV {
                 emitter.build(BRIND, None, &[address, Operand::JumpTable(table, Modifier::NONE)]);
             }
             (Op::Bitcast | Op::BuildPair | Op::ExtractElement, _) => self.select_float_bits(emitter, node)?,
+            (Op::ProbeStack, Detail::Int(stride)) => self.select_probes(emitter, stride),
             (Op::ThreadPointer, _) => emitter.copy_from(TP),
             _ => stack_operation(emitter, SP, S0)?,
         }

@@ -26,7 +26,8 @@ impl Costs for Thumb1 {
             (BR_IF | RELATIVE, _) => 2,
             (STORE_FAR, _) => 3,
             (SELECT | SELECT_FLAGS, [to, x, y, ..]) if to.reg() == x.reg() || to.reg() == y.reg() => 3,
-            (SELECT | SELECT_FLAGS | BR_TABLE, _) => 4,
+            (SELECT | SELECT_FLAGS | BR_TABLE | PROBE_TO, _) => 4,
+            (PROBE_DOWN, _) => 7,
             _ => 1,
         };
         Cost { instructions, bytes: 2 * instructions }

@@ -1,11 +1,11 @@
 //! Emits a function with its literal pools and jump tables among its code.
 
-use super::Thumb1;
 use super::isa::op::*;
 use super::isa::reg::{LR, PC};
 use super::layout::{Branch, Form, Kind, Layout};
 use super::pools::Pool;
 use super::pseudos::*;
+use super::{Thumb1, probes};
 use crate::hooks::{Emission, Selection, SharedStep, Stream, TableFormat, UnwindIndex};
 use crate::mc::{self, Encoded, Expr, Label, Modifier, Operator, Reference};
 use crate::mir::{BlockId, Function, Inst, Operand, Reg, generic};
@@ -60,6 +60,7 @@ impl Emission for Thumb1 {
             UDF => stream.out.raw_inst(Encoded { bits: 0xdefe, size: 2 }, ".inst.n\t0xdefe"),
             RET => stream.inst(BX, &[Operand::read(LR)]),
             POP_RET => stream.inst(POP, &operands[..1]),
+            PROBE_TO | PROBE_DOWN => probes::emit(&insts[0], stream),
             BL_RET => stream.inst(BL, &operands[..1]),
             _ => stream.inst(opcode, &operands[..self.instructions()[opcode].operands().len()]),
         }

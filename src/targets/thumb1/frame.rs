@@ -16,11 +16,12 @@ use crate::hooks::{FrameLayout, FrameSteps, Frames, SaveArea};
 use crate::mc::{Opcode, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg};
 use crate::targets::common::frames;
+use crate::targets::common::probes::{self, Probing};
 
 const STACK_ALIGN: u32 = 8;
 /// Offsets are never negative, so a frame that moves its stack pointer reaches its slots from below.
 const BASE_POINTER: PhysReg = R6;
-const TEMPORARY: PhysReg = R4;
+pub(super) const TEMPORARY: PhysReg = R4;
 /// The most that one instruction moves the stack pointer, and the most that is done in such steps.
 const STEP: i64 = 508;
 const MOST_IN_STEPS: i64 = 3 * STEP;
@@ -69,7 +70,7 @@ pub(super) fn split_offset(base: PhysReg, offset: i64) -> (i64, i64) {
     (offset - low, low)
 }
 
-fn move_stack_pointer(amount: i64, out: &mut Vec<Inst>) {
+pub(super) fn move_stack_pointer(amount: i64, out: &mut Vec<Inst>) {
     if amount.abs() > MOST_IN_STEPS {
         out.push(inst(LI, &[Operand::def(TEMPORARY), Operand::Imm(amount)]));
         return out.push(in_place(ADD, SP, Operand::read(TEMPORARY)));
@@ -107,7 +108,8 @@ impl Frames for Thumb1 {
         let (homed, locals, mut saved) = (frame.homed_registers, frames::most_local_bytes(frame), written | pointers);
         let is_unusual =
             frame.is_dynamic || frames::is_realigned(frame, STACK_ALIGN) || !(homed | saved & HIGH_SAVED).is_empty();
-        if is_unusual || locals + i64::from(STACK_ALIGN) > MOST_IN_STEPS {
+        let probes = probes::needed(frame, saved);
+        if is_unusual || probes.is_some() || locals + i64::from(STACK_ALIGN) > MOST_IN_STEPS {
             saved.insert(TEMPORARY);
         }
         // Saving `lr` too lets the `pop` return.
@@ -124,6 +126,7 @@ impl Frames for Thumb1 {
             size: (bytes(homed) + bytes(saved)) as u32,
             frame_pointer: pointers.contains(pointer).then_some((pointer, bytes(homed) as u32 + 8)),
             base_pointer: pointers.contains(BASE_POINTER).then_some(BASE_POINTER),
+            probes,
             ..SaveArea::default()
         }
     }
@@ -147,7 +150,7 @@ impl Frames for Thumb1 {
         for single in singles.iter() {
             out.extend([Inst::copy(TEMPORARY, single), with_list(PUSH, SP, temporary)]);
         }
-        move_stack_pointer(i64::from(area.size) + bytes(filler) - layout.size, &mut out);
+        self.lower_stack_pointer(layout, layout.size - i64::from(area.size) - bytes(filler), &mut out);
         if let Some(align) = layout.realign {
             out.push(Inst::copy(TEMPORARY, SP));
             out.extend(

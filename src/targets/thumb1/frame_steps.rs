@@ -1,7 +1,7 @@
 //! What the instructions of prologues and epilogues do, for call-frame information.
 
 use super::isa::op::*;
-use super::pseudos::LITERAL;
+use super::pseudos::{LITERAL, PROBE_TO};
 use crate::hooks::{FrameStep, FrameSteps};
 use crate::mir::Inst;
 use crate::mir::Operand::Imm;
@@ -21,6 +21,7 @@ pub(super) fn steps(inst: &Inst, steps: &mut FrameSteps) {
         (LDR_SP, &[to, Imm(offset), sp, ..]) => steps.push(Load(to, sp, offset)),
         (RAISE_SP, &[amount, sp, ..]) => steps.push(Add(sp, sp, amount)),
         (LOWER_SP, &[Imm(amount), sp, ..]) => steps.push(Add(sp, sp, Imm(-amount))),
+        (PROBE_TO, &[end, ..]) => steps.push(FrameStep::Approach(end)),
         (SP_PLUS, &[to, offset, sp, ..]) => steps.push(Add(to, sp, offset)),
         (ADD | ADDS_IMM8, &[to, other, ..]) => steps.push(Add(to, to, other)),
         (SUBS_IMM8, &[to, Imm(amount), ..]) => steps.push(Add(to, to, Imm(-amount))),

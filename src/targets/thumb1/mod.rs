@@ -20,6 +20,7 @@ mod liveness;
 mod multiple;
 mod outlining;
 mod pools;
+mod probes;
 mod pseudos;
 mod registers;
 mod select;
@@ -62,6 +63,10 @@ impl Target for Thumb1 {
 
     fn build_attributes(&self, flags: &ModuleFlags) -> Vec<(u32, u64)> {
         isa::elf::type_sizes(flags.number("wchar_size"), flags.number("min_enum_size"))
+    }
+
+    fn protects_stack(&self) -> bool {
+        true
     }
 
     fn own_passes(&self, point: PassPoint) -> &'static [OwnPass] {

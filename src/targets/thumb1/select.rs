@@ -10,6 +10,7 @@ use crate::hooks::{Emitter, Selection};
 use crate::mc::{Features, Modifier, Table};
 use crate::mir::{Inst, Operand, SlotId, SlotKind, VReg};
 use crate::targets::common::arm_conditions::Code;
+use crate::targets::common::probes::Probing;
 use crate::targets::common::select::{carry_chain, stack_operation};
 
 impl Selection for Thumb1 {
@@ -85,6 +86,7 @@ impl Selection for Thumb1 {
     fn select(&self, emitter: &mut Emitter, node: NodeId) -> Option<&'static str> {
         let dag = emitter.dag;
         match (dag[node].op, dag[node].detail) {
+            (Op::ProbeStack, Detail::Int(stride)) => self.select_probes(emitter, stride),
             (Op::Fence, _) => barrier(emitter),
             (Op::AddParts, _) => carry_chain(emitter, [ADDS, ADCS, ADCS], &[]),
             (Op::SubParts, _) => carry_chain(emitter, [SUBS, SBCS, SBCS], &[]),
