@@ -182,12 +182,10 @@ pub(crate) struct CallSite {
 /// An inline assembly statement. The node's operands are its inputs, and its results are its outputs.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Asm {
-    pub(crate) template: String,
-    /// `$0`, `$1` and so on.
+    pub(crate) assembly: crate::mir::Assembly,
+    /// `$0`, `$1` and so on, and then the second registers of those that have two.
     pub(crate) operands: Vec<AsmOperand>,
     pub(crate) clobbers: Vec<PhysReg>,
-    /// The numbers of the operands that belong in scratch registers, and those registers.
-    pub(crate) staged: Vec<(usize, PhysReg)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -202,8 +200,20 @@ pub(crate) enum AsmOperand {
     },
     /// An input in the register of this output.
     Tied(u8),
-    /// An input that is written into the text: a constant or a symbol.
-    Immediate,
+    /// An input that is written into the text as a symbol and an offset.
+    Symbol,
+    Number(i64),
+    /// An output that tells whether the flags meet the target's condition of this number.
+    Condition(i64),
+}
+
+impl AsmOperand {
+    pub(crate) fn fixed(self) -> Option<PhysReg> {
+        match self {
+            Self::Output { fixed, .. } | Self::Input { fixed } => fixed,
+            _ => None,
+        }
+    }
 }
 
 impl Node {

@@ -5,7 +5,7 @@ use crate::debug::Tracker;
 use crate::hooks::{Emission, SharedStep, Stream};
 use crate::ir::{GlobalId, Linkage};
 use crate::mc::{Chunk, Effects, Expr, Features, SymbolId, SymbolKind};
-use crate::mir::{BlockId, Function, Handler, Inst, JumpTableId, Operand};
+use crate::mir::{BlockId, Function, Handler, Inst, JumpTableId, Operand, generic};
 use crate::support::diagnostic::Result;
 use crate::support::index::{Idx, IndexVec};
 
@@ -15,6 +15,8 @@ type Annotator<'a> = &'a mut dyn FnMut(&Inst, &str) -> Option<String>;
 /// What the code of a function refers to.
 struct References<'a> {
     blocks: IndexVec<BlockId, bool>,
+    /// The blocks that inline assembly may jump to, in order.
+    asm_labels: Vec<BlockId>,
     /// The instruction that says most about each table: its branch, if that is still there.
     tables: IndexVec<JumpTableId, Option<&'a Inst>>,
 }
@@ -23,10 +25,15 @@ impl<'a> References<'a> {
     fn new(function: &'a Function) -> Self {
         let mut blocks = IndexVec::filled(false, function.blocks.len());
         let mut tables = IndexVec::filled(None, function.jump_tables.len());
+        let mut asm_labels = Vec::new();
         for inst in (0..function.layout.len()).flat_map(|index| function.code(index)) {
             let is_branch = inst.effects.contains(Effects::BRANCH);
             for operand in inst.operands.iter().take_while(|_| is_branch || !function.jump_tables.is_empty()) {
                 match *operand {
+                    Operand::Block(block) if inst.opcode == generic::ASM_EXIT => {
+                        blocks[block] = true;
+                        asm_labels.push(block);
+                    }
                     Operand::Block(block) | Operand::Handler(Handler { pad: block, .. }) => blocks[block] = true,
                     Operand::JumpTable(table, _) if is_branch || tables[table].is_none() => {
                         tables[table] = Some(inst).filter(|_| function.jump_tables[table].emitted);
@@ -38,7 +45,8 @@ impl<'a> References<'a> {
         for (_, table) in function.jump_tables.entries().filter(|&(id, _)| tables[id].is_some()) {
             table.blocks.iter().for_each(|&block| blocks[block] = true);
         }
-        Self { blocks, tables }
+        asm_labels.sort_unstable();
+        Self { blocks, asm_labels, tables }
     }
 }
 
@@ -93,9 +101,12 @@ impl Unit<'_> {
                     if std::mem::take(&mut references.blocks[block]) {
                         stream.out.define(stream.block_label(block));
                     }
+                    if references.asm_labels.binary_search(&block).is_ok() {
+                        stream.out.define(stream.asm_label(block));
+                    }
                     frame.begin_block(stream.out);
                 }
-                SharedStep::InlineAsm(inst) => inline_asm::emit(inst, stream, self.symbols, target)?,
+                SharedStep::InlineAsm(inst, labels) => inline_asm::emit(inst, labels, stream, target)?,
                 SharedStep::Emitted(insts) => {
                     if let Some(annotate) = &mut annotate {
                         stream.out.comment_since(annotated, |line| annotate(&insts[0], line));

@@ -19,7 +19,7 @@ pub(crate) trait Branches {
         u32::MAX
     }
 
-    /// A bound on the bytes of any one instruction, or line of inline assembly.
+    /// A bound on the bytes of any one instruction.
     fn longest_instruction(&self) -> u32 {
         16
     }

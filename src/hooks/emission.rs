@@ -32,6 +32,11 @@ impl Stream<'_, '_> {
         Label(block.0)
     }
 
+    /// What inline assembly calls a block. Text can name only a symbol.
+    pub(crate) fn asm_label(&self, block: BlockId) -> SymbolId {
+        self.out.intern(&format!(".Lgoto.{}.{}", self.function.symbol.0, block.0))
+    }
+
     pub(crate) fn table_label(&self, table: JumpTableId) -> Label {
         Label(self.function.blocks.len() as u32 + 2 * table.0)
     }
@@ -101,7 +106,8 @@ impl TableFormat {
 pub(crate) enum SharedStep<'a> {
     /// Defines the labels of a block.
     Block(BlockId),
-    InlineAsm(&'a Inst),
+    /// With the symbols for the labels that it may jump to.
+    InlineAsm(&'a Inst, &'a [SymbolId]),
     /// Follows the code of an instruction, or of several that go together.
     Emitted(&'a [Inst]),
 }
@@ -134,7 +140,9 @@ pub(crate) trait Emission {
             while let [inst, ..] = insts {
                 stream.begin(inst);
                 let count = if inst.opcode == generic::INLINE_ASM {
-                    shared(SharedStep::InlineAsm(inst), stream).map(|()| 1)?
+                    let exits = insts[1..].iter().map_while(Inst::as_asm_exit);
+                    let labels: Vec<_> = exits.map(|(_, to)| stream.asm_label(to)).collect();
+                    shared(SharedStep::InlineAsm(inst, &labels), stream).map(|()| 1 + labels.len())?
                 } else {
                     self.emit(insts, stream)
                 };

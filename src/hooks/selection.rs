@@ -1,11 +1,11 @@
 //! What instruction selection asks of a target, besides its patterns.
 
-use super::Emitter;
+use super::{Emitter, InlineAssembly};
 use crate::dag::{NodeId, Type};
 use crate::mc::{Features, Modifier, PhysReg, Table};
 use crate::mir::{Function, Inst, Operand, RegClass, SlotId, VReg};
 
-pub(crate) trait Selection {
+pub(crate) trait Selection: InlineAssembly {
     /// Its instructions, the pseudo-instructions included.
     fn instructions(&self) -> &'static Table;
 
@@ -29,21 +29,6 @@ pub(crate) trait Selection {
     /// Whether a `ty` is [boxed](crate::mc::Contents::Boxed) in its register.
     fn is_boxed(&self, _ty: Type) -> bool {
         false
-    }
-
-    /// The letters by which inline assembly asks for an integer register.
-    fn integer_constraints(&self) -> &'static [char] {
-        &['r']
-    }
-
-    /// Whether a constraint of inline assembly, such as `I`, takes this number.
-    fn takes_constant(&self, _letter: char, _value: i64) -> bool {
-        false
-    }
-
-    /// The letter by which inline assembly asks for a float register.
-    fn float_constraint(&self) -> Option<char> {
-        None
     }
 
     /// Puts a constant in `result`, preferably with one instruction that the allocator can repeat.

@@ -90,6 +90,7 @@ pub(crate) struct Settings<'a> {
     /// As LLVM names them: `small`, `medium` and so on.
     pub(crate) code_model: Option<&'a str>,
     pub(crate) is_position_independent: bool,
+    pub(crate) is_linux: bool,
     /// Copies and integer operations must stay out of the floating-point registers.
     pub(crate) forbids_implicit_float: bool,
 }
@@ -122,6 +123,7 @@ impl Backend {
             abi,
             code_model,
             is_position_independent: false,
+            is_linux: false,
             forbids_implicit_float: false,
         })
     }

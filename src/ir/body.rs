@@ -23,6 +23,11 @@ index_type! {
     BlockId, "bb"
 }
 
+index_type! {
+    /// The name of a register, or of an intrinsic that only a target can know.
+    NameId, "name"
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Body {
     pub(crate) values: IndexVec<ValueId, Value>,
@@ -35,6 +40,8 @@ pub(crate) struct Body {
     pub(super) numbers: Vec<u32>,
     /// It has an `invoke` or a `landingpad`.
     pub(super) has_exceptions: bool,
+    /// Each with the place where the call gives it.
+    pub(crate) names: IndexVec<NameId, (String, Span)>,
     /// The verifier leaves it.
     pub(super) graph: Option<Graph<BlockId>>,
     /// Some call or trap is `nomerge`.
@@ -150,7 +157,7 @@ macro_rules! visit_operands {
         use $crate::ir::{Call, Callee, Inst};
         match $inst {
             Inst::Argument | Inst::Fence { .. } | Inst::Jump(_) | Inst::Return(None) | Inst::Unreachable => {}
-            Inst::LandingPad(_) | Inst::Invoked(_) => {}
+            Inst::LandingPad(_) | Inst::Invoked(_) | Inst::AsmGoto(_) => {}
             Inst::FNeg(a)
             | Inst::Freeze(a)
             | Inst::Cast { value: a, .. }
@@ -236,7 +243,7 @@ impl Body {
             Inst::Jump(target) => (std::slice::from_ref(target), &[]),
             Inst::Branch { targets, .. } | Inst::Invoked(targets) => (targets, &[]),
             Inst::Switch { default, cases, .. } => (std::slice::from_ref(default), &self[*cases]),
-            Inst::IndirectBranch { targets, .. } => (&self[*targets], &[]),
+            Inst::IndirectBranch { targets, .. } | Inst::AsmGoto(targets) => (&self[*targets], &[]),
             _ => (&[], &[]),
         };
         targets.iter().copied().chain(cases.iter().map(|case| case.target))

@@ -122,6 +122,8 @@ pub(crate) enum Inst {
 
     Return(Option<Operand>),
     Jump(BlockId),
+    /// Follows a call of inline assembly, which falls through to the first block and may jump to the others.
+    AsmGoto(List<BlockId>),
     /// `targets` and `weights` hold the true side, then the false side.
     Branch {
         condition: Operand,
@@ -154,6 +156,7 @@ impl Inst {
             self,
             Self::Return(_)
                 | Self::Jump(_)
+                | Self::AsmGoto(_)
                 | Self::Branch { .. }
                 | Self::Switch { .. }
                 | Self::IndirectBranch { .. }
@@ -375,6 +378,8 @@ pub(crate) struct InlineAsm {
     /// With the string's escapes decoded; `$0` and `$$` remain.
     pub(crate) template: String,
     pub(crate) constraints: String,
+    /// How many it may jump to.
+    pub(crate) labels: usize,
     /// Of the template in the source.
     pub(crate) span: Span,
 }

@@ -1,6 +1,6 @@
 //! The intrinsics we know, by name, with the types they take.
 
-use super::{Operand, Shape, Type, Types};
+use super::{NameId, Operand, Shape, Type, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Intrinsic {
@@ -110,6 +110,15 @@ pub(crate) enum Intrinsic {
     /// `()`, or `(check)` for `ubsantrap`, with the constant number of the check that failed.
     Trap,
     DebugTrap,
+    /// `(start, end)` of code that has been written and is to run.
+    ClearCache,
+    CycleCounter,
+    SteadyCounter,
+    /// `()` and `(value)`, for the register of this name.
+    ReadRegister(NameId),
+    WriteRegister(NameId),
+    /// One that has no row here, with all its arguments. A target may know its name.
+    Unlisted(NameId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -334,6 +343,12 @@ static TABLE: &[IntrinsicRow] = table! {
     "trap"                            "v:"     Trap;
     "ubsantrap"                       "v:k"    Trap;
     "debugtrap"                       "v:"     DebugTrap;
+    "clear_cache"                     "v:pp"   ClearCache;
+    "readcyclecounter"                "i:"     CycleCounter;
+    "readsteadycounter"               "i:"     SteadyCounter;
+    "read_register"                   "i:"     ReadRegister(NameId(0));
+    "read_volatile_register"          "i:"     ReadRegister(NameId(0));
+    "write_register"                  "v:i"    WriteRegister(NameId(0));
     "allow.runtime.check"             "i:*"    Identity;
     "allow.ubsan.check"               "i:*"    Identity;
     "is.constant"                     "i:*"    Identity;

@@ -23,7 +23,7 @@ pub(crate) mod verdicts;
 mod verify;
 
 pub(crate) use attributes::{FramePointer, FunctionAttributes, FunctionFlags, ParamAttributes, ParamFlags};
-pub(crate) use body::{Block, BlockId, Body, List, Value, ValueId};
+pub(crate) use body::{Block, BlockId, Body, List, NameId, Value, ValueId};
 pub(crate) use constant::{Constant, Operand};
 pub(crate) use data::{Address, Datum};
 pub(crate) use hardening::{Hardening, Protector, Signing};

@@ -4,7 +4,7 @@ use super::Builder;
 use super::plan::connective;
 use crate::dag::{Detail, NodeId, Op};
 use crate::ir::{self, Inst, IntPredicate, Operand};
-use crate::mir::{BlockId, Edge, JumpTable};
+use crate::mir::{self, BlockId, Edge, JumpTable};
 use crate::support::diagnostic::Result;
 use crate::support::index::Idx;
 
@@ -16,7 +16,7 @@ const SPECIAL: f32 = 0.375;
 impl Builder<'_, '_> {
     pub(super) fn terminator(&mut self, inst: &Inst) -> Result<()> {
         self.phi_inputs.clear();
-        if !matches!(inst, Inst::Switch { .. } | Inst::Invoked(_)) {
+        if !matches!(inst, Inst::Switch { .. } | Inst::Invoked(_) | Inst::AsmGoto(_)) {
             self.prepare_phi_inputs(self.plan.handovers(self.source))?;
         }
         match *inst {
@@ -34,6 +34,7 @@ impl Builder<'_, '_> {
             Inst::Switch { value, default, default_weight, cases } => {
                 return self.switch(value, (default, default_weight), &self.body[cases]);
             }
+            Inst::AsmGoto(targets) => return self.leave_assembly(&self.body[targets]),
             Inst::IndirectBranch { address, targets } if !targets.is_empty() => {
                 let blocks = self.body[targets].iter().map(|target| BlockId(target.0)).collect();
                 let address = self.value(address)?;
@@ -111,6 +112,26 @@ impl Builder<'_, '_> {
         let table = self.function.jump_tables.push(JumpTable { blocks, emitted: op == Op::BrTable });
         self.dag.effect(op, &[selector], Detail::Table(table));
         self.finish()
+    }
+
+    /// Ends the block of an `asm goto`. Each edge gets a block, so that little stands between the text and its exits.
+    fn leave_assembly(&mut self, targets: &[ir::BlockId]) -> Result<()> {
+        let edges: Vec<_> = targets.iter().map(|_| self.new_block()).collect();
+        let (statement, origin) = (self.current.0.into(), self.dag.origin());
+        self.jump(edges[0])?;
+        for (label, &edge) in edges[1..].iter().enumerate() {
+            let insts = &mut self.function.blocks[self.current].insts;
+            insts.insert(insts.len() - 1, mir::Inst { origin, ..mir::Inst::asm_exit(statement, label, edge) });
+            self.link(edge, if self.plan.is_cold[targets[label + 1]] { COLD } else { SPECIAL });
+        }
+        for (&target, edge) in targets.iter().zip(edges) {
+            self.begin(edge);
+            self.phi_inputs.clear();
+            let phis: Vec<_> = self.plan.handovers(self.source).iter().copied().filter(|it| it.0 == target).collect();
+            self.prepare_phi_inputs(&phis)?;
+            self.jump(BlockId(target.0))?;
+        }
+        Ok(())
     }
 
     /// Branches on an `i1`, testing the sides of an `and` or an `or` one after the other.

@@ -89,6 +89,11 @@ impl Builder<'_, '_> {
                 self.dag.effect(Op::StackRestore, &[saved], Detail::None);
                 Ok(Nodes::new())
             }
+            ClearCache => self.clear_cache(operand(0), operand(1)).map(nothing),
+            CycleCounter => self.read_counter("readcyclecounter", ty),
+            SteadyCounter => self.read_counter("readsteadycounter", ty),
+            ReadRegister(name) | WriteRegister(name) => self.access_register(name, arguments, ty),
+            Unlisted(name) => self.target_intrinsic(name, arguments, ty),
             Trap | DebugTrap => {
                 let (op, detail) = match arguments.first().and_then(|check| check.value.unsigned()) {
                     Some(check) if self.context.legality.supports(Op::UbsanTrap, self.word) => {

@@ -5,9 +5,11 @@
 
 mod atomics;
 mod attributes;
+mod builtins;
 mod calls;
 pub(crate) mod carriers;
 mod constants;
+mod constraints;
 mod control;
 mod entry;
 mod exceptions;

@@ -129,10 +129,10 @@ impl Plan {
                 planner.note_operands(&at_hand, value);
             }
             for &(to, _, value) in handovers.get(block.index()) {
-                // The edges of a switch get blocks of their own, as does that of an exception.
+                // The edges of a switch or an `asm goto` get blocks of their own, as does that of an exception.
                 let has_own_block = match body[terminator].inst {
                     Inst::Invoked([_, pad]) => to == pad,
-                    ref inst => matches!(inst, Inst::Switch { .. }),
+                    ref inst => matches!(inst, Inst::Switch { .. } | Inst::AsmGoto(_)),
                 };
                 planner.note_use(if has_own_block { &NOTHING } else { &at_hand }, value, Extension::Any);
             }

@@ -41,7 +41,7 @@ pub(crate) use inst::{Anchor, Inst, Label, Operand, Reference};
 pub(crate) use isa::{AttributeSection, Description, Dialect, Elf, Isa, LinkerRelaxation, Machine, Reach, Spellings};
 pub(crate) use objdump::{ElfFile, Line, Request, list};
 pub(crate) use operand::{Access, Codec, Immediate, OperandClass, OperandKind, OperandSets, kinds_named};
-pub(crate) use output::{Attribute, Binding, Builder, Chunk, Format, Module, SymbolKind, Visibility};
+pub(crate) use output::{Attribute, Binding, Builder, Chunk, Extent, Format, Module, SymbolKind, Visibility};
 pub(crate) use output::{Cfi, EncodedPointer, FrameSections, LineDirective, LineFlags, Location, SourceFile};
 pub(crate) use print::{Printer, Style};
 pub(crate) use register::{Contents, PhysReg, RegNames, RegSet, RegView};

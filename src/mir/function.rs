@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Exceptions, Flow, FrameDescription, Hardening, Inst, Notes, Operand, RegClass, VReg, generic};
-use crate::mc::{Opcode, PhysReg, RegSet, SymbolId};
+use crate::mc::{Extent, Opcode, PhysReg, RegSet, SymbolId};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::{IndexVec, index_type};
 
@@ -65,6 +65,29 @@ pub(crate) struct Assembly {
     /// The numbers of the operands that belong in scratch registers, and those registers. Any code may overwrite a
     /// scratch register, so until no more code can be added the operand waits in another one.
     pub(crate) staged: Vec<(usize, PhysReg)>,
+    /// One for each operand that the template may name.
+    pub(crate) spellings: Vec<Spelling>,
+    /// Known once registers have been allocated.
+    pub(crate) extent: Extent,
+}
+
+impl Assembly {
+    /// How many labels it may jump to.
+    pub(crate) fn labels(&self) -> usize {
+        self.spellings.iter().filter(|spelling| matches!(spelling, Spelling::Label)).count()
+    }
+}
+
+/// How an operand of inline assembly is written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Spelling {
+    Plain,
+    /// Its register holds its address.
+    Memory,
+    /// Its upper half is the operand with this number.
+    Pair(u8),
+    /// As the destination of one of the statement's `ASM_EXIT`s.
+    Label,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -194,6 +217,11 @@ impl Function {
             [body @ .., last] if last.opcode == generic::UNREACHABLE => body,
             all => all,
         }
+    }
+
+    /// What an `INLINE_ASM` instruction refers to.
+    pub(crate) fn assembly(&self, inst: &Inst) -> &Assembly {
+        &self.inline_asm[inst.asm_index()]
     }
 
     pub(crate) fn new_vreg(&mut self, class: RegClass) -> VReg {

@@ -112,6 +112,9 @@ pub(crate) mod generic {
     pub(crate) const INLINE_ASM: Opcode = Opcode(0xff04);
     /// The first instruction of a function. It defines the physical registers that arrive with a value.
     pub(crate) const ENTRY: Opcode = Opcode(0xff05);
+    /// `ASM_EXIT statement, label, block`: a branch with no code, which says that the block's last inline assembly may
+    /// jump to its label of this number. The first number is different for each statement. See `passes::asm_exits`.
+    pub(crate) const ASM_EXIT: Opcode = Opcode(0xff06);
 }
 
 #[derive(Debug)]
@@ -148,6 +151,25 @@ impl Inst {
     #[inline]
     pub(crate) fn jump(to: BlockId) -> Self {
         Self::new(generic::JUMP, Effects::BRANCH | Effects::BARRIER, &[Operand::Block(to)])
+    }
+
+    /// Which entry of `Function::inline_asm` an `INLINE_ASM` is for.
+    pub(crate) fn asm_index(&self) -> usize {
+        let Operand::Imm(index) = self.operands[0] else { unreachable!("inline assembly starts with its template") };
+        index as usize
+    }
+
+    pub(crate) fn asm_exit(statement: i64, label: usize, to: BlockId) -> Self {
+        let operands = [Operand::Imm(statement), Operand::Imm(label as i64), Operand::Block(to)];
+        Self::new(generic::ASM_EXIT, Effects::BRANCH, &operands)
+    }
+
+    /// The label's number and its block, if this is an `ASM_EXIT`.
+    pub(crate) fn as_asm_exit(&self) -> Option<(usize, BlockId)> {
+        match (self.opcode, &self.operands[..]) {
+            (generic::ASM_EXIT, &[_, Operand::Imm(label), Operand::Block(to)]) => Some((label as usize, to)),
+            _ => None,
+        }
     }
 
     pub(crate) fn regs(&self) -> impl Iterator<Item = (Reg, Role)> {

@@ -30,6 +30,7 @@ impl Printer<'_> {
             generic::JUMP => "JUMP",
             generic::UNREACHABLE => "UNREACHABLE",
             generic::INLINE_ASM => "INLINE_ASM",
+            generic::ASM_EXIT => "ASM_EXIT",
             generic::ENTRY => "ENTRY",
             _ => row.map_or("?", |row| row.name),
         };

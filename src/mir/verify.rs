@@ -89,6 +89,7 @@ impl Verifier<'_> {
             }
             (generic::IMPLICIT_DEF, [Operand::Reg(_, Role::Def)])
             | (generic::JUMP, [Operand::Block(_)])
+            | (generic::ASM_EXIT, [Operand::Imm(_), Operand::Imm(_), Operand::Block(_)])
             | (generic::UNREACHABLE, []) => Ok(()),
             (generic::ENTRY, _) if inst.defs().count() == inst.operands.len() => Ok(()),
             (generic::INLINE_ASM, &[Operand::Imm(index), ..]) if (index as usize) < function.inline_asm.len() => Ok(()),

@@ -1,5 +1,6 @@
 //! The passes over machine code before and after register allocation.
 
+mod asm_exits;
 mod clean_up;
 mod cse;
 mod dead_code;
@@ -93,10 +94,13 @@ fn arrange_blocks(function: &mut Function, target: &dyn Target, run: &mut Runner
     });
 }
 
-/// Puts the last operands of inline assembly in place, and makes every branch reach. Nothing may add code afterwards.
+/// Settles the operands and exits of inline assembly, and makes every branch reach. Nothing may add code afterwards.
 pub(crate) fn before_emission(function: &mut Function, target: &dyn Target, run: &mut Runner) {
     if staged_operands::are_pending(function) {
         run("staged-operands", function, &mut staged_operands::move_staged_operands);
+    }
+    if function.inline_asm.iter().any(|assembly| assembly.labels() > 0) {
+        run("asm-exits", function, &mut asm_exits::join_exits_to_statements);
     }
     run("relax-branches", function, &mut |function| relax::relax_branches(function, target));
 }

@@ -12,7 +12,7 @@ use super::jumps::{destination, set_destination};
 use super::scavenge::Scavenger;
 use crate::hooks::{Branches, Target};
 use crate::mc::RegSet;
-use crate::mir::{BlockId, Edge, Function, Inst, Operand, generic};
+use crate::mir::{BlockId, Edge, Function, Inst, generic};
 use crate::support::index::{Idx, IndexVec};
 
 /// After this many rounds, and again after twice as many, only half of each reach is trusted. That ends a cascade
@@ -21,10 +21,10 @@ const PATIENCE: u32 = 6;
 
 pub(super) fn relax_branches(function: &mut Function, target: &dyn Target) {
     let count: usize = function.blocks.iter().map(|block| block.insts.len()).sum();
-    let asm_lines: usize = function.inline_asm.iter().map(|assembly| statements(&assembly.template)).sum();
+    let asm_bytes: u64 = function.inline_asm.iter().map(|assembly| assembly.extent.code).sum();
     // A target may put its jump tables among the instructions.
     let entries: usize = function.jump_tables.iter().map(|table| table.blocks.len()).sum();
-    if (count + asm_lines + entries) as u64 * u64::from(target.longest_instruction()) <= target.shortest_reach().into()
+    if (count + entries) as u64 * u64::from(target.longest_instruction()) + asm_bytes <= target.shortest_reach().into()
     {
         return;
     }
@@ -34,18 +34,18 @@ pub(super) fn relax_branches(function: &mut Function, target: &dyn Target) {
     }
 }
 
-fn statements(text: &str) -> usize {
-    text.split(['\n', ';']).count()
-}
-
 fn max_size(function: &Function, inst: &Inst, next: Option<BlockId>, target: &dyn Branches) -> u64 {
-    match (inst.opcode, inst.operands.first()) {
-        (generic::JUMP, _) if destination(inst) == next => 0,
-        (generic::INLINE_ASM, Some(&Operand::Imm(index))) => {
-            statements(&function.inline_asm[index as usize].template) as u64 * u64::from(target.longest_instruction())
-        }
+    match inst.opcode {
+        generic::JUMP if destination(inst) == next => 0,
+        generic::ASM_EXIT => 0,
+        generic::INLINE_ASM => function.assembly(inst).extent.code,
         _ => target.max_size(inst).into(),
     }
+}
+
+/// An `asm goto` may use any of the target's branches, and has half of the reach for its own length.
+fn reach(branch: &Inst, target: &dyn Branches) -> Option<u32> {
+    if branch.opcode == generic::ASM_EXIT { Some(target.shortest_reach() / 2) } else { target.reach(branch) }
 }
 
 /// One round, trusting each reach shifted right by `caution`. Returns false if every branch reached already.
@@ -62,7 +62,7 @@ fn lengthen(
     for (index, &id) in function.layout.iter().enumerate() {
         starts[id] = offset;
         for (at, inst) in function.blocks[id].insts.iter().enumerate() {
-            branches.extend(destination(inst).and_then(|to| Some((index, at, offset, to, target.reach(inst)?))));
+            branches.extend(destination(inst).and_then(|to| Some((index, at, offset, to, reach(inst, target)?))));
             offset += max_size(function, inst, function.layout.get(index + 1).copied(), target);
         }
     }

@@ -14,11 +14,8 @@ pub(super) fn move_staged_operands(function: &mut Function) {
     for &id in &function.layout {
         let insts = &mut function.blocks[id].insts;
         for (at, inst) in insts.iter_mut().enumerate().filter(|(_, inst)| inst.opcode == generic::INLINE_ASM) {
-            let Operand::Imm(index) = inst.operands[0] else {
-                unreachable!("inline assembly starts with its template")
-            };
             let first = additions.len();
-            for &(number, scratch) in &function.inline_asm[index as usize].staged {
+            for &(number, scratch) in &function.inline_asm[inst.asm_index()].staged {
                 let Operand::Reg(stand_in, role) = &mut inst.operands[number + 1] else {
                     unreachable!("only a register is staged")
                 };

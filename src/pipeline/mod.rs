@@ -45,6 +45,7 @@ impl Worker<'_> {
         }
         self.run_passes(function, |function, run| passes::before_allocation(function, target, run))?;
         self.allocate(function, |function| regalloc::allocate(function, target))?;
+        self.job.unit.measure_inline_asm(function, target, target.features());
         self.run_passes(function, |function, run| passes::after_allocation(function, target, run))?;
         Ok(lowered)
     }

@@ -257,6 +257,7 @@ impl Subtargets {
             abi: abi.filter(|abi| !abi.is_empty()),
             code_model: options.code_model.as_deref().or(request.own(module.flags.code_model)),
             is_position_independent: self.is_position_independent,
+            is_linux: architecture.system.is_linux,
             forbids_implicit_float: attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT),
         };
         (architecture.backend.create)(&settings).map_err(|why| request.locate(Diagnostic::error(why)))

@@ -12,6 +12,7 @@ pub(crate) struct System {
     pub(super) features: Vec<&'static str>,
     /// Its thread-locals are found by calling `__emutls_get_address`.
     pub(super) emulates_thread_locals: bool,
+    pub(super) is_linux: bool,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
@@ -27,6 +28,7 @@ impl System {
                 Some(error) if error.severity == Severity::Error => return Err(error),
                 warning => system.warnings.extend(warning),
             }
+            system.is_linux |= name == "linux";
             system.emulates_thread_locals |= match name {
                 "android" | "androideabi" => part[name.len()..].parse().unwrap_or(0) < ANDROID_WITH_TLS,
                 _ => matches!(name, "openbsd" | "ohos" | "liteos"),

@@ -12,6 +12,7 @@ mod driver;
 mod faults;
 mod filecheck;
 mod frames;
+mod inline_asm;
 mod instructions;
 mod interruption;
 mod layers;

@@ -15,6 +15,11 @@ impl Machine<'_, '_> {
         let bits = types.bits(ty.scalar());
         let done = match (intrinsic, &arguments[..]) {
             (Nothing | LifetimeStart | LifetimeEnd | VaEnd | ThreadPointer | ReturnAddress, _) => Ok(()),
+            (ClearCache | CycleCounter | SteadyCounter, _) => Ok(()),
+            (ReadRegister(_) | WriteRegister(_), _) => Err("the interpreter has no registers".into()),
+            (Unlisted(name), _) => {
+                Err(format!("the intrinsic `llvm.{}` is not supported", self.frame().body.names[name].0).into())
+            }
             (Identity | ThreadLocalAddress, &[value]) => return self.operand(value),
             (Memcpy | MemcpyInline | Memmove, &[to, from, size, _]) => {
                 self.transfer(to, from, size, intrinsic == Memmove)

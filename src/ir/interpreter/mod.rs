@@ -186,6 +186,7 @@ impl<'p> Machine<'p, '_> {
         match *terminator {
             Inst::Jump(target) | Inst::Invoked([target, _]) => Ok(target),
             Inst::Resume(_) => Err(NO_EXCEPTIONS.into()),
+            Inst::AsmGoto(targets) => Ok(body[targets][0]),
             Inst::Branch { condition, targets, .. } => {
                 Ok(targets[usize::from(self.defined(condition, "this branch's condition")?.is_zero())])
             }

@@ -3,12 +3,13 @@
 use super::Reader;
 use super::attributes::{Attributes, align_log2};
 use super::constants::{Literal, LiteralKind, Typed};
+use super::lexer::Name;
 use super::scan::unquote;
 use super::types::{Signature, TypeExpr};
 use crate::ir::intrinsic::IntrinsicRow;
 use crate::ir::{
-    Argument, Call, Callee, Function, FunctionFlags, InlineAsm, Inst, Intrinsic, List, Operand, ParamAttributes,
-    TailCall, Type,
+    Argument, Call, Callee, Function, FunctionFlags, InlineAsm, Inst, Intrinsic, List, NameId, Operand,
+    ParamAttributes, TailCall, Type,
 };
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::wide::Wide;
@@ -54,9 +55,7 @@ impl<'m, 's> Reader<'m, 's> {
                 let declared = self.global_id(name).and_then(|id| self.module.globals[id].function());
                 let row =
                     declared.map_or_else(|| Intrinsic::find(&self.text(span)[1..]), |function| function.intrinsic);
-                let unknown =
-                    || Problem::error(span, format!("the intrinsic `{}` is not supported", &self.text(span)[1..]));
-                let row = row.ok_or_else(unknown)?;
+                let Some(row) = row else { return self.unlisted_intrinsic(span, written.ty, start, bundles) };
                 if row.name.ends_with("trap") {
                     let flags = self.function_attributes(lists[1])?.flags;
                     self.body.keeps_calls_apart |= flags.contains(FunctionFlags::NO_MERGE);
@@ -68,14 +67,13 @@ impl<'m, 's> Reader<'m, 's> {
                 let asm = InlineAsm {
                     template: unquote(self.text(template)).into(),
                     constraints: unquote(self.text(constraints)).into(),
+                    labels: 0,
                     span: template,
                 };
                 (Callee::Asm(Box::new(asm)), template)
             }
         };
-        if let Some(bundles) = bundles {
-            return Err(Problem::error(bundles, "operand bundles are not supported"));
-        }
+        refuse_bundles(bundles)?;
         let declared = match target {
             Callee::Address(Operand::Global(id, 0)) => self.module.globals[id].function(),
             _ => None,
@@ -126,7 +124,11 @@ impl<'m, 's> Reader<'m, 's> {
     }
 
     fn intrinsic(&mut self, row: &IntrinsicRow, span: Span, result: Type, start: usize) -> Result<()> {
-        let intrinsic = row.intrinsic;
+        let intrinsic = match row.intrinsic {
+            Intrinsic::ReadRegister(_) => Intrinsic::ReadRegister(self.register_name(span)?),
+            Intrinsic::WriteRegister(_) => Intrinsic::WriteRegister(self.register_name(span)?),
+            intrinsic => intrinsic,
+        };
         match (intrinsic, self.operands.len()) {
             (Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd, 2) => self.remove_argument(start, 0),
             // The old forms gave one alignment for all the pointers.
@@ -155,6 +157,37 @@ impl<'m, 's> Reader<'m, 's> {
         Ok(())
     }
 
+    fn unlisted_intrinsic(&mut self, span: Span, result: Type, start: usize, bundles: Option<Span>) -> Result<()> {
+        refuse_bundles(bundles)?;
+        let name = self.body.names.push((self.text(span)["@llvm.".len()..].into(), span));
+        let arguments = List::new(start, self.body.arguments.len());
+        self.end_call(Inst::Intrinsic { intrinsic: Intrinsic::Unlisted(name), arguments }, result);
+        Ok(())
+    }
+
+    /// The string in the metadata argument of the call whose callee is at `callee`.
+    fn register_name(&mut self, callee: Span) -> Result<NameId> {
+        let named = |argument: Span| Some((self.module.first_string(self.text(argument))?.into_owned(), argument));
+        let name = self.metadata_argument.filter(|argument| argument.start > callee.start).and_then(named);
+        let name = name.ok_or_else(|| Problem::error(callee, "expected metadata that holds the name of a register"))?;
+        Ok(self.body.names.push(name))
+    }
+
+    /// `callbr` is read as two instructions: the call, which has just been pushed, and a terminator. Its targets are in
+    /// the body from `start` on, the one that it falls through to first.
+    pub(super) fn asm_goto(&mut self, offset: u32, name: Option<Name>, start: usize) -> Result<()> {
+        let end = self.body.targets.len();
+        let Some(Inst::Call(Call { callee: Callee::Asm(asm), .. })) =
+            self.body.values.last_mut().map(|it| &mut it.inst)
+        else {
+            return Err(Problem::error(Span::at(offset), "`callbr` is supported only for inline assembly"));
+        };
+        asm.labels = end - start - 1;
+        self.end_instruction(offset, name)?;
+        self.push(Inst::AsmGoto(List::new(start, end)), Type::Void);
+        self.end_instruction(offset, None)
+    }
+
     /// Questions meant for the optimizer get the answer that is always allowed.
     fn cautious_answer(&self, row: &IntrinsicRow, ty: Type) -> Option<Operand> {
         match row.name {
@@ -180,6 +213,10 @@ impl<'m, 's> Reader<'m, 's> {
         self.push(Inst::VaArg(list.operand), ty.object());
         Ok(())
     }
+}
+
+fn refuse_bundles(bundles: Option<Span>) -> Result<()> {
+    bundles.map_or(Ok(()), |bundles| Err(Problem::error(bundles, "operand bundles are not supported")))
 }
 
 /// Until 2015, `call i32 (i8*, ...)* @f()` gave the callee's own type. Since then it gives the result's.

@@ -1,5 +1,7 @@
 //! Values as written, which become operands once their type is known.
 
+use std::cmp::Ordering;
+
 use num_bigint::BigInt;
 
 use super::lexer::{Name, integer_list};
@@ -7,7 +9,9 @@ use super::outline::undefined;
 use super::scan::unescape;
 use super::{Reader, span};
 use crate::ir::arithmetic::{self, float};
-use crate::ir::{CastOp, Constant, FloatType, Inst, LabelId, List, Operand, Shape, Type, Value, bulk};
+use crate::ir::{
+    BinaryOp, CastOp, Constant, Flags, FloatType, GepIndex, Inst, LabelId, List, Operand, Shape, Type, Value, bulk,
+};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::support::index::Idx;
 use crate::support::source::{NOT_UTF8, UNDECODED};
@@ -190,14 +194,41 @@ impl Reader<'_, '_> {
         let mut checked = Ok(());
         self.body.for_each_operand(&inst, |operand| checked = checked.clone().and(require_constant(span, operand)));
         checked?;
-        if let Inst::Gep { indices, .. } = &mut inst {
-            if !indices.is_empty() {
-                return Err(Problem::error(span, "the indices of a constant `getelementptr` must be plain integers"));
+        if let Inst::Gep { base, indices, .. } = &mut inst {
+            if !indices.is_empty() && ty != Type::Ptr {
+                return Err(Problem::error(
+                    span,
+                    "the indices of a constant vector of addresses must be plain integers",
+                ));
             }
             // A constant belongs to no one body.
-            *indices = List::new(0, 0);
+            *base = self.add_indices(*base, &self.body[std::mem::replace(indices, List::new(0, 0))]);
         }
-        Ok(self.fold(&inst, ty).unwrap_or_else(|| self.module.add_constant(ty, Constant::Expression(inst))))
+        Ok(self.expression(inst, ty))
+    }
+
+    fn expression(&self, inst: Inst, ty: Type) -> Operand {
+        self.fold(&inst, ty).unwrap_or_else(|| self.module.add_constant(ty, Constant::Expression(inst)))
+    }
+
+    /// An address plus indices that are constant but not yet known, as arithmetic on integers.
+    fn add_indices(&self, base: Operand, indices: &[GepIndex]) -> Operand {
+        if indices.is_empty() {
+            return base;
+        }
+        let (bits, flags) = (self.module.types.layout.pointer_bits, Flags::empty());
+        let cast = |op, value, ty| self.expression(Inst::Cast { op, flags, value }, ty);
+        let binary = |op, lhs, rhs| self.expression(Inst::Binary { op, flags, lhs, rhs }, Type::Int(bits));
+        let add = |sum, &GepIndex { value, scale }: &GepIndex| {
+            let index = match self.module.types.bits(self.module.type_of(value)).cmp(&bits) {
+                Ordering::Less => cast(CastOp::SExt, value, Type::Int(bits)),
+                Ordering::Equal => value,
+                Ordering::Greater => cast(CastOp::Trunc, value, Type::Int(bits)),
+            };
+            let offset = if scale == 1 { index } else { binary(BinaryOp::Mul, index, Operand::int(bits, scale)) };
+            binary(BinaryOp::Add, sum, offset)
+        };
+        cast(CastOp::IntToPtr, indices.iter().fold(cast(CastOp::PtrToInt, base, Type::Int(bits)), add), Type::Ptr)
     }
 
     fn fold(&self, inst: &Inst, ty: Type) -> Option<Operand> {

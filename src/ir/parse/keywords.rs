@@ -17,6 +17,7 @@ pub(super) enum Keyword {
     BlockAddress,
     Br,
     Call,
+    CallBr,
     CmpXchg,
     Constant,
     Declare,
@@ -197,6 +198,7 @@ pub(super) fn keyword(word: &[u8]) -> Token {
         b"blockaddress" => T::Keyword(K::BlockAddress),
         b"br" => T::Keyword(K::Br),
         b"call" => T::Keyword(K::Call),
+        b"callbr" => T::Keyword(K::CallBr),
         b"cmpxchg" => T::Keyword(K::CmpXchg),
         b"constant" => T::Keyword(K::Constant),
         b"declare" => T::Keyword(K::Declare),
@@ -245,7 +247,6 @@ pub(super) fn keyword(word: &[u8]) -> Token {
         b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad" | b"cleanupret" => {
             T::Unsupported(Unsupported::Funclets)
         }
-        b"callbr" => T::Unsupported(Unsupported::AsmGoto),
         b"bfloat" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"token" | b"vscale" | b"ifunc" | b"gc"
         | b"prefix" | b"prologue" | b"ptrauth" | b"cc" | b"uselistorder" | b"uselistorder_bb" => {
             T::Unsupported(Unsupported::Keyword)

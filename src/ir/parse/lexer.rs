@@ -55,7 +55,6 @@ pub(super) enum Hint {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Unsupported {
     Funclets,
-    AsmGoto,
     AddressSpace,
     Width,
     Keyword,

@@ -46,8 +46,12 @@ impl<'s> Module<'s> {
 
     /// The first item of each node in `list`, where that is a string.
     pub(super) fn strings(&self, list: Span) -> Vec<Cow<'s, str>> {
-        let first = |item| items(self.node(item)).next().filter(|first| string(first).is_some());
-        items(self.source(list)).filter_map(first).map(|first| unquote(&first[1..])).collect()
+        items(self.source(list)).filter_map(|item| self.first_string(item)).collect()
+    }
+
+    pub(super) fn first_string(&self, item: &'s str) -> Option<Cow<'s, str>> {
+        let first = items(self.node(item.trim_start_matches("metadata").trim())).next()?;
+        string(first).map(|_| unquote(&first[1..]))
     }
 
     /// A named node, such as `!llvm.module.flags = !{...}`.

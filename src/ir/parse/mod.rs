@@ -103,6 +103,8 @@ struct Reader<'m, 's> {
     /// The body asks something of the optimizer, such as whether a value is constant.
     has_question: bool,
     has_local_equivalent: bool,
+    /// The latest one. It is not among the arguments of its call.
+    metadata_argument: Option<Span>,
 }
 
 impl<'m, 's> Reader<'m, 's> {
@@ -121,6 +123,7 @@ impl<'m, 's> Reader<'m, 's> {
             has_wide_constant: false,
             has_question: false,
             has_local_equivalent: false,
+            metadata_argument: None,
         }
     }
 

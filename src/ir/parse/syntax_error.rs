@@ -56,7 +56,6 @@ pub(super) fn unsupported(what: Unsupported, at: Span, word: &str) -> Problem {
         Unsupported::Funclets => {
             Problem::error(at, format!("`{word}` is not supported: it is for Windows and WebAssembly"))
         }
-        Unsupported::AsmGoto => Problem::error(at, "`callbr` (`asm goto`) is not supported"),
         Unsupported::AddressSpace => Problem::error(at, "address spaces other than 0 are not supported"),
         Unsupported::Width => Problem::error(at, format!("an integer type must have 1 to {MAX_INT_BITS} bits")),
         Unsupported::Keyword => Problem::error(at, format!("`{word}` is not supported")),

@@ -249,7 +249,6 @@ fn errors_in_bodies() {
         "%y = load [70000 x i8], ptr null",
         "%y = getelementptr { i8 }, ptr null, i32 0, i32 %x",
         "%y = extractvalue { i8 } undef, 1",
-        "%y = call i32 @llvm.made.up.i32(i32 %x)",
         "%y = call i32 @llvm.ctpop.i32(i64 1)",
         "invoke void @f() to label %a unwind label %a\na:\n  unreachable",
         "%y = landingpad i32 cleanup",

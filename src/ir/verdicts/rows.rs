@@ -120,6 +120,7 @@ fn metadata(name: &str) -> Option<Verdict> {
         "DIAssignID" => harmless("it helps to follow a variable into registers, where none is described"),
         "heapallocsite" => harmless("LLVM acts on it only for other machines or object formats"),
         "srcloc" => harmless("diagnostics point into the IR instead"),
+        _ if name.starts_with("llvm.named.register.") => harmless("each access names the register itself"),
         "llvm.ident" => harmless("it only names the producer"),
         "llvm.linker.options" => harmless("no ELF linker reads the section that LLVM makes of it"),
         "implicit.ref" | "llvm.preserve.access.index"

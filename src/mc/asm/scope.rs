@@ -182,7 +182,7 @@ impl Scope {
     }
 
     /// Emits the literals that the current section's code has asked for.
-    pub(super) fn flush_pool(&mut self, out: &mut Builder) {
+    pub(in crate::mc) fn flush_pool(&mut self, out: &mut Builder) {
         if let Some(pool) = out.current_section().and_then(|section| self.pools.get_mut(&section.identity())) {
             pool.flush(out);
         }

@@ -14,7 +14,7 @@ use crate::mc::{Anchor, Encoded, Expr, Inst, Operand, Reach, Reference, leb128};
 /// this pass widens every branch that the others' widening could still put out of reach.
 const CAUTIOUS_PASS: u32 = 16;
 /// The most that widening multiplies a distance by.
-const MOST_GROWTH: i64 = 4;
+pub(super) const MOST_GROWTH: i64 = 4;
 /// Only sizes that depend on themselves get this far. Writing the contents reports them.
 const LAST_PASS: u32 = 40;
 

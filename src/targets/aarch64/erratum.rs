@@ -22,7 +22,9 @@ pub(super) fn separate_accumulations(function: &mut Function, _: &dyn Target) {
             }
             follows_access = match inst.opcode {
                 // These may come to no code.
-                generic::COPY | generic::IMPLICIT_DEF | generic::JUMP | generic::ENTRY => follows_access,
+                generic::COPY | generic::IMPLICIT_DEF | generic::JUMP | generic::ENTRY | generic::ASM_EXIT => {
+                    follows_access
+                }
                 generic::INLINE_ASM => true,
                 _ => inst.effects.intersects(Effects::LOADS | Effects::STORES),
             };

@@ -15,6 +15,7 @@ mod extensions;
 mod flags;
 mod frame;
 mod frame_steps;
+mod inline_asm;
 pub(super) mod isa;
 mod outlining;
 mod pairing;

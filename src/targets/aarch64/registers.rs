@@ -63,6 +63,10 @@ impl Registers for AArch64 {
         const { RegSet::of(&[SCRATCH, SECOND_SCRATCH]) }
     }
 
+    fn can_hold_integer(&self, reg: PhysReg) -> bool {
+        reg <= SP
+    }
+
     fn spill(&self, class: RegClass, from: PhysReg, slot: SlotId) -> Inst {
         inst([STRX, STRD, STRQ][usize::from(class.0)], &[Operand::read(from), Operand::Slot(slot), Operand::Imm(0)])
     }

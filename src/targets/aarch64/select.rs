@@ -1,11 +1,11 @@
 //! The part of AArch64's selection that patterns cannot say: constants, symbols, atomics, jump tables and calls.
 
+use super::isa::THREAD_POINTER;
 use super::isa::fixup::LO12;
 use super::isa::op::*;
 use super::isa::reg::{FP, SP, ZR, x};
-use super::isa::{THREAD_POINTER, bitmask, split};
 use super::pseudos::*;
-use super::{AArch64, atomics, branch_protection, constants, extensions, flags, pairing, registers};
+use super::{AArch64, atomics, branch_protection, extensions, flags, pairing, registers};
 use crate::dag::{Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
 use crate::mc::{Effects, Features, Modifier, PhysReg, Table};
@@ -39,24 +39,6 @@ impl Selection for AArch64 {
 
     fn zero_register(&self) -> Option<PhysReg> {
         Some(ZR)
-    }
-
-    fn float_constraint(&self) -> Option<char> {
-        Some('w')
-    }
-
-    fn takes_constant(&self, letter: char, value: i64) -> bool {
-        let word = u32::try_from(value).ok().or(i32::try_from(value).ok().map(i32::cast_unsigned));
-        match letter {
-            'I' => split(value).is_some(),
-            'J' => split(value.wrapping_neg()).is_some(),
-            'K' => word.is_some_and(|word| bitmask::encode(word.into(), 32).is_some()),
-            'L' => bitmask::encode(value as u64, 64).is_some(),
-            'M' => word.is_some_and(|word| constants::length(word.into()) == 1),
-            'N' => constants::length(value) == 1,
-            'Z' | 'z' => value == 0,
-            _ => false,
-        }
     }
 
     fn load_constant(&self, emitter: &mut Emitter, result: VReg, ty: Type, value: i64) {

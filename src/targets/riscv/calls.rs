@@ -7,7 +7,7 @@ use super::isa::Abi;
 use super::isa::op::{MRET, SRET};
 use super::isa::reg::*;
 use crate::dag::Type;
-use crate::hooks::{Calls, Handler, Passing, Placement, Places, Scalar, Signature, Variadic};
+use crate::hooks::{Calls, Handler, Library, Passing, Placement, Places, Scalar, Signature, Variadic};
 use crate::mc::PhysReg;
 use crate::targets::common::calls::{InOrder, PointerList};
 
@@ -30,6 +30,15 @@ impl Calls for RiscV {
 
     fn exception_registers(&self) -> Option<[PhysReg; 2]> {
         Some([A0, A1])
+    }
+
+    /// libgcc's `__clear_cache` does nothing here, and only the kernel can reach the other harts.
+    fn library(&self) -> &'static Library {
+        if self.is_linux {
+            &Library { cache_flush: ("__riscv_flush_icache", &[0]), ..Library::STANDARD }
+        } else {
+            &Library::STANDARD
+        }
     }
 
     fn link_register(&self) -> PhysReg {

@@ -11,6 +11,7 @@ mod emit;
 mod floats;
 mod frame;
 mod frame_steps;
+mod inline_asm;
 pub(super) mod isa;
 mod outlining;
 mod pairing;
@@ -46,6 +47,7 @@ pub(crate) struct RiscV {
     legality: Legality,
     /// Addresses are computed from the program counter: the medany code model, or position-independent code.
     is_relative: bool,
+    is_linux: bool,
 }
 
 impl Target for RiscV {
@@ -113,5 +115,6 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
         registers: registers::RegisterFile::new(features, abi),
         legality: combine::legality(features),
         is_relative,
+        is_linux: settings.is_linux,
     }))
 }

@@ -10,7 +10,6 @@ use crate::dag::{Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
 use crate::mc::{Features, Modifier, PhysReg, Table};
 use crate::mir::{Function, Goal, Inst, Operand, RegClass, SlotId, VReg};
-use crate::support::bits::fits_signed;
 use crate::targets::common::probes::Probing;
 use crate::targets::common::select::{CallRows, stack_operation};
 
@@ -43,19 +42,6 @@ impl Selection for RiscV {
 
     fn is_boxed(&self, ty: Type) -> bool {
         ty == Type::Float(32)
-    }
-
-    fn float_constraint(&self) -> Option<char> {
-        Some('f')
-    }
-
-    fn takes_constant(&self, letter: char, value: i64) -> bool {
-        match letter {
-            'I' => fits_signed(value, 12),
-            'J' => value == 0,
-            'K' => (0..32).contains(&value),
-            _ => false,
-        }
     }
 
     fn load_constant(&self, emitter: &mut Emitter, result: VReg, ty: Type, value: i64) {

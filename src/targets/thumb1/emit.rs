@@ -2,14 +2,14 @@
 
 use super::isa::op::*;
 use super::isa::reg::{LR, PC};
-use super::layout::{Branch, Form, Kind, Layout};
+use super::layout::{Branch, Form, Kind, Layout, Sequel};
 use super::pools::Pool;
 use super::pseudos::*;
 use super::{Thumb1, probes};
 use crate::hooks::{Emission, Selection, SharedStep, Stream, TableFormat, UnwindIndex};
 use crate::mc::{self, Encoded, Expr, Label, Modifier, Operator, Reference};
 use crate::mir::{BlockId, Function, Inst, Operand, Reg, generic};
-use crate::support::diagnostic::Result;
+use crate::support::diagnostic::{Result, Span};
 
 impl Emission for Thumb1 {
     fn emit_body(
@@ -36,14 +36,17 @@ impl Emission for Thumb1 {
                     }
                     continue;
                 }
-                Kind::Assembly(inst) | Kind::Literal(inst) | Kind::Branch(inst, _) | Kind::Table(inst, ..) => inst,
+                Kind::Assembly(run, sequel) => {
+                    assembly(run, sequel, stream, shared)?;
+                    continue;
+                }
+                Kind::Literal(inst) | Kind::Branch(inst, _) | Kind::Table(inst, ..) => inst,
             };
             stream.begin(inst);
             match line.kind {
-                Kind::Literal(_) => labels.load(inst, *loads.next().expect("each load has a word"), stream),
                 Kind::Branch(_, branch) => labels.branch(at, branch, stream),
                 Kind::Table(_, blocks, width) => table(stream.operand(inst.operands[0]), blocks, width, stream),
-                _ => shared(SharedStep::InlineAsm(inst), stream)?,
+                _ => labels.load(inst, *loads.next().expect("each load has a word"), stream),
             }
             shared(SharedStep::Emitted(std::slice::from_ref(inst)), stream)?;
         }
@@ -85,6 +88,37 @@ impl Emission for Thumb1 {
             _ => return None,
         })
     }
+}
+
+/// Emits inline assembly, whose exits are the rest of `run`.
+fn assembly(
+    run: &[Inst],
+    sequel: Sequel,
+    stream: &mut Stream,
+    shared: &mut dyn FnMut(SharedStep, &mut Stream) -> Result<()>,
+) -> Result<()> {
+    let (exits, has_stubs) = (run.iter().filter_map(Inst::as_asm_exit), sequel.exits != Form::Short);
+    let label = |(number, to): (usize, BlockId)| match has_stubs {
+        true => stream.out.intern(&format!(".Lgoto.{}.{}.{number}", stream.function.symbol.0, run[0].asm_index())),
+        false => stream.asm_label(to),
+    };
+    let labels: Vec<_> = exits.clone().map(label).collect();
+    stream.begin(&run[0]);
+    shared(SharedStep::InlineAsm(&run[0], &labels), stream)?;
+    shared(SharedStep::Emitted(run), stream)?;
+    if sequel != Sequel::NONE {
+        let end = stream.out.temporary("asm_end");
+        stream.out.inst(B, &[end.into()]);
+        for (number, to) in exits.filter(|_| has_stubs) {
+            stream.out.define(labels[number]);
+            stream.inst(if sequel.exits == Form::Jump { B } else { BL }, &[Operand::Block(to)]);
+        }
+        if sequel.has_pool {
+            stream.out.assemble(".ltorg", Span::at(run[0].origin))?;
+        }
+        stream.out.define(end);
+    }
+    Ok(())
 }
 
 struct Word {

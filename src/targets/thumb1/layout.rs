@@ -5,9 +5,9 @@
 
 use super::isa::op::{B_COND, PUSH};
 use super::pools::Pools;
-use super::pseudos::{BR_TABLE, LITERAL, RELATIVE, immediate};
+use super::pseudos::{BR_TABLE, LITERAL, RELATIVE};
 use crate::hooks::Costs;
-use crate::mir::{BlockId, Function, Goal, Inst, Operand, generic};
+use crate::mir::{Assembly, BlockId, Function, Goal, Inst, Operand, generic};
 use crate::support::index::IndexVec;
 use crate::targets::common::arm_conditions::Code;
 
@@ -21,6 +21,7 @@ const MANY_LINES: usize = 25_000;
 const LONGEST_RUN: usize = 12;
 const BRANCH_REACH: i64 = 256;
 const JUMP_REACH: i64 = 2048;
+const LITERAL_REACH: i64 = 1020;
 
 /// Something to emit.
 pub(super) struct Line<'a> {
@@ -35,7 +36,8 @@ pub(super) enum Kind<'a> {
     Block(BlockId),
     /// Instructions of fixed size, which no pool comes between.
     Plain(&'a [Inst]),
-    Assembly(&'a Inst),
+    /// Inline assembly and its exits.
+    Assembly(&'a [Inst], Sequel),
     Literal(&'a Inst),
     Branch(&'a Inst, Branch),
     /// A jump through a table whose entries have this many bytes.
@@ -49,6 +51,26 @@ pub(super) enum Form {
     /// A `b` or a `bl`. If there is a condition, a branch on its opposite skips that.
     Jump,
     Call,
+}
+
+/// What follows inline assembly, behind a jump, because the text could not reach it anywhere else.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Sequel {
+    /// The form of the jumps that stand in for its labels. With `Short` there are none.
+    pub(super) exits: Form,
+    /// Its literals are here, and not after the function.
+    pub(super) has_pool: bool,
+}
+
+impl Sequel {
+    pub(super) const NONE: Self = Self { exits: Form::Short, has_pool: false };
+
+    /// The most bytes of a statement, its literals and its sequel.
+    fn size(self, assembly: &Assembly) -> i64 {
+        let exit = [0, 2, 4][self.exits as usize];
+        let text = (assembly.extent.code + assembly.extent.literals).next_multiple_of(2);
+        text as i64 + exit * assembly.labels() as i64 + if self == Self::NONE { 0 } else { 2 }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -89,34 +111,22 @@ fn table_size(entries: usize, width: u8) -> i64 {
     code + (entries * usize::from(width)).next_multiple_of(2) as i64
 }
 
-/// A bound on the bytes of some inline assembly. The assembler reports a branch that still does not reach.
-fn assembly_size(function: &Function, inst: &Inst) -> i64 {
-    let statements = function.inline_asm[immediate(inst, 0) as usize].template.split(['\n', ';']);
-    let size = |statement: &str| match statement
-        .split([' ', '\t', ','])
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()[..]
-    {
-        [] => 0,
-        [".space" | ".zero" | ".skip", count, ..] => {
-            count.parse::<u32>().map_or(4, |count| (i64::from(count) + 1) & !1)
-        }
-        [directive, ref values @ ..] if directive.starts_with('.') => 4 * values.len().max(1) as i64,
-        _ => 4,
-    };
-    statements.map(size).sum()
-}
-
 /// Whether a function that has no frame yet may end up so long that a jump needs `bl`, which overwrites `lr`.
 pub(super) fn may_jump_far(function: &Function, costs: &dyn Costs) -> bool {
     // Pools, longer branches, far slots, epilogues and copied tails are still to come.
     const MOST_GROWTH: i64 = 4;
     let size = |inst: &Inst| match inst.opcode {
-        generic::INLINE_ASM => assembly_size(function, inst),
+        generic::INLINE_ASM => Sequel::NONE.size(function.assembly(inst)),
         _ if inst.operands.iter().any(|operand| matches!(operand, Operand::Slot(_))) => 4,
         _ => costs.cost(inst).bytes.into(),
     };
-    let code: i64 = function.layout.iter().flat_map(|&id| &function.blocks[id].insts).map(size).sum();
+    // Each exit of an `asm goto` will get a copy of what follows the statement.
+    let block_size = |insts: &[Inst]| {
+        let exits = insts.iter().rev().skip(1).map_while(Inst::as_asm_exit).count() as i64;
+        let after = insts.iter().rev().take_while(|inst| exits > 0 && inst.opcode != generic::INLINE_ASM);
+        insts.iter().map(size).sum::<i64>() + exits * after.map(size).sum::<i64>()
+    };
+    let code: i64 = function.layout.iter().map(|&id| block_size(&function.blocks[id].insts)).sum();
     let tables: usize = function.jump_tables.iter().map(|table| table.blocks.len()).sum();
     let staged: usize = function.inline_asm.iter().map(|assembly| 2 * assembly.staged.len()).sum();
     MOST_GROWTH * (code + (tables + staged) as i64) >= JUMP_REACH
@@ -127,14 +137,16 @@ pub(super) struct Layout<'a> {
     pub(super) pools: Pools,
     /// The line of each block.
     starts: IndexVec<BlockId, usize>,
-    goal: Goal,
+    function: &'a Function,
+    /// Of the whole, after the latest round.
+    size: i64,
 }
 
 impl<'a> Layout<'a> {
     pub(super) fn new(function: &'a Function, costs: &dyn Costs) -> Self {
         let starts = IndexVec::filled(0, function.blocks.len());
         let lines = Vec::with_capacity(5 * function.layout.len());
-        let mut layout = Self { lines, pools: Pools::default(), starts, goal: function.goal };
+        let mut layout = Self { lines, pools: Pools::default(), starts, function, size: 0 };
         for (index, &id) in function.layout.iter().enumerate() {
             let (insts, code) = (&function.blocks[id].insts, function.code(index));
             layout.starts[id] = layout.lines.len();
@@ -150,14 +162,20 @@ impl<'a> Layout<'a> {
         }
         let patience = (PATIENCE * MANY_LINES / layout.lines.len()).clamp(2, PATIENCE) as u32;
         for round in 0.. {
-            let size = layout.pools.place(&mut layout.lines);
+            layout.size = layout.pools.place(&mut layout.lines);
             let caution = (round / patience).min(3);
-            let is_done = size < BRANCH_REACH && function.jump_tables.is_empty() || caution > 0 && layout.all_reach();
+            let is_done =
+                layout.size < BRANCH_REACH && function.jump_tables.is_empty() || caution > 0 && layout.all_reach();
             if is_done || !layout.lengthen(caution) {
                 break;
             }
         }
-        let overwrites_lr = |line: usize| layout.branch(line).is_some_and(|branch| branch.form == Form::Call);
+        let overwrites_lr = |line: usize| {
+            matches!(
+                layout.lines[line].kind,
+                Kind::Branch(_, Branch { form: Form::Call, .. }) | Kind::Assembly(_, Sequel { exits: Form::Call, .. })
+            )
+        };
         let saves_lr = || function.blocks[function.entry()].insts.iter().any(|inst| inst.opcode == PUSH);
         assert!(
             function.frame.never_returns || saves_lr() || !(0..layout.lines.len()).any(overwrites_lr),
@@ -192,12 +210,31 @@ impl<'a> Layout<'a> {
         branch.form == Form::Call || (-reach..reach).contains(&(target - (self.lines[line].offset + branch.lead() + 4)))
     }
 
+    /// What the inline assembly of `line` needs, which is never less than it has.
+    fn sequel(&self, line: &Line, run: &[Inst], old: Sequel, caution: u32) -> Sequel {
+        let (extent, end) = (self.function.assembly(&run[0]).extent, line.offset + line.size + 4);
+        let reaches_from = |start: i64, reach: i64| {
+            let mut targets = run.iter().filter_map(Inst::as_asm_exit).map(|(_, to)| self.offset_of(to));
+            targets.all(|target| (target - start).max(end - target) < reach)
+        };
+        let exits = if reaches_from(line.offset, BRANCH_REACH >> caution) {
+            Form::Short
+        } else if reaches_from(line.offset + extent.code as i64, JUMP_REACH >> caution.min(2)) {
+            Form::Jump
+        } else {
+            Form::Call
+        };
+        let is_end_far = self.size - line.offset > LITERAL_REACH;
+        Sequel { exits: exits.max(old.exits), has_pool: old.has_pool || extent.literals > 0 && is_end_far }
+    }
+
     fn all_reach(&self) -> bool {
         self.lines.iter().enumerate().all(|(at, line)| match line.kind {
             Kind::Table(_, blocks, width) => {
                 blocks.iter().all(|&block| entry_width(self.offset_of(block) - line.offset) <= width)
             }
             Kind::Branch(_, branch) => self.reaches(at, branch, 0),
+            Kind::Assembly(run, sequel) => self.sequel(line, run, sequel, 0) == sequel,
             _ => true,
         })
     }
@@ -214,6 +251,12 @@ impl<'a> Layout<'a> {
                 self.lines[line].kind = Kind::Table(inst, blocks, needed);
                 self.lines[line].size = table_size(blocks.len(), needed);
                 has_changed |= needed != width;
+            }
+            if let Kind::Assembly(run, old) = self.lines[line].kind {
+                let sequel = self.sequel(&self.lines[line], run, old, caution);
+                self.lines[line].kind = Kind::Assembly(run, sequel);
+                self.lines[line].size = sequel.size(self.function.assembly(&run[0]));
+                has_changed |= sequel != old;
             }
             while let Some(branch) = self.branch(line).filter(|&branch| !self.reaches(line, branch, caution)) {
                 self.extend_reach(line, branch, jumps[branch.to], caution);
@@ -240,7 +283,7 @@ impl<'a> Layout<'a> {
         }
         // Going by another jump costs a conditional branch no more time than a jump of its own would.
         if let Some(jump) =
-            jump.filter(|_| branch.via.is_none() && (branch.form == Form::Short || self.goal >= Goal::Size))
+            jump.filter(|_| branch.via.is_none() && (branch.form == Form::Short || self.function.goal >= Goal::Size))
             && let (Some(host), detour) = (self.branch(jump), Branch { via: Some(jump), ..branch })
             && self.reaches(line, detour, caution)
         {
@@ -267,7 +310,8 @@ fn next_line<'a>(function: &'a Function, code: &mut &'a [Inst], costs: &dyn Cost
         !matches!(inst.opcode, generic::JUMP | B_COND | BR_TABLE | LITERAL | RELATIVE | generic::INLINE_ASM)
     };
     let length = code.iter().take(LONGEST_RUN).take_while(is_plain).count();
-    let run = code.split_off(..length.max(1)).expect("there is an instruction left");
+    let length = if length > 0 { length } else { 1 + code[1..].iter().map_while(Inst::as_asm_exit).count() };
+    let run = code.split_off(..length).expect("there is an instruction left");
     let (inst, size) = (&run[0], || run.iter().map(|inst| i64::from(costs.cost(inst).bytes)).sum());
     match (inst.opcode, &inst.operands[..]) {
         (generic::JUMP, &[to]) => (Kind::Branch(inst, Branch::new(None, to)), 2),
@@ -277,7 +321,7 @@ fn next_line<'a>(function: &'a Function, code: &mut &'a [Inst], costs: &dyn Cost
             (Kind::Table(inst, blocks, 1), table_size(blocks.len(), 1))
         }
         (LITERAL | RELATIVE, _) => (Kind::Literal(inst), size()),
-        (generic::INLINE_ASM, _) => (Kind::Assembly(inst), assembly_size(function, inst)),
+        (generic::INLINE_ASM, _) => (Kind::Assembly(run, Sequel::NONE), Sequel::NONE.size(function.assembly(inst))),
         _ => (Kind::Plain(run), size()),
     }
 }

@@ -13,6 +13,7 @@ mod emit;
 mod expand;
 mod frame;
 mod frame_steps;
+mod inline_asm;
 pub(super) mod isa;
 mod layout;
 mod library;

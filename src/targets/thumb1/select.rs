@@ -22,23 +22,6 @@ impl Selection for Thumb1 {
         self.features
     }
 
-    fn integer_constraints(&self) -> &'static [char] {
-        &['r', 'l']
-    }
-
-    fn takes_constant(&self, letter: char, value: i64) -> bool {
-        match letter {
-            'I' => (0..=255).contains(&value),
-            'J' => (-255..0).contains(&value),
-            'K' => (value as u32).unbounded_shr(value.trailing_zeros()) <= 255,
-            'L' => (-7..=7).contains(&value),
-            'M' => (0..=1020).contains(&value) && value % 4 == 0,
-            'N' => (0..=31).contains(&value),
-            'O' => (-508..=508).contains(&value) && value % 4 == 0,
-            _ => false,
-        }
-    }
-
     fn load_constant(&self, emitter: &mut Emitter, result: VReg, _ty: Type, value: i64) {
         emitter.build(LI, result, &[Operand::Imm((value as i32).into())]);
     }

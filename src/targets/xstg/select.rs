@@ -5,7 +5,7 @@ use super::abi::{FRAME_POINTER, STACK_POINTER, TAIL_ADDRESS};
 use super::emit::{RET, TAIL, TAILABS};
 use super::isa::{ADDI, CALL, CALLABS, FENCE, JABS, LOADU, MOVIMM, SHLI, STORE};
 use crate::dag::{Detail, NodeId, Op, Type};
-use crate::hooks::{Emitter, Selection};
+use crate::hooks::{Emitter, InlineAssembly, Selection};
 use crate::mc::{Features, Modifier, Table};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Inst, SlotId, VReg};
@@ -15,6 +15,8 @@ const WORD: Operand = Imm(64);
 
 const CALLS: CallRows =
     CallRows { direct: CALL, indirect: CALLABS, tail: TAIL, indirect_tail: TAILABS, tail_callee: TAIL_ADDRESS };
+
+impl InlineAssembly for Xstg {}
 
 impl Selection for Xstg {
     fn instructions(&self) -> &'static Table {
