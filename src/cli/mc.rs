@@ -1,11 +1,11 @@
 //! `seldag mc`, the assembler.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{Errors, Tool, files, report};
 use crate::mc::{self, Format, Machine, Style};
-use crate::support::diagnostic::Diagnostic;
+use crate::support::diagnostic::{Diagnostic, Severity, printable};
 use crate::{combine, rules, targets};
 
 /// Assemble text, or disassemble a list of bytes (like llvm-mc)
@@ -114,7 +114,15 @@ impl Tool for Mc {
             let setup = mc::Setup { include_folders: &self.include_folders, ..Default::default() };
             mc::assemble_with(&source, machine, format, setup)?
         };
-        warnings.iter().for_each(report);
+        // Other assemblers print the text of `.print` on standard output, where it would spoil an object.
+        let is_taken = self.filetype == FileType::Obj && self.output == Path::new("-");
+        let (printed, warnings): (Vec<_>, Vec<_>) =
+            warnings.iter().partition(|remark| remark.severity == Severity::Note && !is_taken);
+        warnings.into_iter().for_each(report);
+        if !printed.is_empty() {
+            let lines: Vec<_> = printed.iter().map(|note| format!("{}\n", printable(&note.message))).collect();
+            files::write_output(Path::new("-"), lines.concat().into_bytes())?;
+        }
         if self.filetype != FileType::Null {
             files::write_output(&self.output, output)?;
         }

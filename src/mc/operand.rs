@@ -141,6 +141,11 @@ impl Immediate {
         in_range && value.trailing_zeros() >= self.zeros.into() && !(self.nonzero && value == 0)
     }
 
+    /// What `number` means here on a machine of 32 bits, where a negative one may be written as its bits.
+    pub(super) fn in_32_bits(self, number: i64) -> i64 {
+        if self.signed && fits_unsigned(number, 32) { sign_extend(number as u64, 32) } else { number }
+    }
+
     /// The least and the greatest that it takes, and what they are all multiples of.
     pub(crate) fn range(self, features: Features) -> (std::ops::RangeInclusive<i64>, i64) {
         let (bits, step) = (self.bits_with(features), 1 << self.zeros);

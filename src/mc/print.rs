@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::row::Element;
 use super::{Anchor, Expr, Label, Machine, Modifier, Opcode, Operand, OperandClass, OperandKind, Operator, Reference};
-use super::{SymbolId, Symbols};
+use super::{Row, SymbolId, Symbols};
 use crate::support::index::IndexVec;
 
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,12 @@ impl<'a> Printer<'a> {
         let (opcode, operands) = expanded.as_ref().map_or((opcode, operands), |inst| (inst.opcode, &inst.operands));
         let alias = forms.and_then(|forms| forms.alias(opcode, operands, features));
         let (row, operands) = alias.as_ref().map_or((&self.machine.table()[opcode], operands), |(row, own)| (row, own));
-        let shape = row.shape();
+        self.row(row, operands);
+    }
+
+    #[inline]
+    pub(super) fn row(&mut self, row: &Row, operands: &[Operand]) {
+        let (shape, isa) = (row.shape(), self.machine.isa);
         for &element in &shape.syntax {
             match element {
                 Element::Text(text) => self.out.push_str(text),

@@ -24,6 +24,8 @@ pub(crate) struct Section {
     /// Like `linked_to`, for a table that a directive makes about another section. Text has no way to say it.
     pub(crate) companion_of: Option<Box<Section>>,
     pub(crate) unique: Option<u32>,
+    /// Which part of the section is meant. The parts are laid out in the order of their numbers.
+    pub(crate) subsection: u32,
 }
 
 /// The letters of a `.section` directive, in the order that they are printed.
@@ -79,7 +81,12 @@ impl Section {
             linked_to: None,
             companion_of: None,
             unique: None,
+            subsection: 0,
         }
+    }
+
+    pub(super) fn in_subsection(&self, subsection: u32) -> Self {
+        Self { subsection, ..self.clone() }
     }
 
     pub(crate) fn has(&self, flag: SectionFlags) -> bool {
@@ -91,9 +98,9 @@ impl Section {
         Identity(self.name.clone(), self.group, self.linked_to, companion_of, self.unique)
     }
 
-    /// Whether the two have one identity.
+    /// Whether the two have one identity, and mean one subsection.
     pub(super) fn is(&self, other: &Self) -> bool {
-        let rest = |it: &Self| (it.group, it.linked_to, it.unique);
+        let rest = |it: &Self| (it.group, it.linked_to, it.unique, it.subsection);
         self.name == other.name && rest(self) == rest(other) && self.companion_of == other.companion_of
     }
 }

@@ -19,6 +19,8 @@ pub enum Severity {
     Error,
     /// The output is complete, but something deserves a look.
     Warning,
+    /// Nothing is wrong: the input asked for this text to be shown, as `.print` does in assembly.
+    Note,
 }
 
 /// A place in an input file.
@@ -98,6 +100,7 @@ impl fmt::Display for Diagnostic {
         let severity = match self.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",
+            Severity::Note => "note",
         };
         let message = printable(&self.message);
         match self.location.as_deref() {

@@ -34,7 +34,9 @@ impl Driver {
         let (object, remarks) = mc::assemble_with(&source, machine, Format::Object, setup)
             .map_err(|errors| Stop::Beyond(markers.relocate(errors)))?;
 
-        let remarks = markers.relocate(remarks);
+        let (notes, remarks): (Vec<_>, Vec<_>) =
+            markers.relocate(remarks).into_iter().partition(|remark| remark.severity == Severity::Note);
+        notes.iter().for_each(report);
         if job.has("-massembler-fatal-warnings") && !job.has("-massembler-no-warn") && !remarks.is_empty() {
             let errors = remarks.into_iter().map(|warning| Diagnostic { severity: Severity::Error, ..warning });
             return Err(Stop::Errors(errors.collect()));

@@ -3,36 +3,51 @@
 use std::path::PathBuf;
 
 use super::{Mistake, Parsed, Parser};
-use crate::mc::{Attribute, Binding, Section, SymbolId, SymbolKind, Visibility};
-use crate::support::diagnostic::suggestion;
+use crate::mc::{Attribute, Binding, SymbolId, SymbolKind, Visibility};
+use crate::support::diagnostic::{Severity, suggestion};
 
 type Handler = fn(&mut Parser) -> Parsed<()>;
 
 #[rustfmt::skip]
 const DIRECTIVES: &[(&[&str], Handler)] = &[
-    (&[".byte"],                             |parser| parser.integers(1)),
-    (&[".half", ".hword", ".short", ".2byte"], |parser| parser.integers(2)),
-    (&[".word", ".long", ".int", ".4byte"],  |parser| parser.integers(4)),
+    (&[".byte", ".dc.b"],                    |parser| parser.integers(1)),
+    (&[".half", ".hword", ".short", ".2byte", ".dc", ".dc.w"], |parser| parser.integers(2)),
+    (&[".word", ".long", ".int", ".4byte", ".dc.l"], |parser| parser.integers(4)),
     (&[".quad", ".dword", ".xword", ".8byte"], |parser| parser.integers(8)),
-    (&[".float", ".single"],                 |parser| parser.floats(4)),
-    (&[".double"],                           |parser| parser.floats(8)),
+    (&[".octa"],                             |parser| parser.wide_integers()),
+    (&[".dc.a"],                             |parser| parser.addresses()),
+    (&[".float", ".single", ".dc.s"],        |parser| parser.floats(4)),
+    (&[".double", ".dc.d"],                  |parser| parser.floats(8)),
     (&[".uleb128"],                          |parser| parser.leb128(false)),
     (&[".sleb128"],                          |parser| parser.leb128(true)),
     (&[".ascii"],                            |parser| parser.strings(b"")),
     (&[".asciz", ".string"],                 |parser| parser.strings(b"\0")),
     (&[".zero", ".space", ".skip"],          |parser| parser.space()),
     (&[".fill"],                             |parser| parser.fill()),
+    (&[".dcb.b"],                            |parser| parser.block(1, true)),
+    (&[".dcb", ".dcb.w"],                    |parser| parser.block(2, true)),
+    (&[".dcb.l"],                            |parser| parser.block(4, true)),
+    (&[".ds.b"],                             |parser| parser.block(1, false)),
+    (&[".ds", ".ds.w"],                      |parser| parser.block(2, false)),
+    (&[".ds.l", ".ds.s"],                    |parser| parser.block(4, false)),
+    (&[".ds.d"],                             |parser| parser.block(8, false)),
     (&[".incbin"],                           |parser| parser.include_binary()),
-    (&[".p2align", ".align"],                |parser| parser.align_to_power()),
-    (&[".balign"],                           |parser| parser.align_to_bytes()),
+    (&[".p2align", ".align"],                |parser| parser.align_to_power(1)),
+    (&[".p2alignw"],                         |parser| parser.align_to_power(2)),
+    (&[".p2alignl"],                         |parser| parser.align_to_power(4)),
+    (&[".balign"],                           |parser| parser.align_to_bytes(1)),
+    (&[".balignw"],                          |parser| parser.align_to_bytes(2)),
+    (&[".balignl"],                          |parser| parser.align_to_bytes(4)),
+    (&[".even"],                             |parser| { parser.out.align(2); Ok(()) }),
     (&[".org"],                              |parser| parser.advance()),
     (&[".ltorg", ".pool"],                   |parser| { parser.scope.flush_pool(parser.out); Ok(()) }),
 
-    (&[".text"],                             |parser| parser.switch_to(Section::named(".text"))),
-    (&[".data"],                             |parser| parser.switch_to(Section::named(".data"))),
-    (&[".bss"],                              |parser| parser.switch_to(Section::named(".bss"))),
-    (&[".rodata"],                           |parser| parser.switch_to(Section::named(".rodata"))),
-    (&[".section"],                          |parser| parser.section()),
+    (&[".text"],                             |parser| parser.named_section(".text")),
+    (&[".data"],                             |parser| parser.named_section(".data")),
+    (&[".bss"],                              |parser| parser.named_section(".bss")),
+    (&[".rodata"],                           |parser| parser.named_section(".rodata")),
+    (&[".section"],                          |parser| parser.section(false)),
+    (&[".subsection"],                       |parser| parser.subsection()),
     (&[".pushsection"],                      |parser| parser.push_section()),
     (&[".popsection"],                       |parser| parser.pop_section()),
     (&[".previous"],                         |parser| parser.previous_section()),
@@ -40,6 +55,7 @@ const DIRECTIVES: &[(&[&str], Handler)] = &[
 
     (&[".globl", ".global"],                 |parser| parser.bindings(Binding::Global)),
     (&[".weak"],                             |parser| parser.bindings(Binding::Weak)),
+    (&[".weakref"],                          |parser| parser.weak_reference()),
     (&[".local"],                            |parser| parser.bindings(Binding::Local)),
     (&[".internal"],                         |parser| parser.visibilities(Visibility::Internal)),
     (&[".hidden"],                           |parser| parser.visibilities(Visibility::Hidden)),
@@ -50,13 +66,21 @@ const DIRECTIVES: &[(&[&str], Handler)] = &[
     (&[".equiv"],                            |parser| parser.equate(",", false)),
     (&[".comm"],                             |parser| parser.common(false)),
     (&[".lcomm"],                            |parser| parser.common(true)),
+    (&[".reloc"],                            |parser| parser.relocation()),
     (&[".file"],                             |parser| parser.file_name()),
     (&[".loc"],                              |parser| parser.location()),
     // Without a table of the symbols whose addresses matter, a linker assumes that all do.
     (&[".extern", ".addrsig", ".addrsig_sym"], |parser| { parser.take_rest(); Ok(()) }),
 
     (&[".error", ".err"],                    |parser| Err(parser.remark()?)),
-    (&[".warning"],                          |parser| parser.remark().map(|remark| parser.scope.remarks.push(remark))),
+    (&[".warning"],                          |parser| parser.report(Severity::Warning)),
+    (&[".print"],                            |parser| parser.report(Severity::Note)),
+
+    (&[".altmacro"],                         |parser| { parser.scope.known.has_alternate_macros = true; Ok(()) }),
+    (&[".noaltmacro"],                       |parser| { parser.scope.known.has_alternate_macros = false; Ok(()) }),
+    (&[".unreq"],                            |parser| parser.forget_register_name()),
+    // These are for GNU's listings and for stabs, which are not made.
+    (&[".func", ".endfunc", ".list", ".nolist", ".title", ".sbttl"], |parser| { parser.take_rest(); Ok(()) }),
 ];
 
 impl Parser<'_, '_> {
@@ -159,6 +183,17 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
+    fn weak_reference(&mut self) -> Parsed<()> {
+        let (start, alias) = (self.position(), self.symbol()?);
+        self.expect(",")?;
+        let target = self.symbol()?;
+        if self.scope.is_defined(alias) {
+            return Err(self.already_defined(alias, start));
+        }
+        self.out.weak_reference(alias, target);
+        Ok(())
+    }
+
     fn text_string(&mut self) -> Parsed<String> {
         Ok(String::from_utf8_lossy(&self.string()?).into_owned())
     }
@@ -177,6 +212,20 @@ impl Parser<'_, '_> {
         Ok(Mistake::new(start, if self.is_at_end() { "the source asks for this".into() } else { self.text_string()? }))
     }
 
+    fn report(&mut self, severity: Severity) -> Parsed<()> {
+        if severity == Severity::Note && self.is_at_end() {
+            return Err(Mistake::expected(self.at, "a string"));
+        }
+        self.remark().map(|remark| self.scope.remarks.push((severity, remark)))
+    }
+
+    /// The string of a build attribute, which an object ends with a zero byte.
+    pub(crate) fn attribute_text(&mut self) -> Parsed<String> {
+        let start = self.position();
+        let text = String::from_utf8(self.string()?).ok().filter(|text| !text.contains('\0'));
+        text.ok_or_else(|| Mistake::expected(start, "a string in UTF-8 without a zero byte"))
+    }
+
     /// Reads a build attribute's tag, as a number or one of `names`, and then its value.
     pub(crate) fn attribute(&mut self, names: &[(&str, u32)]) -> Parsed<(u32, Attribute)> {
         let tag = match names.iter().find(|entry| self.eat(entry.0)) {
@@ -185,7 +234,7 @@ impl Parser<'_, '_> {
         };
         self.expect(",")?;
         if self.rest().starts_with('"') {
-            return Ok((tag, Attribute::Text(self.text_string()?)));
+            return Ok((tag, Attribute::Text(self.attribute_text()?)));
         }
         Ok((tag, Attribute::Number(self.constant_in(0..=i64::MAX)? as u64)))
     }

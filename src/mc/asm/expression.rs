@@ -11,6 +11,20 @@ use crate::mc::{Anchor, Expr, Modifier, Operand, Operator, Reference};
 /// The most symbols and open parentheses in one expression. It bounds the depth of every walk over one.
 const MOST_TERMS: u32 = 200;
 
+/// An integer of at most `bits` bits, in any base.
+pub(super) fn literal(word: &str, bits: u32) -> Result<u128, String> {
+    let (digits, radix) = match word.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&word[2..], 16),
+        [b'0', b'b' | b'B', ..] => (&word[2..], 2),
+        [b'0', ..] => (word, 8),
+        _ => (word, 10),
+    };
+    // Headers shared with C leave suffixes on their constants.
+    let number = u128::from_str_radix(digits.trim_end_matches(['u', 'U', 'l', 'L']), radix).ok();
+    let number = number.filter(|number| number.unbounded_shr(bits) == 0);
+    number.ok_or_else(|| format!("`{word}` is not a base-{radix} integer of at most {bits} bits"))
+}
+
 impl Parser<'_, '_> {
     pub(crate) fn expression(&mut self) -> Parsed<Expr> {
         self.terms_left = MOST_TERMS;
@@ -177,16 +191,7 @@ impl Parser<'_, '_> {
             let label = label.ok_or_else(|| Mistake::new(start, format!("no label `{number}:` comes before this")))?;
             return Ok(Reference::to(label).into());
         }
-        let (digits, radix) = match word.as_bytes() {
-            [b'0', b'x' | b'X', ..] => (&word[2..], 16),
-            [b'0', b'b' | b'B', ..] => (&word[2..], 2),
-            [b'0', ..] => (word, 8),
-            _ => (word, 10),
-        };
-        // Headers shared with C leave suffixes on their constants.
-        let number = u64::from_str_radix(digits.trim_end_matches(['u', 'U', 'l', 'L']), radix);
-        let invalid = |_| Mistake::new(start, format!("`{word}` is not a base-{radix} integer of at most 64 bits"));
-        Ok((number.map_err(invalid)? as i64).into())
+        Ok((literal(word, 64).map_err(|message| Mistake::new(start, message))? as i64).into())
     }
 
     fn named(&mut self) -> Parsed<Expr> {

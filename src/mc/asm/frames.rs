@@ -74,7 +74,7 @@ impl Parser<'_, '_> {
     fn column(&mut self) -> Parsed<Register> {
         let (start, machine) = (self.position(), self.out.machine());
         let (name, dwarf) = (self.word(), machine.isa.dwarf().expect("the target describes frames"));
-        let named = machine.table().register(name).and_then(|reg| dwarf.number(reg));
+        let named = machine.table().register(&self.register_meant(name)).and_then(|reg| dwarf.number(reg));
         if let Some(register) = named.or_else(|| dwarf.other_register(name)) {
             return Ok(register);
         }

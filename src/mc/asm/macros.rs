@@ -1,5 +1,8 @@
 //! Macros: their parameters, their arguments, and the text that they expand to.
 
+use std::borrow::Cow;
+
+use super::alternate::starts_argument;
 use super::comments::string_length;
 use super::parser::{is_word_byte, prefix};
 use super::{Mistake, Parsed, Parser};
@@ -8,7 +11,7 @@ use super::{Mistake, Parsed, Parser};
 const EXPANSION_LIMIT: u64 = 16 << 20;
 /// The most that `.incbin` and `.fill` may hold in memory for one input.
 const DATA_LIMIT: u64 = 1 << 30;
-const MOST_PARAMETERS: usize = 256;
+pub(super) const MOST_PARAMETERS: usize = 256;
 
 pub(super) struct Macro {
     pub(super) parameters: Vec<Parameter>,
@@ -65,16 +68,23 @@ impl<'a> Parser<'a, '_> {
             parameter.is_required = self.eat(":req");
             parameter.is_variadic = self.eat(":vararg");
             if self.eat("=") {
-                parameter.default = self.argument().into();
+                parameter.default = self.argument()?.into();
             }
             parameters.push(parameter);
         }
         Ok(parameters)
     }
 
+    pub(super) fn argument(&mut self) -> Parsed<Cow<'a, str>> {
+        match self.scope.known.has_alternate_macros.then(|| self.alternate_argument()) {
+            Some(Some(text)) => text.map(Cow::Owned),
+            _ => Ok(self.ordinary_argument().into()),
+        }
+    }
+
     /// One argument, without its quotes. It ends at a comma, or at a space with no operator beside it.
-    pub(super) fn argument(&mut self) -> &'a str {
-        let rest = self.rest();
+    fn ordinary_argument(&mut self) -> &'a str {
+        let (rest, is_alternate) = (self.rest(), self.scope.known.has_alternate_macros);
         let is_operator = |byte: Option<u8>| byte.is_some_and(|byte| b"+-*/%<>=&|^~!".contains(&byte));
         let (mut length, mut depth) = (0, 0u32);
         while let Some(&byte) = rest.as_bytes().get(length) {
@@ -82,7 +92,8 @@ impl<'a> Parser<'a, '_> {
                 b',' if depth == 0 => break,
                 b' ' | b'\t' => {
                     let (before, after) = (&rest[..length], rest[length..].trim_ascii_start());
-                    if depth == 0 && !is_operator(before.bytes().last()) && !is_operator(after.bytes().next()) {
+                    let continues = is_operator(after.bytes().next()) && !(is_alternate && starts_argument(after));
+                    if depth == 0 && !is_operator(before.bytes().last()) && !continues {
                         break;
                     }
                     length = rest.len() - after.len() - 1;
@@ -100,11 +111,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// The arguments of a call, one for each parameter.
-    pub(super) fn arguments<'d>(&mut self, parameters: &'d [Parameter]) -> Parsed<Vec<&'d str>>
+    pub(super) fn arguments<'d>(&mut self, parameters: &'d [Parameter]) -> Parsed<Vec<Cow<'d, str>>>
     where
         'a: 'd,
     {
-        let mut values = vec![""; parameters.len()];
+        let mut values = vec![Cow::from(""); parameters.len()];
         let mut next = 0;
         while !self.is_at_end() {
             let start = self.at;
@@ -115,7 +126,7 @@ impl<'a> Parser<'a, '_> {
             }
             let too_many = || Mistake::new(start, format!("this macro takes at most {} arguments", parameters.len()));
             let parameter = parameters.get(next).ok_or_else(too_many)?;
-            values[next] = if parameter.is_variadic { self.take_rest() } else { self.argument() };
+            values[next] = if parameter.is_variadic { self.take_rest().into() } else { self.argument()? };
             next += 1;
             self.eat(",");
         }
@@ -123,13 +134,27 @@ impl<'a> Parser<'a, '_> {
             if parameter.is_required {
                 return Err(Mistake::new(self.at, format!("this macro needs a value for `{}`", parameter.name)));
             }
-            *value = &parameter.default;
+            *value = parameter.default.as_str().into();
         }
         Ok(values)
     }
 
-    /// Appends a macro's body, with `\name` replaced by its value, `\@` by a count and `\()` by nothing.
-    pub(super) fn expand(&mut self, definition: &Macro, values: &[&str], out: &mut String) -> Parsed<()> {
+    /// Appends a macro's body, with `values` for its parameters.
+    pub(super) fn expand(&mut self, definition: &Macro, mut values: Vec<Cow<str>>, out: &mut String) -> Parsed<()> {
+        if !self.scope.known.has_alternate_macros {
+            return self.substitute(definition, &values, out);
+        }
+        self.charge(definition.body.len() as u64)?;
+        let definition = self.in_ordinary_syntax(definition)?;
+        values.resize_with(definition.parameters.len(), || {
+            self.scope.locals += 1;
+            self.out.private_name(self.scope.locals).into()
+        });
+        self.substitute(&definition, &values, out)
+    }
+
+    /// Appends a body with `\name` replaced by its value, `\@` by a count and `\()` by nothing.
+    fn substitute(&mut self, definition: &Macro, values: &[Cow<str>], out: &mut String) -> Parsed<()> {
         let count = self.scope.expansions.to_string();
         self.scope.expansions += 1;
         self.charge(definition.body.len() as u64 + 1)?;
@@ -137,7 +162,7 @@ impl<'a> Parser<'a, '_> {
         while let Some((before, after)) = rest.split_once('\\') {
             let name = prefix(after, is_word_byte);
             let (replacement, length) = match definition.parameters.iter().position(|it| it.name == name) {
-                Some(index) => (values[index], name.len()),
+                Some(index) => (&*values[index], name.len()),
                 None if after.starts_with('@') => (count.as_str(), 1),
                 None if after.starts_with("()") => ("", 2),
                 None if after.starts_with('\\') => ("\\\\", 1),

@@ -166,7 +166,8 @@ impl Parser<'_, '_> {
     /// Whether `(register)` comes next, with no offset before it.
     fn is_at_base(&mut self) -> bool {
         let inside = self.rest().strip_prefix('(').and_then(|rest| rest.split_once(')'));
-        inside.is_some_and(|(name, _)| self.out.machine().table().register(name.trim_ascii()).is_some())
+        let table = self.out.machine().table();
+        inside.is_some_and(|(name, _)| table.register(&self.register_meant(name.trim_ascii())).is_some())
     }
 
     /// Reads the text between operands. Spaces and `#` are optional, and a register may go by another of its names.
@@ -191,8 +192,9 @@ impl Parser<'_, '_> {
                 }
                 _ => {
                     let (written, table) = (self.word(), self.out.machine().table());
-                    if table.is_same_register(written, word) {
-                        self.is_register_case(written)
+                    let meant = self.register_meant(written);
+                    if table.is_same_register(&meant, word) {
+                        self.is_register_case(&meant)
                     } else {
                         written.eq_ignore_ascii_case(word)
                     }
@@ -213,7 +215,10 @@ impl Parser<'_, '_> {
         let parsed = match kind.class {
             OperandClass::Reg(_, view) => self.register(view).map(Operand::Reg),
             _ if kind.only_symbolic && self.is_at_literal_number() => Err(Mistake::expected(start, "")),
-            OperandClass::Imm(_) | OperandClass::Target(_) => self.value(),
+            OperandClass::Imm(field) | OperandClass::Target(field) => self.value().map(|operand| match operand {
+                Operand::Imm(number) if !self.out.machine().is_64() => Operand::Imm(field.in_32_bits(number)),
+                _ => operand,
+            }),
             OperandClass::Choice(words) => self.choice(words).map(Operand::Imm).ok_or(Mistake::expected(start, "")),
             OperandClass::Custom(codec) => codec.parse(self),
         };

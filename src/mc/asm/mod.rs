@@ -3,6 +3,7 @@
 //! `reader` walks the statements, through macros and conditionals. A [`Parser`] then reads one statement: a directive
 //! from `directives`, or an instruction, which `matcher` compares with the syntax of the rows that have its mnemonic.
 
+mod alternate;
 mod comments;
 mod data;
 mod directives;
@@ -13,6 +14,8 @@ mod macros;
 mod matcher;
 mod parser;
 mod reader;
+mod register_names;
+mod relocations;
 mod scope;
 mod sections;
 

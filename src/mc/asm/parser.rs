@@ -6,6 +6,7 @@ use super::Scope;
 use super::comments::string_length;
 use crate::mc::expr::check_data;
 use crate::mc::{Builder, Expr, Features, Fixup, Label, OperandKind, PhysReg, RegView, SymbolId, SymbolKind};
+use crate::support::diagnostic::Severity;
 
 /// What is wrong with a statement. Most are made by a row that does not match and are dropped, so they are cheap.
 pub(crate) struct Mistake {
@@ -30,6 +31,11 @@ impl Mistake {
 
     pub(crate) fn expected(at: usize, what: &'static str) -> Self {
         Self { at, complaint: Complaint::Expected(what) }
+    }
+
+    /// Of two attempts at one text, that which got further, or else the first.
+    pub(crate) fn or_further(self, other: Self) -> Self {
+        if other.at > self.at { other } else { self }
     }
 
     /// What would have been right, unless the complaint is another.
@@ -155,6 +161,7 @@ impl<'a, 'm> Parser<'a, 'm> {
     pub(crate) fn register(&mut self, view: &'static RegView) -> Parsed<PhysReg> {
         let start = self.position();
         let word = self.word();
+        let word = &*self.register_meant(word);
         let reg = view.names.parse(word).filter(|&reg| view.encode(reg).is_some() && self.is_register_case(word));
         let reg = reg.ok_or_else(|| Mistake::expected(start, view.description))?;
         let Some(remover) = view.remover_of(reg, self.features()) else { return Ok(reg) };
@@ -174,7 +181,11 @@ impl<'a, 'm> Parser<'a, 'm> {
     pub(crate) fn is_at_register(&mut self) -> bool {
         let rest = self.rest();
         let opening = usize::from(rest.starts_with('('));
-        self.out.machine().isa.is_register(&rest[..opening + prefix(&rest[opening..], is_name_byte).len()])
+        let (name, isa) = (prefix(&rest[opening..], is_name_byte), self.out.machine().isa);
+        match self.register_meant(name) {
+            Cow::Borrowed(_) => isa.is_register(&rest[..opening + name.len()]),
+            Cow::Owned(meant) => isa.is_register(&[&rest[..opening], &meant].concat()),
+        }
     }
 
     /// The name of a symbol or a section, bare or in quotes.
@@ -262,7 +273,7 @@ impl<'a, 'm> Parser<'a, 'm> {
     }
 
     pub(crate) fn warn(&mut self, at: usize, message: impl Into<String>) {
-        self.scope.remarks.push(Mistake::new(at, message));
+        self.scope.remarks.push((Severity::Warning, Mistake::new(at, message)));
     }
 
     /// Consumes a directive that changes nothing in an object, and repeats it in text.

@@ -8,7 +8,7 @@ use super::macros::{Macro, Parameter};
 use super::parser::{is_name_byte, is_word_byte, prefix};
 use super::{Mistake, Parsed, Parser, Scope, Watcher, comments};
 use crate::mc::Builder;
-use crate::support::diagnostic::{Problem, Span};
+use crate::support::diagnostic::{Diagnostic, Problem, Severity, Span};
 use crate::support::source::{NOT_UTF8, Source, UNDECODED};
 
 const MOST_NESTING: usize = 100;
@@ -111,15 +111,16 @@ impl<'a, 'm> Reader<'a, 'm> {
         let outcome = self.flow.statement(&mut parser, span, self.watcher.as_deref_mut());
 
         let features = self.out.machine().features;
-        let place = |mistake: Mistake, problem: fn(Span, String) -> Problem| {
-            let problem = problem(span_at(mistake.at), mistake.message(features));
+        let place = |(severity, mistake): (Severity, Mistake)| {
+            let diagnostic = Diagnostic { severity, ..Diagnostic::error(mistake.message(features)) };
+            let problem = Problem::new(span_at(mistake.at), diagnostic);
             let Some((_, what)) = &site else { return problem };
             let shown = statement.trim_ascii();
             problem.note(format_args!("in {what}: {}", &shown[..shown.floor_char_boundary(200)]))
         };
-        self.errors.extend(outcome.err().map(|mistake| place(mistake, Problem::error)));
+        self.errors.extend(outcome.err().map(|mistake| place((Severity::Error, mistake))));
         let room = MOST_ERRORS.saturating_sub(self.scope.warnings.len());
-        self.scope.warnings.extend(self.scope.remarks.drain(..).take(room).map(|it| place(it, Problem::warning)));
+        self.scope.warnings.extend(self.scope.remarks.drain(..).take(room).map(place));
     }
 }
 
@@ -185,9 +186,10 @@ impl Flow {
             _ if name.starts_with(".if") => self.open_condition(parser, name, start, is_active)?,
             _ if !is_active => return Ok(()),
             "" => return Err(Mistake::expected(start, "a label, an instruction or a directive")),
+            _ if parser.is_at_register_naming() => parser.name_register(name, start)?,
             _ if let Some(definition) = parser.scope.known.macros.get(name).cloned() => {
                 let (values, mut text) = (parser.arguments(&definition.parameters)?, String::new());
-                parser.expand(&definition, &values, &mut text)?;
+                parser.expand(&definition, values, &mut text)?;
                 self.enter(text, span, &format!("the expansion of `{written}`"), start)?;
                 self.frame().is_macro = true;
             }
@@ -254,11 +256,15 @@ impl Flow {
             Macro { parameters: vec![Parameter::named(parser.parameter_name()?)], body: text[range].into() };
         let mut values = Vec::new();
         while parser.eat(",") || !parser.is_at_end() {
-            let value = parser.argument();
-            if name == ".irp" { values.push(value) } else { values.extend(value.split_inclusive(|_| true)) }
+            let value = parser.argument()?;
+            if name == ".irp" {
+                values.push(value)
+            } else {
+                values.extend(value.chars().map(|it| it.to_string().into()))
+            }
         }
         let mut expanded = String::new();
-        values.iter().try_for_each(|value| parser.expand(&definition, &[value], &mut expanded))?;
+        values.into_iter().try_for_each(|value| parser.expand(&definition, vec![value], &mut expanded))?;
         self.enter(expanded, span, &format!("the expansion of `{name}`"), start)
     }
 

@@ -8,18 +8,23 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::Mistake;
 use super::macros::Macro;
 use crate::mc::expr::Environment;
+use crate::mc::output::Filler;
 use crate::mc::section::Identity;
 use crate::mc::{Anchor, Builder, Expr, Features, Label, Section, SymbolId, SymbolKind};
-use crate::support::diagnostic::Problem;
+use crate::support::diagnostic::{Problem, Severity};
 
 /// The stem of the labels that the assembler makes.
 const STEM: &str = "tmp";
 
-/// The macros and constants of a module's top-level assembly.
+/// The macros, constants and names of registers in a module's top-level assembly.
 #[derive(Clone, Default)]
 pub(in crate::mc) struct Prelude {
     pub(super) macros: FxHashMap<String, Arc<Macro>>,
     equations: FxHashMap<SymbolId, Equation>,
+    /// The register that each name from `.req` stands for, both in lower case.
+    pub(super) register_names: FxHashMap<String, String>,
+    /// `.altmacro` is in force.
+    pub(super) has_alternate_macros: bool,
 }
 
 #[derive(Clone)]
@@ -56,9 +61,12 @@ pub(in crate::mc) struct Scope {
     /// For each `.pushsection`, the section and the one before it.
     pub(super) saved_sections: Vec<(Section, Option<Section>)>,
     pub(super) saved_features: Vec<Features>,
-    pools: IndexMap<Identity, Pool, FxBuildHasher>,
+    /// One for each subsection.
+    pools: IndexMap<(Identity, u32), Pool, FxBuildHasher>,
     /// How many macros have been expanded, for `\@`.
     pub(super) expansions: u64,
+    /// How many names `LOCAL` has made.
+    pub(super) locals: u64,
     /// The bytes of text that macros and repetitions have produced.
     pub(super) expanded_bytes: u64,
     /// The bytes that `.incbin` and `.fill` have produced.
@@ -66,8 +74,8 @@ pub(in crate::mc) struct Scope {
     /// The kind that the next named label gets.
     pub(super) next_kind: Option<SymbolKind>,
     pub(super) has_dropped_frame_directive: bool,
-    /// The warnings about the current statement.
-    pub(super) remarks: Vec<Mistake>,
+    /// The warnings and notes about the current statement.
+    pub(super) remarks: Vec<(Severity, Mistake)>,
     pub(in crate::mc) warnings: Vec<Problem>,
 }
 
@@ -177,13 +185,13 @@ impl Scope {
     pub(super) fn literal(&mut self, out: &mut Builder, size: u8, value: Expr) -> Label {
         let section = out.current_section().expect("assembly is always in a section").clone();
         let pool =
-            self.pools.entry(section.identity()).or_insert_with(|| Pool { section, literals: IndexMap::default() });
+            self.pools.entry(Pool::key(&section)).or_insert_with(|| Pool { section, literals: IndexMap::default() });
         pool.literals.entry((size, value)).or_insert_with(|| (out.temporary(STEM), out.origin())).0
     }
 
     /// Emits the literals that the current section's code has asked for.
     pub(in crate::mc) fn flush_pool(&mut self, out: &mut Builder) {
-        if let Some(pool) = out.current_section().and_then(|section| self.pools.get_mut(&section.identity())) {
+        if let Some(pool) = out.current_section().and_then(|section| self.pools.get_mut(&Pool::key(section))) {
             pool.flush(out);
         }
     }
@@ -200,10 +208,14 @@ impl Scope {
 }
 
 impl Pool {
+    fn key(section: &Section) -> (Identity, u32) {
+        (section.identity(), section.subsection)
+    }
+
     fn flush(&mut self, out: &mut Builder) {
         for ((size, value), (label, origin)) in self.literals.drain(..) {
             out.set_origin(origin);
-            out.align_with(size.into(), Some(0), None);
+            out.align_with(size.into(), Some(Filler::ZEROS), None);
             out.define(label);
             out.data(size, value);
         }

@@ -14,14 +14,27 @@ impl Parser<'_, '_> {
         self.out.current_section().expect("assembly is always in a section").clone()
     }
 
-    pub(super) fn switch_to(&mut self, section: Section) -> Parsed<()> {
+    fn switch_to(&mut self, section: Section) -> Parsed<()> {
         self.end()?;
         self.scope.previous_section = Some(self.current_section());
         self.out.section(section);
         Ok(())
     }
 
-    pub(super) fn section(&mut self) -> Parsed<()> {
+    fn subsection_number(&mut self) -> Parsed<u32> {
+        Ok(if self.is_at_end() { 0 } else { self.constant_in(0..=i32::MAX.into())? as u32 })
+    }
+
+    /// A directive that is named after its section, such as `.text 1`.
+    pub(super) fn named_section(&mut self, name: &'static str) -> Parsed<()> {
+        self.subsection_number().and_then(|subsection| self.switch_to(Section { subsection, ..Section::named(name) }))
+    }
+
+    pub(super) fn subsection(&mut self) -> Parsed<()> {
+        self.subsection_number().and_then(|number| self.switch_to(self.current_section().in_subsection(number)))
+    }
+
+    pub(super) fn section(&mut self, takes_subsection: bool) -> Parsed<()> {
         let start = self.position();
         let name = match self.rest().starts_with('"') {
             true => self.name()?.into_owned(),
@@ -31,6 +44,8 @@ impl Parser<'_, '_> {
             return Err(Mistake::expected(start, "the name of a section"));
         }
         let mut section = Section::named(name);
+        let is_numbered = self.rest().strip_prefix(',').is_some_and(|next| !next.trim_ascii_start().starts_with('"'));
+        let subsection = if takes_subsection && is_numbered { self.optional(Self::subsection_number)? } else { None };
         if self.eat(",") {
             let (flags, says_nothing) = (self.position(), self.rest().trim_ascii() == "\"\"");
             self.describe_section(&mut section)?;
@@ -49,7 +64,7 @@ impl Parser<'_, '_> {
         } else if let Some(declared) = self.scope.declared_sections.get(&section.identity()) {
             section = declared.clone();
         }
-        self.switch_to(section)
+        self.switch_to(Section { subsection: subsection.unwrap_or(0), ..section })
     }
 
     /// Reads the flags, and what they call for after the type.
@@ -98,7 +113,7 @@ impl Parser<'_, '_> {
 
     pub(super) fn push_section(&mut self) -> Parsed<()> {
         let saved = (self.current_section(), self.scope.previous_section.clone());
-        self.section().map(|()| self.scope.saved_sections.push(saved))
+        self.section(true).map(|()| self.scope.saved_sections.push(saved))
     }
 
     pub(super) fn pop_section(&mut self) -> Parsed<()> {

@@ -5,14 +5,15 @@ use std::borrow::Cow;
 
 use object::elf::RelocationType;
 
-use super::event::{Event, Item, Recorded, Site};
+use super::event::{Event, Filler, Item, Recorded, Site};
 use super::frames::OpenFrame;
 use super::region::Region;
+use super::stated_relocations::StatedRelocation;
 use super::{Attribute, Binding, Chunk, Format, Location, Module, SymbolKind, Visibility};
 use crate::mc::asm::Scope;
 use crate::mc::print::{LabelName, Names};
 use crate::mc::{Anchor, Encoded, Expr, Features, Forms, Label, Machine, Opcode, Operand, Printer, Section};
-use crate::mc::{SymbolId, Table, leb128};
+use crate::mc::{Row, SymbolId, Table, leb128};
 
 /// The column of a comment that follows a statement.
 pub(super) const COMMENT_COLUMN: usize = 40;
@@ -165,6 +166,11 @@ impl<'a> Builder<'a> {
         self.label(stem, self.temporaries[index].1 - 1)
     }
 
+    /// A private symbol's name that differs for each `number` and in each chunk.
+    pub(in crate::mc) fn private_name(&self, number: u64) -> String {
+        self.names.chunk.map_or_else(|| format!(".LL{number}"), |chunk| format!(".LL{chunk}_{number}"))
+    }
+
     /// A temporary that is defined at this point.
     pub(crate) fn here(&mut self, stem: &'static str) -> Label {
         let label = self.temporary(stem);
@@ -193,6 +199,7 @@ impl<'a> Builder<'a> {
             return;
         }
         let start = self.chunk.text.len();
+        self.chunk.has_subsections |= section.subsection != 0;
         self.emit(Event::Section(section.clone()));
         self.chunk.opening.get_or_insert_with(|| (section.clone(), start..self.chunk.text.len()));
         self.chunk.closing = Some(section);
@@ -251,6 +258,15 @@ impl<'a> Builder<'a> {
         self.emit(Event::Common { symbol, size, align });
     }
 
+    pub(in crate::mc) fn weak_reference(&mut self, alias: SymbolId, target: SymbolId) {
+        self.emit(Event::WeakReference(alias, target));
+    }
+
+    /// Asks for a relocation at an address, or at an offset in this section.
+    pub(in crate::mc) fn relocation(&mut self, at: Expr, kind: RelocationType, target: Option<Expr>) {
+        self.emit(Event::Relocation(Box::new(StatedRelocation { at, kind, target })));
+    }
+
     pub(crate) fn file(&mut self, name: &str) {
         self.emit(Event::File(name.into()));
     }
@@ -264,7 +280,7 @@ impl<'a> Builder<'a> {
         self.align_with(bytes, None, None);
     }
 
-    pub(in crate::mc) fn align_with(&mut self, bytes: u64, fill: Option<u8>, limit: Option<u64>) {
+    pub(in crate::mc) fn align_with(&mut self, bytes: u64, fill: Option<Filler>, limit: Option<u64>) {
         if bytes > 1 {
             self.emit(Event::Item(Item::Align { bytes, fill, limit }));
             self.lose_position();
@@ -312,6 +328,22 @@ impl<'a> Builder<'a> {
     pub(crate) fn raw_inst(&mut self, code: Encoded, directive: &str) {
         self.add_contents(true, code.size as u64);
         if self.is_text() { self.directive(directive) } else { code.write(&mut self.chunk.bytes) }
+    }
+
+    /// Emits an instruction whose `row` is in no table, and whose name is a directive that text shows before it. One
+    /// operand is symbolic, and the row `like` has an operand of the same name in the same bits.
+    pub(crate) fn unlisted_inst(&mut self, row: &Row, operands: &[Operand], like: Opcode) {
+        let code = row.encode(operands, self.features).expect("the row takes its operands");
+        let mut site = Site::of(row, like, operands, code, self.features).expect("an operand is symbolic");
+        let name = row.operands()[usize::from(site.operand)].name;
+        let operand = self.table[like].operands().iter().position(|kind| kind.name == name);
+        site.operand = operand.expect("both rows have the operand") as u8;
+        self.add_contents(true, code.size as u64);
+        if site.shrinks(self.module.machine.isa) {
+            self.lose_position();
+        }
+        self.print(|printer| printer.text("\t").text(row.name).text("\t").row(row, operands));
+        self.record(Event::Item(Item::Inst(site)));
     }
 
     /// Emits bytes, which text shows as a string.

@@ -3,7 +3,7 @@
 use object::elf::{RelocationType, SHF_EXECINSTR, SHT_NOBITS};
 
 use super::Binding;
-use super::event::{Item, Site};
+use super::event::{Filler, Item, Site};
 use super::gather::{Object, Place};
 use crate::mc::expr::{Value, check_data};
 use crate::mc::fixup::Known;
@@ -64,7 +64,7 @@ impl Object<'_> {
                 matches!(
                     item,
                     Item::Fill { byte: 0, .. }
-                        | Item::Align { fill: None | Some(0), .. }
+                        | Item::Align { fill: None | Some(Filler { value: 0, .. }), .. }
                         | Item::Advance { fill: 0, .. }
                 )
             };
@@ -122,7 +122,7 @@ impl SectionWriter<'_> {
             Item::Leb128 { signed, ref value } => self.leb128(signed, value, size)?,
             Item::Relocation { kind, target, addend } => _ = self.relocate(0, kind, Some(target), addend),
             Item::Fill { byte, .. } => self.fill(size, byte),
-            Item::Align { bytes, fill, .. } => self.align(bytes, fill, size),
+            Item::Align { bytes, fill, .. } => self.align(bytes, fill, size)?,
             Item::Advance { ref to, fill } => {
                 let goal = self
                     .object
@@ -137,16 +137,24 @@ impl SectionWriter<'_> {
         Ok(())
     }
 
-    fn align(&mut self, bytes: u64, fill: Option<u8>, size: usize) {
+    fn align(&mut self, bytes: u64, fill: Option<Filler>, size: usize) -> Outcome {
         let (machine, start) = (self.object.machine, self.out.len());
         let unit = machine.isa.code_unit(machine.features) as usize;
-        self.fill(size, fill.unwrap_or(0));
+        self.fill(size, 0);
+        if let Some(Filler { value, size: width }) = fill {
+            if !size.is_multiple_of(width.into()) {
+                return Err(format!("{size} bytes of padding cannot be filled with a pattern of {width}"));
+            }
+            let pattern = value.to_le_bytes().into_iter().take(width.into()).cycle();
+            self.out[start..].iter_mut().zip(pattern).for_each(|(place, byte)| *place = byte);
+        }
         if fill.is_none() && self.object.sections[self.place.section as usize].section.has(SHF_EXECINSTR) {
             machine.isa.pad(&mut self.out[start + size % unit..]);
         }
         if let Some(relaxation) = self.object.elf.relaxation.as_ref().filter(|_| self.shrinks()) {
             self.relocate(size % unit, relaxation.padding, None, bytes as i64 - unit as i64);
         }
+        Ok(())
     }
 
     fn inst(&mut self, site: &Site) -> Outcome {

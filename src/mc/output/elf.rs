@@ -43,9 +43,10 @@ pub(super) fn write(object: &Object) -> Result<Vec<u8>, Vec<Problem>> {
     };
 
     let mut problems = Vec::new();
-    let relocations: Vec<_> = (0..object.sections.len())
+    let mut relocations: Vec<_> = (0..object.sections.len())
         .map(|index| file.add_contents(object, index, first_section, &mut problems))
         .collect();
+    object.add_stated_relocations(&mut relocations, &mut problems);
     let table = SymbolTable::new(object, &relocations, &groups, first_section, &mut file.strings, &mut problems);
     if !problems.is_empty() {
         return Err(problems);
@@ -171,9 +172,11 @@ impl File {
         writer.start_subsubsection(Tag_File);
         for (&tag, value) in &object.attributes {
             writer.write_attribute_tag(tag.into());
-            match value {
-                Attribute::Number(number) => writer.write_attribute_integer(*number),
-                Attribute::Text(text) => writer.write_attribute_string(text.replace('\0', "").as_bytes()),
+            if let Attribute::Number(number) | Attribute::Both(number, _) = value {
+                writer.write_attribute_integer(*number);
+            }
+            if let Attribute::Text(text) | Attribute::Both(_, text) = value {
+                writer.write_attribute_string(text.replace('\0', "").as_bytes());
             }
         }
         writer.end_subsubsection();

@@ -4,6 +4,7 @@ use object::elf::RelocationType;
 
 use super::frames::{Frame, FrameSections};
 use super::lines::Location;
+use super::stated_relocations::StatedRelocation;
 use crate::mc::{Anchor, Encoded, Expr, Features, Fixup, Isa, Opcode, Operand, Reference, Row, Section, SymbolId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,18 @@ impl SymbolKind {
 pub(crate) enum Attribute {
     Number(u64),
     Text(String),
+    Both(u64, String),
+}
+
+/// What padding repeats: the low `size` bytes of `value`.
+#[derive(Clone, Copy)]
+pub(in crate::mc) struct Filler {
+    pub(in crate::mc) value: u32,
+    pub(in crate::mc) size: u8,
+}
+
+impl Filler {
+    pub(in crate::mc) const ZEROS: Self = Self { value: 0, size: 1 };
 }
 
 pub(super) struct Recorded {
@@ -71,6 +84,9 @@ pub(super) enum Event {
         size: u64,
         align: u64,
     },
+    /// An alias, and its target.
+    WeakReference(SymbolId, SymbolId),
+    Relocation(Box<StatedRelocation>),
     File(String),
     Attribute(u32, Attribute),
     Item(Item),
@@ -99,7 +115,7 @@ pub(super) enum Item {
     /// Without a `fill`, code is padded with no-ops. Padding longer than `limit` is left out.
     Align {
         bytes: u64,
-        fill: Option<u8>,
+        fill: Option<Filler>,
         limit: Option<u64>,
     },
     /// Pads up to an offset or an address in the section.

@@ -6,6 +6,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::event::{Event, Item, Recorded};
 use super::frames::{Frame, FrameSections, Mark};
+use super::stated_relocations::StatedRelocation;
+use super::subsections::take_runs;
+use super::weak_references::WeakReferences;
 use super::{Attribute, Binding, Chunk, Location, Module, SymbolKind, Visibility};
 use crate::mc::section::Identity;
 use crate::mc::{Anchor, Elf, Expr, Features, Label, Machine, Section, SymbolId, Symbols};
@@ -31,6 +34,8 @@ pub(super) struct Object<'a> {
     pub(super) frame_sections: FrameSections,
     /// Those of the line table.
     pub(super) rows: Vec<(Place, Location)>,
+    /// Each with the section and the origin of its directive.
+    pub(super) stated_relocations: Vec<(StatedRelocation, usize, u32)>,
 }
 
 /// A section's final bytes, with the items that lie among them.
@@ -116,6 +121,7 @@ impl<'a> Object<'a> {
             frames: Vec::new(),
             frame_sections: FrameSections { eh_frame: true, debug_frame: false },
             rows: Vec::new(),
+            stated_relocations: Vec::new(),
         };
         // Room that is never used costs nothing, where growing would touch each page twice.
         let text = object.enter(Section::named(".text"), 0);
@@ -123,10 +129,17 @@ impl<'a> Object<'a> {
         object.sections[text].bytes.reserve(chunks.iter().map(|chunk| chunk.bytes.len()).sum());
         object.labels.reserve(chunks.iter().map(|chunk| chunk.label_count as usize).sum());
         let mut problems = Vec::new();
-        let mut gatherer = Gatherer { section: text, object: &mut object, first_label: 0, origin: 0, location: None };
-        for chunk in chunks {
-            gatherer.add_chunk(chunk, &mut problems);
-        }
+        let mut gatherer = Gatherer {
+            section: text,
+            object: &mut object,
+            first_label: 0,
+            origin: 0,
+            location: None,
+            weak_references: WeakReferences::default(),
+        };
+        gatherer.add_chunks(chunks, &mut problems);
+        let Gatherer { weak_references, .. } = gatherer;
+        object.resolve_weak_references(&weak_references, &mut problems);
         object.define_section_names();
         if problems.is_empty() { Ok(object) } else { Err(problems) }
     }
@@ -190,21 +203,37 @@ struct Gatherer<'a, 'm> {
     origin: u32,
     /// That of a `.loc` which no contents have followed yet.
     location: Option<Location>,
+    weak_references: WeakReferences,
 }
 
 impl Gatherer<'_, '_> {
-    fn add_chunk(&mut self, chunk: Chunk, problems: &mut Vec<Problem>) {
-        self.first_label = self.object.labels.len() as u32;
-        self.object.labels.grow(Definition::Missing, (self.first_label + chunk.label_count) as usize);
+    fn add_chunks(&mut self, chunks: Vec<Chunk>, problems: &mut Vec<Problem>) {
+        let mut postponed = Vec::new();
+        for mut chunk in chunks {
+            self.first_label = self.object.labels.len() as u32;
+            self.object.labels.grow(Definition::Missing, (self.first_label + chunk.label_count) as usize);
+            if chunk.has_subsections {
+                postponed.extend(take_runs(&mut chunk).into_iter().map(|run| (run, self.first_label)));
+            }
+            self.add_contents(chunk.events, &chunk.bytes, problems);
+        }
+        postponed.sort_by_key(|(run, _)| run.subsection);
+        for (run, first_label) in postponed {
+            self.first_label = first_label;
+            self.add_contents(run.events, &run.bytes, problems);
+        }
+    }
+
+    fn add_contents(&mut self, events: Vec<Recorded>, bytes: &[u8], problems: &mut Vec<Problem>) {
         let mut copied = 0;
-        for Recorded { offset, origin, event } in chunk.events {
-            self.contents().bytes.extend_from_slice(&chunk.bytes[copied..offset]);
+        for Recorded { offset, origin, event } in events {
+            self.contents().bytes.extend_from_slice(&bytes[copied..offset]);
             (copied, self.origin) = (offset, origin);
             if let Err(problem) = self.add_event(event) {
                 problems.push(problem);
             }
         }
-        self.contents().bytes.extend_from_slice(&chunk.bytes[copied..]);
+        self.contents().bytes.extend_from_slice(&bytes[copied..]);
     }
 
     fn contents(&mut self) -> &mut Contents {
@@ -275,6 +304,17 @@ impl Gatherer<'_, '_> {
                 self.symbol(symbol).size = Some(size);
             }
             Event::Common { symbol, size, align } => self.add_common(symbol, size, align)?,
+            Event::WeakReference(alias, target) => {
+                if self.weak_references.insert(alias, (target, self.origin)).is_some_and(|earlier| earlier.0 != target)
+                {
+                    let message = format!("`{}` is already defined", self.object.names.name(alias));
+                    return Err(Problem::error(Span::at(self.origin), message));
+                }
+            }
+            Event::Relocation(mut stated) => {
+                stated.expressions().for_each(|expr| self.adopt_all(expr));
+                self.object.stated_relocations.push((*stated, self.section, self.origin));
+            }
             Event::File(name) => self.object.files.push(name),
             Event::Attribute(tag, value) => _ = self.object.attributes.insert(tag, value),
             Event::Item(item) => self.add_item(item),

@@ -19,8 +19,11 @@ mod line_table;
 mod lines;
 mod reassignment;
 mod region;
+mod stated_relocations;
+mod subsections;
 mod symbols;
 mod text;
+mod weak_references;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -35,6 +38,7 @@ pub(crate) use frames::{Cfi, EncodedPointer, FrameSections};
 pub(crate) use lines::{LineDirective, LineFlags, Location, SourceFile};
 use object::elf::{SHF_ALLOC, SHF_MERGE};
 
+pub(super) use event::Filler;
 pub(super) use frames::pointer_size;
 pub(super) use symbols::LABEL_NAME;
 
@@ -68,6 +72,7 @@ pub(crate) struct Chunk {
     bytes: Vec<u8>,
     events: Vec<Recorded>,
     label_count: u32,
+    has_subsections: bool,
     /// Every feature that was on at some point.
     features: Features,
     /// What it says that the whole file's features are.

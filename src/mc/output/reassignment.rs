@@ -41,6 +41,9 @@ fn rename(event: &mut Event, change: impl Fn(&mut Anchor)) {
     let expr = match event {
         Event::Item(Item::Inst(site)) => return change(&mut site.target.anchor),
         Event::Frame(frame) => return frame.pointers().for_each(|pointer| change(&mut pointer.target)),
+        Event::Relocation(stated) => {
+            return stated.expressions().for_each(|expr| expr.for_each_reference(&mut |it| change(&mut it.anchor)));
+        }
         Event::Set(anchor, value) => {
             change(anchor);
             value

@@ -3,7 +3,7 @@
 use object::elf::SHF_MERGE;
 
 use super::builder::COMMENT_COLUMN;
-use super::event::{Event, Item, Site};
+use super::event::{Event, Filler, Item, Site};
 use super::{Attribute, Binding, Chunk, SymbolKind, Visibility};
 use crate::mc::section::{FLAG_LETTERS, KIND_NAMES};
 use crate::mc::{Encoded, Expr, Printer, Section};
@@ -38,7 +38,10 @@ impl Printer<'_> {
     pub(super) fn event(&mut self, event: &Event) {
         let isa = self.machine.isa;
         match *event {
-            Event::Section(ref section) => self.section(section),
+            Event::Section(ref section) => match section.subsection {
+                0 => self.section(section),
+                number => self.section(&section.in_subsection(0)).text("\n").directive(".subsection").display(number),
+            },
             Event::Mapping { .. } | Event::FrameSections(_) | Event::Frame(_) | Event::Location(_) => {
                 unreachable!("only objects record this")
             }
@@ -58,6 +61,12 @@ impl Printer<'_> {
             Event::Common { symbol, size, align } => {
                 self.directive(".comm").symbol(symbol).display(format_args!(",{size},{align}"))
             }
+            Event::WeakReference(alias, target) => self.directive(".weakref").symbol(alias).text(", ").symbol(target),
+            Event::Relocation(ref stated) => {
+                let name = isa.relocation_name(stated.kind).expect("the relocation was asked for by name");
+                self.directive(".reloc").expr(&stated.at).text(", ").text(name);
+                stated.target.iter().fold(self, |printer, target| printer.text(", ").expr(target))
+            }
             Event::File(ref name) => self.directive(".file").string(name.as_bytes()),
             Event::Attribute(tag, ref value) => {
                 let section = isa.elf().and_then(|elf| elf.attributes.as_ref()).expect("the target has attributes");
@@ -65,6 +74,7 @@ impl Printer<'_> {
                 match value {
                     Attribute::Number(number) => self.display(number),
                     Attribute::Text(text) => self.string(text.as_bytes()),
+                    Attribute::Both(number, text) => self.display(number).text(", ").string(text.as_bytes()),
                 }
             }
             Event::Item(ref item) => self.item(item),
@@ -90,8 +100,13 @@ impl Printer<'_> {
             Item::Fill { count, byte: 0 } => self.directive(".zero").display(count),
             Item::Fill { count, byte } => self.directive(".space").display(format_args!("{count}, {byte}")),
             Item::Align { bytes, fill, limit } => {
-                self.directive(".p2align").display(bytes.ilog2());
-                match (fill, limit) {
+                let name = match fill {
+                    Some(Filler { size: 2, .. }) => ".p2alignw",
+                    Some(Filler { size: 4, .. }) => ".p2alignl",
+                    _ => ".p2align",
+                };
+                self.directive(name).display(bytes.ilog2());
+                match (fill.map(|fill| fill.value), limit) {
                     (None, None) => self,
                     (Some(fill), None) => self.display(format_args!(", {fill:#x}")),
                     (None, Some(limit)) => self.display(format_args!(", , {limit}")),

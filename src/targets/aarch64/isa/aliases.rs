@@ -110,6 +110,10 @@ forms! {
         "cinv {d}, {n}, {opposite}"           BASE  =   CSINVW  CSINVX   "d, n, n, opposite";
         "cneg {d}, {n}, {opposite}"           BASE  =   CSNEGW  CSNEGX   "d, n, n, opposite";
 
+        "ldar{size} {d}, [{base}, #0]"             BASE =>  LDARW   LDARX    "size, d, base";
+        "stlr{size} {n}, [{base}, #0]"             BASE =>  STLRW   STLRX    "size, n, base";
+        "ld{acquire}xr{size} {d}, [{base}, #0]"    BASE =>  LDXRW   LDXRX    "acquire, size, d, base";
+        "st{release}xr{size} {wd}, {n}, [{base}, #0]"  BASE =>  STXRW STXRX  "release, size, wd, n, base";
         "st{update}{release}{size} {m}, [{base}]"  LSE  =  UPDATEW UPDATEX  "update, 0, release, size, m, xzr, base";
     }
 
@@ -117,6 +121,8 @@ forms! {
         "sxtw {xd}, {wn}"                     =   SBFMX    "xd, wn, 0, 31";
         "uxtb {wd}, {wn}"                     =   UBFMW    "wd, wn, 0, 7";
         "uxth {wd}, {wn}"                     =   UBFMW    "wd, wn, 0, 15";
+        "uxtb {xd}, {wn}"                     =>  UBFMW    "xd, wn, 0, 7";
+        "uxth {xd}, {wn}"                     =>  UBFMW    "xd, wn, 0, 15";
         "uxtw {xd}, {wn}"                     =>  UBFMX    "xd, wn, 0, 31";
         "cmp {stack}, {m}{lsl}"               =   SUBSX_X  "xzr, stack, m, lsl";
         "cmn {stack}, {m}{lsl}"               =   ADDSX_X  "xzr, stack, m, lsl";
@@ -148,6 +154,7 @@ forms! {
         "wfi"             BASE   =   "3";
         "sev"             BASE   =   "4";
         "sevl"            BASE   =   "5";
+        "dgh"             BASE   =   "6";
         "esb"             RAS    =   "16";
         "csdb"            BASE   =   "20";
         "{signing}"       BASE   =>  "signing";

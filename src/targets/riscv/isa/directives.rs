@@ -3,18 +3,13 @@
 use super::elf::{ARCH_TAG, STACK_ALIGN_TAG};
 use super::feature::{self, EXACT, FEATURES, PIC, RELAX, RV64, changed};
 use super::modifier::DTPREL;
-use super::{ANY, DOUBLE, OPERANDS};
-use crate::mc::{
-    Attribute, Codec, Effects, Encoded, Expr, Features, Immediate, Mistake, Operand, OperandKind, Parsed, Parser,
-    Printer, Reference, Row,
-};
-use crate::support::bits::fits_unsigned;
+use crate::mc::{Attribute, Expr, Features, Mistake, Parsed, Parser, Printer, Reference};
 
 pub(super) fn parse(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
     Some(match name {
         ".option" => option(parser),
         ".attribute" => attribute(parser),
-        ".insn" => insn(parser),
+        ".insn" => super::insn::parse(parser),
         ".dtprelword" => thread_local_offset(parser, name, 4),
         ".dtpreldword" => thread_local_offset(parser, name, 8),
         _ => return None,
@@ -34,6 +29,10 @@ fn thread_local_offset(parser: &mut Parser, name: &str, size: u8) -> Parsed<()> 
 
 fn option(parser: &mut Parser) -> Parsed<()> {
     let (start, features) = (parser.position(), parser.features());
+    // GNU as can check that each control register exists, which is not done here either way.
+    if parser.eat("csr-check") || parser.eat("no-csr-check") {
+        return Ok(());
+    }
     let features = match parser.word() {
         "push" => {
             parser.saved_features().push(features);
@@ -87,6 +86,7 @@ fn architecture(features: Features, text: &str, at: usize) -> Parsed<Features> {
 }
 
 fn attribute(parser: &mut Parser) -> Parsed<()> {
+    const TAG_PREFIX: &str = "Tag_RISCV_";
     const TAGS: &[(&str, u32)] = &[
         ("stack_align", STACK_ALIGN_TAG),
         ("arch", ARCH_TAG),
@@ -97,6 +97,9 @@ fn attribute(parser: &mut Parser) -> Parsed<()> {
         ("atomic_abi", 14),
     ];
     let start = parser.position();
+    if parser.rest().starts_with(TAG_PREFIX) {
+        parser.rewind(start + TAG_PREFIX.len());
+    }
     let (tag, mut value) = parser.attribute(TAGS)?;
     // A reader tells a value's type from its tag.
     if (tag % 2 == 1) != matches!(value, Attribute::Text(_)) {
@@ -113,93 +116,4 @@ fn attribute(parser: &mut Parser) -> Parsed<()> {
     }
     parser.out.attribute(tag, value);
     Ok(())
-}
-
-/// Reads an instruction that no row describes: its bits, perhaps after its length, or a format and its fields.
-fn insn(parser: &mut Parser) -> Parsed<()> {
-    static FIELDS: &[OperandKind] = &[
-        OperandKind::imm("opcode", Immediate::unsigned(7)),
-        OperandKind::imm("f2", Immediate::unsigned(2)),
-        OperandKind::imm("f3", Immediate::unsigned(3)),
-        OperandKind::imm("f7", Immediate::unsigned(7)),
-        OperandKind::imm("uimm20", Immediate::unsigned(20)),
-        OperandKind::custom("r0", &EitherRegister),
-        OperandKind::custom("r1", &EitherRegister),
-        OperandKind::custom("r2", &EitherRegister),
-        OperandKind::custom("r3", &EitherRegister),
-    ];
-    static KINDS: &[&[OperandKind]] = &[OPERANDS, FIELDS];
-    const fn format(name: &'static str, syntax: &'static str, encoding: &'static str) -> Row {
-        Row::new(name, syntax, encoding, Features::NONE, Effects::PURE, KINDS)
-    }
-    static FORMATS: [Row; 6] = [
-        format("r", "r {opcode}, {f3}, {f7}, {r0}, {r1}, {r2}", "f7 r2 r1 f3 r0 opcode"),
-        format("r4", "r4 {opcode}, {f3}, {f2}, {r0}, {r1}, {r2}, {r3}", "r3 f2 r2 r1 f3 r0 opcode"),
-        format("i", "i {opcode}, {f3}, {r0}, {r1}, {simm12}", "simm12 r1 f3 r0 opcode"),
-        format("i", "i {opcode}, {f3}, {r0}, {simm12}({rs1})", "simm12 rs1 f3 r0 opcode"),
-        format("s", "s {opcode}, {f3}, {r2}, {simm12}({rs1})", "simm12[11:5] r2 rs1 f3 simm12[4:0] opcode"),
-        format("u", "u {opcode}, {r0}, {uimm20}", "uimm20 r0 opcode"),
-    ];
-
-    let (start, name) = (parser.position(), parser.word());
-    let fields = parser.position();
-    let attempts = FORMATS.iter().filter(|row| row.name == name).map(|row| {
-        parser.rewind(fields);
-        let operands = parser.operands_of(row)?;
-        let is_known = !operands.iter().any(|operand| matches!(operand, Operand::Ref(_)));
-        let code = row.encode(&operands, Features::NONE).ok().filter(|_| is_known);
-        code.ok_or_else(|| Mistake::expected(fields, "fields whose values are known at this point"))
-    });
-    let code = match attempts.reduce(Result::or) {
-        Some(code) => code?,
-        None => {
-            parser.rewind(start);
-            raw_bits(parser)?
-        }
-    };
-    parser.take_rest();
-    parser.out.raw_inst(code, &format!(".insn\t{}, {:#x}", code.size, code.bits));
-    Ok(())
-}
-
-/// An integer register or a float one.
-struct EitherRegister;
-
-impl Codec for EitherRegister {
-    fn width(&self) -> u32 {
-        5
-    }
-
-    fn encode(&self, operand: Operand) -> Option<u64> {
-        if let Operand::Reg(reg) = operand { Some(u64::from(reg.0) % 32) } else { None }
-    }
-
-    fn decode(&self, _: u64) -> Option<Operand> {
-        None
-    }
-
-    fn describe(&self) -> String {
-        "a register".into()
-    }
-
-    fn parse(&self, parser: &mut Parser) -> Parsed<Operand> {
-        let start = parser.position();
-        let reg = parser.register(&DOUBLE).or_else(|_| {
-            parser.rewind(start);
-            parser.register(&ANY)
-        });
-        reg.map(Operand::Reg)
-    }
-}
-
-fn raw_bits(parser: &mut Parser) -> Parsed<Encoded> {
-    let (start, first) = (parser.position(), parser.constant()?);
-    let second = parser.optional(Parser::constant)?;
-    parser.end()?;
-    let bits = second.unwrap_or(first);
-    let size = super::listing::size(bits as u8);
-    if second.is_some() && first != size as i64 || size < 8 && !fits_unsigned(bits, 8 * size as u32) {
-        return Err(Mistake::new(start, format!("the lowest bits of this instruction say that it has {size} bytes")));
-    }
-    Ok(Encoded { bits: (bits as u64).into(), size })
 }

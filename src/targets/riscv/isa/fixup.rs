@@ -47,12 +47,19 @@ pub(super) static PC_UPPER: [Fixup; 4] = [
 pub(super) static THREAD_POINTER: [Fixup; 1] =
     [Fixup::new(TPREL_ADD, "fixup_riscv_tprel_add", R_RISCV_TPREL_ADD).shrinking().thread_local()];
 
-pub(super) static BRANCH: [Fixup; 1] = [distance("fixup_riscv_branch", R_RISCV_BRANCH).widening().shunning_registers()];
+const CONDITIONAL: Fixup = distance("fixup_riscv_branch", R_RISCV_BRANCH).shunning_registers();
+const SHORT_CONDITIONAL: Fixup = distance("fixup_riscv_rvc_branch", R_RISCV_RVC_BRANCH).shunning_registers();
+const SHORT: Fixup = distance("fixup_riscv_rvc_jump", R_RISCV_RVC_JUMP).shunning_registers();
+
+pub(super) static BRANCH: [Fixup; 1] = [CONDITIONAL.widening()];
 pub(super) static JUMP: [Fixup; 1] = [distance("fixup_riscv_jal", R_RISCV_JAL)];
-pub(super) static SHORT_BRANCH: [Fixup; 1] =
-    [distance("fixup_riscv_rvc_branch", R_RISCV_RVC_BRANCH).widening().shunning_registers()];
-pub(super) static SHORT_JUMP: [Fixup; 1] =
-    [distance("fixup_riscv_rvc_jump", R_RISCV_RVC_JUMP).widening().shunning_registers()];
+pub(super) static SHORT_BRANCH: [Fixup; 1] = [SHORT_CONDITIONAL.widening()];
+pub(super) static SHORT_JUMP: [Fixup; 1] = [SHORT.widening()];
+
+/// Those of `.insn`, whose instructions have no longer form.
+pub(super) static FIXED_BRANCH: [Fixup; 1] = [CONDITIONAL];
+pub(super) static FIXED_SHORT_BRANCH: [Fixup; 1] = [SHORT_CONDITIONAL];
+pub(super) static FIXED_SHORT_JUMP: [Fixup; 1] = [SHORT];
 
 /// The `jalr` sign-extends the low 12 bits, so the upper 20 make up for that.
 pub(super) static CALL: [Fixup; 1] = [Fixup::new(Modifier::NONE, "fixup_riscv_call_plt", R_RISCV_CALL_PLT)

@@ -7,6 +7,7 @@ mod directives;
 mod elf;
 pub(crate) mod feature;
 mod fixup;
+mod insn;
 mod listing;
 pub(crate) mod modifier;
 pub(crate) mod op;

@@ -87,4 +87,7 @@ aliases! {
     "adds {rdn}, #{minus}"           V6M  =>  SUBS_IMM8  "rdn, minus"      via NEGATED;
     "subs {rdn}, #{minus}"           V6M  =>  ADDS_IMM8  "rdn, minus"      via NEGATED;
     "add sp, #{minus}"               V6M  =>  LOWER_SP   "minus"           via NEGATED;
+    "add sp, sp, #{minus}"           V6M  =>  LOWER_SP   "minus"           via NEGATED;
+    "adds {rdn}, {rdn}, #{minus}"    V6M  =>  SUBS_IMM8  "rdn, minus"      via NEGATED;
+    "subs {rdn}, {rdn}, #{minus}"    V6M  =>  ADDS_IMM8  "rdn, minus"      via NEGATED;
 }

@@ -10,25 +10,43 @@ use crate::mc::{Attribute, Encoded, Mistake, Parsed, Parser, PhysReg, RegNames, 
 
 #[rustfmt::skip]
 const TAGS: &[(&str, u32)] = &[
-    ("Tag_CPU_name", CPU_NAME_TAG), ("Tag_CPU_arch", 6), ("Tag_CPU_arch_profile", 7), ("Tag_ARM_ISA_use", 8),
-    ("Tag_THUMB_ISA_use", 9), ("Tag_ABI_PCS_wchar_t", 18), ("Tag_ABI_align_needed", 24), ("Tag_ABI_align8_needed", 24),
+    ("Tag_CPU_raw_name", 4), ("Tag_CPU_name", CPU_NAME_TAG), ("Tag_CPU_arch", 6), ("Tag_CPU_arch_profile", 7),
+    ("Tag_ARM_ISA_use", 8), ("Tag_THUMB_ISA_use", 9), ("Tag_FP_arch", 10), ("Tag_VFP_arch", 10), ("Tag_WMMX_arch", 11),
+    ("Tag_Advanced_SIMD_arch", 12), ("Tag_PCS_config", 13), ("Tag_ABI_PCS_R9_use", 14), ("Tag_ABI_PCS_RW_data", 15),
+    ("Tag_ABI_PCS_RO_data", 16), ("Tag_ABI_PCS_GOT_use", 17), ("Tag_ABI_PCS_wchar_t", 18), ("Tag_ABI_FP_rounding", 19),
+    ("Tag_ABI_FP_denormal", 20), ("Tag_ABI_FP_exceptions", 21), ("Tag_ABI_FP_user_exceptions", 22),
+    ("Tag_ABI_FP_number_model", 23), ("Tag_ABI_align_needed", 24), ("Tag_ABI_align8_needed", 24),
     ("Tag_ABI_align_preserved", 25), ("Tag_ABI_align8_preserved", 25), ("Tag_ABI_enum_size", 26),
-    ("Tag_ABI_VFP_args", 28), ("Tag_CPU_unaligned_access", 34),
+    ("Tag_ABI_HardFP_use", 27), ("Tag_ABI_VFP_args", 28), ("Tag_ABI_WMMX_args", 29), ("Tag_ABI_optimization_goals", 30),
+    ("Tag_ABI_FP_optimization_goals", 31), ("Tag_compatibility", COMPATIBILITY_TAG), ("Tag_CPU_unaligned_access", 34),
+    ("Tag_FP_HP_extension", 36), ("Tag_VFP_HP_extension", 36), ("Tag_ABI_FP_16bit_format", 38),
+    ("Tag_MPextension_use", 42), ("Tag_DIV_use", 44), ("Tag_DSP_extension", 46), ("Tag_MVE_arch", 48),
+    ("Tag_PAC_extension", 50), ("Tag_BTI_extension", 52), ("Tag_nodefaults", 64), ("Tag_also_compatible_with", 65),
+    ("Tag_T2EE_use", 66), ("Tag_conformance", 67), ("Tag_Virtualization_use", 68), ("Tag_BTI_use", 74),
+    ("Tag_PACRET_use", 76),
 ];
 
-/// Those whose cores run the code of ARMv6-M.
+/// The one tag that takes a number and then a string.
+const COMPATIBILITY_TAG: u32 = 32;
+
+const OWN_ARCHITECTURES: &[&str] = &["armv6-m", "armv6s-m", "armv6m", "armv6sm"];
+
+/// Those for which a file may be written that keeps to the instructions of ARMv6-M.
 #[rustfmt::skip]
-const ARCHITECTURES: &[&str] = &[
-    "armv6-m", "armv6s-m", "armv6m", "armv6sm", "armv7-m", "armv7m", "armv7e-m", "armv7em", "armv8-m.base", "armv8-m.main",
-    "armv8.1-m.main",
+const OTHER_ARCHITECTURES: &[&str] = &[
+    "armv4t", "armv5t", "armv5te", "armv5tej", "armv6", "armv6j", "armv6k", "armv6kz", "armv6z", "armv6zk", "armv6t2",
+    "armv7", "armv7-m", "armv7m", "armv7e-m", "armv7em", "armv8-m.base", "armv8-m.main", "armv8.1-m.main",
 ];
+
+const FLOAT_UNITS: &[&str] = &["vfp", "vfpv2", "fpv4-sp-d16", "fpv5-sp-d16", "fpv5-d16"];
 
 pub(super) fn parse(name: &str, parser: &mut Parser) -> Option<Parsed<()>> {
     Some(match name {
         ".syntax" => one_of(parser, name, &["unified"]),
         ".code" => one_of(parser, name, &["16"]),
-        ".arch" => one_of(parser, name, ARCHITECTURES),
-        ".fpu" => one_of(parser, name, &["softvfp", "none"]),
+        ".arch" => machine_part(parser, name, OWN_ARCHITECTURES, OTHER_ARCHITECTURES),
+        ".fpu" => machine_part(parser, name, &["softvfp", "none"], FLOAT_UNITS),
+        ".align" if parser.is_at_end() => parser.end().map(|()| parser.out.align(4)),
         ".cpu" => one_of(parser, name, &Vec::from_iter(DESCRIPTION.cpus.iter().map(|cpu| cpu.0))),
         ".thumb" | ".force_thumb" => parser.end().and_then(|()| parser.pass_through(name)),
         ".arm" => Err(parser.blame_statement("ARMv6-M has only Thumb instructions")),
@@ -98,6 +116,17 @@ fn one_of(parser: &mut Parser, name: &str, choices: &[&str]) -> Parsed<()> {
     parser.pass_through(name)
 }
 
+/// A directive that names a part of the machine. One of the `others` changes nothing, so text leaves it out: another
+/// assembler would go on to refuse instructions of ARMv6-M, or to choose other encodings.
+fn machine_part(parser: &mut Parser, name: &str, own: &[&str], others: &[&str]) -> Parsed<()> {
+    let written = parser.rest().trim_ascii_end();
+    if others.iter().any(|other| other.eq_ignore_ascii_case(written)) {
+        parser.take_rest();
+        return Ok(());
+    }
+    one_of(parser, name, own)
+}
+
 fn attribute(parser: &mut Parser) -> Parsed<()> {
     let (start, (tag, value)) = (parser.position(), parser.attribute(TAGS)?);
     // A reader tells a value's type from its tag.
@@ -105,6 +134,13 @@ fn attribute(parser: &mut Parser) -> Parsed<()> {
     if is_text != matches!(value, Attribute::Text(_)) {
         return Err(Mistake::new(start, format!("this tag takes a {}", if is_text { "string" } else { "number" })));
     }
+    let value = match value {
+        Attribute::Number(flag) if tag == COMPATIBILITY_TAG => {
+            parser.expect(",")?;
+            Attribute::Both(flag, parser.attribute_text()?)
+        }
+        _ => value,
+    };
     parser.out.attribute(tag, value);
     Ok(())
 }
