@@ -15,6 +15,7 @@ use super::{Errors, Tool, files, report};
 use crate::combine::{self, lint::Verdict};
 use crate::hooks::{Backend, Target};
 use crate::mc::Machine;
+use crate::mir::Rewrite;
 use crate::rules::{self, Rule, RuleSet};
 use crate::suite::{self, Runner};
 use crate::support::diagnostic::{Diagnostic, Problem, suggestion};
@@ -64,7 +65,7 @@ impl Tool for Rules {
         let is_clean = match &self.names[..] {
             _ if self.lint => lint(&variants)?,
             paths if self.coverage => self.coverage(&variants, &paths.iter().map(PathBuf::from).collect::<Vec<_>>())?,
-            [] => files::print(list(catalogue)).map(|()| true)?,
+            [] => files::print(list(catalogue, &variants)).map(|()| true)?,
             names => show(&catalogue, &variants, names).map(|()| true)?,
         };
         Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -184,12 +185,19 @@ fn kind(rule: Option<&Rule>) -> &'static str {
     if rule.is_none_or(Rule::is_combine) { "combine" } else { "select " }
 }
 
-fn list(catalogue: Catalogue) -> String {
+/// The rewrites of the passes over machine code that can be disabled, by their names.
+fn optional_rewrites(variants: &[Variant]) -> IndexMap<&'static str, &'static Rewrite> {
+    let all = variants.iter().flat_map(|variant| Rewrite::all(variant.target.rewrites()));
+    all.filter(|rewrite| rewrite.is_optional).map(|rewrite| (rewrite.name, rewrite)).collect()
+}
+
+fn list(catalogue: Catalogue, variants: &[Variant]) -> String {
     let width = catalogue.keys().map(|(_, name)| name.len()).max().unwrap_or(0);
     let line = |((_, name), rule): (_, Option<&Rule>)| {
         format!("{} {name:width$} {}\n", kind(rule), rule.map_or("built in".into(), Rule::place))
     };
-    catalogue.into_iter().map(line).collect()
+    let rewrite = |Rewrite { name, pass, .. }: &Rewrite| format!("rewrite {name:width$} pass {pass}\n");
+    catalogue.into_iter().map(line).chain(optional_rewrites(variants).into_values().map(rewrite)).collect()
 }
 
 fn show(catalogue: &Catalogue, variants: &[Variant], names: &[String]) -> Result<(), Diagnostic> {
@@ -204,6 +212,10 @@ fn show(catalogue: &Catalogue, variants: &[Variant], names: &[String]) -> Result
                     None => format!("`{name}` is a combine written in Rust.\n"),
                 },
             ),
+        );
+        let rewrites = optional_rewrites(variants).into_values().filter(|it| [it.name, it.pass].contains(&&**name));
+        texts.extend(
+            rewrites.map(|it| format!("`{}` is a rewrite of the pass {}: {}.\n", it.name, it.pass, it.purpose)),
         );
         if texts.len() == before {
             let hint = suggestion(

@@ -144,6 +144,7 @@ impl Combiner {
         let has_changed = dag.is_stale(node);
         if has_changed && let Some(twin) = dag.refresh(node) {
             dag.replace(node, twin);
+            trace.merged(dag, node, twin);
             return Ok(());
         }
 

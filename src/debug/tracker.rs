@@ -96,7 +96,8 @@ impl<'a> Tracker<'a> {
         for index in (0..function.layout.len()).rev() {
             let mut next = Move::Stay;
             for inst in function.code(index).iter().rev() {
-                let found = function.locations.binary_search_by_key(&inst.origin, |&(origin, _)| origin);
+                let found =
+                    function.locations.binary_search_by_key(&function.notes.offset(inst.origin), |&(origin, _)| origin);
                 if let Ok(found) = found {
                     let position = match known[found] {
                         Some(position) => position,

@@ -2,15 +2,15 @@
 
 use super::{Unit, declare, inline_asm, label_symbol};
 use crate::debug::Tracker;
-use crate::hooks::{Emission, SharedStep, Stream};
+use crate::hooks::{Emission, Emitted, SharedStep, Stream};
 use crate::ir::{GlobalId, Linkage};
 use crate::mc::{Chunk, Effects, Expr, Features, SymbolId, SymbolKind};
 use crate::mir::{BlockId, Function, Handler, Inst, JumpTableId, Operand, generic};
 use crate::support::diagnostic::Result;
 use crate::support::index::{Idx, IndexVec};
 
-/// Is shown each line of assembly text with the instruction that it leads up to or is part of, and may give a comment.
-type Annotator<'a> = &'a mut dyn FnMut(&Inst, &str) -> Option<String>;
+/// Is shown each line of assembly text, with its block, and may give a comment.
+type Annotator<'a> = &'a mut dyn FnMut(BlockId, Emitted, &str) -> Option<String>;
 
 /// What the code of a function refers to.
 struct References<'a> {
@@ -80,7 +80,7 @@ impl Unit<'_> {
         out.align(global.and_then(|global| global.align).unwrap_or(1).max(least_align));
         out.kind(symbol, SymbolKind::Function);
         let mut frame = self.begin_frame(function, target, &mut out);
-        let mut annotated = out.text_length();
+        let (mut annotated, mut current) = (out.text_length(), function.entry());
         out.define(symbol);
         if let Some(local) = id.and_then(|id| self.local_symbol(id)) {
             out.kind(local, SymbolKind::Function);
@@ -95,8 +95,18 @@ impl Unit<'_> {
         let is_replaceable = &|symbol| self.is_replaceable(symbol);
         let mut stream = Stream { out: &mut out, function, is_replaceable, tracker };
         target.emit_body(&mut stream, &mut |step, stream| {
+            if let Some(annotate) = &mut annotate {
+                let emitted = match step {
+                    SharedStep::Emitted(insts) => Emitted::Code(insts),
+                    SharedStep::Pool => Emitted::Pool,
+                    SharedStep::Block(_) | SharedStep::InlineAsm(..) => Emitted::Labels,
+                };
+                stream.out.comment_since(annotated, |line| annotate(current, emitted, line));
+                annotated = stream.out.text_length();
+            }
             match step {
                 SharedStep::Block(block) => {
+                    current = block;
                     function.blocks[block].address.into_iter().for_each(|address| stream.out.define(address));
                     if std::mem::take(&mut references.blocks[block]) {
                         stream.out.define(stream.block_label(block));
@@ -107,13 +117,8 @@ impl Unit<'_> {
                     frame.begin_block(stream.out);
                 }
                 SharedStep::InlineAsm(inst, labels) => inline_asm::emit(inst, labels, stream, target)?,
-                SharedStep::Emitted(insts) => {
-                    if let Some(annotate) = &mut annotate {
-                        stream.out.comment_since(annotated, |line| annotate(&insts[0], line));
-                        annotated = stream.out.text_length();
-                    }
-                    frame.after(insts, stream.out);
-                }
+                SharedStep::Emitted(insts) => frame.after(insts, stream.out),
+                SharedStep::Pool => {}
             }
             Ok(())
         })?;

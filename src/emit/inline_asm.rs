@@ -5,7 +5,7 @@ use crate::hooks::{Emission, Stream};
 use crate::ir::GlobalId;
 use crate::mc::{Builder, Features, SymbolId};
 use crate::mir::{Function, Inst, Operand, Spelling, generic};
-use crate::support::diagnostic::{Problem, Result, Span};
+use crate::support::diagnostic::{Problem, Result};
 use crate::support::index::Idx;
 
 impl Unit<'_> {
@@ -38,7 +38,7 @@ impl Unit<'_> {
 pub(super) fn emit(inst: &Inst, labels: &[SymbolId], stream: &mut Stream, target: &dyn Emission) -> Result<()> {
     let label = |number: usize| stream.out.name(labels[number]).into_owned();
     let text = text(inst, stream.function, label, stream.out, target)?;
-    stream.out.assemble(&text, Span::at(inst.origin))
+    stream.out.assemble(&text, stream.function.span_of(inst))
 }
 
 fn text(
@@ -75,7 +75,7 @@ fn text(
         }
     };
     substitute(&assembly.template, reference).map_err(|bad| {
-        Problem::error(Span::at(inst.origin), format!("inline assembly cannot use `{bad}` with these operands"))
+        Problem::error(function.span_of(inst), format!("inline assembly cannot use `{bad}` with these operands"))
     })
 }
 

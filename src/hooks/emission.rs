@@ -22,7 +22,7 @@ impl Stream<'_, '_> {
     /// Says which of the function's instructions the code that follows is for.
     #[inline]
     pub(crate) fn begin(&mut self, inst: &Inst) {
-        self.out.set_origin(inst.origin);
+        self.out.set_origin(self.function.notes.offset(inst.origin));
         if let Some(tracker) = &mut self.tracker {
             tracker.before(inst, self.out);
         }
@@ -108,8 +108,19 @@ pub(crate) enum SharedStep<'a> {
     Block(BlockId),
     /// With the symbols for the labels that it may jump to.
     InlineAsm(&'a Inst, &'a [SymbolId]),
+    /// Follows data that the target has put among the code.
+    Pool,
     /// Follows the code of an instruction, or of several that go together.
     Emitted(&'a [Inst]),
+}
+
+/// What some lines of assembly are for.
+#[derive(Clone, Copy)]
+pub(crate) enum Emitted<'a> {
+    Labels,
+    /// One instruction, or several that go together.
+    Code(&'a [Inst]),
+    Pool,
 }
 
 /// A table that an ABI unwinds with in place of `.eh_frame`. It has one row for each function.

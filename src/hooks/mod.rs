@@ -26,7 +26,7 @@ pub(crate) use calls::{Calls, Carried, Element, Handler, Passing, Placement, Pla
 pub(crate) use combining::Combining;
 pub(crate) use context::{Context, dialect, legality};
 pub(crate) use costs::{CopyBatch, Cost, Costs};
-pub(crate) use emission::{Emission, SharedStep, Stream, TableFormat, UnwindIndex};
+pub(crate) use emission::{Emission, Emitted, SharedStep, Stream, TableFormat, UnwindIndex};
 pub(crate) use emitter::Emitter;
 pub(crate) use frames::{FrameLayout, FrameStep, FrameSteps, Frames, SaveArea};
 pub(crate) use inline_asm::{Constraint, InlineAssembly, RegisterUse};

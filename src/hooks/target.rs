@@ -4,7 +4,7 @@ use super::{Branches, Calls, Combining, Costs, Emission, Frames, Outlining, Regi
 use crate::ir::ModuleFlags;
 use crate::ir::verdicts::Rows;
 use crate::mc::{Additions, Expr, Features, Isa, Label, Machine, Reference, Table};
-use crate::mir::Function;
+use crate::mir::{Function, Rewrite};
 use crate::support::diagnostic::Diagnostic;
 
 /// One machine with one set of features.
@@ -13,6 +13,11 @@ pub(crate) trait Target:
 {
     /// Its own passes at `point`, in order. They run for every goal.
     fn own_passes(&self, _point: PassPoint) -> &'static [OwnPass] {
+        &[]
+    }
+
+    /// What those passes and `refine` do.
+    fn rewrites(&self) -> &'static [Rewrite] {
         &[]
     }
 

@@ -29,7 +29,7 @@ impl Builder<'_, '_> {
                     [false, true] => Some(1.0 - COLD),
                     _ => None,
                 });
-                return self.branch_on(condition, targets.map(|target| BlockId(target.0)), chance);
+                return self.branch_on(condition, None, targets.map(|target| BlockId(target.0)), chance);
             }
             Inst::Switch { value, default, default_weight, cases } => {
                 return self.switch(value, (default, default_weight), &self.body[cases]);
@@ -134,20 +134,28 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    /// Branches on an `i1`, testing the sides of an `and` or an `or` one after the other.
-    fn branch_on(&mut self, condition: Operand, [taken, otherwise]: [BlockId; 2], chance: Option<f32>) -> Result<()> {
+    /// Branches on an `i1`, testing the sides of an `and` or an `or` one after the other. `whole` is the one that
+    /// this condition is a side of.
+    fn branch_on(
+        &mut self,
+        condition: Operand,
+        whole: Option<ir::ValueId>,
+        [taken, otherwise]: [BlockId; 2],
+        chance: Option<f32>,
+    ) -> Result<()> {
         if let Operand::Local(value) = condition
             && self.plan[value].is_split
             && let Some((is_and, [first, second])) = connective(self.body, value)
         {
             let middle = self.new_block();
             let each = chance.map(|chance| if is_and { chance.sqrt() } else { 1.0 - (1.0 - chance).sqrt() });
-            self.branch_on(first, if is_and { [middle, otherwise] } else { [taken, middle] }, each)?;
+            self.branch_on(first, whole, if is_and { [middle, otherwise] } else { [taken, middle] }, each)?;
             self.begin(middle);
-            return self.branch_on(second, [taken, otherwise], each);
+            return self.branch_on(second, Some(value), [taken, otherwise], each);
         }
         let node = self.kept_scalar(condition)?;
         let node = self.widen(node);
+        whole.into_iter().for_each(|whole| self.note_definition(whole, &[node]));
         self.branch(node, [taken, otherwise], chance.unwrap_or_else(|| self.guess(condition)))
     }
 

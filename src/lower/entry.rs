@@ -62,6 +62,7 @@ impl Builder<'_, '_> {
                 }
             }
             self.define(value, &nodes);
+            self.note_definition(value, &nodes);
             self.export(value)?;
         }
         Ok(())

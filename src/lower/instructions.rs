@@ -34,6 +34,7 @@ impl Builder<'_, '_> {
             _ => self.computation(inst, *ty)?,
         };
         self.define(value, &nodes);
+        self.note_definition(value, &nodes);
         Ok(())
     }
 

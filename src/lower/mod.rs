@@ -77,13 +77,14 @@ pub(crate) struct Lowered {
 pub(crate) fn lower<'a>(
     input: Input<'a>,
     context: &'a Context<'a>,
+    notes: mir::Notes,
     dag: &'a mut Dag,
     compile: &'a mut Compile<'a>,
 ) -> Result<Lowered> {
     let Input { module, id, symbol, body, .. } = input;
     let signature = module.globals[id].function().expect("only functions have bodies");
     let span = module.globals[id].span;
-    let mut function = mir::Function { symbol, span, goal: context.goal, ..Default::default() };
+    let mut function = mir::Function { symbol, span, goal: context.goal, notes, ..Default::default() };
     let label = |block: &ir::Block| block.label.map(|label| label_symbol(module, label));
     // Conditions and switches, and later split edges, add blocks.
     let room = body.blocks.len() * 3 / 2;

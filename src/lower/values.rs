@@ -63,6 +63,21 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// Tells the trace that `nodes` do the work of an instruction, which they may share with others.
+    #[inline]
+    pub(super) fn note_definition(&mut self, value: ValueId, nodes: &[NodeId]) {
+        if let Some(log) = self.function.notes.log() {
+            let ir::Value { inst, offset, .. } = &self.body[value];
+            for &node in nodes {
+                match (inst, self.dag[node].detail) {
+                    (ir::Inst::Argument, Detail::Reg(reg)) => log.registers.push((reg, *offset)),
+                    (ir::Inst::Argument, _) => {}
+                    _ => log.nodes.push((node.0, *offset)),
+                }
+            }
+        }
+    }
+
     /// The nodes of a value, which are made now if this DAG lacks them.
     #[inline]
     fn nodes_of(&mut self, value: ValueId) -> Result<&[NodeId]> {
@@ -187,6 +202,9 @@ impl Builder<'_, '_> {
         let place = &mut self.places[value];
         (place.first_register, place.register_count) = (self.registers.len() as u32, registers.len() as u32);
         registers.iter().for_each(|&reg| self.registers.push(reg));
+        if let Some(log) = self.function.notes.log() {
+            log.registers.extend(registers.iter().map(|&reg| (reg, self.body[value].offset)));
+        }
     }
 
     pub(super) fn registers_of(&self, value: ValueId) -> &[VReg] {

@@ -224,6 +224,11 @@ impl Function {
         &self.inline_asm[inst.asm_index()]
     }
 
+    /// Where the source has the instruction that `inst` comes from.
+    pub(crate) fn span_of(&self, inst: &Inst) -> Span {
+        Span::at(self.notes.offset(inst.origin))
+    }
+
     pub(crate) fn new_vreg(&mut self, class: RegClass) -> VReg {
         self.classes.push(class)
     }

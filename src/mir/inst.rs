@@ -22,6 +22,10 @@ pub(crate) enum Reg {
 }
 
 impl Reg {
+    pub(crate) fn as_virtual(self) -> Option<VReg> {
+        if let Self::Virtual(reg) = self { Some(reg) } else { None }
+    }
+
     pub(crate) fn physical(self) -> Option<PhysReg> {
         if let Self::Physical(reg) = self { Some(reg) } else { None }
     }
@@ -122,7 +126,8 @@ pub(crate) struct Inst {
     pub(crate) opcode: Opcode,
     /// The table row's effects, plus `ORDERED` on a volatile or atomic access.
     pub(crate) effects: Effects,
-    /// Where its IR instruction starts in the source, as a byte offset; 0 for code that has none.
+    /// Where its IR instruction starts in the source, as a byte offset; 0 for code that has none. Under a
+    /// trace it only stands for that: see [`Notes::offset`](super::Notes::offset).
     pub(crate) origin: u32,
     /// Those of the table row, in its order; a register that the row both reads and writes stands there as the
     /// definition. Then the implicit ones: the `Tied` use of such a register, a call's arguments and results.

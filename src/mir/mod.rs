@@ -17,6 +17,7 @@ mod hardening;
 mod inst;
 mod notes;
 mod print;
+mod rewrites;
 mod unwinding;
 mod verify;
 
@@ -26,7 +27,8 @@ pub(crate) use flow::Flow;
 pub(crate) use function::*;
 pub(crate) use hardening::{Exposure, Hardening, Probes};
 pub(crate) use inst::*;
-pub(crate) use notes::{Note, Notes};
+pub(crate) use notes::{Deed, Displacement, Log, Note, Notes};
 pub(crate) use print::Printer;
+pub(crate) use rewrites::Rewrite;
 pub(crate) use unwinding::{FrameDescription, FrameRow, SigningKey, Whereabouts};
 pub(crate) use verify::{Fault, Verifier};

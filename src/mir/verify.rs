@@ -26,7 +26,10 @@ impl Fault {
     /// `printer` shows the faulty function, and `pass` is the one that ran last.
     pub(crate) fn into_problem(self, printer: Printer, pass: &str) -> Problem {
         let insts = &printer.function.blocks[self.block].insts;
-        let origin = insts[self.offset.unwrap_or(0)..].iter().map(|inst| inst.origin).find(|&origin| origin != 0);
+        let origin = insts[self.offset.unwrap_or(0)..]
+            .iter()
+            .map(|inst| printer.function.notes.offset(inst.origin))
+            .find(|&origin| origin != 0);
         let inst = self.offset.map_or(String::new(), |at| format!(", instruction {at}: {}", printer.inst(&insts[at])));
         Problem::error(Span::at(origin.unwrap_or(0)), format!("bad machine code after {pass}: {}", self.message))
             .note(format_args!("in @{}, {}{inst}", printer.symbols.name(printer.function.symbol), self.block))
@@ -307,10 +310,6 @@ fn check_layout(function: &Function, graph: &Graph<BlockId>) -> Result<(), Fault
     }
 }
 
-fn virtual_register(reg: Reg) -> Option<VReg> {
-    if let Reg::Virtual(reg) = reg { Some(reg) } else { None }
-}
-
 fn check_ssa(function: &Function, graph: &Graph<BlockId>) -> Result<(), Fault> {
     // The block of each definition, and the offset of the first instruction that may read it.
     let mut definitions = IndexVec::<VReg, _>::filled(None, function.classes.len());
@@ -320,7 +319,7 @@ fn check_ssa(function: &Function, graph: &Graph<BlockId>) -> Result<(), Fault> {
             .insts
             .iter()
             .zip(1..)
-            .flat_map(|(inst, next)| inst.defs().filter_map(virtual_register).map(move |reg| (reg, next)));
+            .flat_map(|(inst, next)| inst.defs().filter_map(Reg::as_virtual).map(move |reg| (reg, next)));
         for (reg, next) in block.phis.iter().map(|phi| (phi.result, 0)).chain(results) {
             if definitions[reg].replace((id, next)).is_some() {
                 return Err(Fault::in_block(id, format!("{reg} is defined twice")));
@@ -352,7 +351,7 @@ fn check_ssa(function: &Function, graph: &Graph<BlockId>) -> Result<(), Fault> {
             }
         }
         for (offset, inst) in function.blocks[id].insts.iter().enumerate() {
-            for reg in inst.uses().filter_map(virtual_register) {
+            for reg in inst.uses().filter_map(Reg::as_virtual) {
                 reaches(reg, id, offset).map_err(|message| Fault::at(id, offset, message))?;
             }
         }

@@ -35,10 +35,11 @@ fn drop_and_sink(function: &mut Function, target: &dyn Registers) {
     let reserved = target.reserved(&function.frame);
     let changing = reserved - target.constant_registers();
     let mut sunk = [Vec::new(), Vec::new()];
+    let [may_drop, may_sink] = ["drop_dead_write", "sink_past_branch"].map(|name| function.notes.allows(name));
     for &id in graph.order() {
         let block = &function.blocks[id];
         let ways = match block.successors[..] {
-            [first, second] if function.can_retarget(id) => Some([first.to, second.to]),
+            [first, second] if may_sink && function.can_retarget(id) => Some([first.to, second.to]),
             _ => None,
         };
         // How many instructions have sunk to the top of this block.
@@ -51,8 +52,8 @@ fn drop_and_sink(function: &mut Function, target: &dyn Registers) {
         for at in (0..insts.len()).rev() {
             let known = if at >= arrivals { accesses.pop() } else { None };
             let access = known.unwrap_or_else(|| convention.access(&insts[at]));
-            if is_removable(insts, at) && !access.written.meets(live | reserved) {
-                take(&mut insts[at]);
+            if may_drop && is_removable(insts, at) && !access.written.meets(live | reserved) {
+                function.notes.rewrote("drop_dead_write", [take(&mut insts[at]).origin]);
                 has_gaps = true;
                 continue;
             }
@@ -67,6 +68,7 @@ fn drop_and_sink(function: &mut Function, target: &dyn Registers) {
                 && (graph.predecessors(ways[way]).len() == 1
                     || function.goal == Goal::Speed && is_entry && access.written.meets(target.callee_saved()))
             {
+                function.notes.rewrote("sink_past_branch", [insts[at].origin]);
                 sunk[way].push(take(&mut insts[at]));
                 live_in[ways[way]] |= access.read;
                 has_gaps = true;

@@ -40,6 +40,9 @@ pub(super) fn share_computations(
     loop_has_call: &IndexVec<LoopId, bool>,
     target: &dyn Costs,
 ) {
+    if !function.notes.allows("share_computation") {
+        return;
+    }
     let constants = target.constant_registers();
     let mut replacement: IndexVec<VReg, VReg> = function.classes.ids().collect();
     let mut is_phi_input = IndexVec::filled(false, replacement.len());
@@ -110,6 +113,8 @@ pub(super) fn share_computations(
                 && same_class(earlier.result)
                 && same_computation(&function.blocks[earlier.block].insts[earlier.at as usize], inst)
             {
+                let kept = &function.blocks[earlier.block].insts[earlier.at as usize];
+                function.notes.rewrote("share_computation", [kept.origin, inst.origin]);
                 replacement[result] = earlier.result;
                 earlier.moment = now;
             } else {

@@ -69,6 +69,7 @@ pub(super) fn remove_dead_code(function: &mut Function, cfg: &Cfg) -> IndexVec<V
 
     let values = marker.values;
     let mut touched = Vec::new();
+    spares.retain(|_| function.notes.allows("drop_dead_code"));
     for Value { home, spare, .. } in spares.into_iter().map(|reg| values[reg]) {
         if let Some(Definition::Inst(at)) = spare {
             take(&mut function.blocks[home].insts[at as usize]);

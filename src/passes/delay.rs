@@ -32,6 +32,7 @@ pub(super) fn delay_steps(function: &mut Function, target: &dyn Costs) {
             let passed = passed.take_while(|later| virtual_inputs(later).all(|input| input != new));
             let readers = passed.zip(at + 1..).filter(|(later, _)| virtual_inputs(later).any(|input| input == old));
             if let Some((_, last)) = readers.last() {
+                function.notes.rewrote("delay_step", [inst.origin]);
                 block.insts[at..=last].rotate_left(1);
             }
         }

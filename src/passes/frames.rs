@@ -66,7 +66,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         has_slot || touched.meets(disturbed) || if is_missed { touched } else { inherited }.meets(area.saved)
     };
     let is_movable = area.is_movable && layout.size > 0 && layout.homed.is_empty() && !function.frame.returns_twice;
-    let region = (is_movable && function.goal != Goal::CompileTime)
+    let region = (is_movable && function.goal != Goal::CompileTime && function.notes.allows("shrink_wrap"))
         .then(|| Region::smallest(function, needs_frame, can_return, lets_address_out))
         .flatten()
         .unwrap_or_else(|| Region::whole(function));
@@ -89,14 +89,21 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     }
     if layout.size > 0 || area.signature.is_some() {
         let first = region.first;
+        if first != function.entry() {
+            function.notes.rewrote("shrink_wrap", []);
+        }
         for id in region.close(function) {
             let insts = &mut function.blocks[id].insts;
             let mut exit = insts.pop().expect("a block ends with a terminator");
-            insts.extend(target.epilogue(&layout, &mut exit));
+            let opcode = exit.opcode;
+            insts.extend(function.notes.made("epilogue", target.epilogue(&layout, &mut exit)));
+            if exit.opcode != opcode {
+                function.notes.rewrote("epilogue", [exit.origin]);
+            }
             exit.operands.extend(area.saved.iter().filter(|_| layout.is_handler).map(Operand::read));
             insts.push(exit);
         }
-        function.blocks[first].insts.splice(..0, target.prologue(&layout));
+        function.blocks[first].insts.splice(..0, function.notes.made("prologue", target.prologue(&layout)));
     }
     if !unresolved.is_empty() {
         resolve_far_slots(function, &unresolved, target, address);

@@ -234,6 +234,9 @@ impl Hoister<'_> {
             }
         }
         let before = self.before(header);
+        if self.function.notes.are_kept() {
+            self.note_chosen();
+        }
         for position in 0..self.sites.len() {
             let (site, result, index) = self.sites[position];
             if self.candidates[index].is_chosen {
@@ -249,6 +252,14 @@ impl Hoister<'_> {
             }
         }
         taken
+    }
+
+    #[cold]
+    fn note_chosen(&mut self) {
+        let mut origins = vec![Vec::new(); self.candidates.len()];
+        self.sites.iter().for_each(|&(site, _, index)| origins[index].push(self.inst(site).origin));
+        let chosen = origins.into_iter().zip(&self.candidates).filter(|(_, candidate)| candidate.is_chosen);
+        chosen.for_each(|(origins, _)| self.function.notes.rewrote("hoist_invariant", origins));
     }
 
     /// Chooses a candidate with those that it is computed from. Returns false if it was chosen already.

@@ -28,7 +28,7 @@ pub(super) fn final_jump(block: &Block) -> Option<BlockId> {
 }
 
 pub(super) fn simplify_jumps(function: &mut Function) {
-    if function.layout.len() > 1 {
+    if function.layout.len() > 1 && function.notes.allows("thread_jumps") {
         let entries = thread_jumps(function);
         join_blocks(function, &entries);
     }

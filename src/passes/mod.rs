@@ -47,12 +47,14 @@ pub(crate) fn before_allocation(function: &mut Function, target: &dyn Target, ru
     let mut values = IndexVec::default();
     run("dead-code", function, &mut |function| values = dead_code::remove_dead_code(function, &cfg));
     run("hoist", function, &mut |function| {
-        if hoist::hoist_invariants(function, &cfg, &has_call, &mut values, target) {
+        if function.notes.allows("hoist_invariant")
+            && hoist::hoist_invariants(function, &cfg, &has_call, &mut values, target)
+        {
             cfg = Cfg::new(function);
         }
     });
     run("sink", function, &mut |function| sink::sink_computations(function, &cfg, target));
-    if !cfg.loops.all.is_empty() {
+    if !cfg.loops.all.is_empty() && function.notes.allows("delay_step") {
         run("delay-steps", function, &mut |function| delay::delay_steps(function, target));
     }
 }
@@ -88,7 +90,7 @@ fn arrange_blocks(function: &mut Function, target: &dyn Target, run: &mut Runner
     run("place-blocks", function, &mut |function| {
         placement::place_blocks(function);
         placement::orient_branches(function, target);
-        if function.goal == Goal::Speed {
+        if function.goal == Goal::Speed && function.notes.allows("duplicate_ending") {
             tail_duplicate::duplicate_tails(function);
         }
     });

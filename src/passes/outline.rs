@@ -110,6 +110,8 @@ pub(crate) fn outline(
             body.clear();
             body.extend(insts.iter_mut().map(take));
             insts[0] = Inst { origin: body[0].origin, ..target.enter_outlined(repeat.ending, symbol) };
+            function.notes.rewrote("outline", body.iter().map(|inst| inst.origin));
+            body.iter_mut().for_each(|inst| inst.origin = function.notes.offset(inst.origin));
         }
         sequences.extend(dwarf.map(|_| (symbol, body.clone())));
         target.finish_outlined(repeat.ending, &mut body);

@@ -20,6 +20,10 @@ struct Link {
 }
 
 pub(super) fn place_blocks(function: &mut Function) {
+    if !function.notes.allows("reorder_blocks") {
+        return;
+    }
+    let before = function.notes.are_kept().then(|| function.layout.clone());
     let positions = function.search().positions;
     let mut links = Vec::with_capacity(2 * function.layout.len());
     for &from in &function.layout {
@@ -61,10 +65,16 @@ pub(super) fn place_blocks(function: &mut Function) {
     firsts[1..].sort_by_key(|&id| positions[id]);
     function.layout.clear();
     function.layout.extend(firsts.into_iter().flat_map(|first| std::iter::successors(Some(first), |&id| next[id])));
+    if before.is_some_and(|before| before != function.layout) {
+        function.notes.rewrote("reorder_blocks", []);
+    }
 }
 
 /// Inverts the branches whose destination comes next, and those that leave their hotter way to a jump.
 pub(super) fn orient_branches(function: &mut Function, target: &dyn Branches) {
+    if !function.notes.allows("invert_branch") {
+        return;
+    }
     for (index, &id) in function.layout.iter().enumerate() {
         let block = &function.blocks[id];
         let Some(otherwise) = final_jump(block) else { continue };
@@ -77,6 +87,7 @@ pub(super) fn orient_branches(function: &mut Function, target: &dyn Branches) {
         {
             set_destination(branch, otherwise);
             set_destination(jump, taken);
+            function.notes.rewrote("invert_branch", [branch.origin]);
         }
     }
 }

@@ -50,7 +50,7 @@ fn climb(cfg: &Cfg, from: BlockId) -> impl Iterator<Item = BlockId> {
 }
 
 pub(super) fn sink_computations(function: &mut Function, cfg: &Cfg, target: &dyn Costs) {
-    if function.layout.len() == 1 {
+    if function.layout.len() == 1 || !function.notes.allows("sink_computation") {
         return;
     }
     let constants = target.constant_registers();
@@ -79,6 +79,7 @@ pub(super) fn sink_computations(function: &mut Function, cfg: &Cfg, target: &dyn
                 uses[reg].add(here, cfg);
             }
             if let Some(place) = place {
+                function.notes.rewrote("sink_computation", [inst.origin]);
                 sunk.push((place, take(inst)));
             }
         }

@@ -36,7 +36,10 @@ pub(super) fn duplicate_tails(function: &mut Function) {
             })
         };
         if is_worthwhile && block.successors.len() == 1 && is_copyable() {
-            let (insts, successors) = (tail.insts.clone(), tail.successors.clone());
+            let (mut insts, successors) = (tail.insts.clone(), tail.successors.clone());
+            if let Some(log) = function.notes.log() {
+                insts.iter_mut().for_each(|inst| log.copied("duplicate_ending", inst));
+            }
             edges_left -= successors.len();
             let block = &mut function.blocks[id];
             block.insts.pop();

@@ -25,7 +25,7 @@ struct Merger<'a> {
 
 /// Returns whether anything was merged.
 pub(super) fn merge_tails(function: &mut Function, target: &dyn Target) -> bool {
-    if function.layout.len() < 3 || function.keeps_calls_apart {
+    if function.layout.len() < 3 || function.keeps_calls_apart || !function.notes.allows("merge_tails") {
         return false;
     }
     let pending = vec![(Group::from_slice(&function.layout), 0)];
@@ -79,6 +79,11 @@ impl Merger<'_> {
             // Two blocks that differ here have nothing more to share.
             self.pending.extend((group.len() > 2).then_some((group, agreed)));
             return;
+        }
+        let Function { blocks, notes, .. } = &mut *self.function;
+        for skipped in (0..agreed).rev().take(if notes.are_kept() { agreed } else { 0 }) {
+            let merged = joining.iter().rev().map(|&id| &blocks[id].insts[blocks[id].insts.len() - 1 - skipped]);
+            notes.rewrote("merge_tails", merged.map(|inst| inst.origin));
         }
         let tail = self.function.blocks.push(Block::default());
         self.function.layout.push(tail);

@@ -38,7 +38,7 @@ pub(super) fn check_forbidden(module: &Module, unit: &Unit, function: &mut Funct
             let colon = if text.is_empty() { "" } else { ": " };
             format!("this calls `{}`, which is marked `dontcall-{kind}`{colon}{text}", callee.name)
         };
-        let (attributes, at) = (&signature.attributes, Span::at(call.origin));
+        let (attributes, at) = (&signature.attributes, function.span_of(call));
         if let Some(text) = attributes.call_error {
             return Err(Problem::error(at, describe("error", text)));
         }

@@ -121,7 +121,10 @@ impl<'a> Job<'a> {
                 if self.forbids_calls {
                     calls::check_forbidden(self.module, &self.unit, &mut function)?;
                 }
-                let may_outline = goal == Goal::MinSize && !function.keeps_calls_apart && self.may_outline(id, flags);
+                let may_outline = goal == Goal::MinSize
+                    && !function.keeps_calls_apart
+                    && function.notes.allows("outline")
+                    && self.may_outline(id, flags);
                 let (function, chunk) = match may_outline {
                     true => (Some(function), Chunk::default()),
                     false => (None, self.finish(&mut worker, function, number)?),
@@ -162,8 +165,9 @@ impl<'a> Job<'a> {
         pool: Option<&rayon::ThreadPool>,
     ) -> Result<Vec<Item<'a>>, Vec<Problem>> {
         each(pool, items, |(), number, mut item: Item<'a>| {
-            if let Some(function) = item.function.take() {
+            if let Some(mut function) = item.function.take() {
                 let mut worker = self.worker(item.subtarget, function.symbol, function.goal, item.record);
+                worker.trace.resume(&mut function);
                 item.chunk = self.finish(&mut worker, function, number)?;
                 item.record = worker.trace.finish();
                 item.timer.absorb(worker.timer);
@@ -179,7 +183,7 @@ impl<'a> Job<'a> {
         if let Some(dwarf) = self.dwarf.filter(|_| self.unit.describes_frame(&function)) {
             worker.time("describe-frame", |_| passes::describe_frame(&mut function, target, dwarf));
         }
-        worker.trace.frame(&function.frame);
+        worker.trace.sum_up(&function);
         let mut chunk = worker.time("emit", |worker| {
             let mut annotator = worker.trace.annotator();
             self.unit.function(&function, number, target, target.features(), annotator.as_mut().map(|it| it as _))

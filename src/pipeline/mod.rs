@@ -29,14 +29,14 @@ impl Worker<'_> {
     fn compile_function(&mut self, input: lower::Input, dag: &mut Dag, scratch: &mut Scratch) -> Result<Lowered> {
         let (context, module) = (self.context, input.module);
         let mut lowered = self.time("lower", |worker| {
-            lower::lower(input, &context, dag, &mut |dag, function, block, name| {
-                worker.trace.begin_block(block, || module.source(name));
+            lower::lower(input, &context, worker.trace.notes(), dag, &mut |dag, function, block, name| {
+                worker.trace.begin_block(block, function, || module.source(name));
                 worker.compile_block(dag, function, block, scratch)
             })
         })?;
 
         let (function, target) = (&mut lowered.function, context.target);
-        self.trace.end_blocks(function);
+        self.trace.end_blocks(input.body);
         self.check("isel", function)?;
         if context.goal != Goal::CompileTime {
             self.run_passes(function, |function, run| {

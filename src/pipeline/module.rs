@@ -1,5 +1,8 @@
 //! Compiles a whole module: its functions in parallel, then what needs them all.
 
+use object::{Object, ObjectSymbol};
+use rustc_hash::FxHashMap;
+
 use super::job::Job;
 use super::subtargets::{Architecture, Subtargets};
 use super::timing::Timer;
@@ -117,6 +120,9 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let contents = output.finish(chunks).map_err(locate_all)?;
     timer.switch_to("");
 
+    if options.trace.stats && architecture.machine.isa.elf().is_some() {
+        measure(&mut records, source, options, &contents);
+    }
     let mut log = job.plan.report(&module, &records, subtargets.all[0].names()).map_err(|error| vec![error])?;
     if options.time_passes {
         log += &timer.to_string();
@@ -124,6 +130,16 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let warnings = [subtargets.warnings.clone(), unknown_names, locate_all(module.warnings()), code_warnings].concat();
     let features = subtargets.all.iter().fold(mc::Features::NONE, |all, it| all | it.target.features());
     Ok(Compiled { contents, warnings, log, records, features, instruction_set: architecture.machine.isa.llvm_name() })
+}
+
+/// Gives the records the sizes of their functions' symbols. Text has no layout, so it is compiled again as an object.
+fn measure(records: &mut [Record], source: &Source, options: &Options, contents: &[u8]) {
+    let as_object =
+        || compile(source, &Options { filetype: FileType::Obj, trace: options.trace.quiet(), ..options.clone() });
+    let again = (options.filetype != FileType::Obj).then(as_object).and_then(Result::ok);
+    let Ok(object) = object::File::parse(again.as_ref().map_or(contents, |again| &again.contents)) else { return };
+    let sizes: FxHashMap<_, _> = object.symbols().filter_map(|it| Some((it.name().ok()?, it.size()))).collect();
+    records.iter_mut().for_each(|record| record.measure(|name| sizes.get(name).copied()));
 }
 
 fn locate_first(source: &Source, module: &Module, problems: Vec<Problem>) -> Vec<Diagnostic> {

@@ -9,6 +9,7 @@ use crate::hooks::{self, Backend, Legality, Settings, Target};
 use crate::ir::verdicts::{Subject, Verdict, Verdicts};
 use crate::ir::{FunctionAttributes, FunctionFlags, Module, Outline};
 use crate::mc::{Features, Machine};
+use crate::mir::Rewrite;
 use crate::rules::{self, RuleSet};
 use crate::support::diagnostic::{Diagnostic, Problem, Severity, Span, suggestion};
 use crate::support::source::Source;
@@ -24,7 +25,9 @@ pub(super) struct Subtarget {
 
 impl Subtarget {
     pub(super) fn rule_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.rules.rules.iter().map(|rule| &*rule.name).chain(combine::built_in_names())
+        let optional = Rewrite::all(self.target.rewrites()).filter(|rewrite| rewrite.is_optional);
+        let rules = self.rules.rules.iter().map(|rule| &*rule.name).chain(combine::built_in_names());
+        rules.chain(optional.flat_map(|rewrite| [rewrite.name, rewrite.pass]))
     }
 
     /// Those of its rules and of its instructions.

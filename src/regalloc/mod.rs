@@ -15,6 +15,7 @@ mod coalesce;
 mod constants;
 mod contents;
 mod copies;
+mod explain;
 mod liveness;
 mod machine;
 mod masks;
@@ -41,7 +42,7 @@ pub(crate) use check::check;
 use crate::hooks::Registers;
 use crate::mc::{Features, Table};
 use crate::mir::{Fault, Function, Goal, Verifier};
-use crate::support::diagnostic::{Problem, Result, Span};
+use crate::support::diagnostic::{Problem, Result};
 
 /// Leaves `function` with no phis, virtual registers or `IMPLICIT_DEF`s, and with spill slots in its frame.
 /// Its flow must have been estimated.
@@ -84,7 +85,8 @@ fn out_of_registers(function: &Function, survey: &survey::Survey, operand: liven
     let (inst, _) = placed.find(|entry| *entry.1 == Some(operand.index())).expect("a copy needs no register");
     let class = survey.classes[operand.reg];
     let (name, count) = (survey.machine.class(class).name, survey.machine.members(class).len());
-    Problem::error(Span::at(inst.origin), "this needs more registers at once than there are").note(format_args!(
-        "this function can use {count} {name} registers, less those that are named or clobbered here"
-    ))
+    Problem::error(function.span_of(inst), "this needs more registers at once than there are")
+        .note(format_args!(
+            "this function can use {count} {name} registers, less those that are named or clobbered here"
+        ))
 }

@@ -2,11 +2,12 @@
 
 use super::constants::ConstantId;
 use super::contents::Contents;
+use super::explain::Explainer;
 use super::points::Point;
 use super::slots::new_spill_slot;
 use super::survey::Survey;
 use crate::mc::{PhysReg, RegSet};
-use crate::mir::{Frame, Inst, Operand, RegClass, SlotId};
+use crate::mir::{Frame, Inst, Operand, RegClass, SlotId, VReg};
 use crate::support::index::Idx;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +39,9 @@ pub(super) struct Move {
     pub(super) to: Location,
     pub(super) from: Location,
     pub(super) class: RegClass,
+    /// For the trace: the web that it moves, and the origin of the `COPY` that it was, or 0.
+    pub(super) web: Option<VReg>,
+    pub(super) origin: u32,
 }
 
 /// The moves still to come that touch one location.
@@ -64,10 +68,16 @@ pub(super) struct Mover<'a> {
     /// The registers whose values are wanted after the moves, and are there already.
     settled: RegSet,
     spare_slots: Vec<(Purpose, u32, SlotId)>,
+    explainer: Option<Explainer<'a>>,
 }
 
 impl<'a> Mover<'a> {
-    pub(super) fn new(survey: &'a Survey<'a>, frame: &'a mut Frame, paid_for: RegSet) -> Self {
+    pub(super) fn new(
+        survey: &'a Survey<'a>,
+        frame: &'a mut Frame,
+        paid_for: RegSet,
+        explainer: Option<Explainer<'a>>,
+    ) -> Self {
         Self {
             survey,
             frame,
@@ -76,6 +86,7 @@ impl<'a> Mover<'a> {
             pending: Vec::new(),
             settled: RegSet::EMPTY,
             spare_slots: Vec::new(),
+            explainer,
         }
     }
 
@@ -200,12 +211,20 @@ impl<'a> Mover<'a> {
             }
             _ => return self.emit_through_register(Move { from, ..step }, out),
         });
+        if let (Some(explainer), [.., inst]) = (&mut self.explainer, &mut out[..]) {
+            explainer.moved(step, from, inst, constants);
+        }
         self.contents.record_move(to, from);
         self.contents.forget(machine.reserved);
     }
 
     fn is_reserved(&self, location: Location) -> bool {
         !(location.registers() & self.survey.machine.reserved).is_empty()
+    }
+
+    fn borrowing(&mut self, name: &'static str, mut inst: Inst) -> Inst {
+        self.explainer.iter_mut().for_each(|explainer| explainer.borrowed(name, &mut inst));
+        inst
     }
 
     fn emit_through_register(&mut self, step: Move, out: &mut Vec<Inst>) {
@@ -215,11 +234,11 @@ impl<'a> Mover<'a> {
         let reg = free.unwrap_or_else(any);
         let (temporary, widest) = (Location::Reg(reg), machine.widest_class(reg));
         let saved = free.is_none().then(|| self.spare_slot(Purpose::BorrowRegister, widest));
-        out.extend(saved.map(|slot| machine.target.spill(widest, reg, slot)));
+        out.extend(saved.map(|slot| self.borrowing("spill", machine.target.spill(widest, reg, slot))));
         self.emit(Move { to: temporary, ..step }, out);
         self.emit(Move { from: temporary, ..step }, out);
         if let Some(slot) = saved {
-            out.push(machine.target.reload(widest, reg, slot));
+            out.push(self.borrowing("reload", machine.target.reload(widest, reg, slot)));
             self.contents.forget(temporary.registers());
         }
     }

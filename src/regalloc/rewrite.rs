@@ -3,6 +3,7 @@
 use std::slice::Iter;
 
 use super::contents::Contents;
+use super::explain::Explainer;
 use super::liveness::OccurrenceId;
 use super::moves::{Location, Move, Mover};
 use super::pieces::Pieces;
@@ -29,9 +30,11 @@ struct Rewriter<'a> {
 pub(super) fn rewrite(function: &mut Function, pieces: &Pieces) {
     let (survey, numbering) = (pieces.survey, &pieces.survey.numbering);
     let mut moves = list_moves(pieces, &mut function.frame);
+    let code = function.layout.iter().flat_map(|&block| &function.blocks[block].insts);
+    let explainer = function.notes.log().map(|log| Explainer::new(log, code, pieces, &moves));
     let mut rewriter = Rewriter {
         pieces,
-        mover: Mover::new(survey, &mut function.frame, pieces.used()),
+        mover: Mover::new(survey, &mut function.frame, pieces.used(), explainer),
         moves: &mut moves,
         indices: survey.steps.indices.iter(),
         operands: survey.steps.operands.iter(),
@@ -74,26 +77,34 @@ fn list_moves(pieces: &Pieces, frame: &mut Frame) -> Vec<Move> {
     let locate = |party| match party {
         Party::Virtual(occurrence) => {
             let web = survey.liveness.occurrences[occurrence].reg;
-            (location(web, pieces.register_of(occurrence)), Some(survey.classes[web]))
+            (location(web, pieces.register_of(occurrence)), Some(survey.classes[web]), Some(web))
         }
-        Party::Physical(reg) => (Some(Location::Reg(reg)), None),
-        Party::Constant(id) => (Some(Location::Constant(id)), Some(survey.constants.all[id].class)),
+        Party::Physical(reg) => (Some(Location::Reg(reg)), None, None),
+        Party::Constant(id) => (Some(Location::Constant(id)), Some(survey.constants.all[id].class), None),
         Party::None => unreachable!("a copy moves registers and constants"),
     };
 
     let mut moves = Vec::with_capacity(survey.steps.copies.len() + transfers.len());
-    let mut add = |point, to, from, class| match (to, from) {
+    let mut add = |point, to, from, web: Option<VReg>, class, origin| match (to, from) {
         (Some(Location::Constant(_)), _) => {}
-        (Some(to), Some(from)) if to != from => moves.push(Move { point, to, from, class }),
+        (Some(to), Some(from)) if to != from => moves.push(Move { point, to, from, class, web, origin }),
         _ => {}
     };
     for copy in &survey.steps.copies {
-        let ((to, to_class), (from, from_class)) = (locate(copy.to), locate(copy.from));
-        add(2 * copy.index, to, from, to_class.or(from_class).unwrap_or(RegClass(0)));
+        let ((to, to_class, to_web), (from, from_class, from_web)) = (locate(copy.to), locate(copy.from));
+        let web = if matches!(from, Some(Location::Slot(_))) { from_web } else { to_web.or(from_web) };
+        add(2 * copy.index, to, from, web, to_class.or(from_class).unwrap_or(RegClass(0)), copy.origin);
     }
     for transfer in transfers {
         let web = transfer.web;
-        add(2 * transfer.index - 1, location(web, transfer.to), location(web, transfer.from), survey.classes[web]);
+        add(
+            2 * transfer.index - 1,
+            location(web, transfer.to),
+            location(web, transfer.from),
+            Some(web),
+            survey.classes[web],
+            0,
+        );
     }
     moves.sort_by_key(|step| step.point);
     moves

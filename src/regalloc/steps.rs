@@ -19,6 +19,8 @@ pub(super) struct Copy {
     pub(super) index: u32,
     pub(super) to: Party,
     pub(super) from: Party,
+    /// That of the `COPY` that it was, or 0.
+    pub(super) origin: u32,
 }
 
 /// What it takes to write the registers back. Each list is in the order of the layout.
@@ -187,7 +189,7 @@ impl<'a> Walk<'a> {
     fn phi_copies(&mut self, copies: &[(VReg, Source)]) {
         if !copies.is_empty() {
             self.begin_step();
-            copies.iter().for_each(|&(to, from)| self.copy(to.into(), from));
+            copies.iter().for_each(|&(to, from)| self.copy(to.into(), from, 0));
         }
     }
 
@@ -212,11 +214,11 @@ impl<'a> Walk<'a> {
             self.begin_step();
         }
         self.direction = direction;
-        self.copy(to, self.source(from, !is_in_loop));
+        self.copy(to, self.source(from, !is_in_loop), inst.origin);
     }
 
     /// Adds a move to the current step.
-    fn copy(&mut self, to: Reg, from: Source) {
+    fn copy(&mut self, to: Reg, from: Source, origin: u32) {
         let to = self.operand(to, Role::Def, false);
         let from = match from {
             Source::Undefined => return,
@@ -227,7 +229,7 @@ impl<'a> Walk<'a> {
                 from
             }
         };
-        self.steps.copies.push(Copy { index: self.index, to, from });
+        self.steps.copies.push(Copy { index: self.index, to, from, origin });
     }
 
     /// Makes each tied input of `inst` the register of its result, by a copy if need be.
@@ -255,7 +257,7 @@ impl<'a> Walk<'a> {
         }
         if !copies.is_empty() {
             self.begin_step();
-            copies.into_iter().for_each(|(to, from)| self.copy(to, from));
+            copies.into_iter().for_each(|(to, from)| self.copy(to, from, 0));
         }
     }
 

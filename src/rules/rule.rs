@@ -174,6 +174,13 @@ impl Rule {
         crate::syntax::with_comment(&self.source.text, self.heading.span)
     }
 
+    /// Where a span of its file lies in [`Self::text`], if it does.
+    pub(crate) fn range_in_text(&self, span: Span) -> Option<std::ops::Range<usize>> {
+        let (end, length) = (self.heading.span.end as usize, self.text().len());
+        let start = (span.start as usize).checked_sub(end - length).filter(|_| span.end as usize <= end)?;
+        Some(start..start + (span.end - span.start) as usize)
+    }
+
     /// Whether it is a user's instruction, whose patterns are derived from its meaning.
     pub(crate) fn is_instruction(&self) -> bool {
         self.excerpt(self.heading.span).starts_with("instruction")

@@ -53,7 +53,8 @@ impl TraceEvent {
         self.rule_place.as_deref()
     }
 
-    /// The nodes that matched, such as `(mul t1, 8)`. A pass over machine code gives none.
+    /// The nodes that matched, such as `(mul t1, 8)`. For a pass over machine code, the instructions, if there are any
+    /// before or after.
     pub fn before(&self) -> Option<&str> {
         self.terms.as_ref().map(|[before, _]| &**before)
     }
@@ -88,7 +89,10 @@ fn decision(entry: Entry) -> Option<TraceEvent> {
             let terms = [selection.term.clone(), selection.instructions.join("; ")];
             (TraceStage::Select, &*selection.rule.name, Some(terms), selection.node.line)
         }
-        Event::Note { name, line, refusal: None, .. } => (TraceStage::MachinePass, *name, None, *line),
+        Event::Note(note) if note.refusal.is_none() && !note.is_routine => {
+            let terms = [&note.before, &note.after].map(|insts| insts.join("; "));
+            (TraceStage::MachinePass, note.name, Some(terms).filter(|terms| *terms != ["", ""]), note.line)
+        }
         _ => return None,
     };
     Some(TraceEvent {

@@ -2,11 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::ops::Range;
 
-use super::annotate::Mark;
+use super::history::History;
 use crate::dag::NodeId;
 use crate::mir::BlockId;
-use crate::rules::Rule;
+use crate::rules::{Form, Rule};
+use crate::support::index::index_type;
+
+index_type! {
+    /// A rewrite, a selection or a note of a pass, within its function.
+    StepId, "step"
+}
 
 /// A point at which a block's DAG can be seen whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -40,6 +47,11 @@ pub(crate) struct Record {
     pub(super) rewrites: u64,
     /// The bytes of its stack frame, and whether dynamic allocations add to them.
     pub(super) frame: Option<(u64, bool)>,
+    /// The bytes of its code, and whether that figure is exact.
+    pub(super) size: (u64, bool),
+    pub(super) history: History,
+    /// For the page: each line of its IR, and what to say if that turns out to have no step.
+    pub(super) excuses: Vec<(usize, &'static str)>,
     /// How often each name fired.
     pub(super) counts: BTreeMap<String, u64>,
     /// The cases that fired: each one's rule, and where it starts in its file.
@@ -50,6 +62,15 @@ impl Record {
     /// The function's name, the bytes of its frame, and whether it has dynamic allocations, if counts were kept.
     pub(crate) fn frame(&self) -> Option<(&str, u64, bool)> {
         self.frame.map(|(bytes, is_dynamic)| (&*self.function, bytes, is_dynamic))
+    }
+
+    pub(super) fn count(&self, name: &str) -> u64 {
+        self.counts.get(name).copied().unwrap_or(0)
+    }
+
+    /// Replaces the estimate of its size, if `size_of` knows the function's symbol.
+    pub(crate) fn measure(&mut self, size_of: impl FnOnce(&str) -> Option<u64>) {
+        self.size = size_of(&self.function).map_or(self.size, |bytes| (bytes, true));
     }
 }
 
@@ -77,28 +98,62 @@ pub(super) enum Event {
         guard: String,
     },
     Selection(Box<Selection>),
-    /// A pass over machine code has made a named rewrite, or has a reason not to.
-    Note {
-        pass: &'static str,
-        name: &'static str,
-        line: usize,
-        refusal: Option<&'static str>,
-    },
+    Note(Box<PassNote>),
     /// The function after a pass.
     Pass {
         name: &'static str,
         text: String,
     },
-    /// A line of the function's assembly. `makers` are the positions of the selections that it may come from.
-    Code {
-        text: String,
+    Code(Box<Code>),
+    /// A block of the finished code. `size` counts instructions, which come from the DAGs of `sources`.
+    Layout {
+        id: BlockId,
+        size: usize,
+        frequency: f32,
+        sources: Vec<BlockId>,
+    },
+    /// A line of IR that no step is about.
+    Unused {
         line: usize,
-        makers: Vec<usize>,
+        reason: &'static str,
     },
     Finding {
         line: usize,
         finding: Finding,
     },
+}
+
+/// A pass over machine code has made a named rewrite, or has a reason not to.
+#[derive(Debug, Default)]
+pub(super) struct PassNote {
+    pub(super) id: StepId,
+    pub(super) pass: &'static str,
+    pub(super) name: &'static str,
+    /// The place in the source that it is chiefly about, the line of that, and the lines of all its instructions.
+    pub(super) offset: u32,
+    pub(super) line: usize,
+    pub(super) lines: Vec<usize>,
+    pub(super) refusal: Option<&'static str>,
+    pub(super) before: Vec<String>,
+    pub(super) after: Vec<String>,
+    pub(super) reason: Option<String>,
+    /// The reason is this note's own, and not that of every rewrite of its name.
+    pub(super) is_explained: bool,
+    pub(super) is_optional: bool,
+    /// It is about copies and jumps that have come or gone, or about an instruction that has taken its final form.
+    pub(super) is_routine: bool,
+}
+
+/// A line of the function's assembly.
+#[derive(Debug)]
+pub(super) struct Code {
+    pub(super) text: String,
+    pub(super) block: BlockId,
+    /// For an instruction: its comment, its lines of IR, and the steps that have made it, oldest first.
+    pub(super) what: Option<String>,
+    pub(super) line: usize,
+    pub(super) lines: Vec<usize>,
+    pub(super) steps: Vec<StepId>,
 }
 
 impl Event {
@@ -134,6 +189,9 @@ pub(crate) enum Kind {
 
 #[derive(Debug)]
 pub(crate) struct Rewrite {
+    pub(super) id: StepId,
+    /// Those of the nodes that it has replaced.
+    pub(super) lines: Vec<usize>,
     pub(super) kind: Kind,
     /// Its place among the function's combines, from 1.
     pub(super) number: Option<u64>,
@@ -165,6 +223,9 @@ impl fmt::Display for Summary {
 
 #[derive(Debug)]
 pub(super) struct Selection {
+    pub(super) id: StepId,
+    /// Those whose work it does.
+    pub(super) lines: Vec<usize>,
     pub(super) rule: Citation,
     /// The rules whose cases have matched the pattern's fragments.
     pub(super) fragments: Vec<Citation>,
@@ -173,7 +234,6 @@ pub(super) struct Selection {
     pub(super) folded: Vec<NodeId>,
     pub(super) term: String,
     pub(super) instructions: Vec<String>,
-    pub(super) made: Vec<Mark>,
 }
 
 impl Selection {
@@ -224,15 +284,27 @@ pub(crate) struct Citation {
     pub(crate) name: String,
     /// `file:line`, and the text there.
     definition: Option<(String, String)>,
+    /// Where in that text the case that has fired is.
+    case: Option<Range<usize>>,
 }
 
 impl Citation {
     pub(super) fn of(rule: &Rule) -> Self {
-        Self { name: rule.name.clone(), definition: Some((rule.place(), rule.text().into())) }
+        Self { name: rule.name.clone(), definition: Some((rule.place(), rule.text().into())), case: None }
+    }
+
+    pub(super) fn of_case(rule: &Rule, form: &Form) -> Self {
+        Self { case: rule.range_in_text(form.place), ..Self::of(rule) }
+    }
+
+    /// As the page's script counts: in the units of UTF-16.
+    pub(super) fn case(&self) -> Option<[usize; 2]> {
+        let (text, case) = (self.text()?, self.case.as_ref()?);
+        Some([case.start, case.end].map(|end| text[..end].encode_utf16().count()))
     }
 
     pub(super) fn built_in(name: &str) -> Self {
-        Self { name: name.into(), definition: None }
+        Self { name: name.into(), definition: None, case: None }
     }
 
     pub(crate) fn place(&self) -> Option<&str> {
@@ -300,6 +372,14 @@ pub(crate) fn patterns(records: &[Record]) -> impl Iterator<Item = &Citation> {
     selections.flat_map(|selection| selection.rules())
 }
 
+/// Each function, with the name of a rewrite of a pass that was made in it and that can be disabled. They may repeat.
+pub(crate) fn optional_rewrites(records: &[Record]) -> impl Iterator<Item = (&str, &'static str)> {
+    entries(records).filter_map(|entry| match entry.event {
+        Event::Note(note) if note.is_optional && note.refusal.is_none() => Some((entry.function, note.name)),
+        _ => None,
+    })
+}
+
 /// The events of a module, in order.
 pub(super) fn entries(records: &[Record]) -> impl Iterator<Item = Entry<'_>> {
     let mut total = 0;
@@ -309,7 +389,7 @@ pub(super) fn entries(records: &[Record]) -> impl Iterator<Item = Entry<'_>> {
         record.events.iter().map(move |event| {
             match event {
                 Event::Block { name, .. } => block = name,
-                Event::Note { .. } | Event::Pass { .. } | Event::Code { .. } => block = "",
+                Event::Note(_) | Event::Pass { .. } | Event::Code(_) | Event::Layout { .. } => block = "",
                 _ => {}
             }
             Entry { function: &record.function, block, earlier, event }

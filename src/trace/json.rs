@@ -5,7 +5,7 @@ use std::fmt::{Result, Write};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::event::{Citation, Entry, Event, Finding, Kind, Nearness, Node};
+use super::event::{Citation, Code, Entry, Event, Finding, Kind, Nearness, Node, Record};
 use crate::dag::NodeId;
 
 /// Goes up when a field changes its meaning or goes away.
@@ -20,8 +20,17 @@ pub(super) fn count(name: &str, count: u64) -> String {
     format!("{}\n", json!({ "event": "count", "name": name, "count": count }))
 }
 
-pub(super) fn frame(function: &str, bytes: u64, is_dynamic: bool) -> String {
-    format!("{}\n", json!({ "event": "frame", "function": function, "bytes": bytes, "dynamic": is_dynamic }))
+pub(super) fn frame(record: &Record, (bytes, is_dynamic): (u64, bool)) -> String {
+    let frame = json!({
+        "event": "frame",
+        "function": record.function,
+        "bytes": bytes,
+        "dynamic": is_dynamic,
+        "code": record.size.0,
+        "spills": record.count("spill"),
+        "reloads": record.count("reload"),
+    });
+    format!("{frame}\n")
 }
 
 pub(super) fn object(entry: Entry) -> Value {
@@ -35,6 +44,9 @@ pub(super) fn object(entry: Entry) -> Value {
         Event::Visit(visited) => json!({ "event": "visit", "node": node(visited) }),
         Event::Rewrite(rewrite) => json!({
             "event": if rewrite.kind == Kind::Legalization { "legalize" } else { "combine" },
+            "id": rewrite.id.0,
+            "lines": rewrite.lines,
+            "case": rewrite.rule.case(),
             "number": entry.number(rewrite),
             "rule": rule(&rewrite.rule),
             "demanded": if let Kind::Demanded(mask) = rewrite.kind { Some(format!("{mask:#x}")) } else { None },
@@ -48,6 +60,9 @@ pub(super) fn object(entry: Entry) -> Value {
         }
         Event::Selection(selection) => json!({
             "event": "select",
+            "id": selection.id.0,
+            "lines": selection.lines,
+            "case": selection.rule.case(),
             "rule": rule(&selection.rule),
             "fragments": selection.fragments.iter().map(rule).collect::<Vec<_>>(),
             "node": node(&selection.node),
@@ -55,11 +70,30 @@ pub(super) fn object(entry: Entry) -> Value {
             "summary": selection.term,
             "instructions": selection.instructions,
         }),
-        Event::Note { pass, name, line, refusal } => {
-            json!({ "event": "note", "pass": pass, "name": name, "line": line, "refusal": refusal })
-        }
+        Event::Note(note) => json!({
+            "event": "note",
+            "id": note.id.0,
+            "pass": note.pass,
+            "name": note.name,
+            "line": note.line,
+            "lines": note.lines,
+            "refusal": note.refusal,
+            "before": note.before,
+            "after": note.after,
+            "reason": note.reason,
+            "routine": note.is_routine,
+        }),
         Event::Pass { name, text } => json!({ "event": "pass", "pass": name, "text": text }),
-        Event::Code { text, line, makers } => json!({ "event": "code", "text": text, "line": line, "makers": makers }),
+        Event::Code(code) => {
+            let Code { text, block, what, line, lines, steps } = &**code;
+            let steps: Value = steps.iter().map(|step| step.0).collect();
+            json!({ "event": "code", "text": text, "number": block.0, "what": what, "line": line, "lines": lines, "steps": steps })
+        }
+        Event::Layout { id, size, frequency, sources } => {
+            let sources: Value = sources.iter().map(|source| source.0).collect();
+            json!({ "event": "layout", "number": id.0, "size": size, "frequency": frequency, "sources": sources })
+        }
+        Event::Unused { line, reason } => json!({ "event": "unused", "line": line, "reason": reason }),
         Event::Finding { line, finding: Finding { nearness, message, notes, .. } } => {
             json!({ "event": "finding", "used": *nearness == Nearness::Used, "line": line, "message": message, "notes": notes })
         }

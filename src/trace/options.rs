@@ -15,6 +15,8 @@ pub(super) enum Topic {
     Legalize,
     /// The named rewrites of the passes over machine code
     Passes,
+    /// The values that are spilled or split and why, and each spill, reload and copy
+    Regalloc,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -39,7 +41,7 @@ pub(crate) struct Options {
     /// Say where a rule or an instruction was nearly used, and what stopped it
     #[arg(long, value_name = "RULE|MNEMONIC")]
     pub(crate) why_not: Option<String>,
-    /// Comment each instruction with its pattern and its line of IR
+    /// Comment each instruction with its history and its line of IR
     #[arg(long)]
     pub(super) annotate: bool,
     /// Print the whole trace
@@ -60,13 +62,13 @@ pub(crate) struct Options {
     /// How to print the trace
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub(super) trace_format: Format,
-    /// Report how often each rule and pattern fired
+    /// Report how often each rule fired, and each function's bytes, spills and reloads
     #[arg(long)]
     pub(crate) stats: bool,
     /// Count as for `stats`, without the report.
     #[arg(skip)]
     pub(crate) keeps_counts: bool,
-    /// Turn a combine or a pattern off, everywhere or in one function
+    /// Turn a combine, a pattern, a pass or one of its rewrites off, everywhere or in one function
     #[arg(long, value_name = "NAME[@FUNCTION]", value_delimiter = ',')]
     pub(crate) disable_rule: Vec<String>,
     /// Make only the module's first N combines

@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const FINDINGS = 1 << 8;
         /// What each rewrite changes, and each line of assembly.
         const PAGE = 1 << 9;
+        const ALLOCATION = 1 << 10;
+        const COMMENTS = 1 << 11;
     }
 }
 
@@ -44,8 +46,10 @@ impl<'a> Plan<'a> {
             (Interest::VISITS, options.debugs(Topic::Dagcombine)),
             (Interest::COMBINES, explains(Topic::Dagcombine)),
             (Interest::LEGALIZATION, explains(Topic::Legalize)),
-            (Interest::SELECTION, explains(Topic::Isel) || options.annotate),
-            (Interest::NOTES, explains(Topic::Passes) && options.trace_format != Format::Page),
+            (Interest::SELECTION, explains(Topic::Isel)),
+            (Interest::COMMENTS, options.annotate),
+            (Interest::ALLOCATION, options.debugs(Topic::Regalloc)),
+            (Interest::NOTES, explains(Topic::Passes)),
             (Interest::PASSES, !options.print_after.is_empty()),
             (Interest::COUNTS, options.stats || options.keeps_counts),
             (Interest::FINDINGS, options.why_not.is_some()),
@@ -130,19 +134,16 @@ impl<'a> Plan<'a> {
                 _ => format!("{count:8} {name}\n"),
             };
         }
-        for (function, bytes, is_dynamic) in records.iter().filter(|_| self.options.stats).filter_map(Record::frame) {
-            out += &match self.options.trace_format {
-                Format::Json => json::frame(function, bytes, is_dynamic),
-                _ if is_dynamic => format!("{bytes:8} bytes of stack in @{function}, and dynamic allocations\n"),
-                _ => format!("{bytes:8} bytes of stack in @{function}\n"),
-            };
+        for record in records.iter().filter(|_| self.options.stats) {
+            let Some(frame) = record.frame else { continue };
+            out += &if self.options.is_json() { json::frame(record, frame) } else { text::frame(record, frame) };
         }
         Ok(out)
     }
 
     pub(super) fn events(&self, records: &[Record]) -> String {
-        let shows_selection = self.options.explain || self.options.debugs(Topic::Isel);
-        let entries = entries(records).filter(|entry| shows_selection || !matches!(entry.event, Event::Selection(_)));
+        let is_routine = |event: &Event| matches!(event, Event::Note(note) if note.is_routine);
+        let entries = entries(records).filter(|entry| !is_routine(entry.event));
         let mut out = String::new();
         let written = match self.options.trace_format {
             Format::Json => json::write(&mut out, &self.source.name, entries),

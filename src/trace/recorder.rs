@@ -1,16 +1,21 @@
 //! What the stages report to. Each entry point tests one flag, and keeps the rest of its work out of line.
 
-use super::annotate::{self, Makers};
+use std::collections::BTreeSet;
+
 use super::changes::Shadow;
 use super::event::{Citation, Event, Finding, Kind, Node, Record, Rewrite, Selection, Stage, Summary};
+use super::history::{Step, Sweep};
+use super::lines::Lines;
+use super::listing;
 use super::options::Topic;
 use super::plan::{Interest, Plan};
 use super::terms;
 use super::why_not::Watcher;
 use crate::dag::{Dag, NodeId, Op, Order, Printer};
-use crate::hooks::{Context, Emitter};
+use crate::hooks::{Context, Emitted, Emitter};
+use crate::ir::Body;
 use crate::mc::SymbolId;
-use crate::mir::{self, BlockId, Function, Inst};
+use crate::mir::{self, BlockId, Function, Notes};
 use crate::rules::{Form, Match, Miss, Phases, Rule};
 use crate::support::diagnostic::Problem;
 use crate::support::index::Idx;
@@ -36,6 +41,11 @@ pub(crate) struct Trace<'a> {
     /// The nodes numbered from here on have not been reported.
     first_new: usize,
     shadow: Shadow,
+    /// Of the current block.
+    block: BlockId,
+    lines: Lines,
+    /// The case that has fired last.
+    case: Option<Citation>,
     watcher: Option<Box<Watcher<'a>>>,
 }
 
@@ -62,6 +72,9 @@ impl<'a> Trace<'a> {
             record,
             first_new: 0,
             shadow: Shadow::default(),
+            block: BlockId(0),
+            lines: Lines::default(),
+            case: None,
             watcher,
         }
     }
@@ -70,9 +83,34 @@ impl<'a> Trace<'a> {
         self.record
     }
 
-    /// Notes the size of the finished frame.
-    pub(crate) fn frame(&mut self, frame: &mir::Frame) {
-        self.record.frame = self.interest.contains(Interest::COUNTS).then(|| (frame.deepest(), frame.is_dynamic));
+    /// Where the passes over a function's machine code are to report.
+    pub(crate) fn notes(&self) -> Notes {
+        let is_disabled = |name| self.disabled.contains(&name);
+        let rewrites =
+            mir::Rewrite::all(self.context.target.rewrites()).take(if self.holds_back { usize::MAX } else { 0 });
+        let disabled = rewrites.filter(|rewrite| is_disabled(rewrite.name) || is_disabled(rewrite.pass));
+        let length = (!self.interest.is_empty()).then_some(self.plan.source.text.len() as u32);
+        Notes::new(disabled.map(|rewrite| rewrite.name).collect(), length)
+    }
+
+    /// Takes a function up again after the outliner, which may have made it.
+    pub(crate) fn resume(&mut self, function: &mut Function) {
+        if !function.notes.are_kept() {
+            function.notes = self.notes();
+        }
+        self.passed("outline", function);
+    }
+
+    /// The function lacks only its encoding.
+    pub(crate) fn sum_up(&mut self, function: &Function) {
+        if self.interest.contains(Interest::COUNTS) {
+            let code = (0..function.layout.len()).flat_map(|position| function.code(position));
+            self.record.size.0 = code.map(|inst| u64::from(self.context.target.cost(inst).bytes)).sum();
+            self.record.frame = Some((function.frame.deepest(), function.frame.is_dynamic));
+        }
+        if self.interest.contains(Interest::PAGE) {
+            self.record.sum_up(function);
+        }
     }
 
     /// Adds the trace so far to the error that has ended it.
@@ -102,14 +140,23 @@ impl<'a> Trace<'a> {
     /// A case of a rule has matched, and is about to be applied.
     #[inline]
     pub(crate) fn fired(&mut self, rule: &Rule, form: &Form) {
+        if !self.interest.is_empty() {
+            self.record_case(rule, form);
+        }
+    }
+
+    #[cold]
+    fn record_case(&mut self, rule: &Rule, form: &Form) {
+        self.case = Some(Citation::of_case(rule, form));
         if self.interest.contains(Interest::COUNTS) {
             self.record.cases.insert((rule.name.clone(), form.place.start));
         }
     }
 
     #[inline]
-    pub(crate) fn begin_block<'n>(&mut self, id: BlockId, name: impl FnOnce() -> &'n str) {
-        if !self.interest.is_empty() {
+    pub(crate) fn begin_block<'n>(&mut self, id: BlockId, function: &mut Function, name: impl FnOnce() -> &'n str) {
+        if let Some(log) = function.notes.log() {
+            (self.block, self.lines) = (id, Lines::new(log.nodes.drain(..)));
             let name = Some(name()).filter(|name| !name.is_empty()).map_or(id.to_string(), String::from);
             self.record.events.push(Event::Block { id, name });
         }
@@ -123,9 +170,11 @@ impl<'a> Trace<'a> {
     }
 
     /// The last block has been selected.
-    pub(crate) fn end_blocks(&mut self, function: &mut Function) {
+    pub(crate) fn end_blocks(&mut self, body: &Body) {
         self.plan.spend(self.record.rewrites);
-        function.notes.are_kept = self.interest.intersects(Interest::NOTES | Interest::COUNTS | Interest::FINDINGS);
+        if self.interest.contains(Interest::PAGE) {
+            self.record.excuses = listing::excuses(body, self.plan.source);
+        }
     }
 
     #[inline]
@@ -168,9 +217,17 @@ impl<'a> Trace<'a> {
         }
     }
 
+    /// `node` has turned out to be the same as the older `twin`, which has replaced it.
+    #[inline]
+    pub(crate) fn merged(&mut self, dag: &Dag, node: NodeId, twin: NodeId) {
+        if !self.interest.is_empty() {
+            self.lines.replaced(dag, node, twin);
+        }
+    }
+
     /// The emitter's node has become its instructions from `start` on.
     #[inline]
-    pub(crate) fn selected(&mut self, choice: Choice, emitter: &Emitter, start: usize) {
+    pub(crate) fn selected(&mut self, choice: Choice, emitter: &mut Emitter, start: usize) {
         if !self.interest.is_empty() {
             self.record_selection(choice, emitter, start);
         }
@@ -185,18 +242,17 @@ impl<'a> Trace<'a> {
     }
 
     /// What is to be shown each line of the function's assembly, if anything is. It gives the line's comment.
-    pub(crate) fn annotator(&mut self) -> Option<impl FnMut(&Inst, &str) -> Option<String>> {
-        let is_for_page = self.interest.contains(Interest::PAGE);
-        let is_wanted = is_for_page || self.plan.options.annotate && !self.interest.is_empty();
-        let makers = is_wanted.then(|| Makers::new(&self.record.events))?;
-        Some(move |inst: &Inst, text: &str| {
-            let is_instruction = text.strip_prefix('\t').is_some_and(|it| it.starts_with(char::is_alphabetic));
-            let (line, makers) = if is_instruction { (self.line(inst.origin), makers.of(inst)) } else { (0, &[][..]) };
-            if is_for_page {
-                self.record.events.push(Event::Code { text: text.into(), line, makers: makers.into() });
-            }
-            (is_instruction && !is_for_page).then(|| annotate::comment(inst, &self.record.events, makers, line))
-        })
+    pub(crate) fn annotator(&mut self) -> Option<impl FnMut(BlockId, Emitted, &str) -> Option<String>> {
+        let (is_for_page, record) = (self.interest.contains(Interest::PAGE), &mut self.record);
+        self.interest.intersects(Interest::PAGE | Interest::COMMENTS).then_some(
+            move |block, emitted: Emitted, text: &str| {
+                if !is_for_page {
+                    return record.comment(emitted, text);
+                }
+                record.list(block, emitted, text);
+                None
+            },
+        )
     }
 
     #[cold]
@@ -217,6 +273,9 @@ impl<'a> Trace<'a> {
     #[cold]
     fn record_stage(&mut self, stage: Stage, dag: &Dag) {
         self.first_new = dag.len();
+        if matches!(stage, Stage::Typed | Stage::Final) {
+            self.lines.catch_up(dag);
+        }
         self.watcher.iter_mut().for_each(|watcher| watcher.stage(stage, dag));
         let options = self.plan.options;
         if options.debugs(Topic::Isel) || options.print_dag.contains(&stage) {
@@ -253,6 +312,7 @@ impl<'a> Trace<'a> {
         let first_new = std::mem::replace(&mut self.first_new, dag.len());
         let is_combine = kind != Kind::Legalization;
         self.count(name);
+        let replaced = self.lines.replaced(dag, before, after);
         let is_kept = self.interest.contains(if is_combine { Interest::COMBINES } else { Interest::LEGALIZATION });
         if !is_kept && self.watcher.is_none() {
             return;
@@ -266,7 +326,10 @@ impl<'a> Trace<'a> {
         let was = terms::term(printer, before, &|id| !dag.is_live(id));
         let is = terms::term(printer, after, &|id| id.index() >= first_new);
         let is = if after.index() < first_new && after != before { terms::name(printer, after) } else { is };
+        let lines = self.lines_at(replaced.into_iter().chain([dag[before].origin]));
         let rewrite = Rewrite {
+            id: self.record.history.add(Step { lines: lines.clone(), ..Step::default() }),
+            lines,
             kind,
             number: is_combine.then_some(self.record.rewrites),
             rule: self.cite(name),
@@ -283,64 +346,82 @@ impl<'a> Trace<'a> {
     }
 
     #[cold]
-    fn record_selection(&mut self, choice: Choice, emitter: &Emitter, start: usize) {
-        let context = self.context;
-        let (name, parts) = match choice {
-            Choice::Native(name) => (name, Vec::new()),
+    fn record_selection(&mut self, choice: Choice, emitter: &mut Emitter, start: usize) {
+        let (rule, parts, folded_load) = match choice {
+            Choice::Native(name) => (self.cite(name), Vec::new(), None),
             Choice::Pattern(rule, form, found) => {
+                let (context, mut parts) = (self.context, Vec::new());
+                for (rule, form, node) in context.matcher().parts(form, found) {
+                    self.fired(rule, form);
+                    parts.push((Citation::of(rule), node));
+                }
                 self.fired(rule, form);
-                (
-                    &*rule.name,
-                    context
-                        .matcher()
-                        .parts(form, found)
-                        .into_iter()
-                        .map(|(rule, form, node)| {
-                            self.fired(rule, form);
-                            (Citation::of(rule), node)
-                        })
-                        .collect(),
-                )
+                (Citation::of_case(rule, form), parts, form.folded_load.map(|slot| found.node(slot)))
             }
         };
-        self.count(name);
-        parts.iter().for_each(|(part, _): &(Citation, _)| self.count(&part.name));
-        if !self.interest.intersects(Interest::SELECTION | Interest::FINDINGS) {
-            return;
-        }
-        let rule = self.cite(name);
+        self.count(&rule.name);
+        parts.iter().for_each(|(part, _)| self.count(&part.name));
         self.watcher.iter_mut().for_each(|watcher| watcher.selected(&rule, &parts, emitter, start));
+        let fragments: Vec<_> = parts.into_iter().map(|(part, _)| part).collect();
+
+        let (dag, node) = (emitter.dag, emitter.node);
+        let names: Vec<_> = fragments.iter().map(|fragment| &*fragment.name).collect();
+        let title =
+            if names.is_empty() { rule.name.clone() } else { format!("{} with {}", rule.name, names.join(", ")) };
+        let (line, lines) = (self.line(dag[node].origin), self.lines_at(self.lines.selected(emitter, folded_load)));
+        let history = &mut self.record.history;
+        let id = history.add(Step { title, line, lines: lines.clone(), block: Some(self.block), ..Step::default() });
+        history.values.name_registers(emitter.regs[node].zip(self.lines.value(node)));
+        for inst in &mut emitter.insts[start..] {
+            history.values.place_results(inst, dag[node].origin);
+            history.adopt(inst, id, emitter.function.notes.log().expect("notes are kept"));
+        }
         if !self.interest.contains(Interest::SELECTION) {
             return;
         }
-        let dag = emitter.dag;
         let is_folded = |id| !emitter.is_needed(id) && !dag[id].op.is_chained();
         let printer = self.context.code_printer(emitter.function);
         let selection = Selection {
+            id,
+            lines,
             rule,
-            fragments: parts.into_iter().map(|(part, _)| part).collect(),
-            node: self.node(dag, emitter.node),
-            folded: terms::opened(dag, emitter.node, &is_folded),
-            term: terms::term(self.printer(dag), emitter.node, &is_folded),
+            fragments,
+            node: self.node(dag, node),
+            folded: terms::opened(dag, node, &is_folded),
+            term: terms::term(self.printer(dag), node, &is_folded),
             instructions: emitter.insts[start..].iter().map(|inst| printer.inst(inst)).collect(),
-            made: emitter.insts[start..].iter().map(annotate::mark).collect(),
         };
         self.record.events.push(Event::Selection(Box::new(selection)));
     }
 
     #[cold]
     fn record_pass(&mut self, pass: &'static str, function: &mut Function) {
-        for note @ mir::Note { name, origin, refusal } in function.notes.take() {
-            let finding = self.watcher.as_ref().and_then(|watcher| watcher.noted(pass, note));
-            finding.into_iter().for_each(|finding| self.record_finding(finding));
-            self.count(&refusal.map_or(name.into(), |reason| format!("{name} refused: {reason}")));
-            if self.interest.contains(Interest::NOTES) {
-                self.record.events.push(Event::Note { pass, name, line: self.line(origin), refusal });
+        let sweep = Sweep { history: &mut self.record.history, context: self.context, source: self.plan.source, pass };
+        for note in sweep.run(function) {
+            if !note.is_routine {
+                let finding = self.watcher.as_ref().and_then(|watcher| watcher.noted(&note));
+                finding.into_iter().for_each(|finding| self.record_finding(finding));
+                self.count(&note.refusal.map_or(note.name.into(), |reason| format!("{} refused: {reason}", note.name)));
+            }
+            let topics = match pass {
+                "regalloc" if note.is_explained => Interest::ALLOCATION | Interest::NOTES,
+                "regalloc" => Interest::ALLOCATION,
+                _ => Interest::NOTES,
+            };
+            if self.interest.intersects(topics | Interest::PAGE) {
+                self.record.events.push(Event::Note(Box::new(note)));
             }
         }
         if self.plan.options.print_after.iter().any(|wanted| wanted == pass || wanted == "all") {
             self.record.events.push(Event::Pass { name: pass, text: self.context.code_printer(function).to_string() });
         }
+    }
+
+    /// In order, each once.
+    fn lines_at(&self, offsets: impl IntoIterator<Item = u32>) -> Vec<usize> {
+        let lines: BTreeSet<_> =
+            offsets.into_iter().map(|offset| self.line(offset)).filter(|&line| line != 0).collect();
+        lines.into_iter().collect()
     }
 
     fn count(&mut self, name: &str) {
@@ -355,6 +436,9 @@ impl<'a> Trace<'a> {
     }
 
     fn cite(&self, name: &str) -> Citation {
+        if let Some(case) = self.case.as_ref().filter(|case| case.name == name) {
+            return case.clone();
+        }
         let rule = self.context.rules.rules.iter().find(|rule| rule.name == name);
         rule.map_or_else(|| Citation::built_in(name), Citation::of)
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{Result, Write};
 
-use super::event::{Entry, Event, Kind, Rewrite};
+use super::event::{Entry, Event, Kind, PassNote, Record, Rewrite};
 
 pub(super) fn write<'a>(out: &mut String, entries: impl Iterator<Item = Entry<'a>>, is_verbose: bool) -> Result {
     let (mut place, mut visited) = (None, None);
@@ -10,7 +10,11 @@ pub(super) fn write<'a>(out: &mut String, entries: impl Iterator<Item = Entry<'a
         let Entry { function, block, event, .. } = entry;
         let separator = if block.is_empty() { "" } else { ":" };
         match event {
-            Event::Block { .. } | Event::Code { .. } | Event::Finding { .. } => {}
+            Event::Block { .. }
+            | Event::Code(_)
+            | Event::Layout { .. }
+            | Event::Unused { .. }
+            | Event::Finding { .. } => {}
             Event::Dag { stage, size, nodes, .. } => {
                 place = Some((function, block));
                 start_paragraph(out);
@@ -90,10 +94,34 @@ fn explain(out: &mut String, entry: Entry) -> Result {
                 selection.node.line, selection.rule, selection.term
             )
         }
-        Event::Note { pass, name, line, refusal: None } => writeln!(out, "  line {line}: {name} (pass {pass})"),
-        Event::Note { pass, name, line, refusal: Some(reason) } => {
-            writeln!(out, "  line {line}: no {name} (pass {pass}): {reason}")
-        }
+        Event::Note(note) => explain_note(out, note),
         _ => Ok(()),
     }
+}
+
+fn explain_note(out: &mut String, note: &PassNote) -> Result {
+    let PassNote { pass, name, line, before, after, .. } = note;
+    let place = if *line == 0 { String::new() } else { format!("line {line}: ") };
+    let side = |insts: &[String]| if insts.is_empty() { "nothing".into() } else { insts.join("; ") };
+    match (note.refusal, &note.reason) {
+        (Some(reason), _) => writeln!(out, "  {place}no {name} (pass {pass}): {reason}"),
+        (_, Some(reason)) if note.is_explained => writeln!(out, "  {name} {reason}"),
+        _ if before.is_empty() && after.is_empty() => writeln!(out, "  {place}{name} (pass {pass})"),
+        _ if before.is_empty() => writeln!(out, "  {place}{name} (pass {pass}): {}", side(after)),
+        _ => writeln!(out, "  {place}{name} (pass {pass}): {} => {}", side(before), side(after)),
+    }
+}
+
+/// The lines of `-stats` about one function.
+pub(super) fn frame(record: &Record, (stack, is_dynamic): (u64, bool)) -> String {
+    let (function, (code, is_exact)) = (&record.function, record.size);
+    let [spills, reloads] = ["spill", "reload"].map(|name| match record.count(name) {
+        1 => format!("1 {name}"),
+        count => format!("{count} {name}s"),
+    });
+    let (roughly, dynamic) =
+        (if is_exact { "" } else { ", roughly," }, if is_dynamic { ", and dynamic allocations" } else { "" });
+    format!(
+        "{code:8} bytes of code{roughly} in @{function}, with {spills} and {reloads}\n{stack:8} bytes of stack in @{function}{dynamic}\n"
+    )
 }

@@ -37,6 +37,7 @@ pub(super) fn merge_subtractions(function: &mut Function) {
             let later = (at + 1..insts.len().min(at + WINDOW))
                 .take_while(|&other| !insts[other].effects.contains(Effects::CALL));
             if let Some(twin) = earlier.chain(later).find(is_twin) {
+                function.notes.rewrote("merge_into_subs", [insts[at].origin, insts[twin].origin]);
                 let (result, mut merged) = (take(&mut insts[twin]).operands[0], take(&mut insts[at]));
                 merged.operands[0] = result;
                 insts[at.min(twin)] = merged;
@@ -56,7 +57,10 @@ pub(super) fn drop_repeated_comparisons(function: &mut Function) {
     for &id in &function.layout {
         let (block, mut held) = (&mut function.blocks[id], inherited[id].take());
         block.insts.retain(|inst| {
-            if held.as_ref().is_some_and(|held| held.opcode == inst.opcode && held.operands == inst.operands) {
+            if let Some(held) =
+                held.as_ref().filter(|held| held.opcode == inst.opcode && held.operands == inst.operands)
+            {
+                function.notes.rewrote("drop_comparison", [held.origin, inst.origin]);
                 return false;
             }
             let changes_input = |held: &Inst| held.uses().any(|reg| writes(inst, reg));

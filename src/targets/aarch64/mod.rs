@@ -22,6 +22,7 @@ mod pairing;
 mod probes;
 mod pseudos;
 mod registers;
+mod rewrites;
 mod select;
 pub(super) mod simulation;
 mod tables;
@@ -35,7 +36,7 @@ use crate::dag::Extension;
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Property, Settings, Target};
 use crate::ir::ModuleFlags;
 use crate::mc::{Expr, Features, Label, Operator, Reference, Table};
-use crate::mir::{Function, Goal};
+use crate::mir::{Function, Goal, Rewrite};
 use crate::rules::meaning::HalvesTable;
 
 pub(super) static BACKEND: Backend = Backend { isa: &isa::InstructionSet, data_layout, rows: verdicts::rows, create };
@@ -48,6 +49,10 @@ struct AArch64 {
 }
 
 impl Target for AArch64 {
+    fn rewrites(&self) -> &'static [Rewrite] {
+        rewrites::REWRITES
+    }
+
     fn own_passes(&self, point: PassPoint) -> &'static [OwnPass] {
         match point {
             PassPoint::AfterPlacement if self.features.contains(FIX_835769) => {
@@ -85,8 +90,12 @@ impl Target for AArch64 {
 fn polish(function: &mut Function, target: &dyn Target) {
     if function.goal != Goal::CompileTime {
         pairing::pair_transfers(function);
-        pairing::fold_steps(function);
-        flags::drop_repeated_comparisons(function);
+        if function.notes.allows("fold_step") {
+            pairing::fold_steps(function);
+        }
+        if function.notes.allows("drop_comparison") {
+            flags::drop_repeated_comparisons(function);
+        }
     }
     branch_protection::protect_branches(function);
     tables::narrow_entries(function, target);

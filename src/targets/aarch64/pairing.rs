@@ -6,7 +6,7 @@ use super::isa::op::{ADDX_I, SUBX_I};
 use super::isa::reg::{SP, ZR};
 use super::transfer::{self, Mode, Transfer};
 use crate::mc::Effects;
-use crate::mir::{Function, Inst, Operand, Reg, SlotKind};
+use crate::mir::{Function, Inst, Notes, Operand, Reg, SlotKind};
 use crate::passes::{close_gaps, take};
 
 /// How many instructions apart two may be.
@@ -30,7 +30,7 @@ pub(super) fn pair_transfers(function: &mut Function) {
         let mut has_gaps = false;
         for at in 0..block.insts.len() {
             if let Some(first) = Transfer::of(&block.insts[at]).filter(|it| !is_argument(it.base)) {
-                has_gaps |= pair_first(&mut block.insts[at..], first).is_some();
+                has_gaps |= pair_first(&mut block.insts[at..], first, &mut function.notes).is_some();
             }
         }
         if has_gaps {
@@ -40,8 +40,9 @@ pub(super) fn pair_transfers(function: &mut Function) {
 }
 
 /// Looks for a partner for the first of `insts`, and moves one of them to the other.
-fn pair_first(insts: &mut [Inst], first: Transfer) -> Option<()> {
+fn pair_first(insts: &mut [Inst], first: Transfer, notes: &mut Notes) -> Option<()> {
     let (pair, is_load) = (first.access.paired?, first.access.is_load());
+    let name = Some(if is_load { "pair_into_ldp" } else { "pair_into_stp" }).filter(|name| notes.allows(name))?;
     for at in 1..insts.len().min(WINDOW) {
         if (insts[0].effects | insts[at].effects).intersects(FENCES) {
             return None;
@@ -68,6 +69,7 @@ fn pair_first(insts: &mut [Inst], first: Transfer) -> Option<()> {
         moves.rotate_left(usize::from(!is_load));
         let Some((.., kept, gone)) = moves.into_iter().find(|it| can_move(it.0, it.1)) else { continue };
         values.rotate_left(usize::from(second.offset < first.offset));
+        notes.rewrote(name, [insts[0].origin, insts[at].origin]);
         take(&mut insts[gone]);
         insts[kept].opcode = pair;
         insts[kept].operands = [values[0], values[1], first.base, Operand::Imm(offset)].into();
@@ -118,8 +120,8 @@ pub(super) fn fold_steps(function: &mut Function) {
                 Some((user, transfer.with_writeback(&insts[user], mode, step)?))
             });
             if let Some((user, inst)) = folded {
-                insts[user] = inst;
-                take(&mut insts[at]);
+                insts[user] = Inst { origin: insts[user].origin, ..inst };
+                function.notes.rewrote("fold_step", [insts[user].origin, take(&mut insts[at]).origin]);
                 has_gaps = true;
             }
         }

@@ -136,8 +136,12 @@ impl Selection for AArch64 {
     }
 
     fn refine(&self, function: &mut Function) {
-        extensions::drop_needless_extensions(function, &self.halves);
-        flags::merge_subtractions(function);
+        if function.notes.allows("drop_extension") {
+            extensions::drop_needless_extensions(function, &self.halves);
+        }
+        if function.notes.allows("merge_into_subs") {
+            flags::merge_subtractions(function);
+        }
         pairing::pair_transfers(function);
     }
 }

@@ -80,11 +80,17 @@ fn transfer_slot(function: &mut Function) -> Operand {
 
 /// Each word of a double is selected on its own, with a store that the other may have made already.
 pub(super) fn drop_repeated_transfers(function: &mut Function) {
-    let Some(slot) = function.frame.transfer_slot.map(Operand::Slot) else { return };
+    let Some(slot) = function.frame.transfer_slot.filter(|_| function.notes.allows("drop_transfer")).map(Operand::Slot)
+    else {
+        return;
+    };
     for block in function.blocks.iter_mut() {
         let mut stored = None;
         block.insts.retain(|inst| match (inst.opcode, &inst.operands[..]) {
-            (FSD | SW, &[value, base, _]) if base == slot => stored.replace(value) != Some(value) || inst.opcode == SW,
+            (FSD | SW, &[value, base, _]) if base == slot => {
+                let is_repeat = stored.replace(value) == Some(value) && inst.opcode == FSD;
+                is_repeat.then(|| function.notes.rewrote("drop_transfer", [inst.origin])).is_none()
+            }
             _ => {
                 stored = stored.filter(|_| !inst.effects.contains(mc::Effects::CALL));
                 true

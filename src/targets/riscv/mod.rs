@@ -18,6 +18,7 @@ mod pairing;
 mod probes;
 mod pseudos;
 mod registers;
+mod rewrites;
 mod saves;
 mod select;
 mod selects;
@@ -33,6 +34,7 @@ use crate::dag::Extension;
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
 use crate::ir::verdicts::is_among;
 use crate::mc::{Expr, Features, Label, Reference, Table};
+use crate::mir::Rewrite;
 use crate::rules::meaning::HalvesTable;
 
 pub(super) static BACKEND: Backend = Backend { isa: &isa::InstructionSet, data_layout, rows: verdicts::rows, create };
@@ -51,6 +53,10 @@ pub(crate) struct RiscV {
 }
 
 impl Target for RiscV {
+    fn rewrites(&self) -> &'static [Rewrite] {
+        rewrites::REWRITES
+    }
+
     fn own_passes(&self, point: PassPoint) -> &'static [OwnPass] {
         match point {
             PassPoint::AfterPlacement if self.features.contains(ZCMP) => {

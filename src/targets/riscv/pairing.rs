@@ -45,6 +45,9 @@ fn commutes((to, from): (PhysReg, PhysReg), other: Access) -> bool {
 }
 
 pub(super) fn pair_moves(function: &mut Function, target: &dyn Target) {
+    if !function.notes.allows("pair_moves") {
+        return;
+    }
     let convention = Convention::of(target);
     for block in function.blocks.iter_mut() {
         let (insts, mut has_gaps) = (&mut block.insts, false);
@@ -57,6 +60,7 @@ pub(super) fn pair_moves(function: &mut Function, target: &dyn Target) {
                     && (commutes(first, between) || commutes(second, between))
                 {
                     let (kept, dropped) = if commutes(first, between) { (end, start) } else { (start, end) };
+                    function.notes.rewrote("pair_moves", [insts[start].origin, insts[end].origin]);
                     insts[kept] = Inst { origin: take(&mut insts[dropped]).origin, ..both };
                     has_gaps = true;
                     break;
@@ -75,6 +79,9 @@ pub(super) fn pair_moves(function: &mut Function, target: &dyn Target) {
 
 /// A jump to a `cm.popret` becomes a copy of it, which is no longer, and a `li a0, 0` joins the one that follows it.
 pub(super) fn shorten_returns(function: &mut Function, target: &dyn Target) {
+    if !function.notes.allows("shorten_return") {
+        return;
+    }
     let (convention, mut has_lost_edges) = (Convention::of(target), false);
     for index in 0..function.layout.len() {
         let (id, next) = (function.layout[index], function.layout.get(index + 1));
@@ -100,8 +107,11 @@ pub(super) fn shorten_returns(function: &mut Function, target: &dyn Target) {
         }
         let mut exit = exit.clone();
         let block = &mut function.blocks[id];
+        if let Some(log) = function.notes.log().filter(|_| !block.successors.is_empty()) {
+            log.copied("shorten_return", &mut exit);
+        }
         if let Some(at) = zero {
-            block.insts.remove(at);
+            function.notes.rewrote("shorten_return", [exit.origin, block.insts.remove(at).origin]);
             exit.opcode = CM_POPRETZ;
             exit.operands.retain(|operand| *operand != Operand::read(A0));
             exit.operands.push(Operand::def(A0));

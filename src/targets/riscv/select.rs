@@ -118,7 +118,7 @@ impl Selection for RiscV {
 
     fn refine(&self, function: &mut Function) {
         floats::drop_repeated_transfers(function);
-        if self.features.contains(RV64) {
+        if self.features.contains(RV64) && function.notes.allows("drop_extension") {
             words::drop_needless_extensions(function, &self.halves, self.features);
         }
     }

@@ -29,14 +29,18 @@ pub(super) fn fold_compares(function: &mut Function, target: &dyn Target) {
     for index in 0..function.layout.len() {
         let id = function.layout[index];
         if let Some((at, shift)) = tested_extension(&function.blocks[id].insts, convention)
+            && function.notes.allows("test_sign_by_shift")
             && let live = liveness.get_or_insert_with(|| Liveness::new(function, target)).within(function, id)
             && !live[at].contains(FLAGS)
             && !live[live.len() - 1].contains(register(&shift, 0))
         {
+            function.notes.rewrote("test_sign_by_shift", [shift.origin]);
             function.blocks[id].insts[at] = shift;
         }
-        if let Some(origin) = fold(&mut function.blocks[id].insts, convention) {
-            function.notes.rewrote("fold_cmp", origin);
+        if function.notes.allows("fold_cmp")
+            && let Some(origins) = fold(&mut function.blocks[id].insts, convention)
+        {
+            function.notes.rewrote("fold_cmp", origins);
         }
     }
 }
@@ -55,8 +59,8 @@ fn tested_extension(insts: &[Inst], convention: Convention) -> Option<(usize, In
         .then_some((at, Inst { origin: insts[at].origin, ..shift }))
 }
 
-/// Returns the origin of the comparison, if it has gone.
-fn fold(insts: &mut Vec<Inst>, convention: Convention) -> Option<u32> {
+/// If the comparison has gone, returns its origin and that of the instruction which stands in for it.
+fn fold(insts: &mut Vec<Inst>, convention: Convention) -> Option<[u32; 2]> {
     let at = final_comparison(insts)?;
     let (compare, cond) = (&insts[at], Code(immediate(&insts[at + 1], 0)));
     let (compared, origin) = (access(convention, compare).read, compare.origin);
@@ -72,10 +76,11 @@ fn fold(insts: &mut Vec<Inst>, convention: Convention) -> Option<u32> {
             if between.read.contains(FLAGS) || !stays && !is_independent {
                 return None;
             }
+            let origins = [origin, setter.origin];
             insts[at + 1].operands[0] = cond.into();
             insts[if stays { position } else { at }] = setter;
             insts.remove(if stays { at } else { position });
-            return Some(origin);
+            return Some(origins);
         }
         if !(own.written & compared).is_empty() || insts[position].effects.intersects(Effects::CALL | Effects::ORDERED)
         {
@@ -116,7 +121,7 @@ fn stand_in(candidate: &Inst, compare: &Inst, cond: Code) -> Option<(Inst, Code)
 
 /// Drops a comparison that starts a block, if the only block before it ends with the same one.
 pub(super) fn share_compares(function: &mut Function, _: &dyn Target) {
-    if function.goal == Goal::CompileTime || function.layout.len() == 1 {
+    if function.goal == Goal::CompileTime || function.layout.len() == 1 || !function.notes.allows("share_cmp") {
         return;
     }
     let entries = count_entries(function);
@@ -125,10 +130,14 @@ pub(super) fn share_compares(function: &mut Function, _: &dyn Target) {
         let Some(compare) = final_comparison(&block.insts).map(|at| &block.insts[at]) else { continue };
         let repeats = |first: &Inst| first.opcode == compare.opcode && first.operands == compare.operands;
         let successors = block.successors.iter().map(|edge| edge.to);
-        repeating.extend(successors.filter(|&to| entries[to] == 1 && repeats(&function.blocks[to].insts[0])));
+        repeating.extend(
+            successors
+                .filter(|&to| entries[to] == 1 && repeats(&function.blocks[to].insts[0]))
+                .map(|to| (to, compare.origin)),
+        );
     }
-    for block in repeating {
+    for (block, kept) in repeating {
         let origin = function.blocks[block].insts.remove(0).origin;
-        function.notes.rewrote("share_cmp", origin);
+        function.notes.rewrote("share_cmp", [origin, kept]);
     }
 }

@@ -22,7 +22,10 @@ impl Emission for Thumb1 {
         let mut labels = Labels { words, jumps: Vec::new() };
         let (mut pools, mut loads) = (layout.pools.all.iter().peekable(), layout.pools.loads.iter());
         for (at, line) in layout.lines.iter().enumerate() {
-            pools.next_if(|pool| pool.line == at).into_iter().for_each(|pool| labels.pool(pool, &layout, stream));
+            if let Some(pool) = pools.next_if(|pool| pool.line == at) {
+                labels.pool(pool, &layout, stream);
+                shared(SharedStep::Pool, stream)?;
+            }
             let inst = match line.kind {
                 Kind::Block(block) => {
                     shared(SharedStep::Block(block), stream)?;
@@ -51,7 +54,7 @@ impl Emission for Thumb1 {
             shared(SharedStep::Emitted(std::slice::from_ref(inst)), stream)?;
         }
         pools.for_each(|pool| labels.pool(pool, &layout, stream));
-        Ok(())
+        shared(SharedStep::Pool, stream)
     }
 
     fn emit(&self, insts: &[Inst], stream: &mut Stream) -> usize {

@@ -24,6 +24,7 @@ mod pools;
 mod probes;
 mod pseudos;
 mod registers;
+mod rewrites;
 mod select;
 mod selects;
 pub(super) mod simulation;
@@ -33,6 +34,7 @@ mod verdicts;
 use crate::hooks::{Backend, Legality, OwnPass, PassPoint, Settings, Target};
 use crate::ir::ModuleFlags;
 use crate::mc::{Features, Table};
+use crate::mir::Rewrite;
 use crate::support::diagnostic::Diagnostic;
 
 pub(super) static BACKEND: Backend = Backend {
@@ -68,6 +70,10 @@ impl Target for Thumb1 {
 
     fn protects_stack(&self) -> bool {
         true
+    }
+
+    fn rewrites(&self) -> &'static [Rewrite] {
+        rewrites::REWRITES
     }
 
     fn own_passes(&self, point: PassPoint) -> &'static [OwnPass] {

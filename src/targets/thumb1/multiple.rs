@@ -95,7 +95,7 @@ pub(super) fn merge_accesses(function: &mut Function, target: &dyn Target) {
     let mut liveness = None;
     for index in 0..function.layout.len() {
         let id = function.layout[index];
-        if function.goal == Goal::CompileTime || !may_merge(&function.blocks[id].insts, function.notes.are_kept) {
+        if function.goal == Goal::CompileTime || !may_merge(&function.blocks[id].insts, function.notes.are_kept()) {
             continue;
         }
         let liveness = liveness.get_or_insert_with(|| Liveness::new(function, target));
@@ -154,6 +154,9 @@ impl Merger<'_> {
         }
 
         let (name, origin) = (if first.is_load { "merge_into_ldm" } else { "merge_into_stm" }, self.insts[at].origin);
+        if !self.notes.allows(name) {
+            return None;
+        }
         let mut refusal = None;
         for length in (1..=words.len()).rev() {
             let mut run = Run::from_slice(&words[..length]);
@@ -161,7 +164,7 @@ impl Merger<'_> {
             if run.windows(2).all(|pair| pair[1].offset == pair[0].offset + 4) {
                 match self.merge(at, &run) {
                     Ok(()) => {
-                        self.notes.rewrote(name, origin);
+                        self.notes.rewrote(name, self.insts[at..at + length].iter().map(|inst| inst.origin));
                         return Some(length);
                     }
                     Err(reason) => refusal = refusal.or((length > 1).then_some(reason)),
@@ -213,7 +216,13 @@ impl Merger<'_> {
             return Err("the flags are live, so the base cannot be adjusted");
         }
         let pays = match run.len() {
-            1 => is_needed && offset == 0 && ahead == 0 && self.is_stepped_by_one_word(end, base),
+            1 => {
+                self.notes.allows("absorb_writeback")
+                    && is_needed
+                    && offset == 0
+                    && ahead == 0
+                    && self.is_stepped_by_one_word(end, base)
+            }
             length => !must_approach || length > 2 + usize::from(is_needed && ahead == 0),
         };
         if pays { Ok(()) } else { Err("moving the base to the first word would cost as much as merging saves") }
@@ -274,13 +283,14 @@ impl Merger<'_> {
             if ahead == 0 || !self.live[at].contains(reg) {
                 continue;
             }
-            let is_free = !is_read || !must_reset && absorb(&mut inst, reg, ahead);
+            let is_free =
+                !is_read || !must_reset && self.notes.allows("absorb_writeback") && absorb(&mut inst, reg, ahead);
             if is_free && is_read {
-                self.notes.rewrote("absorb_writeback", origin);
+                self.notes.rewrote("absorb_writeback", [origin]);
             }
             if must_reset || !is_free {
-                self.notes.rewrote("reset_base_with_subs", origin);
-                self.out.extend(short_addition(reg, reg, -ahead).map(|reset| Inst { origin, ..reset }));
+                let reset = short_addition(reg, reg, -ahead).map(|reset| [Inst { origin, ..reset }]);
+                self.out.extend(reset.into_iter().flat_map(|reset| self.notes.made("reset_base_with_subs", reset)));
             } else if !touched.written.contains(reg) {
                 self.ahead[usize::from(reg.0)] = ahead;
             }

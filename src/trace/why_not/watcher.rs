@@ -11,9 +11,9 @@ use super::Subject;
 use super::reasons::{Comparison, Exports};
 use crate::dag::{Dag, Detail, NodeId, Op, Printer};
 use crate::hooks::{Context, Emitter};
-use crate::mir::Note;
 use crate::rules::{Form, Phases, Rule};
 use crate::support::source::Source;
+use crate::trace::event::PassNote;
 use crate::trace::event::{Citation, Finding, Kind, Nearness, Rewrite, Stage};
 use crate::trace::terms;
 
@@ -140,7 +140,10 @@ impl<'a> Watcher<'a> {
         std::mem::take(&mut self.findings).into_values()
     }
 
-    pub(in crate::trace) fn noted(&self, pass: &str, Note { name, origin, refusal }: Note) -> Option<Finding> {
+    pub(in crate::trace) fn noted(
+        &self,
+        &PassNote { pass, name, offset: origin, refusal, .. }: &PassNote,
+    ) -> Option<Finding> {
         let wanted = self.subject.name;
         (name == wanted || name.split('_').any(|word| word == wanted)).then(|| match refusal {
             Some(reason) => Finding::new(origin, Nearness::Obstructed, format!("no {name} (pass {pass}): {reason}")),

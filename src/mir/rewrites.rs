@@ -1,0 +1,56 @@
+//! The names of what the allocator and the shared passes do. A target lists its own.
+
+/// One kind of change that a pass makes. The first that is listed for a pass stands for those that it does not note.
+#[derive(Debug)]
+pub(crate) struct Rewrite {
+    pub(crate) pass: &'static str,
+    /// `-why-not` finds it by one of its words too, so put a mnemonic in only if it makes that: `merge_into_ldm`.
+    pub(crate) name: &'static str,
+    /// The code is right without it, and the pass asks [`Notes::allows`](super::Notes::allows).
+    pub(crate) is_optional: bool,
+    pub(crate) purpose: &'static str,
+}
+
+impl Rewrite {
+    pub(crate) const fn optional(pass: &'static str, name: &'static str, purpose: &'static str) -> Self {
+        Self { pass, name, is_optional: true, purpose }
+    }
+
+    pub(crate) const fn needed(pass: &'static str, name: &'static str, purpose: &'static str) -> Self {
+        Self { pass, name, is_optional: false, purpose }
+    }
+
+    /// The shared ones, and then a target's `own`.
+    pub(crate) fn all(own: &'static [Self]) -> impl Iterator<Item = &'static Self> + Clone {
+        SHARED.iter().chain(own)
+    }
+}
+
+#[rustfmt::skip]
+const SHARED: &[Rewrite] = &[
+    Rewrite::needed("isel", "receive_value", "takes a value from the register in which it arrives"),
+    Rewrite::optional("machine-cse", "share_computation", "an earlier instruction has computed the same"),
+    Rewrite::optional("dead-code", "drop_dead_code", "nothing needs the result"),
+    Rewrite::optional("hoist", "hoist_invariant", "the result is the same on every turn of the loop"),
+    Rewrite::optional("sink", "sink_computation", "only colder code needs the result"),
+    Rewrite::optional("delay-steps", "delay_step", "a loop's variable changes after its last use, and so needs no copy"),
+    Rewrite::needed("regalloc", "coalesce", "the value is where it is wanted already, or is not wanted at all"),
+    Rewrite::needed("regalloc", "spill", "puts a value in the frame"),
+    Rewrite::needed("regalloc", "reload", "gets a value back from the frame"),
+    Rewrite::needed("regalloc", "copy", "the value is wanted in another register"),
+    Rewrite::needed("regalloc", "rematerialize", "makes a constant again, which is cheaper than keeping it"),
+    Rewrite::optional("clean-up", "drop_dead_write", "nothing reads the register"),
+    Rewrite::optional("clean-up", "sink_past_branch", "only one way of the branch needs the result"),
+    Rewrite::needed("frame", "address_slot", "reaches a slot of the frame, now that its offset is known"),
+    Rewrite::needed("frame", "prologue", "makes the frame, and saves the caller's registers"),
+    Rewrite::needed("frame", "epilogue", "restores the caller's registers, and gives up the frame"),
+    Rewrite::optional("frame", "shrink_wrap", "some paths need no frame, so the prologue comes later"),
+    Rewrite::optional("tail-merge", "thread_jumps", "a jump or a branch leads nowhere new"),
+    Rewrite::optional("tail-merge", "merge_tails", "blocks that end alike share one ending"),
+    Rewrite::optional("place-blocks", "invert_branch", "the other way falls through, or is the colder"),
+    Rewrite::optional("place-blocks", "reorder_blocks", "fewer jumps run in this order"),
+    Rewrite::optional("place-blocks", "duplicate_ending", "a copy of a short block saves the jump to it"),
+    Rewrite::optional("outline", "outline", "code that repeats in the module moves to a function of its own"),
+    Rewrite::needed("staged-operands", "stage_operand", "inline assembly wants this in a scratch register"),
+    Rewrite::needed("relax-branches", "lengthen_branch", "the destination is out of reach"),
+];
