@@ -21,8 +21,14 @@ pub(super) struct Explainer<'a> {
 
 impl<'a> Explainer<'a> {
     /// `code` is the function's, before any register is written in.
-    pub(super) fn new<'c>(log: &'a mut Log, code: impl Iterator<Item = &'c Inst>, pieces: &Pieces, moves: &[Move]) -> Self {
-        let mut explainer = Self { log, mentions: Default::default(), calls: Vec::new(), displacements: Default::default() };
+    pub(super) fn new<'c>(
+        log: &'a mut Log,
+        code: impl Iterator<Item = &'c Inst>,
+        pieces: &Pieces,
+        moves: &[Move],
+    ) -> Self {
+        let mut explainer =
+            Self { log, mentions: Default::default(), calls: Vec::new(), displacements: Default::default() };
         let survey = pieces.survey;
         let mut occurrences = survey.steps.operands.iter().map(|&id| &survey.liveness.occurrences[id]);
         for (inst, index) in code.zip(&survey.steps.indices).filter_map(|(inst, index)| Some((inst, (*index)?))) {
@@ -30,7 +36,11 @@ impl<'a> Explainer<'a> {
             for (reg, role) in inst.regs() {
                 let Reg::Virtual(reg) = reg else { continue };
                 let web = occurrences.next().expect("each virtual operand is listed").reg;
-                explainer.mentions.entry(web).or_default().push((2 * index + u32::from(role.is_def()), reg, !role.is_def()));
+                explainer.mentions.entry(web).or_default().push((
+                    2 * index + u32::from(role.is_def()),
+                    reg,
+                    !role.is_def(),
+                ));
             }
         }
         explainer.mentions.values_mut().for_each(|mentions| mentions.sort_by_key(|mention| mention.0));
@@ -72,7 +82,11 @@ impl<'a> Explainer<'a> {
             let why = Box::new(Displacement {
                 value: self.value_at(web, call.map_or(range[0].start, |call| call.0)),
                 call: call.map(|call| call.1),
-                registers: survey.allowed(web, range).iter().map(|reg| (reg, tenant_of(&tenants[usize::from(reg.0)]))).collect(),
+                registers: survey
+                    .allowed(web, range)
+                    .iter()
+                    .map(|reg| (reg, tenant_of(&tenants[usize::from(reg.0)])))
+                    .collect(),
             });
             let name = match survey.constants.of(web) {
                 Some(_) => "remade",

@@ -53,8 +53,7 @@ impl TraceEvent {
         self.rule_place.as_deref()
     }
 
-    /// The nodes that matched, such as `(mul t1, 8)`. For a pass over machine code, the instructions, if there are any
-    /// before or after.
+    /// The nodes that matched, such as `(mul t1, 8)`. A pass over machine code gives none.
     pub fn before(&self) -> Option<&str> {
         self.terms.as_ref().map(|[before, _]| &**before)
     }
@@ -90,8 +89,7 @@ fn decision(entry: Entry) -> Option<TraceEvent> {
             (TraceStage::Select, &*selection.rule.name, Some(terms), selection.node.line)
         }
         Event::Note(note) if note.refusal.is_none() && !note.is_routine => {
-            let terms = [&note.before, &note.after].map(|insts| insts.join("; "));
-            (TraceStage::MachinePass, note.name, Some(terms).filter(|terms| *terms != ["", ""]), note.line)
+            (TraceStage::MachinePass, note.name, None, note.line)
         }
         _ => return None,
     };

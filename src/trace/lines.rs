@@ -7,6 +7,8 @@ use crate::hooks::Emitter;
 
 /// A combine may remove effects besides its root, as when stores merge. They are looked for this far from it.
 const NEIGHBOURS: u32 = 128;
+/// How many levels of operands are searched for a node to take over from one that has vanished.
+const DEEPEST_HEIR: usize = 4;
 
 /// Instructions go by their offsets in the source.
 #[derive(Default)]
@@ -74,10 +76,11 @@ impl Lines {
         let heirs: FxHashMap<_, _> = computations.map(|node| (dag[node].origin, node)).collect();
         for orphan in orphans {
             let bequest = self.taken_over.remove(&orphan).unwrap_or_default();
-            heirs
-                .get(&dag[orphan].origin)
-                .into_iter()
-                .for_each(|&heir| self.taken_over.entry(heir).or_default().extend(&bequest));
+            // An extension may vanish into the node that it extends.
+            let mut sources = std::iter::successors(Some(orphan), |&node| dag.operands(node).next()).take(DEEPEST_HEIR);
+            if let Some(&heir) = sources.find_map(|node| heirs.get(&dag[node].origin)) {
+                self.taken_over.entry(heir).or_default().extend(bequest);
+            }
         }
     }
 

@@ -111,7 +111,7 @@ fn the_trace_holds_what_explain_prints() {
     }
 
     let explain = |flags| Sandbox::new().pipe(&format!("seldag llc -mtriple=riscv32 -explain {flags}"), MODULE).stderr;
-    assert_eq!(explain("").lines().filter(|line| line.starts_with("  line ")).count(), output.trace.len());
+    assert_eq!(explain("").lines().filter(|line| line.starts_with("  ")).count(), output.trace.len());
     let json = explain("-trace-format=json");
     assert!(output.trace.iter().all(|event| json.lines().any(|line| line == event.json())));
 }

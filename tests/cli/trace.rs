@@ -70,3 +70,25 @@ fn a_page_that_would_be_too_large_says_how_to_narrow_it() {
     let page = sandbox.pipe("seldag view -march=xstg -filter-print-funcs=f0", &module).succeeds();
     assert!(page.contains("define void @f0") && !page.contains("define void @f1"));
 }
+
+/// The program checks itself, and the verifier runs after every pass.
+#[test]
+fn code_is_right_with_any_rewrite_of_a_pass_turned_off() {
+    let (sandbox, program) = (Sandbox::new(), random_ir::program(3));
+    let expected = sandbox.pipe("seldag run", &program);
+    for target in ["riscv64 -mattr=+m,+zcmp", "thumbv6m", "aarch64"] {
+        let run =
+            |flags: &str| sandbox.pipe(&format!("seldag run -verify-machineinstrs -march={target} {flags}"), &program);
+        let listed = sandbox.run(&format!("seldag rules -march={target}")).succeeds();
+        let names: Vec<_> =
+            listed.lines().filter_map(|line| line.strip_prefix("rewrite ")?.split(' ').next()).collect();
+        assert!(names.len() > 12, "{listed}");
+        for first in 0..3 {
+            let disabled: Vec<_> = names.iter().copied().skip(first).step_by(3).collect();
+            let outcome = run(&format!("-stats -disable-rule={}", disabled.join(",")));
+            assert_eq!((outcome.status, &outcome.stdout), (expected.status, &expected.stdout), "{}", outcome.stderr);
+            let fired = |name: &&str| outcome.stderr.lines().any(|line| line.ends_with(&format!(" {name}")));
+            assert_eq!(disabled.into_iter().find(fired), None, "on {target}");
+        }
+    }
+}

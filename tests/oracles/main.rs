@@ -17,6 +17,7 @@ mod gate;
 mod gfx11;
 mod handlers;
 mod hardening;
+mod history;
 mod inline_asm;
 mod interpreter;
 mod linking;
