@@ -52,5 +52,6 @@ const SHARED: &[Rewrite] = &[
     Rewrite::optional("place-blocks", "duplicate_ending", "a copy of a short block saves the jump to it"),
     Rewrite::optional("outline", "outline", "code that repeats in the module moves to a function of its own"),
     Rewrite::needed("staged-operands", "stage_operand", "inline assembly wants this in a scratch register"),
+    Rewrite::needed("asm-exits", "leave_assembly", "what follows an `asm goto` must run on each way out of it"),
     Rewrite::needed("relax-branches", "lengthen_branch", "the destination is out of reach"),
 ];

@@ -85,8 +85,7 @@ fn out_of_registers(function: &Function, survey: &survey::Survey, operand: liven
     let (inst, _) = placed.find(|entry| *entry.1 == Some(operand.index())).expect("a copy needs no register");
     let class = survey.classes[operand.reg];
     let (name, count) = (survey.machine.class(class).name, survey.machine.members(class).len());
-    Problem::error(function.span_of(inst), "this needs more registers at once than there are")
-        .note(format_args!(
-            "this function can use {count} {name} registers, less those that are named or clobbered here"
-        ))
+    Problem::error(function.span_of(inst), "this needs more registers at once than there are").note(format_args!(
+        "this function can use {count} {name} registers, less those that are named or clobbered here"
+    ))
 }

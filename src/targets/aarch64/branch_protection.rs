@@ -122,9 +122,13 @@ fn mark_targets(function: &mut Function) {
                 // At the end of outlined code it would become a jump, which its callee does not accept.
                 inst.effects |= Effects::STAYS;
             }
-            if matches!(inst.opcode, BL | BLR) && reentered.binary_search(&inst.origin).is_ok() {
+            if matches!(inst.opcode, BL | BLR) && reentered.binary_search(&function.notes.offset(inst.origin)).is_ok() {
+                function.notes.rewrote("mark_branch_target", [inst.origin]);
                 inst.opcode = if inst.opcode == BL { BL_MARKED } else { BLR_MARKED };
             }
+        }
+        for (_, added) in &mut additions {
+            function.notes.made("mark_branch_target", std::slice::from_mut(added));
         }
         insert_all(insts, &mut additions);
     }

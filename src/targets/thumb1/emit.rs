@@ -9,7 +9,7 @@ use super::{Thumb1, probes};
 use crate::hooks::{Emission, Selection, SharedStep, Stream, TableFormat, UnwindIndex};
 use crate::mc::{self, Encoded, Expr, Label, Modifier, Operator, Reference};
 use crate::mir::{BlockId, Function, Inst, Operand, Reg, generic};
-use crate::support::diagnostic::{Result, Span};
+use crate::support::diagnostic::Result;
 
 impl Emission for Thumb1 {
     fn emit_body(
@@ -117,7 +117,7 @@ fn assembly(
             stream.inst(if sequel.exits == Form::Jump { B } else { BL }, &[Operand::Block(to)]);
         }
         if sequel.has_pool {
-            stream.out.assemble(".ltorg", Span::at(run[0].origin))?;
+            stream.out.assemble(".ltorg", stream.function.span_of(&run[0]))?;
         }
         stream.out.define(end);
     }
