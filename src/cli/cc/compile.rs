@@ -21,6 +21,8 @@ impl Driver {
         let (_, mut warnings) = self.judge(job)?;
         let options = self.compiler_options(job)?;
         let ir = self.scratch.folder().join("module.ll");
+        // A plug-in may keep the front end from writing any, and the last job's must not be taken for it.
+        let _ = std::fs::remove_file(&ir);
         self.run(&front_end(job, &ir))?;
         let source = Source::decode(format!("<IR of {}>", job.source_name()), files::read(&ir)?)?;
         let compiled = pipeline::compile(&source, &options).map_err(|mut errors| {

@@ -206,19 +206,23 @@ impl Driver {
 
     /// Runs a job as it stands.
     fn run(&self, job: &Job) -> Result<(), Stop> {
+        let mut job = job.clone();
+        if let (Some(_), Some(input)) = (&self.piped_input, job.words.last_mut()) {
+            *input = "-".into();
+        }
         if self.is_verbose {
             print_error(&job.line());
         }
         let start = |words: &[OsString]| {
             let mut command = Command::new(&job.program);
-            match (&self.piped_input, words) {
-                (Some(copy), [options @ .., _]) => command.args(options).arg("-").stdin(std::fs::File::open(copy)?),
-                _ => command.args(words),
-            };
+            command.args(words);
+            if let Some(copy) = &self.piped_input {
+                command.stdin(std::fs::File::open(copy)?);
+            }
             self.scratch.run(&mut command, job.output().filter(|path| !files::is_standard_stream(path)))
         };
         let ended = match start(&job.words) {
-            Err(error) if error.kind() == io::ErrorKind::ArgumentListTooLong => start(&[self.response_file(job)?]),
+            Err(error) if error.kind() == io::ErrorKind::ArgumentListTooLong => start(&[self.response_file(&job)?]),
             ended => ended,
         };
         let status = ended.map_err(|error| cannot_run(&job.program, &error))?.status;
