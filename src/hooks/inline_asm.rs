@@ -50,6 +50,11 @@ pub(crate) trait InlineAssembly {
         None
     }
 
+    /// Why an intrinsic has no such statement, if it belongs to an extension with no rows.
+    fn excuse_for_builtin(&self, _name: &str) -> Option<&'static str> {
+        None
+    }
+
     /// The mnemonic that copies any integer register to another.
     fn copy_mnemonic(&self) -> Option<&'static str> {
         None

@@ -10,7 +10,10 @@ use crate::support::diagnostic::{Problem, Result, Span};
 impl Builder<'_, '_> {
     pub(super) fn target_intrinsic(&mut self, name: NameId, arguments: &[Argument], ty: ir::Type) -> Result<Nodes> {
         let (name, span) = &self.body.names[name];
-        let unknown = || Problem::error(*span, format!("the intrinsic `llvm.{name}` is not supported"));
+        let unknown = || {
+            let why = self.context.target.excuse_for_builtin(name).map(|why| format!(": {why}")).unwrap_or_default();
+            Problem::error(*span, format!("the intrinsic `llvm.{name}` is not supported{why}"))
+        };
         let [template, constraints] = self.context.target.builtin(name).ok_or_else(unknown)?;
         self.builtin(template.into(), constraints, arguments, ty, *span)
     }

@@ -27,6 +27,11 @@ impl InlineAssembly for Thumb1 {
         }
     }
 
+    /// Most are named after their instructions.
+    fn excuse_for_builtin(&self, name: &str) -> Option<&'static str> {
+        super::isa::later_cores::excuse(name.strip_prefix("arm.")?, self.features, &|_| false)
+    }
+
     #[rustfmt::skip]
     fn builtin(&self, name: &str) -> Option<[&'static str; 2]> {
         Some(match name {

@@ -18,7 +18,7 @@ const FLOAT: &str =
 const CONDITIONS: &str = "eq ne cs hs cc lo mi pl vs vc hi ls ge lt gt le";
 
 /// Why no row took an instruction, if a later core may have it. `is_known` says which mnemonics ARMv6-M has.
-pub(super) fn excuse(mnemonic: &str, features: Features, is_known: &dyn Fn(&str) -> bool) -> Option<&'static str> {
+pub(crate) fn excuse(mnemonic: &str, features: Features, is_known: &dyn Fn(&str) -> bool) -> Option<&'static str> {
     if is_known(mnemonic) {
         return features
             .contains(LATER_CORE)

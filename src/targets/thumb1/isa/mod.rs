@@ -3,7 +3,7 @@
 mod aliases;
 mod directives;
 pub(super) mod elf;
-mod later_cores;
+pub(super) mod later_cores;
 mod lists;
 pub(super) mod op;
 mod operands;
