@@ -127,7 +127,12 @@ mod signals {
             status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
         let watched = INTERRUPTIONS.into_iter().filter(|signal| ignored.unwrap_or(0) >> (signal - 1) & 1 == 0);
         let mut signals = signal_hook::iterator::Signals::new(watched)?;
-        std::thread::Builder::new().spawn(move || signals.forever().for_each(|signal| die(litter(), signal))).map(drop)
+        let wait = move || {
+            if let Some(signal) = signals.forever().next() {
+                die(litter(), signal);
+            }
+        };
+        std::thread::Builder::new().spawn(wait).map(drop)
     }
 
     /// A terminal interrupts the child too, which may be noticed first.
