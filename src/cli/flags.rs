@@ -8,6 +8,7 @@ use std::ffi::OsString;
 
 use clap::{Arg, Command};
 
+use super::inert_flags;
 use crate::support::diagnostic::{Diagnostic, suggestion};
 
 /// `parser` must be built, so that it knows which flags take values.
@@ -31,7 +32,14 @@ pub(super) fn normalize(
         if argument.to_str().is_none() {
             return Err(Diagnostic::error(format!("`{word}` is not UTF-8")).help("pass the value as a separate word"));
         }
-        for (flag, value) in flags_in(parser, &word).ok_or_else(|| unknown_flag(parser, &word))? {
+        let Some(flags) = flags_in(parser, &word) else {
+            let has_flags_of_llc = parser.get_arguments().any(|flag| flag.get_long() == Some("verify-machineinstrs"));
+            if has_flags_of_llc && inert_flags::accept(&word, &mut arguments)? {
+                continue;
+            }
+            return Err(unknown_flag(parser, &word));
+        };
+        for (flag, value) in flags {
             let mut spelling = OsString::from(match (flag.get_long(), flag.get_short()) {
                 (Some(long), _) => format!("--{long}"),
                 (None, short) => format!("-{}", short.expect("a flag has a long or a short name")),
@@ -61,7 +69,7 @@ pub(super) fn normalize(
     Ok(normal)
 }
 
-fn truth(value: &str) -> Option<bool> {
+pub(super) fn truth(value: &str) -> Option<bool> {
     match value {
         "true" | "True" | "TRUE" | "1" => Some(true),
         "false" | "False" | "FALSE" | "0" => Some(false),

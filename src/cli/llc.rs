@@ -16,6 +16,9 @@ use crate::trace;
 pub(super) struct Llc {
     #[command(flatten)]
     compilation: Compilation,
+    /// The same as -no-aliases
+    #[arg(short = 'M', value_name = "OPTION", value_parser = ["no-aliases"])]
+    printer_option: Option<String>,
     /// Write the trace to a file, not to standard error
     #[arg(long, value_name = "FILE", help_heading = "Debugging")]
     trace_file: Option<PathBuf>,
@@ -29,6 +32,7 @@ impl Tool for Llc {
 
     fn run(mut self) -> Result<ExitCode, Errors> {
         self.compilation.options.trace.keeps_counts = self.coverage_file.is_some();
+        self.compilation.options.no_aliases |= self.printer_option.is_some();
         let compiled = self.compilation.compile()?;
         match &self.trace_file {
             Some(path) => files::write_output(path, &compiled.log)?,

@@ -9,6 +9,7 @@ mod completions;
 mod filecheck;
 mod files;
 mod flags;
+mod inert_flags;
 mod llc;
 mod mc;
 mod objdump;

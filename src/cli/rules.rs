@@ -114,6 +114,7 @@ impl Rules {
             time_limit: Some(Duration::from_secs(600)),
             features: super::test::built_in_features().collect(),
             update: false,
+            default_triple: None,
             llc_flags: vec![flag.clone()],
         };
         suite::discover(paths)?.par_iter().try_for_each(|test| -> Result<(), Errors> {

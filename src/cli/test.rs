@@ -1,5 +1,7 @@
 //! `seldag test`.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,10 +11,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::{Errors, Tool, files};
-use crate::suite::{self, Runner, Status, quote_path};
+use crate::suite::{self, Cause, Runner, Status, quote_path};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::files::failure;
-use crate::targets::INSTRUCTION_SETS;
+use crate::targets::{self, INSTRUCTION_SETS};
+
+/// How many causes of failures a summary lists.
+const MOST_CAUSES: usize = 10;
 
 /// Each status, its tag beside a test and its words in the summary.
 const WORDING: [(Status, &str, &str); 6] = [
@@ -47,6 +52,9 @@ pub(super) struct Test {
     /// Make a name true in REQUIRES, UNSUPPORTED and XFAIL lines
     #[arg(long = "feature", value_name = "NAME,...", value_delimiter = ',')]
     features: Vec<String>,
+    /// The target of llc and llvm-mc where neither a flag nor the module names one
+    #[arg(long, value_name = "TRIPLE")]
+    default_triple: Option<String>,
     /// List every test, not only those that need a look
     #[arg(short, long)]
     verbose: bool,
@@ -62,10 +70,16 @@ impl Tool for Test {
         if tests.is_empty() {
             return Err(Diagnostic::error("no test's path matches the filter").into());
         }
+        let mut features: Vec<_> = built_in_features().chain(self.features.iter().cloned()).collect();
+        if let Some(triple) = &self.default_triple {
+            targets::machine(triple)?;
+            features.extend(["default_triple".into(), format!("target={triple}")]);
+        }
         let runner = Runner {
             seldag: std::env::current_exe().map_err(|error| failure("find", "seldag's own executable", &error))?,
             time_limit: (self.timeout > 0).then(|| Duration::from_secs(self.timeout)),
-            features: built_in_features().chain(self.features.iter().cloned()).collect(),
+            features,
+            default_triple: self.default_triple.clone(),
             update: self.update,
             llc_flags: Vec::new(),
         };
@@ -75,38 +89,71 @@ impl Tool for Test {
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len} tests, {eta} left").expect("a valid template");
         let progress = ProgressBar::new(tests.len() as u64).with_style(style);
         let run = |test: &suite::Test| {
-            let suite::Report { status, details } = runner.run(test);
+            let suite::Report { status, details, cause } = runner.run(test);
             if self.verbose || status.is_failure() || !details.is_empty() {
                 let (_, tag, _) = WORDING.iter().find(|wording| wording.0 == status).expect("every status is worded");
                 let gap = if details.is_empty() { "" } else { "\n" };
                 progress.suspend(|| files::print(format!("{tag}: {}\n{details}{gap}", test.path.display())))?;
             }
             progress.inc(1);
-            Ok(status)
+            Ok((status, cause))
         };
-        let statuses: Result<Vec<_>, Diagnostic> = pool.install(|| tests.par_iter().with_max_len(1).map(run).collect());
+        let outcomes: Result<Vec<_>, Diagnostic> = pool.install(|| tests.par_iter().with_max_len(1).map(run).collect());
         progress.finish_and_clear();
 
-        let statuses = statuses?;
-        files::print(self.summary(&tests, &statuses))?;
+        let (statuses, causes): (Vec<_>, Vec<_>) = outcomes?.into_iter().unzip();
+        files::print(self.summary(&tests, &statuses, &causes))?;
         Ok(if statuses.iter().any(|status| status.is_failure()) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }
 
 impl Test {
-    fn summary(&self, tests: &[suite::Test], statuses: &[Status]) -> String {
+    fn summary(&self, tests: &[suite::Test], statuses: &[Status], causes: &[Option<Cause>]) -> String {
         let program = quote_path(std::env::args_os().next().unwrap_or_default().as_ref());
-        let features: String = self.features.iter().map(|name| format!(" --feature={name}")).collect();
+        let features = self.features.iter().map(|name| ("feature", name));
+        let flags = features.chain(self.default_triple.iter().map(|triple| ("default-triple", triple)));
+        let flags: String = flags.map(|(flag, value)| format!(" --{flag}={}", quote_path(value.as_ref()))).collect();
         let failed = tests.iter().zip(statuses).filter(|(_, status)| status.is_failure());
         let commands: String =
-            failed.map(|(test, _)| format!("  {program} test{features} {}\n", quote_path(&test.path))).collect();
+            failed.map(|(test, _)| format!("  {program} test{flags} {}\n", quote_path(&test.path))).collect();
         let counts = WORDING.iter().filter_map(|(status, _, words)| {
             let count = statuses.iter().filter(|&other| other == status).count();
             (count > 0).then(|| format!("{count} {words}"))
         });
         let heading = if commands.is_empty() { "" } else { "To run a failed test again:\n" };
-        format!("{heading}{commands}{}\n", counts.collect::<Vec<_>>().join(", "))
+        format!("{heading}{commands}{}{}\n", by_cause(tests, causes), counts.collect::<Vec<_>>().join(", "))
     }
+}
+
+/// The commonest first. A lone failure needs no summary.
+fn by_cause(tests: &[suite::Test], causes: &[Option<Cause>]) -> String {
+    let mut groups = BTreeMap::new();
+    for (test, cause) in tests.iter().zip(causes) {
+        cause.iter().for_each(|cause| groups.entry(cause).or_insert((0, &test.path)).0 += 1);
+    }
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|&(_, (count, _))| Reverse(count));
+    let (mut failures, mut targets) = (Vec::new(), Vec::new());
+    for (cause, (count, first)) in groups {
+        match cause {
+            Cause::Other(why) => failures.push((count, format!("{why} (as in {})", first.display()))),
+            Cause::ForeignTarget(target) => targets.push(format!("{target} ({count})")),
+        }
+    }
+    let total = |failures: &[(usize, String)]| failures.iter().map(|(count, _)| count).sum::<usize>();
+    if failures.len() > MOST_CAUSES {
+        let rest = failures.split_off(MOST_CAUSES - 1);
+        failures.push((total(&rest), format!("for {} other causes", rest.len())));
+    }
+    let mut text = String::new();
+    if total(&failures) > 1 {
+        text += "Failures by cause:\n";
+        text.extend(failures.iter().map(|(count, why)| format!("{count:6}  {why}\n")));
+    }
+    if !targets.is_empty() {
+        text += &format!("Unsupported targets: {}\n", targets.join(", "));
+    }
+    text
 }
 
 /// `asserts` is how LLVM's tests ask for `-debug` and `-stats`, which every build of seldag has.

@@ -17,6 +17,7 @@ impl Tool for View {
     fn run(mut self) -> Result<ExitCode, Errors> {
         let options = &mut self.compilation.options;
         (options.filetype, options.time_passes, options.trace) = (FileType::Asm, false, options.trace.for_page());
+        options.asm_verbose = false;
         self.compilation.write("html", self.compilation.compile()?.log)?;
         Ok(ExitCode::SUCCESS)
     }

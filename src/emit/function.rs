@@ -1,5 +1,6 @@
 //! A machine function as a chunk: its symbol, its blocks and its jump tables.
 
+use super::block_comments::BlockComments;
 use super::{Unit, declare, inline_asm, label_symbol};
 use crate::debug::Tracker;
 use crate::hooks::{Emission, Emitted, SharedStep, Stream};
@@ -68,7 +69,11 @@ impl Unit<'_> {
             function.layout.iter().map(|&block| function.blocks[block].insts.len()).sum(),
             function.blocks.len(),
         );
-        function.blocks.ids().for_each(|block| _ = out.label("BB", block.0));
+        let comments = (self.has_block_comments && out.is_text()).then(|| BlockComments::new(function, number));
+        match &comments {
+            Some(comments) => comments.numbers.iter().for_each(|&number| _ = out.label("BB", number)),
+            None => function.blocks.ids().for_each(|block| _ = out.label("BB", block.0)),
+        }
         function.jump_tables.ids().for_each(|table| _ = ["JTI", "JTB"].map(|stem| out.label(stem, table.0)));
         out.set_origin(global.map_or(0, |global| global.span.start));
         out.section(self.sections.code(id, symbol));
@@ -82,6 +87,9 @@ impl Unit<'_> {
         let mut frame = self.begin_frame(function, target, &mut out);
         let (mut annotated, mut current) = (out.text_length(), function.entry());
         out.define(symbol);
+        if comments.is_some() {
+            BlockComments::name_function(global.map_or(&self.symbols.name(symbol), |global| &global.name), &mut out);
+        }
         if let Some(local) = id.and_then(|id| self.local_symbol(id)) {
             out.kind(local, SymbolKind::Function);
             out.define(local);
@@ -108,9 +116,11 @@ impl Unit<'_> {
                 SharedStep::Block(block) => {
                     current = block;
                     function.blocks[block].address.into_iter().for_each(|address| stream.out.define(address));
-                    if std::mem::take(&mut references.blocks[block]) {
+                    let has_label = std::mem::take(&mut references.blocks[block]);
+                    if has_label {
                         stream.out.define(stream.block_label(block));
                     }
+                    comments.iter().for_each(|comments| comments.write(block, has_label, stream.out));
                     if references.asm_labels.binary_search(&block).is_ok() {
                         stream.out.define(stream.asm_label(block));
                     }

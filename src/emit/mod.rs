@@ -1,5 +1,6 @@
 //! Turns finished machine functions, and the globals of the IR, into chunks of assembly text or of an object.
 
+mod block_comments;
 mod data;
 mod exceptions;
 mod frames;
@@ -27,6 +28,7 @@ pub(crate) struct Options {
     pub(crate) function_sections: bool,
     pub(crate) data_sections: bool,
     pub(crate) stack_size_section: bool,
+    pub(crate) asm_verbose: bool,
     /// Addresses in constants are filled in when the program loads.
     pub(crate) position_independent: bool,
 }
@@ -78,6 +80,7 @@ pub(crate) struct Unit<'a> {
     is_position_independent: bool,
     readers: frames::Readers,
     has_stack_sizes: bool,
+    has_block_comments: bool,
     /// For each function, its blocks whose address is taken.
     labels: Groups<LabelId>,
     pointees: exceptions::Pointees,
@@ -103,6 +106,7 @@ impl<'a> Unit<'a> {
             sections,
             readers,
             has_stack_sizes,
+            has_block_comments: options.asm_verbose,
             is_position_independent: options.position_independent,
             labels,
             pointees: Default::default(),

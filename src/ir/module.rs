@@ -258,6 +258,12 @@ impl<'s> Module<'s> {
         unquote(self.source(span))
     }
 
+    /// Where each block's first instruction is, and the block's name unless that is a number.
+    pub(crate) fn block_names(&self, body: &super::Body) -> Vec<(u32, Option<String>)> {
+        let name = |label: &str| (!label.bytes().all(|byte| byte.is_ascii_digit())).then(|| unquote(label).into());
+        body.blocks.iter().map(|block| (body[block.first].offset, name(self.source(block.name)))).collect()
+    }
+
     pub(crate) fn source(&self, span: Span) -> &'s str {
         &self.text[span.start as usize..span.end as usize]
     }

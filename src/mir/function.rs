@@ -50,6 +50,8 @@ pub(crate) struct Function {
     pub(crate) notes: Notes,
     /// Under `-g`: each `origin` that has a `!dbg`, in order, and where the source names that node.
     pub(crate) locations: Vec<(u32, Span)>,
+    /// Under `-asm-verbose`: for each block of the IR, its first `origin`, and its name unless that is a number.
+    pub(crate) block_names: Vec<(u32, Option<String>)>,
     /// Where the source names it.
     pub(crate) span: Span,
     pub(crate) warnings: Vec<Problem>,

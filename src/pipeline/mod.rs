@@ -37,6 +37,9 @@ impl Worker<'_> {
 
         let (function, target) = (&mut lowered.function, context.target);
         self.trace.end_blocks(input.body);
+        if self.job.options.asm_verbose {
+            function.block_names = module.block_names(input.body);
+        }
         self.check("isel", function)?;
         if context.goal != Goal::CompileTime {
             self.run_passes(function, |function, run| {

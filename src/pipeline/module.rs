@@ -55,11 +55,12 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let symbols = emit::symbols(&module, is_position_independent).map_err(locate)?;
     let output = mc::Module::new(subtargets.machine, &symbols, format(options)).map_err(|error| vec![error])?;
     let output = output.including_from(&options.include_folders);
-    let Options { function_sections, data_sections, stack_size_section, .. } = *options;
+    let Options { function_sections, data_sections, stack_size_section, asm_verbose, .. } = *options;
     let sections = emit::Options {
         function_sections,
         data_sections,
         stack_size_section,
+        asm_verbose,
         position_independent: is_position_independent,
     };
     let debug = DebugInfo::new(&module, subtargets.machine, emit::global_symbol).map_err(locate)?;

@@ -31,6 +31,9 @@ pub(crate) struct Options {
     /// The target triple [default: the module's]
     #[arg(long, value_name = "TRIPLE")]
     pub(crate) mtriple: Option<String>,
+    /// The triple if neither a flag nor the module names a target, for `seldag test`
+    #[arg(long, value_name = "TRIPLE", hide = true)]
+    pub(crate) default_triple: Option<String>,
     /// The architecture, in place of the triple's first word
     #[arg(long, value_name = "NAME")]
     pub(crate) march: Option<String>,
@@ -67,6 +70,9 @@ pub(crate) struct Options {
     /// Print instructions as they are encoded: compressed, and with no aliases
     #[arg(long, visible_alias = "riscv-no-aliases")]
     pub(crate) no_aliases: bool,
+    /// Start each block with llc's comments: its number, its name in the IR and its loops
+    #[arg(long)]
+    pub(crate) asm_verbose: bool,
     /// Print each instruction's bytes beside it
     #[arg(long)]
     pub(crate) show_mc_encoding: bool,

@@ -50,7 +50,9 @@ pub(super) struct Architecture {
 impl Architecture {
     pub(super) fn choose(source: &Source, outline: &Outline, options: &Options) -> Result<Self, Diagnostic> {
         let own = outline.triple.as_ref().map(|(triple, span)| (targets::machine(triple), *span));
-        let machine = match (options.march.as_ref().or(options.mtriple.as_ref()), &own) {
+        let default = options.default_triple.as_ref().filter(|_| own.is_none() && options.march.is_none());
+        let triple = options.mtriple.as_ref().or(default);
+        let machine = match (options.march.as_ref().or(triple), &own) {
             (Some(flag), _) => targets::machine(flag)?,
             (_, Some((Ok(machine), _))) => *machine,
             (_, Some((Err(error), span))) => {
@@ -67,7 +69,7 @@ impl Architecture {
         let is_same = |own: &Machine| own.isa.llvm_name() == name && machine.features.contains(own.features);
         let is_foreign = own.is_some_and(|(own, _)| !own.as_ref().is_ok_and(is_same));
         let verdicts = targets::verdicts(backend);
-        let system = match (&options.mtriple, &outline.triple) {
+        let system = match (triple, &outline.triple) {
             (Some(flag), _) => System::new(flag, verdicts)?,
             (None, Some((triple, span))) if !is_foreign => {
                 let locate = |diagnostic| source.locate(Problem::new(*span, diagnostic));

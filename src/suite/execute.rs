@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Child};
 use std::time::{Duration, Instant};
 
+use super::cause::Cause;
+use super::foreign::{self, Aim};
 use super::plumbing::{Children, Stream};
 use super::script::{RunLine, Script};
-use super::self_check::SelfCheck;
+use super::self_check::{self, SelfCheck};
 use super::shell::{After, Command, Pipeline, Target, Word, quote, quote_pattern};
 use super::substitution::{self, Places};
 use super::{Failure, Runner, quote_path};
@@ -35,16 +37,30 @@ pub(super) struct Session<'a> {
     scratch: tempfile::TempDir,
     working_folder: PathBuf,
     deadline: Option<Instant>,
+    wants_block_comments: bool,
 }
 
 /// Why a line stopped before its commands could give a verdict.
 type Fault = String;
 
+/// A command that has run, and has failed its line.
+struct Rejection {
+    why: String,
+    is_by_filecheck: bool,
+}
+
+type Verdict = Result<(), Rejection>;
+
 impl<'a> Session<'a> {
-    pub(super) fn new(runner: &'a Runner, path: &Path, source: &'a Source) -> Result<Self, Diagnostic> {
+    pub(super) fn new(
+        runner: &'a Runner,
+        path: &Path,
+        source: &'a Source,
+        script: &Script,
+    ) -> Result<Self, Diagnostic> {
         let subject = std::path::absolute(path).map_err(|error| files::failure("find", path.display(), &error))?;
         let scratch = tempfile::tempdir().map_err(|error| files::failure("create", "a temporary folder", &error))?;
-        Ok(Self {
+        let mut session = Self {
             runner,
             source,
             places: Places {
@@ -55,7 +71,10 @@ impl<'a> Session<'a> {
             working_folder: scratch.path().into(),
             scratch,
             deadline: runner.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
-        })
+            wants_block_comments: false,
+        };
+        session.wants_block_comments = self_check::wants_block_comments(&source.text, &session.self_checks(script));
+        Ok(session)
     }
 
     /// Has `%s` name a copy of the test with this text.
@@ -65,11 +84,11 @@ impl<'a> Session<'a> {
     }
 
     /// Leaves the files that the failing command may need to run again.
-    pub(super) fn keep_files_for(self, Failure(mut why): Failure) -> Failure {
+    pub(super) fn keep_files_for(self, mut failure: Failure) -> Failure {
         if self.scratch.path().read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-            why += &format!("note: the test's temporary files stay in {}\n", self.scratch.keep().display());
+            failure.text += &format!("note: the test's temporary files stay in {}\n", self.scratch.keep().display());
         }
-        Failure(why)
+        failure
     }
 
     /// As in lit, a pattern that matches no file stands for itself.
@@ -99,10 +118,40 @@ impl<'a> Session<'a> {
             tool if LLVM_TOOLS.contains(&tool) => words.insert(0, seldag()),
             _ => {}
         }
-        if words[0] == seldag() && words.get(1).is_some_and(|tool| tool == "llc") {
-            words.splice(2..2, self.runner.llc_flags.iter().map(|flag| spell(flag)));
+        if let [program, tool, ..] = &words[..]
+            && *program == seldag()
+        {
+            let flags = self.flags_for(tool);
+            words.splice(2..2, flags.iter().map(|flag| spell(flag)));
         }
         words
+    }
+
+    /// They go before the command's own flags, which therefore win.
+    fn flags_for(&self, tool: &str) -> Vec<String> {
+        let triple = |flag| self.runner.default_triple.iter().map(move |triple| format!("{flag}={triple}"));
+        let comments = self.wants_block_comments.then(|| "-asm-verbose".into());
+        match tool {
+            "llc" => self.runner.llc_flags.iter().cloned().chain(triple("-default-triple")).chain(comments).collect(),
+            "mc" | "llvm-mc" => triple("-triple").collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// What the line compiles or assembles for. One foreign target is enough to make it fail.
+    fn aim(&self, line: &RunLine) -> Option<Aim> {
+        let commands = line.pipelines.iter().flat_map(|pipeline| &pipeline.commands);
+        let aims = commands.filter_map(|command| {
+            let words = self.words(command);
+            let (_, arguments) = words.split_first().filter(|(program, _)| self.runner.seldag == Path::new(program))?;
+            let redirected = command.redirections.iter().filter_map(|(_, target)| match target {
+                Target::Read(path) => self.expand_to_one(path).ok(),
+                _ => None,
+            });
+            let reads_test = redirected.chain(arguments.to_vec()).any(|path| self.places.subject == Path::new(&path));
+            foreign::aim(arguments, reads_test.then_some(&self.source.text))
+        });
+        aims.max_by_key(|aim| matches!(aim, Aim::Foreign(_)))
     }
 
     pub(super) fn self_checks(&self, script: &Script) -> Vec<SelfCheck> {
@@ -114,16 +163,32 @@ impl<'a> Session<'a> {
         SelfCheck::recognize(command, &self.places.subject, |word| self.places.expand(word))
     }
 
-    /// Stops at the first line that fails.
     pub(super) fn run(&mut self, script: &Script) -> Result<(), Failure> {
-        script.lines.iter().try_for_each(|line| self.run_line(line, None))
+        self.run_lines(script, None)
     }
 
     /// Runs all but the test's own checks, and returns what those would have read.
     pub(super) fn intercept_checks(&mut self, script: &Script) -> Result<Vec<Intercepted>, Failure> {
         let mut intercepted = Vec::new();
-        script.lines.iter().try_for_each(|line| self.run_line(line, Some(&mut intercepted)))?;
+        self.run_lines(script, Some(&mut intercepted))?;
         Ok(intercepted)
+    }
+
+    /// Stops at the first line that fails, unless that is for a foreign target. The later lines for our own targets
+    /// must then still pass, while the others may lack their input.
+    fn run_lines(&mut self, script: &Script, mut intercepted: Option<&mut Vec<Intercepted>>) -> Result<(), Failure> {
+        let mut foreign = None;
+        for line in &script.lines {
+            let Err(failure) = self.run_line(line, intercepted.as_deref_mut()) else { continue };
+            match self.aim(line) {
+                Some(Aim::Foreign(target)) => {
+                    foreign.get_or_insert(Failure { cause: Cause::ForeignTarget(target), ..failure });
+                }
+                None if foreign.is_some() => {}
+                _ => return Err(failure),
+            }
+        }
+        foreign.map_or(Ok(()), Err)
     }
 
     fn run_line(&mut self, line: &RunLine, intercepted: Option<&mut Vec<Intercepted>>) -> Result<(), Failure> {
@@ -134,14 +199,18 @@ impl<'a> Session<'a> {
         }
         let outcome = self.run_pipelines(&line.pipelines, &log, intercepted);
         let printed = read_back(&mut log, LOG_REACH).unwrap_or_default();
-        let why = match outcome {
-            Err(why) => why,
+        let (cause, why) = match outcome {
+            Err(why) => (None, why),
+            Ok(Err(Rejection { why, is_by_filecheck: true })) => (Some(Cause::of_check(&printed)), why),
+            Ok(Err(Rejection { why, .. })) => (Cause::of_command(&printed), why),
             // Its status is 1 as for any error, which would satisfy `not`.
-            Ok(()) if printed.contains(INTERNAL_FAULT) => "a command reported a bug in seldag".into(),
-            Ok(()) => return Ok(()),
+            Ok(Ok(())) if printed.contains(INTERNAL_FAULT) => (None, "a command reported a bug in seldag".into()),
+            Ok(Ok(())) => return Ok(()),
         };
+        let cause = cause.unwrap_or_else(|| Cause::of_message(&why));
         let error = self.source.locate(Problem::error(line.span, why));
-        Err(Failure(format!("{error}\n$ {again}\n{printed}{}", if printed.ends_with('\n') { "" } else { "\n" })))
+        let end = if printed.ends_with('\n') { "" } else { "\n" };
+        Err(Failure { text: format!("{error}\n$ {again}\n{printed}{end}"), cause })
     }
 
     fn run_pipelines(
@@ -149,7 +218,7 @@ impl<'a> Session<'a> {
         pipelines: &[Pipeline],
         log: &File,
         mut intercepted: Option<&mut Vec<Intercepted>>,
-    ) -> Result<(), Fault> {
+    ) -> Result<Verdict, Fault> {
         let mut verdict = Ok(());
         for Pipeline { after, commands } in pipelines {
             if matches!((after, &verdict), (After::Success, Err(_)) | (After::Failure, Ok(()))) {
@@ -176,11 +245,11 @@ impl<'a> Session<'a> {
                 self.run_pipeline(commands, log, log)?
             };
         }
-        verdict
+        Ok(verdict)
     }
 
-    /// The inner result is the commands' verdict: the first of them to fail fails the pipeline.
-    fn run_pipeline(&self, commands: &[Command], output: &File, log: &File) -> Result<Result<(), String>, Fault> {
+    /// The first command to fail fails the pipeline.
+    fn run_pipeline(&self, commands: &[Command], output: &File, log: &File) -> Result<Verdict, Fault> {
         let mut children = Children(Vec::new());
         let mut input = Stream::Nothing;
         let duplicate = |file: &File| file.try_clone().map(Stream::File).map_err(cannot("duplicate", "a stream"));
@@ -198,12 +267,14 @@ impl<'a> Session<'a> {
         let mut verdict = Ok(());
         for (command, child) in commands.iter().zip(&mut children.0) {
             let (name, status) = (&command.words[0].text, self.wait(child)?);
-            verdict = verdict.and(match (status.code(), command.negations % 2 == 1) {
+            let own = match (status.code(), command.negations % 2 == 1) {
                 (None, _) => Err(format!("`{name}` was stopped by {status}")),
                 (Some(0), true) => Err(format!("`{name}` succeeded, but `not` expects it to fail")),
                 (Some(0), false) | (Some(_), true) => Ok(()),
                 (Some(code), false) => Err(format!("`{name}` failed with status {code}")),
-            });
+            };
+            let is_by_filecheck = self_check::filecheck_arguments(command).is_some() && !status.success();
+            verdict = verdict.and(own.map_err(|why| Rejection { why, is_by_filecheck }));
         }
         Ok(verdict)
     }

@@ -1,7 +1,9 @@
 //! Runs and updates tests that carry their own commands in RUN lines, as LLVM's lit does.
 
+mod cause;
 mod condition;
 mod execute;
+mod foreign;
 mod functions;
 mod plumbing;
 mod preprocess;
@@ -14,6 +16,7 @@ mod update;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use self::cause::Cause;
 use self::execute::Session;
 use self::script::Script;
 use crate::filecheck::{DEFAULT_COMMENT_PREFIXES, lint};
@@ -75,6 +78,8 @@ pub(crate) struct Report {
     pub(crate) status: Status,
     /// Warnings, then the reason for a failure or the diff of an update.
     pub(crate) details: String,
+    /// Of a failure, or of a skip that the test did not ask for.
+    pub(crate) cause: Option<Cause>,
 }
 
 /// What all tests of one run share.
@@ -85,27 +90,37 @@ pub(crate) struct Runner {
     /// The names that are true in REQUIRES, UNSUPPORTED and XFAIL lines.
     pub(crate) features: Vec<String>,
     pub(crate) update: bool,
+    /// The target of a command that has no other.
+    pub(crate) default_triple: Option<String>,
     /// Added to each command that runs `llc`.
     pub(crate) llc_flags: Vec<String>,
 }
 
-/// Why a test failed, ready to print.
-struct Failure(String);
+struct Failure {
+    /// Ready to print.
+    text: String,
+    cause: Cause,
+}
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self(format!("{diagnostic}\n"))
+        Self { text: format!("{diagnostic}\n"), cause: Cause::of_message(&diagnostic.message) }
     }
 }
 
 impl Runner {
     pub(crate) fn run(&self, test: &Test) -> Report {
         let mut details = String::new();
-        let status = self.try_run(test, &mut details).unwrap_or_else(|Failure(why)| {
-            details.push_str(&why);
-            Status::Failed
-        });
-        Report { status, details }
+        match self.try_run(test, &mut details) {
+            Ok(status) => Report { status, details, cause: None },
+            Err(Failure { text, cause: Cause::Other(cause) }) => {
+                let absolute = std::path::absolute(&test.path).unwrap_or_else(|_| test.path.clone());
+                let unnamed = |cause: String, path: &PathBuf| cause.replace(&*path.to_string_lossy(), "the test");
+                let cause = [&absolute, &test.path].into_iter().fold(cause, unnamed);
+                Report { status: Status::Failed, details: details + &text, cause: Some(Cause::Other(cause)) }
+            }
+            Err(foreign) => Report { status: Status::Unsupported, details: String::new(), cause: Some(foreign.cause) },
+        }
     }
 
     fn try_run(&self, test: &Test, details: &mut String) -> Result<Status, Failure> {
@@ -122,11 +137,12 @@ impl Runner {
             return Ok(Status::Updated);
         }
 
-        let mut session = Session::new(self, &test.path, &source)?;
+        let mut session = Session::new(self, &test.path, &source, &script)?;
         details.extend(warnings(&source, &script, &session).iter().map(|warning| format!("{warning}\n")));
         match (session.run(&script), script.should_fail) {
             (Ok(()), false) => Ok(Status::Passed),
             (Ok(()), true) => Ok(Status::PassedUnexpectedly),
+            (Err(foreign @ Failure { cause: Cause::ForeignTarget(_), .. }), _) => Err(foreign),
             (Err(_), true) => Ok(Status::FailedAsExpected),
             (Err(failure), false) => Err(session.keep_files_for(failure)),
         }

@@ -1,9 +1,13 @@
 //! Recognizes the FileCheck commands whose check file is the test itself.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
-use super::shell::{Command, Target};
+use regex::Regex;
+
+use super::shell::{Command, Target, Word};
 use crate::filecheck::DEFAULT_PREFIX;
+use crate::filecheck::directive::{after_colon, prefix_of, words};
 
 pub(super) struct SelfCheck {
     pub(super) prefixes: Vec<String>,
@@ -16,12 +20,7 @@ pub(super) struct SelfCheck {
 impl SelfCheck {
     /// `expand` replaces `%s` and its kin.
     pub(super) fn recognize(command: &Command, test: &Path, expand: impl Fn(&str) -> String) -> Option<Self> {
-        let arguments = match &command.words[..] {
-            [tool, arguments @ ..] if tool.text.starts_with("FileCheck") => arguments,
-            [seldag, tool, arguments @ ..] if seldag.text == "seldag" && tool.text == "filecheck" => arguments,
-            _ => return None,
-        };
-        let arguments: Vec<_> = arguments.iter().map(|word| expand(&word.text)).collect();
+        let arguments: Vec<_> = filecheck_arguments(command)?.iter().map(|word| expand(&word.text)).collect();
         let list = |names| flag_values(&arguments, names).flat_map(|list| list.split(',')).map(Into::into).collect();
         let mut prefixes: Vec<_> = list(&["check-prefix", "check-prefixes"]);
         if prefixes.is_empty() {
@@ -42,8 +41,26 @@ impl SelfCheck {
     }
 }
 
+/// `None` for any other command.
+pub(super) fn filecheck_arguments(command: &Command) -> Option<&[Word]> {
+    match &command.words[..] {
+        [tool, arguments @ ..] if tool.text.starts_with("FileCheck") => Some(arguments),
+        [seldag, tool, arguments @ ..] if seldag.text == "seldag" && tool.text == "filecheck" => Some(arguments),
+        _ => None,
+    }
+}
+
+/// Whether a directive of the test looks for a comment of `-asm-verbose`: `# %bb.0:`, `@ %entry` or `// @main`.
+pub(super) fn wants_block_comments(test: &str, checks: &[SelfCheck]) -> bool {
+    static COMMENT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"%bb\.|(^|\s)(#|@|//)\s+[%@][^\s]|Loop Header: Depth").unwrap());
+    let is_used = |name| checks.iter().flat_map(|check| &check.prefixes).any(|prefix| prefix == prefix_of(name));
+    let mut directives = test.lines().flat_map(words).filter(|&(name, _)| is_used(name) && !name.ends_with("-NOT"));
+    directives.any(|(_, after)| after_colon(after).is_some_and(|(_, pattern)| COMMENT.is_match(pattern)))
+}
+
 /// The values of the flags with one of these `names`, however they are spelled.
-fn flag_values<'a>(arguments: &'a [String], names: &[&str]) -> impl Iterator<Item = &'a str> {
+pub(super) fn flag_values<'a>(arguments: &'a [String], names: &[&str]) -> impl Iterator<Item = &'a str> {
     arguments.iter().enumerate().filter_map(|(index, word)| {
         let flag = word.strip_prefix("--").or(word.strip_prefix('-'))?;
         let (name, value) = flag.split_once('=').or_else(|| Some((flag, arguments.get(index + 1)?)))?;

@@ -41,7 +41,7 @@ pub(super) fn update(
 ) -> Result<Option<String>, Failure> {
     let lines: Vec<_> = source.text.lines().collect();
     let definitions = functions::definitions(&lines);
-    let mut session = Session::new(runner, &test.path, source)?;
+    let mut session = Session::new(runner, &test.path, source, script)?;
     let checks = session.self_checks(script);
     let is_used = |prefix: &str| checks.iter().any(|check| check.prefixes.iter().any(|used| used == prefix));
     let is_by_hand = !lines.iter().any(|line| is_note(line))
@@ -60,11 +60,12 @@ pub(super) fn update(
     let diff = diff.create_patch(&source.text, &text).to_string();
 
     let candidate = Source::new(format!("{} (as updated)", source.name), text);
-    let mut trial = Session::new(runner, &test.path, &candidate)?;
+    let script = Script::parse(&candidate, &runner.features)?;
+    let mut trial = Session::new(runner, &test.path, &candidate, &script)?;
     trial.try_out(&candidate.text)?;
-    if let Err(Failure(why)) = trial.run(&Script::parse(&candidate, &runner.features)?) {
-        let why = format!("{why}note: {} is unchanged, since it would fail even with new checks\n", source.name);
-        return Err(trial.keep_files_for(Failure(why)));
+    if let Err(mut failure) = trial.run(&script) {
+        failure.text += &format!("note: {} is unchanged, since it would fail even with new checks\n", source.name);
+        return Err(trial.keep_files_for(failure));
     }
     files::replace(&test.path, in_style_of(&files::read(&test.path)?, source, &candidate.text)?.as_bytes())?;
     Ok(Some(diff))

@@ -125,3 +125,17 @@ fn what_is_unsupported_is_located() {
         .join("\n")
     );
 }
+
+#[test]
+fn flags_of_llc_are_accepted_only_where_they_change_nothing() {
+    let compile = |flags: &str| Sandbox::new().pipe(&format!("seldag llc -mtriple=riscv32 {flags}"), WIDE_SUM);
+    let inert =
+        "-fast-isel=false --global-isel=0 -disable-post-ra -verify-regalloc -float-abi soft -frame-pointer=none";
+    assert_eq!(compile(inert).succeeds(), compile("").succeeds());
+    assert_eq!(compile("-M no-aliases").succeeds(), compile("-no-aliases").succeeds());
+    for flag in ["-fast-isel", "-global-isel=1", "-disable-post-ra=false", "-frame-pointer=all", "-float-abi=hard"] {
+        assert!(compile(flag).fails().contains(&format!("`{flag}` would change the output")), "{flag}");
+    }
+    assert!(compile("-fast-isel=maybe").fails().contains("needs `true` or `false`"));
+    assert!(Sandbox::new().run("seldag mc -triple=riscv32 -fast-isel=false").fails().contains("unknown flag"));
+}

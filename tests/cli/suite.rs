@@ -98,6 +98,86 @@ fn conditions_choose_the_status() {
 }
 
 #[test]
+fn a_foreign_target_is_unsupported() {
+    const OURS: &str = "; RUN: llc -mtriple=riscv32 < %s | grep -q";
+    for (test, expected) in [
+        ("; RUN: llc -mtriple=x86_64-linux < %s 2>&1 | FileCheck %s\n; CHECK: retq", "UNSUPPORTED"),
+        ("; RUN: llc -march x86-64 %s -o %t\n; RUN: grep retq %t\n; XFAIL: *", "UNSUPPORTED"),
+        ("; RUN: llc < %s\ntarget triple = \"armv7-linux-gnueabi\"", "UNSUPPORTED"),
+        ("; RUN: llc -mtriple=arm64-apple-ios < %s", "UNSUPPORTED"),
+        ("; RUN: llc -mtriple=amdgcn < %s", "UNSUPPORTED"),
+        ("; RUN: llvm-mc -triple=mips %s", "UNSUPPORTED"),
+        (&format!("; RUN: llc -mtriple=mips < %s\n{OURS} file"), "UNSUPPORTED"),
+        (&format!("; RUN: llc -mtriple=mips < %s\n{OURS} absent"), "FAIL"),
+        (&format!("{OURS} absent\ntarget triple = \"mips\""), "FAIL"),
+        ("; RUN: llc -mtriple=riscv23 < %s", "FAIL"),
+        ("; RUN: not llc -mtriple=mips < %s", "PASS"),
+    ] {
+        assert_eq!(verdict(test).0, expected, "{test}");
+    }
+}
+
+#[test]
+fn the_default_triple_is_the_last_resort() {
+    let sandbox = Sandbox::new();
+    let test = |flags, head| {
+        format!("; RUN: llc {flags} < %s | grep -q 'bx.lr'\n{head}\ndefine void @f() {{\n  ret void\n}}\n")
+    };
+    sandbox.write("plain.ll", test("", "; REQUIRES: target=thumb{{.*}}"));
+    sandbox.write("plain.s", "@ RUN: llvm-mc %s\nbx lr\n");
+    assert_eq!(sandbox.run("seldag test --default-triple=thumbv6m-eabi .").succeeds(), "2 passed\n");
+    sandbox
+        .write("t/march.ll", test("-march=thumbv6m", ""))
+        .write("t/own.ll", test("", "target triple = \"thumbv6m\""));
+    sandbox.write("t/triple.ll", test("-mtriple=thumbv6m", ""));
+    let report = sandbox.run("seldag test --default-triple=riscv32 t plain.s").expect_status(1).stdout;
+    assert!(report.ends_with(" test --default-triple=riscv32 plain.s\n3 passed, 1 failed\n"), "{report}");
+    assert!(sandbox.run("seldag test --default-triple=z80 t").fails().contains("unknown architecture `z80`"));
+}
+
+#[test]
+fn failures_are_counted_by_cause() {
+    let sandbox = Sandbox::new();
+    let compile = |flags, check| format!("; RUN: llc -mtriple=riscv32 < %s {flags} | FileCheck %s\n; CHECK: {check}\n");
+    sandbox.write("a.ll", compile("", "mul")).write("b.ll", compile("", "error: absent"));
+    sandbox.write("c.ll", compile("-run-pass=a", "mul")).write("d.ll", compile("-run-pass=b 2>&1", "error: absent"));
+    sandbox.write("e.ll", compile("", "sw ra, 12(sp) # 4-byte Folded Spill")).write("f.ll", "").write("g.ll", "");
+    sandbox.write("h.ll", compile("-mtriple=mips", "mul")).write("i.ll", compile("", "div"));
+    let report = sandbox.run("seldag test .").expect_status(1).stdout;
+    let summary = "\
+Failures by cause:
+     3  the output differs from the checks (as in ./a.ll)
+     2  the test has no RUN line (as in ./f.ll)
+     2  unknown flag `-run-pass` (as in ./c.ll)
+     1  a check wants a comment that only llc prints (as in ./e.ll)
+Unsupported targets: mips (1)
+1 unsupported, 8 failed
+";
+    assert!(report.ends_with(summary), "{report}");
+}
+
+#[test]
+fn block_comments_are_printed_for_a_test_that_mentions_them() {
+    let test = |checks| {
+        format!(
+            "; RUN: llc -mtriple=riscv32 < %s | FileCheck %s\ndefine void @f() {{\n{checks}\nentry:\n  ret void\n}}\n"
+        )
+    };
+    for checks in [
+        "; CHECK: # %bb.0:\n; CHECK-NEXT: ret",
+        "; CHECK: # %entry",
+        "; CHECK-LABEL: f: # @f",
+        "; CHECK-LABEL: f:\n; CHECK-NEXT: ret\n; CHECK-NOT: # %bb.\n; Prose about # %bb.0:",
+    ] {
+        assert_eq!(verdict(&test(checks)).0, "PASS", "{checks}");
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ll", test("; CHECK: # %bb.0:\n; CHECK-NEXT: jr ra")).run("seldag test --update a.ll").succeeds();
+    let checks = "; CHECK-LABEL: f:\n; CHECK-NEXT:  # %bb.0: # %entry\n; CHECK-NEXT:    ret";
+    assert!(String::from_utf8_lossy(&sandbox.read("a.ll")).ends_with(&test(checks)));
+}
+
+#[test]
 fn idle_directives_get_a_warning() {
     let (status, details) = verdict(
         "; RUN: echo a | FileCheck %s -check-prefixes RV32\n; NOTE: prose\n; RV32: a\n; RV32-NXET: b\n; RV64: a\n; RV64-NEXT: b",
