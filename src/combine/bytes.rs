@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use crate::dag::{Dag, Extension, Memory, NodeId, Op, Type};
+use crate::dag::{Dag, Extension, Memory, NodeId, Op, Product, Type};
 use crate::hooks::{Context, Legality};
 
 /// Enough for eight bytes joined one after another, each shifted, masked and extended.
@@ -161,10 +161,11 @@ pub(super) fn merge_loads(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     let run = Run::of(places.iter().map(|place| place.1), context.legality)?;
     let lowest = joined.bytes[if run.is_reversed { places.len() - 1 } else { 0 }];
     let memory = dag[lowest.node].memory().part(lowest.index, run.ty.bytes());
+    let product = Product::Access(Op::Load, memory);
     if places.iter().any(|place| place.0 != base) {
         return None;
     } else if !is_single(memory, context.legality) {
-        return dag.refuse("the merged load would be misaligned");
+        return dag.refuse(product, "the merged load would be misaligned");
     }
 
     // Nothing may write to memory between the first of the loads and the last.
@@ -174,7 +175,7 @@ pub(super) fn merge_loads(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
         joined.bytes.iter().all(|byte| loads.clone().any(|load| load == byte.node))
     };
     let Some(last) = joined.bytes.iter().rev().map(|byte| byte.node).find(follows_the_rest) else {
-        return dag.refuse("the loads are far apart, or something between them may write to memory");
+        return dag.refuse(product, "the loads are far apart, or something between them may write to memory");
     };
     dag.position_at(last);
     let address = dag.with_constant(Op::Add, base, run.lowest);

@@ -1,6 +1,6 @@
 //! Divides by a constant by multiplying with its reciprocal. Powers of two are left to the rules.
 
-use crate::dag::{Cond, Dag, Extension, NodeId, Op, OpSet, Type};
+use crate::dag::{Cond, Dag, Extension, NodeId, Op, OpSet, Product, Type};
 use crate::hooks::Context;
 use crate::mir::Goal;
 use crate::support::bits::low_mask;
@@ -22,7 +22,9 @@ pub(super) fn narrow_division(dag: &mut Dag, context: &Context, node: NodeId) ->
     if ty.bits() <= word.bits() || ty.is_wide() {
         return None;
     } else if !is_narrow {
-        return dag.refuse("the operands are not known to fit one word");
+        let ops: &[_] = if extension == Extension::Sign { &[Op::SDiv, Op::SRem] } else { &[Op::UDiv, Op::URem] };
+        let own = if matches!(op, Op::SDiv | Op::UDiv) { &ops[..1] } else { &ops[1..] };
+        return dag.refuse(Product::Operation(own), "the operands are not known to fit one word");
     }
     let [dividend, divisor] = [dividend, divisor].map(|operand| dag.resize(Extension::Any, word, operand));
     let result = dag.binary(op, dividend, divisor);
@@ -34,10 +36,14 @@ pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId)
     let (dividend, constant) = dag.operation_with_constant(op, node).filter(|_| !ty.is_wide())?;
     let (known, extension) = (dag[dividend].known, extension_of(op));
     let divisor = if extension == Extension::Sign { constant.unsigned_abs() } else { constant as u64 & ty.mask() };
+    let product = Product::Operation(match extension {
+        Extension::Sign => &[Op::Mul, Op::MulHighSigned],
+        _ => &[Op::Mul, Op::MulHighUnsigned],
+    });
     if divisor == 0 || divisor.is_power_of_two() {
         return None;
     } else if context.goal == Goal::MinSize {
-        return dag.refuse("the function is `minsize`, and a division is shorter");
+        return dag.refuse(product, "the function is `minsize`, and a division is shorter");
     }
     let is_signed = extension == Extension::Sign && !known.is_non_negative();
     let limit = if is_signed { 1 << (ty.bits() - known.sign_bits()) } else { u128::from(known.possible()) + 1 };
@@ -49,7 +55,7 @@ pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId)
         let work = if count == 1 { register } else { Type::I64 };
         let plan = Plan { context, work, is_signed, reciprocal: Reciprocal::new(divisor, limit) };
         if !plan.is_worthwhile() {
-            return dag.refuse("this target would need too many instructions for the product");
+            return dag.refuse(product, "this target would need too many instructions for the product");
         }
         let dividend = dag.resize(if is_signed { Extension::Sign } else { Extension::Zero }, work, dividend);
         plan.quotient(dag, dividend)

@@ -1,6 +1,6 @@
 //! Combines that let a load or a store do the work of an extension, a mask or a shift.
 
-use crate::dag::{Dag, Detail, Extension, Memory, NodeId, Op, OpSet};
+use crate::dag::{Dag, Detail, Extension, Memory, NodeId, Op, OpSet, Product};
 use crate::hooks::Context;
 use crate::support::bits::low_mask;
 
@@ -53,14 +53,15 @@ pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     let narrowed = memory.part(start / 8, bits / 8).extending(extension == Extension::Sign && bits < ty.bits());
     let is_inside = start.is_multiple_of(8) && bits >= 8 && bits.is_power_of_two() && start + bits <= memory.bits();
     let is_as_aligned = narrowed.is_aligned() || !memory.is_aligned();
+    let product = Product::Access(Op::Load, narrowed);
     if !(is_whole || is_inside) || ty.is_wide() {
         return None;
     } else if !dag.has_one_use(load) || !dag.has_one_use(input) {
-        return dag.refuse("the loaded value has other uses");
+        return dag.refuse(product, "the loaded value has other uses");
     } else if !is_whole && !memory.is_plain() {
-        return dag.refuse("the load is volatile or atomic");
+        return dag.refuse(product, "the load is volatile or atomic");
     } else if !is_whole && !is_as_aligned {
-        return dag.refuse("the narrower load would be misaligned");
+        return dag.refuse(product, "the narrower load would be misaligned");
     }
     dag.position_at(load);
     let address = dag.offset(dag.operand(load, 0), start / 8);

@@ -192,8 +192,8 @@ fn apply_native(
             dag.refusal = None;
             return Some(Rewrite::native(native.name, dag, node, replacement));
         }
-        if let Some(reason) = dag.refusal.take() {
-            trace.refused(native.name, dag[node].origin, reason);
+        if let Some(refusal) = dag.refusal.take() {
+            trace.refused(native.name, dag, node, refusal);
         }
     }
     None

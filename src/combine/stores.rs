@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::bytes::{Byte, Run, is_single};
-use crate::dag::{Dag, Detail, Memory, NodeId, Op, Type};
+use crate::dag::{Dag, Detail, Memory, NodeId, Op, Product, Type};
 use crate::hooks::Context;
 use crate::support::bits::{fits_signed, low_mask, sign_extend};
 
@@ -57,17 +57,18 @@ pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId) -> Op
         if (earlier.base, earlier.memory.bytes, dag[earlier.node].op) == (later.base, bytes, Op::Store)
             && low.end() == high.offset
         {
+            let product = Product::Access(Op::Store, memory);
             if !is_single(memory, context.legality) {
-                dag.refuse("the merged store would be misaligned");
+                dag.refuse(product, "the merged store would be misaligned");
             } else if !passed.iter().all(|access| access.is_apart_from(earlier, dag)) {
-                dag.refuse("an access between the two stores may touch the first one's bytes");
+                dag.refuse(product, "an access between the two stores may touch the first one's bytes");
             } else if let Some(value) = join(dag, context, [low, high].map(|it| dag.operand(it.node, 0)), bytes.into())
             {
                 let merged = dag.store(value, dag.operand(low.node, 1), memory);
                 dag.remove(earlier.node);
                 return Some(merged);
             } else {
-                dag.refuse("the two values are neither cheap constants nor neighbouring pieces of one value");
+                dag.refuse(product, "the two values are neither cheap constants nor neighbouring pieces of one value");
             }
         }
         passed.push(earlier);

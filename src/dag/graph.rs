@@ -10,7 +10,7 @@ use std::hash::{Hash, Hasher};
 use smallvec::SmallVec;
 
 use super::sketch::Mark;
-use super::{Asm, AsmId, CallId, CallSite, Detail, Known, Node, NodeId, Op, OpSet, Sketch, Type};
+use super::{Asm, AsmId, CallId, CallSite, Detail, Known, Memory, Node, NodeId, Op, OpSet, Sketch, Type};
 use crate::support::index::{Idx, IndexVec};
 
 /// Ends a list of uses or of nodes.
@@ -63,7 +63,15 @@ pub(crate) struct Dag {
     pub(crate) calls: IndexVec<CallId, CallSite>,
     pub(crate) asms: IndexVec<AsmId, Asm>,
     /// What a combine has just given to [`Dag::refuse`].
-    pub(crate) refusal: Option<&'static str>,
+    pub(crate) refusal: Option<(Product, &'static str)>,
+}
+
+/// What a combine in Rust would have made, so that `-why-not` knows which instructions its refusal is about.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Product {
+    /// One of these.
+    Operation(&'static [Op]),
+    Access(Op, Memory),
 }
 
 impl std::ops::Index<NodeId> for Dag {
@@ -77,8 +85,8 @@ impl std::ops::Index<NodeId> for Dag {
 
 impl Dag {
     /// Says, for `-why-not`, why a combine in Rust leaves a node that it nearly applies to. `reason` is a clause.
-    pub(crate) fn refuse(&mut self, reason: &'static str) -> Option<NodeId> {
-        self.refusal = Some(reason);
+    pub(crate) fn refuse(&mut self, product: Product, reason: &'static str) -> Option<NodeId> {
+        self.refusal = Some((product, reason));
         None
     }
 

@@ -227,6 +227,23 @@ impl Forms {
         self.aliases.iter().chain(self.pairs).for_each(|form| _ = form.binding(self.table));
     }
 
+    /// The mnemonics that are printed for only some operands of a full instruction, each with that instruction.
+    pub(crate) fn spellings(&self) -> impl Iterator<Item = (&str, Opcode)> {
+        let aliases = self.aliases.iter().filter(|alias| alias.printed).map(|alias| (alias.row.mnemonic(), alias.long));
+        aliases.chain(self.short_spellings()).chain(self.mnemonics().with_operands())
+    }
+
+    /// Whether each alias of this name has a certain register as an input, as a product is a sum with the zero register.
+    pub(crate) fn fixes_input(&self, mnemonic: &str) -> bool {
+        let is_register = |source: &Source| matches!(source, Source::Fixed(Operand::Reg(_)));
+        let mut aliases = self.aliases.iter().filter(|it| it.printed && it.row.mnemonic() == mnemonic).peekable();
+        aliases.peek().is_some() && aliases.all(|it| it.binding(self.table).sources.iter().skip(1).any(is_register))
+    }
+
+    pub(crate) fn short_spellings(&self) -> impl Iterator<Item = (&str, Opcode)> {
+        self.pairs.iter().map(|pair| (self.table[pair.short()].mnemonic(), pair.long))
+    }
+
     pub(super) fn mnemonics(&self) -> &Mnemonics {
         self.by_mnemonic.get_or_init(|| Mnemonics::new(self.table, self.aliases))
     }

@@ -67,7 +67,8 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let unit = Unit::new(&module, &output, &symbols, sections, debug);
     // Inline assembly may use its macros, so it goes before any function.
     let module_asm = unit.module_asm().map_err(locate)?;
-    let plan = Plan::new(&options.trace, source);
+    let features = subtargets.all.iter().fold(mc::Features::NONE, |all, it| all | it.target.features());
+    let plan = Plan::new(&options.trace, source).for_machine(mc::Machine { features, ..subtargets.machine });
     let functions = module.defined_functions().map(|(_, global, _)| &*global.name);
     let unknown_names = plan.check_names(subtargets.all[0].rule_names(), functions).map_err(|error| vec![error])?;
     let modifiers = architecture.machine.isa.dialect().modifiers;
@@ -124,13 +125,28 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     if options.trace.stats && architecture.machine.isa.elf().is_some() {
         measure(&mut records, source, options, &contents);
     }
-    let mut log = job.plan.report(&module, &records, subtargets.all[0].names()).map_err(|error| vec![error])?;
+    let mut log = match options_for_why_not(options, subtargets.machine) {
+        Some(options) => compile(source, &options)?.log,
+        None => job.plan.report(&module, &records, subtargets.all[0].names()).map_err(|error| vec![error])?,
+    };
     if options.time_passes {
         log += &timer.to_string();
     }
     let warnings = [subtargets.warnings.clone(), unknown_names, locate_all(module.warnings()), code_warnings].concat();
-    let features = subtargets.all.iter().fold(mc::Features::NONE, |all, it| all | it.target.features());
     Ok(Compiled { contents, warnings, log, records, features, instruction_set: architecture.machine.isa.llvm_name() })
+}
+
+/// `-why-not` finds the uses of an instruction in the text. These options print it, if the user's do not.
+fn options_for_why_not(options: &Options, machine: mc::Machine) -> Option<Options> {
+    let name = options.trace.why_not.as_ref()?;
+    let is_short = machine.forms().short_spellings().any(|(mnemonic, _)| mnemonic.eq_ignore_ascii_case(name));
+    let is_printed = options.filetype != FileType::Obj && options.no_aliases == is_short;
+    (!is_printed).then(|| Options {
+        filetype: FileType::Null,
+        no_aliases: is_short,
+        time_passes: false,
+        ..options.clone()
+    })
 }
 
 /// Gives the records the sizes of their functions' symbols. Text has no layout, so it is compiled again as an object.

@@ -67,6 +67,9 @@ pub(crate) struct Approach {
     pub(crate) miss: Option<Miss>,
     /// Grows with each step that passes, also after a miss.
     pub(crate) likeness: usize,
+    /// How many operations below the root are as the pattern wants, and how many other steps fail.
+    pub(crate) inner_operations: u32,
+    pub(crate) differences: u32,
 }
 
 impl Match {
@@ -176,19 +179,33 @@ impl<'a> Matcher<'a> {
             let mut found = Match { nodes: [root; MOST_SLOTS], ..Match::default() };
             found.restart(root, swaps, rule);
             let miss = self.attempt(dag, form, &mut found).err();
-            let (mut entered, mut likeness) = (0u32, 0);
+            let miss = miss.map(|miss| self.gravest(dag, form, &mut found, miss));
+            let (mut entered, mut likeness, mut differences) = (0u32, 0, 0);
             for (slot, step) in (0..).zip(&form.steps) {
                 if slot == 0 || entered >> step.parent & 1 != 0 {
                     found.descend(dag, slot, step);
                     let has_op = step.test == Test::Op(dag[found.node(slot)].op);
                     entered |= u32::from(has_op) << slot;
-                    likeness += if found.passes(dag, slot, step) { step.test.weight() } else { has_op.into() };
+                    let passes = found.passes(dag, slot, step);
+                    likeness += if passes { step.test.weight() } else { has_op.into() };
+                    differences += u32::from(!passes && !has_op);
                 }
             }
-            Approach { found, miss, likeness }
+            Approach { found, miss, likeness, inner_operations: (entered >> 1).count_ones(), differences }
         });
         let distance = |it: &Approach| (it.miss.is_some(), std::cmp::Reverse(it.likeness));
         approaches.min_by_key(distance).expect("a form has an orientation")
+    }
+
+    /// A feature or a `when` is to blame only where the rule would be right, so any later miss that it hides wins.
+    fn gravest(&self, dag: &Dag, form: &Form, found: &mut Match, first: Miss) -> Miss {
+        let is_grave = |miss: &Miss| !matches!(*miss, Miss::Guard(guard) if form.guards[guard].is_circumstantial());
+        if is_grave(&first) || matches!(first, Miss::Guard(guard) if guard >= form.late_guards) {
+            return first;
+        }
+        let premises = (0..form.late_guards).filter(|&guard| is_grave(&Miss::Guard(guard)));
+        let failed = premises.map(|guard| self.check_guards(dag, form, guard..guard + 1, found)).find_map(Result::err);
+        failed.or_else(|| self.match_fragments(dag, form, found).err().filter(is_grave)).unwrap_or(first)
     }
 
     fn attempt(&self, dag: &Dag, form: &Form, found: &mut Match) -> Result<(), Miss> {

@@ -93,6 +93,13 @@ pub(crate) struct Guard {
     pub(crate) span: Span,
 }
 
+impl Guard {
+    /// Whether the rule would be right even where this fails: it is a `when`, or stands for a missing instruction.
+    pub(crate) fn is_circumstantial(&self) -> bool {
+        !self.is_premise || matches!(self.test, Expr::Int(0))
+    }
+}
+
 /// What a rule makes.
 #[derive(Debug)]
 pub(crate) enum Template {

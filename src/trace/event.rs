@@ -259,7 +259,11 @@ pub(super) struct Finding {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Nearness {
-    /// This much of a pattern fits.
+    /// This much of a pattern fits, which is little more than its outermost operation.
+    Faint(usize),
+    /// It was selected, which counts as a use only if the instruction is printed in the end.
+    Selected,
+    /// This much of a pattern fits, and only one thing differs.
     Alike(usize),
     /// All of it would fit, but for a feature, a use, a hook or the like.
     Obstructed,

@@ -6,6 +6,7 @@ use super::event::{Event, Record, counts, entries};
 use super::options::{Format, Topic};
 use super::{Options, dot, json, page, text, why_not};
 use crate::ir::Module;
+use crate::mc::Machine;
 use crate::support::diagnostic::{Diagnostic, suggestion};
 use crate::support::source::Source;
 
@@ -33,6 +34,8 @@ bitflags::bitflags! {
 pub(crate) struct Plan<'a> {
     pub(super) options: &'a Options,
     pub(super) source: &'a Source,
+    /// With the features that any function has.
+    pub(super) machine: Option<Machine>,
     interest: Interest,
     /// The rewrites of the functions that are done, when there is a limit.
     spent: AtomicU64,
@@ -56,7 +59,11 @@ impl<'a> Plan<'a> {
             (Interest::PAGE, options.trace_format == Format::Page),
         ];
         let interest = wishes.into_iter().filter_map(|(interest, is_wanted)| is_wanted.then_some(interest)).collect();
-        Self { options, source, interest, spent: AtomicU64::new(0) }
+        Self { options, source, machine: None, interest, spent: AtomicU64::new(0) }
+    }
+
+    pub(crate) fn for_machine(self, machine: Machine) -> Self {
+        Self { machine: Some(machine), ..self }
     }
 
     /// Refuses the name of a rule that does not exist. An unknown function gets only a warning, since the same flags
@@ -112,13 +119,17 @@ impl<'a> Plan<'a> {
             _ => self.events(records),
         };
         if let Some(name) = &self.options.why_not {
-            let (findings, names) = (why_not::findings(entries(records)), names.collect::<Vec<_>>());
-            if findings.is_empty() && !names.contains(&&**name) {
+            let (findings, mut names) = (why_not::Findings::among(entries(records)), names.collect::<Vec<_>>());
+            names.extend(
+                self.machine.iter().flat_map(|machine| machine.forms().spellings()).map(|(mnemonic, _)| mnemonic),
+            );
+            if findings.is_empty() && !names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
                 let message = format!("`{name}` is no rule or instruction of this target{}", suggestion(name, names));
                 return Err(Diagnostic::error(message).help("`seldag rules` lists the rules"));
             }
             if self.options.trace_format == Format::Text {
-                why_not::write(&mut out, name, self.source, module, findings).expect("a string takes any text");
+                findings.write(&mut out, name, self.source, module).expect("a string takes any text");
+                out.extend(self.machine.and_then(|machine| findings.help_with_feature(name, machine)));
             }
         }
         let has_run =
@@ -143,7 +154,8 @@ impl<'a> Plan<'a> {
 
     pub(super) fn events(&self, records: &[Record]) -> String {
         let is_routine = |event: &Event| matches!(event, Event::Note(note) if note.is_routine);
-        let entries = entries(records).filter(|entry| !is_routine(entry.event));
+        let findings = why_not::Findings::among(entries(records));
+        let entries = entries(records).filter(|entry| !is_routine(entry.event) && !findings.leaves_out(entry));
         let mut out = String::new();
         let written = match self.options.trace_format {
             Format::Json => json::write(&mut out, &self.source.name, entries),

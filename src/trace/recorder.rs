@@ -11,7 +11,7 @@ use super::options::Topic;
 use super::plan::{Interest, Plan};
 use super::terms;
 use super::why_not::Watcher;
-use crate::dag::{Dag, NodeId, Op, Order, Printer};
+use crate::dag::{Dag, NodeId, Op, Order, Printer, Product};
 use crate::hooks::{Context, Emitted, Emitter};
 use crate::ir::Body;
 use crate::mc::SymbolId;
@@ -61,7 +61,7 @@ impl<'a> Trace<'a> {
         }
         let holds_back = !disabled.is_empty() || budget < u64::MAX;
         let subject = plan.options.why_not.as_ref().filter(|_| !interest.is_empty());
-        let watcher = subject.map(|name| Box::new(Watcher::new(name, context, plan.source, &disabled)));
+        let watcher = subject.map(|name| Box::new(Watcher::new(name, context, plan, &disabled)));
         Self {
             plan,
             context,
@@ -103,6 +103,7 @@ impl<'a> Trace<'a> {
 
     /// The function lacks only its encoding.
     pub(crate) fn sum_up(&mut self, function: &Function) {
+        self.watcher.iter_mut().for_each(|watcher| watcher.sum_up(function));
         if self.interest.contains(Interest::COUNTS) {
             let code = (0..function.layout.len()).flat_map(|position| function.code(position));
             self.record.size.0 = code.map(|inst| u64::from(self.context.target.cost(inst).bytes)).sum();
@@ -202,9 +203,9 @@ impl<'a> Trace<'a> {
 
     /// The combine in Rust called `name` has nearly applied to a node.
     #[inline]
-    pub(crate) fn refused(&mut self, name: &str, origin: u32, reason: &str) {
+    pub(crate) fn refused(&mut self, name: &str, dag: &Dag, node: NodeId, refusal: (Product, &str)) {
         if let Some(watcher) = &mut self.watcher {
-            watcher.refused(name, origin, reason);
+            watcher.refused(name, dag, node, refusal);
         }
     }
 
@@ -243,11 +244,12 @@ impl<'a> Trace<'a> {
 
     /// What is to be shown each line of the function's assembly, if anything is. It gives the line's comment.
     pub(crate) fn annotator(&mut self) -> Option<impl FnMut(BlockId, Emitted, &str) -> Option<String>> {
-        let (is_for_page, record) = (self.interest.contains(Interest::PAGE), &mut self.record);
-        self.interest.intersects(Interest::PAGE | Interest::COMMENTS).then_some(
+        let (interest, record, watcher) = (self.interest, &mut self.record, self.watcher.as_deref());
+        interest.intersects(Interest::PAGE | Interest::COMMENTS | Interest::FINDINGS).then_some(
             move |block, emitted: Emitted, text: &str| {
-                if !is_for_page {
-                    return record.comment(emitted, text);
+                record.events.extend(watcher.and_then(|watcher| watcher.printed(emitted, text)));
+                if !interest.contains(Interest::PAGE) {
+                    return interest.contains(Interest::COMMENTS).then(|| record.comment(emitted, text))?;
                 }
                 record.list(block, emitted, text);
                 None
@@ -261,7 +263,7 @@ impl<'a> Trace<'a> {
         let events = &mut self.record.events;
         let others = events.iter().rposition(|event| !matches!(event, Event::Selection(_)));
         events[others.map_or(0, |last| last + 1)..].reverse();
-        let is_limited = self.record.rewrites == self.budget || self.context.goal == mir::Goal::CompileTime;
+        let is_limited = self.record.rewrites == self.budget;
         let findings = self.watcher.as_mut().map(|watcher| watcher.end_block(is_limited));
         findings.into_iter().flatten().for_each(|finding| self.record_finding(finding));
     }

@@ -35,6 +35,12 @@ impl Mnemonics {
         }
         Self(all)
     }
+
+    /// Those that have an operand of their instruction in them, such as a condition.
+    pub(in crate::mc) fn with_operands(&self) -> impl Iterator<Item = (&str, Opcode)> {
+        let all = self.0.iter().flat_map(|(mnemonic, candidates)| candidates.iter().map(move |it| (&**mnemonic, it)));
+        all.filter(|(_, it)| it.alias.is_none() && !it.chosen.is_empty()).map(|(mnemonic, it)| (mnemonic, it.opcode))
+    }
 }
 
 impl Candidate {

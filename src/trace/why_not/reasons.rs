@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dag::{Detail, NodeId, Op, Printer};
+use super::{Subject, switch};
+use crate::dag::{Detail, Extension, NodeId, Op, Printer};
 use crate::hooks::Context;
 use crate::mc::{Feature, Features};
 use crate::mir::VReg;
-use crate::rules::{Approach, Expr, Form, Guard, Miss, Property, Rule, RuleId, Slot, Step, Template, Test};
+use crate::rules::{Approach, Expr, Form, Guard, Miss, Property, Rule, Slot, Step, Template, Test, Transfer};
 use crate::trace::event::{Citation, Finding, Nearness};
 use crate::trace::terms;
 
@@ -17,6 +18,7 @@ pub(super) struct Comparison<'a, 'r> {
     pub(super) context: Context<'a>,
     pub(super) printer: Printer<'a>,
     pub(super) exports: &'a Exports,
+    pub(super) subject: &'a Subject<'r>,
     pub(super) rule: &'r Rule,
     pub(super) form: &'a Form,
     pub(super) approach: Approach,
@@ -25,16 +27,28 @@ pub(super) struct Comparison<'a, 'r> {
 
 impl Comparison<'_, '_> {
     pub(super) fn nearness(&self) -> Nearness {
-        let Approach { miss, likeness, .. } = self.approach;
+        let Approach { miss, likeness, inner_operations, differences, .. } = self.approach;
         match miss {
             None if self.rule.unmet.is_none() && !self.is_disabled => Nearness::Used,
             None => Nearness::Obstructed,
-            Some(Miss::Guard(guard)) => match &self.form.guards[guard] {
-                Guard { is_premise: false, .. } | Guard { test: Expr::Int(0), .. } => Nearness::Obstructed,
-                _ => Nearness::Alike(likeness),
-            },
+            Some(Miss::Guard(guard)) => {
+                let guard = &self.form.guards[guard];
+                // A lone operation and a test of its constant, say, resemble half of any function.
+                let is_telling = inner_operations > 0
+                    || matches!(guard.test, Expr::Int(0) | Expr::Fits(..) | Expr::Takes(..) | Expr::Goal(_))
+                    || matches!(guard.test, Expr::Of(Property::OneUse | Property::IsPlain, _));
+                match (is_telling, guard.is_circumstantial()) {
+                    (true, true) => Nearness::Obstructed,
+                    (true, false) => Nearness::Alike(likeness),
+                    (false, _) => Nearness::Faint(likeness),
+                }
+            }
             Some(Miss::Step(slot)) if self.line_in_other_block(slot).is_some() => Nearness::Obstructed,
-            Some(Miss::Step(_)) => Nearness::Alike(likeness),
+            Some(Miss::Step(slot)) => {
+                let is_near = differences <= 1
+                    && (inner_operations > 0 || self.other_form(slot).is_some() || self.nearest_case(slot).is_some());
+                if is_near { Nearness::Alike(likeness) } else { Nearness::Faint(likeness) }
+            }
         }
     }
 
@@ -50,7 +64,7 @@ impl Comparison<'_, '_> {
         let reason = match (self.approach.miss, rule.unmet) {
             (Some(Miss::Step(slot)), _) => self.wrong_operand(slot),
             (Some(Miss::Guard(guard)), _) if let Some(missing) = self.missing_feature(guard) => {
-                help = Some(format!("help: try -mattr=+{missing}"));
+                help = Some(format!("help: try -mattr=+{}", switch(missing)));
                 format!("has the right shape, but needs the feature `{missing}`")
             }
             (Some(Miss::Guard(guard)), _) => self.failed_guard(&self.form.guards[guard]),
@@ -58,7 +72,7 @@ impl Comparison<'_, '_> {
                 let (name, known) = (rule.excerpt(unmet), self.context.target.instructions().features);
                 let name = if Features::named(name, known).is_some() { name.into() } else { name.replace('_', "-") };
                 let is_on = Features::named(&name, known).is_some_and(|it| self.context.target.features().contains(it));
-                help = Some(format!("help: try -mattr={}{name}", if is_on { '-' } else { '+' }));
+                help = Some(format!("help: try -mattr={}{}", if is_on { '-' } else { '+' }, switch(&name)));
                 format!(
                     "has the right shape, but {} the feature `{name}`",
                     if is_on { "is ruled out by" } else { "needs" }
@@ -70,15 +84,48 @@ impl Comparison<'_, '_> {
         let message = format!("{} {reason}", Citation::of(rule));
         let mut finding = Finding::new(self.printer.dag[root].origin, self.nearness(), message);
         let is_operation = |(it, step): (NodeId, &Step), node| it == node && matches!(step.test, Test::Op(_));
-        let is_compared = |node| self.nodes().zip(&self.form.steps).any(|pair| is_operation(pair, node));
+        let blamed = if let Some(Miss::Step(slot)) = self.approach.miss { self.candidates(slot) } else { Vec::new() };
+        let is_compared =
+            |node| blamed.contains(&node) || self.nodes().zip(&self.form.steps).any(|pair| is_operation(pair, node));
         finding.notes.push(format!("note: the pattern is {}", self.form.excerpt(rule, self.form.steps[0].span)));
         finding.notes.push(format!("note: the DAG has    {}", terms::term(self.printer, root, &is_compared)));
+        if let Some(Miss::Step(slot)) = self.approach.miss
+            && let Some((node, combine)) = self.other_form(slot)
+        {
+            let (combine, op) = (Citation::of(combine), self.printer.dag[node].op.name());
+            help = Some(format!(
+                "help: {combine} turns the one shape into the other, so the pattern may need a case for the `{op}`"
+            ));
+        }
         finding.notes.extend(help);
         Some(finding)
     }
 
+    /// Whether the rule would be right here, and is only held to be not worthwhile.
     pub(super) fn is_declined(&self) -> bool {
-        matches!(self.approach.miss, Some(Miss::Guard(guard)) if self.form.guards[guard].test.asks_target())
+        matches!(self.approach.miss, Some(Miss::Guard(guard)) if !self.form.guards[guard].is_premise)
+    }
+
+    /// The nodes that could stand in `slot`, those that are computed here first. There are two if their operation
+    /// commutes and takes anything as its other operand.
+    fn candidates(&self, slot: Slot) -> Vec<NodeId> {
+        let (dag, found, step) = (self.printer.dag, &self.approach.found, &self.form.steps[usize::from(slot)]);
+        let is_free = |other: Slot| other == slot || self.form.steps[usize::from(other)].test == Test::Any;
+        let parent = found.node(step.parent);
+        let wants_operation = slot > 0 && matches!(step.test, Test::Op(_) | Test::Fragment(_, Some(_)));
+        if !(wants_operation && dag[parent].op.commutes() && self.form.operands(step.parent).all(is_free)) {
+            return vec![found.node(slot)];
+        }
+        let mut nodes: Vec<_> = dag.operands(parent).collect();
+        nodes.dedup();
+        nodes.sort_by_key(|&node| dag[node].op.is_leaf());
+        nodes
+    }
+
+    /// A node for `slot` that looks like what some combine makes of the wanted shape, and that combine.
+    fn other_form(&self, slot: Slot) -> Option<(NodeId, &Rule)> {
+        let combine = |node| Some((node, self.subject.combine_between(self.form, slot, self.printer.dag, node)?));
+        self.candidates(slot).into_iter().filter(|_| slot > 0).find_map(combine)
     }
 
     /// Where an earlier block computes the operation that `slot` lacks.
@@ -101,16 +148,29 @@ impl Comparison<'_, '_> {
             _ if let Some(line) = self.line_in_other_block(slot) => {
                 format!("needs `{wanted}` in the same block, but that operand is computed in another, on line {line}")
             }
-            (Test::Fragment(fragment, None), _) if let Some(nearest) = self.nearest_case(fragment, node) => {
+            _ if let Some((other, _)) = self.other_form(slot) => {
+                format!("needs `{wanted}`, but finds {}", terms::term(self.printer, other, &|_| false))
+            }
+            _ if let Some(nearest) = self.nearest_case(slot) => {
                 format!("needs `{wanted}`, and for {has} {nearest}")
+            }
+            (Test::Op(op) | Test::Fragment(_, Some(op)), _)
+                if let (&[first, second], true) = (&self.candidates(slot)[..], dag[node].op != op) =>
+            {
+                let [first, second] = [first, second].map(|node| terms::term(self.printer, node, &|_| false));
+                format!("needs `{wanted}` as either operand, but finds {first} and {second}")
             }
             (Test::Op(_), _) if dag[node].op == Op::CopyFromReg => {
                 format!("needs `{wanted}`, but {name} is an argument or comes from another block")
             }
             (Test::Op(op), _) if dag[node].op != op => format!("needs `{wanted}`, but finds {has}"),
+            _ if let Some(access) = step.access.and_then(|access| self.other_access(access, node)) => access,
             (_, Some(required)) if required != ty => format!("needs an {required} for `{wanted}`, but finds an {ty}"),
             _ if ty.is_wide() => format!("cannot match an {ty}"),
             (Test::Constant, _) => format!("needs a constant for `{wanted}`, but finds {has}"),
+            (Test::Literal(value), _) if wanted.contains(|c: char| c.is_alphabetic()) && !wanted.starts_with("0x") => {
+                format!("needs {value} for `{wanted}`, but finds {has}")
+            }
             (Test::Same(other), _) => {
                 format!(
                     "needs the same `{wanted}` twice, but finds {} and {name}",
@@ -121,9 +181,30 @@ impl Comparison<'_, '_> {
         }
     }
 
-    /// Why the case of a fragment that has the shape of `node` does not apply.
-    fn nearest_case(&self, fragment: RuleId, node: NodeId) -> Option<String> {
-        let (rules, dag) = (self.context.rules, self.printer.dag);
+    /// How the load or store `node` differs from the `wanted` one.
+    fn other_access(&self, wanted: Transfer, node: NodeId) -> Option<String> {
+        let (op, memory) = (self.printer.dag[node].op.name(), self.printer.dag[node].memory());
+        let (Transfer::Extending(_, bits) | Transfer::Truncating(bits)) = wanted else { return None };
+        let fill = |is_signed| if is_signed { "its sign" } else { "zeros" };
+        match wanted {
+            _ if memory.bits() != u32::from(bits) => {
+                Some(format!("needs a {op} of {bits} bits, but this one has {}", memory.bits()))
+            }
+            Transfer::Extending(extension, _) if (extension == Extension::Sign) != memory.sign_extends => {
+                Some(format!(
+                    "extends with {}, but this load with {}",
+                    fill(!memory.sign_extends),
+                    fill(memory.sign_extends)
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    /// Why the case of the fragment in `slot` that has the shape of the node there does not apply.
+    fn nearest_case(&self, slot: Slot) -> Option<String> {
+        let (rules, dag, node) = (self.context.rules, self.printer.dag, self.approach.found.node(slot));
+        let Test::Fragment(fragment, _) = self.form.steps[usize::from(slot)].test else { return None };
         let mut cases =
             rules.members(fragment).flat_map(|id| rules.forms(&rules[id]).map(move |form| (&rules[id], form)));
         cases.find_map(|(rule, form)| {
