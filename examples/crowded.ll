@@ -15,12 +15,12 @@ define i32 @crowded(ptr %p) {
   ret i32 %all
 }
 
-define i32 @sum(ptr %p) {
-  %a = load i32, ptr %p
+define i32 @difference(ptr %p) {
   %q = getelementptr i32, ptr %p, i32 1
   %b = load i32, ptr %q
-  %sum = add i32 %a, %b
-  ret i32 %sum
+  %a = load i32, ptr %p
+  %difference = sub i32 %a, %b
+  ret i32 %difference
 }
 
 declare void @other()

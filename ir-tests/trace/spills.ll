@@ -5,7 +5,7 @@
 
 declare void @use(i32)
 
-; STATS: 36 bytes of code in @crowded, with 1 spill and 1 reload
+; STATS: 34 bytes of code in @crowded, with 1 spill and 1 reload
 ; TEXT:  push {{.*}} @ prologue{{$}}
 define i32 @crowded(ptr %p) {
   %a = load volatile i32, ptr %p

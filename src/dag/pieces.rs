@@ -18,7 +18,7 @@ impl Dag {
     }
 
     fn cut(&mut self, node: NodeId, extension: Extension, piece: Type, count: u32) -> Pieces {
-        let bits = self.bitcast(self[node].ty.as_int(), node);
+        let bits = self.bits_of(node);
         let whole = self.resize(extension, Type::int(count * piece.bits()), bits);
         let take = |index| {
             let bits = self.piece(piece.as_int(), whole, index);
@@ -37,7 +37,7 @@ impl Dag {
         let (last, piece) = (pieces[pieces.len() - 1], self[pieces[0]].ty);
         let used = ty.bits() - (pieces.len() as u32 - 1) * piece.bits();
         self.assume(last, Known::extended(piece.bits(), extension, used));
-        let pieces: Pieces = pieces.iter().map(|&it| self.bitcast(piece.as_int(), it)).collect();
+        let pieces: Pieces = pieces.iter().map(|&it| self.bits_of(it)).collect();
         let whole = self.concatenate(&pieces);
         let bits = self.resize(Extension::Any, ty.as_int(), whole);
         self.bitcast(ty, bits)

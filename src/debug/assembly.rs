@@ -82,7 +82,7 @@ impl Watcher for AssemblyLines<'_> {
         });
         let ranges = RangeList(ranges.collect());
 
-        let address_size = if out.machine().is_64() { 8 } else { 4 };
+        let address_size = out.machine().address_size();
         let encoding = gimli::Encoding { address_size, format: gimli::Format::Dwarf32, version: self.version };
         let mut whole = DwarfUnit::new(encoding);
         whole.unit.line_program = placeholder_lines(encoding);

@@ -7,6 +7,7 @@ use super::entries::{Entries, Entry};
 use super::expression::{Base, Piece};
 use super::sections::address;
 use crate::ir::Fields;
+use crate::mc::leb128;
 use crate::support::diagnostic::Result;
 
 /// A string up to this long takes no more room than a reference to it, with its relocation.
@@ -37,9 +38,10 @@ impl<'a> Entries<'a> {
                 "cc" => self.set_constant(entry, DW_AT_calling_convention, value),
                 "virtuality" => self.set_constant(entry, DW_AT_virtuality, value),
                 "virtualIndex" => {
-                    let mut index = Expression::new();
-                    index.op_constu(module.numeric(value)?);
-                    self.set(entry, DW_AT_vtable_elem_location, AttributeValue::Exprloc(index));
+                    // gdb knows a slot only in this form, and not in the shorter one that gimli would choose.
+                    let (mut bytes, index) = (vec![DW_OP_constu.0], module.numeric::<u32>(value)?.into());
+                    leb128::write_padded(&mut bytes, index, false, leb128::size(index, false));
+                    self.set(entry, DW_AT_vtable_elem_location, AttributeValue::Exprloc(Expression::raw(bytes)));
                 }
                 "flags" | "spFlags" => value.split('|').for_each(|flag| self.apply_flag(entry, flag.trim_ascii())),
                 "exportSymbols" if value == "true" => self.set_flag(entry, DW_AT_export_symbols),
@@ -50,10 +52,9 @@ impl<'a> Entries<'a> {
                     let signature = module.fields_of(value, "DISubroutineType")?;
                     self.info.check_fields(&signature, &["types", "cc", "flags"]);
                     self.describe_signature(entry, &signature, !is_definition(fields))?;
-                    signature
-                        .get("cc")
-                        .into_iter()
-                        .for_each(|cc| self.set_constant(entry, DW_AT_calling_convention, cc));
+                    if let Some(convention) = signature.get("cc") {
+                        self.set_constant(entry, DW_AT_calling_convention, convention);
+                    }
                 }
                 "types" => self.describe_signature(entry, fields, true)?,
                 "baseType" if tag == DW_TAG_friend => self.refer(entry, DW_AT_friend, value)?,
@@ -241,6 +242,8 @@ impl<'a> Entries<'a> {
         let is_signed = self.is_signed(fields)?;
         match literal(value, is_signed) {
             Some(constant) => self.set(entry, DW_AT_const_value, constant),
+            // An argument of a template may be any constant, and the template's name spells it out.
+            None if fields.kind == "DITemplateValueParameter" => {}
             None => self.info.ignore(module.span_of(value), "constants that are not numbers or addresses"),
         }
         Ok(())

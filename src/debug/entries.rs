@@ -110,11 +110,8 @@ impl<'a> Entries<'a> {
         for unit in units {
             info.check_fields(unit, &[&LISTS[..], &OTHER_FIELDS].concat());
             for value in module.list(unit.get("globals"))? {
-                let fields = module.fields_of(value, "DIGlobalVariableExpression")?;
-                info.check_fields(&fields, &["var", "expr"]);
-                let (base, expression) = (self.base(homes.remove(&fields.node)), fields.require("expr")?);
-                let pieces = variables.entry(module.resolve(fields.require("var")?)?).or_default();
-                pieces.push(Piece { base, operations: expression, fragment: expression });
+                let (variable, piece) = self.global_piece(value, homes.remove(&module.resolve(value)?))?;
+                variables.entry(variable).or_default().push(piece);
             }
             for name in LISTS {
                 module.list(unit.get(name))?.try_for_each(|value| self.entry_of(value).map(|_| ()))?;
@@ -122,22 +119,30 @@ impl<'a> Entries<'a> {
         }
         // The optimizer lists no new node when it splits a variable or moves one into another.
         for &(id, value) in &module.debug.attachments {
-            if homes.remove(&module.resolve(value)?).is_some() {
-                let fields = module.fields_of(value, "DIGlobalVariableExpression")?;
-                let (base, expression) = (self.base(Some(id)), fields.require("expr")?);
-                let pieces = variables.get_mut(&module.resolve(fields.require("var")?)?);
-                pieces
-                    .into_iter()
-                    .for_each(|all| all.push(Piece { base, operations: expression, fragment: expression }));
+            if homes.remove(&module.resolve(value)?).is_some()
+                && let (variable, piece) = self.global_piece(value, Some(id))?
+                && let Some(pieces) = variables.get_mut(&variable)
+            {
+                pieces.push(piece);
             }
         }
         for (variable, mut pieces) in variables {
             let Some(entry) = self.entry(variable)? else { continue };
             // The node of a variable that has been split stays in the list, with neither an address nor a value.
-            pieces.retain(|piece| !matches!(piece.base, Base::Nothing) || piece.operations != "!DIExpression()");
+            let is_empty = |expression| module.fields_of(expression, "DIExpression").is_ok_and(|it| it.all.is_empty());
+            pieces.retain(|piece| !matches!(piece.base, Base::Nothing) || !is_empty(piece.operations));
             self.set_global_location(entry, &pieces)?;
         }
         Ok(())
+    }
+
+    /// The variable that a `DIGlobalVariableExpression` is of, and the piece of it that is at `home`.
+    fn global_piece(&self, value: &'a str, home: Option<GlobalId>) -> Result<(Node, Piece<'a>)> {
+        let fields = self.info.module.fields_of(value, "DIGlobalVariableExpression")?;
+        self.info.check_fields(&fields, &["var", "expr"]);
+        let expression = fields.require("expr")?;
+        let piece = Piece { base: self.base(home), operations: expression, fragment: expression };
+        Ok((self.info.module.resolve(fields.require("var")?)?, piece))
     }
 
     fn set_global_location(&mut self, entry: Entry, pieces: &[Piece]) -> Result<()> {

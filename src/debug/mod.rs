@@ -84,7 +84,7 @@ impl<'a> DebugInfo<'a> {
         if asked != u64::from(version) {
             module.warn(name, Diagnostic::warning(format!("DWARF {version} is written instead of DWARF {asked}")));
         }
-        let address_size = if machine.is_64() { 8 } else { 4 };
+        let address_size = machine.address_size();
         Ok(Some(Self {
             module,
             dwarf,

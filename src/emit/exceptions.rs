@@ -13,8 +13,8 @@ use super::Unit;
 use crate::hooks::UnwindIndex;
 use crate::ir::{self, GlobalId, Linkage};
 use crate::mc::{
-    Binding, Builder, Cfi, Chunk, Effects, EncodedPointer, Expr, Label, Reference, Section, SymbolId, SymbolKind,
-    Visibility, leb128,
+    Binding, Builder, Cfi, Chunk, EncodedPointer, Expr, Label, Reference, Section, SymbolId, SymbolKind, Visibility,
+    leb128,
 };
 use crate::mir::{Exceptions, Function, Handler, Inst, Test, generic};
 use crate::support::index::Idx;
@@ -67,7 +67,7 @@ impl Unit<'_> {
 
 /// Whether an exception may come out of `inst` while the function has its frame.
 fn may_throw(inst: &Inst) -> bool {
-    inst.effects & (Effects::CALL | Effects::RETURN) == Effects::CALL || inst.opcode == generic::INLINE_ASM
+    inst.calls() || inst.opcode == generic::INLINE_ASM
 }
 
 /// Marks one function's call sites as its code goes by, and then writes its table.
@@ -160,7 +160,9 @@ impl<'a> TableWriter<'a> {
         out.bytes(&actions);
         if let Some(end) = types_end {
             // Only the routines that go with an index read whole words.
-            self.index.into_iter().for_each(|_| out.align(TYPE_SIZE.into()));
+            if self.index.is_some() {
+                out.align(TYPE_SIZE.into());
+            }
             types.iter().rev().for_each(|&ty| self.write_type(ty, out));
             out.define(end);
             for &number in filters.iter().flat_map(|filter| filter.iter().chain(&[0])) {

@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const COMMUTES = 1 << 9;
         /// The outliner leaves it in its function.
         const STAYS = 1 << 15;
+        /// It is part of a prologue.
+        const MAKES_FRAME = 1 << 14;
     }
 }
 

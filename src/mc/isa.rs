@@ -300,6 +300,10 @@ impl Machine {
         Self { features: (self.features | self.isa.listed_features() | users).settled(self.table().features), ..self }
     }
 
+    pub(crate) fn address_size(self) -> u8 {
+        if self.is_64() { 8 } else { 4 }
+    }
+
     pub(crate) fn is_64(self) -> bool {
         self.isa.elf().is_none_or(|elf| (elf.is_64)(self.features))
     }

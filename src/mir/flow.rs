@@ -17,7 +17,7 @@ const MAX_TRIPS: f32 = 64.0;
 const MAX_EXIT_LEVELS: u32 = 8;
 const FREQUENCIES: RangeInclusive<f32> = 1e-9..=1e12;
 
-/// How control passes through a block. Only `never_returns` is more than a guess.
+/// How control passes through a block. The last two are more than guesses.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Flow {
     /// How often it runs in one call.
@@ -26,6 +26,8 @@ pub(crate) struct Flow {
     pub(crate) heads_loop: bool,
     /// No path from here returns.
     pub(crate) never_returns: bool,
+    /// The function has a frame, but not while it is here.
+    pub(crate) is_frameless: bool,
 }
 
 impl Flow {
@@ -49,7 +51,13 @@ impl Function {
         for &id in cfg.graph.order() {
             let block = &mut self.blocks[id];
             let (loop_depth, heads_loop) = (cfg.loops.depth(id), cfg.loops.headed_by(id).is_some());
-            block.flow = Flow { frequency: frequencies[id], loop_depth, heads_loop, never_returns: !block.returns() };
+            block.flow = Flow {
+                frequency: frequencies[id],
+                loop_depth,
+                heads_loop,
+                never_returns: !block.returns(),
+                is_frameless: false,
+            };
             if block.returns() {
                 returning.push(id);
             }

@@ -193,6 +193,12 @@ impl Inst {
         })
     }
 
+    /// Whether it calls a function that is to come back to this frame, unlike a tail call.
+    #[inline]
+    pub(crate) fn calls(&self) -> bool {
+        self.effects & (Effects::CALL | Effects::RETURN) == Effects::CALL
+    }
+
     pub(crate) fn defs(&self) -> impl Iterator<Item = Reg> {
         self.regs().filter_map(|(reg, role)| role.is_def().then_some(reg))
     }

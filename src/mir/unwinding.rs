@@ -10,8 +10,6 @@ pub(crate) enum Whereabouts {
     /// In memory, at this offset from the CFA.
     Saved(i64),
     In(PhysReg),
-    /// It equals the CFA plus this offset.
-    Address(i64),
     Lost,
 }
 

@@ -29,12 +29,21 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         !function.frame.never_returns && (function.goal == Goal::CompileTime || !function.blocks[id].flow.never_returns)
     };
     // Except for an unwinder, which may start from a call there.
-    let is_unwound = function.frame.is_unwound && !function.frame.never_returns && function.frame.has_calls;
+    let may_throw = function.frame.has_calls || function.exceptions.is_some();
+    let is_unwound = function.frame.is_unwound && !function.frame.never_returns && may_throw;
+    // And a backtrace needs the return address, which is worth a few bytes unless every byte counts.
+    let is_traced = function.goal != Goal::MinSize && !function.frame.is_naked;
+    let missed_at_dead_ends = match (is_unwound, is_traced) {
+        (true, _) => RegSet::ALL,
+        (false, true) => RegSet::single(target.link_register()),
+        (false, false) => RegSet::EMPTY,
+    };
+    let missed = |id: BlockId| if can_return(id) { RegSet::ALL } else { missed_at_dead_ends };
     let (clobbered, mut overwritten) = (target.caller_saved(), RegSet::EMPTY);
     for &id in &function.layout {
         let (mut inherited, mut written, mut has_slot, mut calls) = (RegSet::EMPTY, RegSet::EMPTY, false, false);
         for inst in &function.blocks[id].insts {
-            calls |= inst.effects & (Effects::CALL | Effects::RETURN) == Effects::CALL;
+            calls |= inst.calls();
             let fresh = written;
             for operand in &inst.operands {
                 match *operand {
@@ -50,7 +59,7 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
             }
         }
         written |= if calls { clobbered } else { RegSet::EMPTY };
-        overwritten |= if can_return(id) || is_unwound { written } else { RegSet::EMPTY };
+        overwritten |= written & missed(id);
         usage[id] = Usage { touched: inherited | written, inherited, has_slot };
     }
     let area = target.save_area(function, overwritten & target.preserved(&function.frame));
@@ -61,13 +70,13 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     let needs_frame = |id: BlockId| {
         let Usage { touched, inherited, has_slot } = usage[id];
         // A backtrace from a call that never returns still reads the frame record.
-        let is_missed = can_return(id) || is_unwound || function.frame.keeps_frame_pointer;
+        let missed = if function.frame.keeps_frame_pointer { RegSet::ALL } else { missed(id) };
         // Even on a path that never returns, a value in a saved register would not outlive an epilogue.
-        has_slot || touched.meets(disturbed) || if is_missed { touched } else { inherited }.meets(area.saved)
+        has_slot || touched.meets(disturbed) || (touched & missed | inherited).meets(area.saved)
     };
     let is_movable = area.is_movable && layout.size > 0 && layout.homed.is_empty() && !function.frame.returns_twice;
     let region = (is_movable && function.goal != Goal::CompileTime && function.notes.allows("shrink_wrap"))
-        .then(|| Region::smallest(function, needs_frame, can_return, lets_address_out))
+        .then(|| Region::smallest(function, needs_frame, |id| can_return(id) || is_traced, lets_address_out))
         .flatten()
         .unwrap_or_else(|| Region::whole(function));
 
@@ -103,7 +112,9 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
             exit.operands.extend(area.saved.iter().filter(|_| layout.is_handler).map(Operand::read));
             insts.push(exit);
         }
-        function.blocks[first].insts.splice(..0, function.notes.made("prologue", target.prologue(&layout)));
+        let mut prologue = function.notes.made("prologue", target.prologue(&layout));
+        prologue.iter_mut().for_each(|inst| inst.effects |= Effects::MAKES_FRAME);
+        function.blocks[first].insts.splice(..0, prologue);
     }
     if !unresolved.is_empty() {
         resolve_far_slots(function, &unresolved, target, address);

@@ -155,7 +155,9 @@ impl Hoister<'_> {
     fn has_room_before(&self, header: BlockId) -> bool {
         let block = &self.function.blocks[self.before(header)];
         let reads_flags = |inst: &Inst| inst.effects.contains(Effects::READS_FLAGS);
-        !block.insts[block.first_terminator()..].iter().any(reads_flags) || self.gets_preheader(header)
+        // The arguments of a call that ends the block are in their registers by then.
+        let is_crowded = block.invoke().is_some() || block.insts[block.first_terminator()..].iter().any(reads_flags);
+        !is_crowded || self.gets_preheader(header)
     }
 
     fn frequency_before(&self, header: BlockId) -> f32 {

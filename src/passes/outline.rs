@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::liveness::{Convention, blocks_that_pass_flags, live_in, live_out};
 use super::movable::{close_gaps, take};
 use super::unwinding::describe_outlined;
-use crate::hooks::{Ending, Outlining, Target};
+use crate::hooks::{Ending, FrameStep, FrameSteps, Outlining, Target};
 use crate::ir::{Linkage, Module};
 use crate::mc::{Dwarf, Effects, RegSet, SymbolId};
 use crate::mir::{Block, BlockId, Function, Goal, Inst, Operand, Sequences, generic};
@@ -36,6 +36,8 @@ struct Letter {
     size: u32,
     ending: Ending,
     touched: RegSet,
+    /// Indexed by [`Ending`]: whether a sequence with it can be described to an unwinder.
+    suits: [bool; 3],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -151,6 +153,19 @@ fn can_move(inst: &Inst) -> bool {
         && !inst.operands.iter().any(is_local)
 }
 
+/// The user of called code has one row for all the time that this runs. So that code gives up no stack, and if it ends
+/// in a call, which returns straight to the user, it leaves the frame as it is.
+fn suited_endings(inst: &Inst, target: &dyn Target) -> [bool; 3] {
+    let stack_pointer = Some(target.stack_pointer().into());
+    let moves_stack = inst.defs().any(|reg| Some(reg) == stack_pointer);
+    let mut steps = FrameSteps::new();
+    if moves_stack {
+        target.frame_steps(inst, &mut steps);
+    }
+    let lowers = |step: &FrameStep| matches!(*step, FrameStep::Add(to, from, Operand::Imm(..0)) if [to.reg(), from.reg()] == [stack_pointer; 2]);
+    [!moves_stack || steps.iter().any(lowers), !moves_stack && !inst.effects.contains(Effects::MAKES_FRAME), true]
+}
+
 impl Text {
     fn new(functions: &[&mut Function], target: &dyn Target, module: &Module) -> Self {
         let (convention, scratch) = (Convention::of(target), target.scratch_registers());
@@ -179,16 +194,23 @@ impl Text {
                     if stays {
                         continue;
                     }
-                    let letter = *alphabet.entry((inst.opcode, &inst.operands[..])).or_insert_with(|| {
-                        let ending = Ending::of(std::slice::from_ref(inst));
-                        let touched = match ending {
-                            Ending::Return => RegSet::EMPTY,
-                            Ending::Call => access.read,
-                            Ending::Plain => access.read | access.written,
-                        };
-                        text.letters.push(Letter { size: target.cost(inst).bytes, ending, touched });
-                        text.letters.len() as u32 - 1
-                    });
+                    let letter = *alphabet
+                        .entry((inst.opcode, inst.effects & Effects::MAKES_FRAME, &inst.operands[..]))
+                        .or_insert_with(|| {
+                            let ending = Ending::of(std::slice::from_ref(inst));
+                            let touched = match ending {
+                                Ending::Return => RegSet::EMPTY,
+                                Ending::Call => access.read,
+                                Ending::Plain => access.read | access.written,
+                            };
+                            text.letters.push(Letter {
+                                size: target.cost(inst).bytes,
+                                ending,
+                                touched,
+                                suits: suited_endings(inst, target),
+                            });
+                            text.letters.len() as u32 - 1
+                        });
                     let allows_veneer = !flags_are_live && !live.meets(scratch);
                     let can_enter = links.map(|link| allows_veneer && link.is_some_and(|link| !live.contains(link)));
                     text.string.push(letter);
@@ -210,9 +232,9 @@ impl Text {
     /// function starts with `marker_size` bytes.
     fn find_repeats(&self, sorted: &mut [u32], target: &dyn Outlining, marker_size: u32) -> Vec<Repeat> {
         let mut repeats = Vec::new();
-        // Starts that agree in so many letters, with the size of those and the registers they touch.
-        let mut pending = vec![(0..sorted.len(), 0, 0, RegSet::EMPTY)];
-        while let Some((range, agreed, size, touched)) = pending.pop() {
+        // Starts that agree in so many letters, with the size of those, the registers they touch and the endings they suit.
+        let mut pending = vec![(0..sorted.len(), 0, 0, RegSet::EMPTY, [true; 3])];
+        while let Some((range, agreed, size, touched, suits)) = pending.pop() {
             let next = |start: &u32| self.string[*start as usize + agreed];
             sorted[range.clone()].sort_unstable_by_key(next);
             let mut end = range.start;
@@ -223,7 +245,9 @@ impl Text {
                     continue;
                 };
                 let (length, size, touched) = (agreed + 1, size + letter.size, touched | letter.touched);
+                let suits = std::array::from_fn(|ending| suits[ending] && letter.suits[ending]);
                 if let Some(linkage) = target.linkage(letter.ending)
+                    && suits[letter.ending as usize]
                     && (letter.ending == Ending::Return || !touched.contains(linkage.link))
                     && (touched & target.scratch(letter.ending)).is_empty()
                 {
@@ -235,7 +259,7 @@ impl Text {
                     }
                 }
                 if length < MAX_LENGTH {
-                    pending.push((starts, length, size, touched));
+                    pending.push((starts, length, size, touched, suits));
                 }
             }
         }

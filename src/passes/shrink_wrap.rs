@@ -8,18 +8,20 @@ use crate::mir::{BlockId, Cfg, Function, Goal};
 /// A block outside loops that runs this often runs in every call, or as good as.
 const ALWAYS: f32 = 0.99;
 
-/// The blocks that one block dominates. The prologue opens it, and an epilogue stands on every way out that can
-/// still return.
+/// The blocks that one block dominates. The prologue opens it, and an epilogue stands on every way out after
+/// which the frame would be in the way.
 pub(super) struct Region {
     pub(super) first: BlockId,
     returns: Vec<BlockId>,
     exits: Vec<(BlockId, BlockId)>,
+    /// The blocks outside it.
+    others: Vec<BlockId>,
 }
 
 impl Region {
     pub(super) fn whole(function: &Function) -> Self {
         let returns = function.layout.iter().copied().filter(|&id| function.blocks[id].returns()).collect();
-        Self { first: function.entry(), returns, exits: Vec::new() }
+        Self { first: function.entry(), returns, exits: Vec::new(), others: Vec::new() }
     }
 
     /// The least often entered region around the blocks that need the frame, if that beats the whole function.
@@ -27,7 +29,7 @@ impl Region {
     pub(super) fn smallest(
         function: &Function,
         needs_frame: impl Fn(BlockId) -> bool,
-        can_return: impl Fn(BlockId) -> bool,
+        must_be_frameless: impl Fn(BlockId) -> bool,
         lets_address_out: bool,
     ) -> Option<Self> {
         let flow = |id: BlockId| function.blocks[id].flow;
@@ -50,12 +52,15 @@ impl Region {
         if blocks.clone().any(is_tangled) {
             return None;
         }
-        let mut region = Self { first, returns: Vec::new(), exits: Vec::new() };
+        let others = blocks.clone().filter(|&id| !dominators.dominates(first, id)).collect();
+        let mut region = Self { first, returns: Vec::new(), exits: Vec::new(), others };
         for id in blocks.filter(|&id| dominators.dominates(first, id)) {
             let block = &function.blocks[id];
             region.returns.extend(block.returns().then_some(id));
-            for edge in
-                block.successors.iter().filter(|edge| can_return(edge.to) && !dominators.dominates(first, edge.to))
+            for edge in block
+                .successors
+                .iter()
+                .filter(|edge| must_be_frameless(edge.to) && !dominators.dominates(first, edge.to))
             {
                 if !function.can_retarget(id) {
                     return None;
@@ -88,6 +93,7 @@ impl Region {
                 function.blocks[from].flow.frequency * function.blocks[from].chance(to);
             function.retarget(from, to, gate);
         }
+        self.others.into_iter().for_each(|id| function.blocks[id].flow.is_frameless = true);
         self.returns
     }
 }

@@ -102,7 +102,14 @@ pub(super) fn sink_computations(function: &mut Function, cfg: &Cfg, target: &dyn
             Uses::None | Uses::Scattered => unreachable!("an instruction sinks to a block or an edge"),
         };
         let others = std::iter::from_fn(|| sunk.next_if(|next| next.0 == place)).map(|next| next.1);
-        function.blocks[block].insts.splice(..0, std::iter::once(first).chain(others));
+        // After a call that ends a block, its results leave their registers first.
+        let insts = &mut function.blocks[block].insts;
+        let is_result = |inst: &&Inst| {
+            inst.opcode == generic::COPY
+                && inst.uses().any(|reg| reg.physical().is_some_and(|reg| !constants.contains(reg)))
+        };
+        let start = insts.iter().take_while(is_result).count();
+        insts.splice(start..start, std::iter::once(first).chain(others));
     }
 }
 

@@ -28,7 +28,13 @@ pub(super) fn merge_tails(function: &mut Function, target: &dyn Target) -> bool 
     if function.layout.len() < 3 || function.keeps_calls_apart || !function.notes.allows("merge_tails") {
         return false;
     }
-    let pending = vec![(Group::from_slice(&function.layout), 0)];
+    // No table could describe a dead end that is reached both with the frame and without it.
+    let is_apart = |&id: &BlockId| {
+        let flow = function.blocks[id].flow;
+        flow.is_frameless && flow.never_returns && function.goal != Goal::MinSize
+    };
+    let (frameless, others) = function.layout.iter().copied().partition(is_apart);
+    let pending = vec![(frameless, 0), (others, 0)];
     let mut merger = Merger { function, target, pending, has_merged: false };
     while let Some((blocks, agreed)) = merger.pending.pop() {
         for group in merger.split(&blocks, agreed) {

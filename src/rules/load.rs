@@ -96,15 +96,14 @@ impl RuleSet {
 
 /// A user's instruction is a rule too, whose patterns are derived from its meaning.
 fn heading(item: &Item) -> Option<Heading> {
-    let every = OpSet::ALL;
-    let Body::Instruction(_) = item.body else { return Heading::of(item, &|_| every) };
+    let Body::Instruction(_) = item.body else { return Heading::of(item, &|_| OpSet::ALL) };
     let features = item.features.iter().filter(|(word, _)| item.parameters.iter().all(|it| it.text != word.text));
     Some(Heading {
         name: item.name.span,
         span: item.span,
         phases: Phases::SELECTION.bits(),
         features: features.map(|&(word, wanted)| (word.span, wanted)).collect(),
-        roots: every,
+        roots: OpSet::ALL,
         within: None,
         outputs: Default::default(),
     })

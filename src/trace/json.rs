@@ -20,17 +20,18 @@ pub(super) fn count(name: &str, count: u64) -> String {
     format!("{}\n", json!({ "event": "count", "name": name, "count": count }))
 }
 
-pub(super) fn frame(record: &Record, (bytes, is_dynamic): (u64, bool)) -> String {
+pub(super) fn frame(record: &Record) -> Option<String> {
+    let (function, bytes, is_dynamic) = record.frame()?;
     let frame = json!({
         "event": "frame",
-        "function": record.function,
+        "function": function,
         "bytes": bytes,
         "dynamic": is_dynamic,
         "code": record.size.0,
         "spills": record.count("spill"),
         "reloads": record.count("reload"),
     });
-    format!("{frame}\n")
+    Some(format!("{frame}\n"))
 }
 
 pub(super) fn object(entry: Entry) -> Value {

@@ -145,9 +145,10 @@ impl<'a> Plan<'a> {
                 _ => format!("{count:8} {name}\n"),
             };
         }
-        for record in records.iter().filter(|_| self.options.stats) {
-            let Some(frame) = record.frame else { continue };
-            out += &if self.options.is_json() { json::frame(record, frame) } else { text::frame(record, frame) };
+        match self.options.stats {
+            true if self.options.is_json() => out.extend(records.iter().filter_map(json::frame)),
+            true => out += &text::sizes(records),
+            false => {}
         }
         Ok(out)
     }

@@ -112,16 +112,18 @@ fn explain_note(out: &mut String, note: &PassNote) -> Result {
     }
 }
 
-/// The lines of `-stats` about one function.
-pub(super) fn frame(record: &Record, (stack, is_dynamic): (u64, bool)) -> String {
-    let (function, (code, is_exact)) = (&record.function, record.size);
-    let [spills, reloads] = ["spill", "reload"].map(|name| match record.count(name) {
-        1 => format!("1 {name}"),
-        count => format!("{count} {name}s"),
-    });
-    let (roughly, dynamic) =
-        (if is_exact { "" } else { ", roughly," }, if is_dynamic { ", and dynamic allocations" } else { "" });
-    format!(
-        "{code:8} bytes of code{roughly} in @{function}, with {spills} and {reloads}\n{stack:8} bytes of stack in @{function}{dynamic}\n"
-    )
+/// The lines of `-stats` about each function's code, and then about its stack.
+pub(super) fn sizes(records: &[Record]) -> String {
+    let (mut code, mut stack) = (String::new(), String::new());
+    for (record, (function, bytes, is_dynamic)) in records.iter().filter_map(|it| Some((it, it.frame()?))) {
+        let [spills, reloads] = ["spill", "reload"].map(|name| match record.count(name) {
+            1 => format!("1 {name}"),
+            count => format!("{count} {name}s"),
+        });
+        let (size, roughly) = (record.size.0, if record.size.1 { "" } else { ", roughly," });
+        code += &format!("{size:8} bytes of code{roughly} in @{function}, with {spills} and {reloads}\n");
+        let dynamic = if is_dynamic { ", and dynamic allocations" } else { "" };
+        stack += &format!("{bytes:8} bytes of stack in @{function}{dynamic}\n");
+    }
+    code + &stack
 }

@@ -160,6 +160,7 @@ fn gdb_reads_the_types_of_cpp() {
             #[rustfmt::skip]
             let (commands, mut expected): (Vec<_>, Vec<_>) = [
                 ("ptype Shape", "class Shape : public virtual Base {"),
+                ("ptype Shape", "    virtual "),
                 ("print Shape::ratio", "= 1.5\n"),
                 ("print Shape::most", "= 4294967295\n"),
                 ("print Shape::count", "= 6\n"),

@@ -1,5 +1,7 @@
 //! The run-time unwinders of libgcc get through frames that seldag has described.
 
+use std::collections::BTreeMap;
+
 use crate::common::{Sandbox, repository};
 
 /// Makes `unwound.o` at each level, as an object and by way of GNU's assembler, and calls `check` after each.
@@ -81,5 +83,45 @@ fn arms_index_gives_the_outermost_caller_its_registers_back() {
             sandbox.run(&format!("{gcc} -nostdlib main.o unwound.o -lgcc -o program")).succeeds();
             sandbox.run("qemu-arm program").succeeds();
         });
+    }
+}
+
+/// For each instruction of `program` but an `auipc`, which relaxation may remove: its function and its row.
+fn rows_by_instruction(sandbox: &Sandbox) -> Vec<(String, String)> {
+    let address = |text: &str| u64::from_str_radix(text.trim().trim_start_matches("0x"), 16).ok();
+    let frames = sandbox.run("llvm-dwarfdump-22 --eh-frame program").succeeds();
+    let rows = frames.lines().filter_map(|line| line.split_once(": CFA="));
+    let rows: BTreeMap<_, _> = rows.filter_map(|(start, row)| Some((address(start)?, row))).collect();
+    let (mut function, mut all) = ("", Vec::new());
+    let listing = sandbox.run("llvm-objdump-22 -d --no-show-raw-insn program").succeeds();
+    for line in listing.lines().filter(|line| !line.contains("auipc")) {
+        match line.strip_suffix(">:").and_then(|line| line.split_once('<')) {
+            Some((_, name)) => function = if name.starts_with(".L") { function } else { name },
+            None => {
+                let row = line.split_once(':').and_then(|(at, _)| rows.range(..=address(at)?).next_back());
+                all.extend(row.map(|(_, row)| (function.to_owned(), row.to_string())));
+            }
+        }
+    }
+    all
+}
+
+/// Stepping on the simulator proves the rows of the program that is not relaxed.
+#[test]
+fn each_instruction_keeps_its_row_when_the_linker_relaxes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("frames.c", std::fs::read(repository("tests/programs/frames.c")).unwrap());
+    let clang = "clang-22 --target=riscv32 -march=rv32imc -mcmodel=medany -funwind-tables -ffreestanding -Oz";
+    sandbox.run(&format!("{clang} -S -emit-llvm frames.c")).succeeds();
+    sandbox.run("seldag llc frames.ll -filetype=obj").succeeds();
+    for linker in ["ld.lld-22", "riscv64-unknown-elf-ld -m elf32lriscv"] {
+        let [(plain_size, plain), (relaxed_size, relaxed)] = ["--no-relax", ""].map(|flag| {
+            sandbox
+                .run(&format!("{linker} {flag} --unresolved-symbols=ignore-all -e main frames.o -o program"))
+                .succeeds();
+            (sandbox.run("llvm-objdump-22 -d program").succeeds().lines().count(), rows_by_instruction(&sandbox))
+        });
+        assert!(relaxed_size < plain_size && plain.len() > 300, "{linker} has relaxed nothing");
+        assert_eq!(plain, relaxed, "with {linker}");
     }
 }

@@ -39,6 +39,8 @@ f: .cfi_startproc
 .loc 1 2 3 is_stmt 2
 # CHECK: :[[#@LINE-1]]:20: error: expected an integer in the range [0, 1]
 .loc 1 2 3 view 0
-# CHECK: :[[#@LINE-1]]:12: error: expected is_stmt, prologue_end, epilogue_begin, basic_block, isa or discriminator
+# CHECK: :[[#@LINE-1]]:12: error: expected another option than `view`, which gcc omits under -gno-variable-location-views
+.loc 1 -1
+# CHECK: :[[#@LINE-1]]:8: error: expected is_stmt, prologue_end, epilogue_begin, basic_block, isa or discriminator
 .dtprelword 4
 # CHECK: :[[#@LINE-1]]:13: error: expected a thread-local symbol

@@ -5,10 +5,12 @@ declare void @use(ptr, ptr)
 declare void @abort() noreturn
 declare void @llvm.va_start(ptr)
 
-; Nobody needs `ra` back on a path that never returns.
+; A path that never returns saves `ra` only for backtraces, and needs no epilogue.
 ; CHECK-LABEL: checked:
 ; CHECK-NOT:   sp
-; CHECK:       call abort
+; CHECK:       ret
+; CHECK:       sw ra
+; CHECK-NEXT:  call abort
 ; CHECK-NOT:   sp
 ; CHECK:       .size checked
 define i32 @checked(i32 %x) {

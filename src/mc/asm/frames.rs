@@ -102,7 +102,7 @@ impl Parser<'_, '_> {
         if encoding == DW_EH_PE_omit {
             return Ok(None);
         }
-        if pointer_size(encoding, self.out.machine().is_64()).is_none() {
+        if pointer_size(encoding, self.out.machine().address_size()).is_none() {
             return Err(Mistake::expected(start, "the encoding of an absolute or PC-relative pointer of a fixed size"));
         }
         self.expect(",")?;

@@ -36,12 +36,19 @@ impl Parser<'_, '_> {
         number.map(u128::to_be_bytes).map_err(|_| Mistake::expected(start, "an integer of at most 128 bits"))
     }
 
+    /// Only spaces part these from each other, so `1 -1` is no difference.
+    fn plain_number(&mut self) -> Parsed<u32> {
+        let (start, word) = (self.position(), self.word());
+        let number = word.strip_prefix("0x").map_or_else(|| word.parse(), |digits| u32::from_str_radix(digits, 16));
+        number.map_err(|_| Mistake::expected(start, "an integer in the range [0, 4294967295]"))
+    }
+
     pub(super) fn location(&mut self) -> Parsed<()> {
         let flags = self.out.location.map_or(LineFlags::IS_STMT, |previous| previous.flags & LineFlags::IS_STMT);
-        let mut location = Location { file: self.unsigned()?, flags, ..Location::default() };
+        let mut location = Location { file: self.plain_number()?, flags, ..Location::default() };
         for number in [&mut location.line, &mut location.column] {
             if self.rest().starts_with(|first: char| first.is_ascii_digit()) {
-                *number = self.unsigned()?;
+                *number = self.plain_number()?;
             }
         }
         while !self.is_at_end() {
@@ -50,6 +57,12 @@ impl Parser<'_, '_> {
                 "is_stmt" => location.flags.set(LineFlags::IS_STMT, self.constant_in(0..=1)? == 1),
                 "isa" => location.isa = self.unsigned()?,
                 "discriminator" => location.discriminator = self.unsigned()?,
+                "view" => {
+                    return Err(Mistake::expected(
+                        start,
+                        "another option than `view`, which gcc omits under -gno-variable-location-views",
+                    ));
+                }
                 word if let Some(&(_, flag)) = LineFlags::WORDS.iter().find(|entry| entry.0 == word) => {
                     location.flags |= flag;
                 }

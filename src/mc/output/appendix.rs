@@ -29,7 +29,7 @@ impl<'a, 'm> Appendix<'a, 'm> {
     }
 
     pub(super) fn address_size(&self) -> u8 {
-        4 << u8::from(self.object.machine.is_64())
+        self.object.machine.address_size()
     }
 
     pub(super) fn here(&self) -> Place {

@@ -31,7 +31,7 @@ impl Object<'_> {
             (self.frame_sections.eh_frame, Section { flags: SHF_ALLOC, ..Section::named(".eh_frame") }),
         ];
         for (_, section) in tables.into_iter().filter(|table| table.0) {
-            let (is_loaded, align) = (section.has(SHF_ALLOC), 4 << u8::from(self.machine.is_64()));
+            let (is_loaded, align) = (section.has(SHF_ALLOC), self.machine.address_size().into());
             let out = Appendix::new(self, section, align, first.origin);
             let mut table = FrameTable { start: out.bytes.len(), out, is_loaded, common_entries: FxHashMap::default() };
             for (index, frame) in frames.iter().enumerate() {
@@ -126,7 +126,7 @@ impl FrameTable<'_, '_> {
     }
 
     fn size_of(&self, pointer: EncodedPointer) -> u8 {
-        pointer_size(pointer.encoding, self.out.object.machine.is_64()).expect("a pointer has a fixed size")
+        pointer_size(pointer.encoding, self.out.object.machine.address_size()).expect("a pointer has a fixed size")
     }
 
     fn pointer(&mut self, pointer: EncodedPointer) -> Result<(), String> {

@@ -73,9 +73,9 @@ pub(crate) struct EncodedPointer {
 }
 
 /// The bytes of a pointer with this encoding, if it is one that a relocation can fill in.
-pub(in crate::mc) fn pointer_size(encoding: DwEhPe, is_64: bool) -> Option<u8> {
+pub(in crate::mc) fn pointer_size(encoding: DwEhPe, address_size: u8) -> Option<u8> {
     let size = match encoding.format() {
-        gimli::DW_EH_PE_absptr => 4 << u8::from(is_64),
+        gimli::DW_EH_PE_absptr => address_size,
         gimli::DW_EH_PE_udata2 | gimli::DW_EH_PE_sdata2 => 2,
         gimli::DW_EH_PE_udata4 | gimli::DW_EH_PE_sdata4 => 4,
         gimli::DW_EH_PE_udata8 | gimli::DW_EH_PE_sdata8 => 8,

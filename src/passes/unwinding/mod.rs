@@ -9,8 +9,8 @@ mod state;
 pub(super) use outlined::describe_outlined;
 use state::{State, Tracker};
 
-use crate::hooks::Target;
-use crate::mc::{Cfi, Dwarf, Effects};
+use crate::hooks::{Ending, Target};
+use crate::mc::{Cfi, Dwarf};
 use crate::mir::{BlockId, FrameDescription, FrameRow, Function, Whereabouts};
 use crate::support::index::IndexVec;
 
@@ -75,7 +75,7 @@ fn describe(function: &Function, tracker: &Tracker, entry: State, dwarf: &Dwarf)
         let start = is_stale.then(|| state.clone());
         let code = function.code(index);
         for (at, inst) in code.iter().enumerate() {
-            let calls = inst.effects & (Effects::CALL | Effects::RETURN) == Effects::CALL;
+            let calls = inst.calls();
             is_stale = tracker.step(&mut state, inst, |state, has_changed| {
                 if is_stale || has_changed {
                     let next = tracker.row(state);
@@ -87,7 +87,8 @@ fn describe(function: &Function, tracker: &Tracker, entry: State, dwarf: &Dwarf)
                     return;
                 }
                 // The fullest frame, by preference at a call, and by way of the frame pointer.
-                let rank = (calls && tracker.sequence(inst).is_none(), row.moved.len(), state.uses_frame_pointer());
+                let may_throw = calls && tracker.sequence(inst).is_none_or(|(_, it)| Ending::of(it) == Ending::Call);
+                let rank = (may_throw, row.moved.len(), state.uses_frame_pointer());
                 if best < Some((rank, row.cfa.1)) && !state.is_approaching {
                     (best, body) = (Some((rank, row.cfa.1)), row.clone());
                 }
@@ -121,7 +122,6 @@ fn differences(old: &FrameRow, new: &FrameRow, dwarf: &Dwarf, mut emit: impl FnM
         emit(match whereabouts {
             Whereabouts::Saved(offset) => Cfi::Offset(number(reg), offset),
             Whereabouts::In(holder) => Cfi::Register(number(reg), number(holder)),
-            Whereabouts::Address(offset) => Cfi::ValOffset(number(reg), offset),
             Whereabouts::Lost => Cfi::Undefined(number(reg)),
         });
     }

@@ -83,8 +83,6 @@ pub(super) struct Tracker<'a> {
     saved: RegSet,
     overwritten_by_calls: RegSet,
     word_bits: u32,
-    /// The offset from the CFA at which the caller expects the frame pointer, in place of its value on entry.
-    pub(super) promised_frame_pointer: Option<i64>,
 }
 
 impl<'a> Tracker<'a> {
@@ -102,7 +100,6 @@ impl<'a> Tracker<'a> {
             saved: function.frame.saved,
             overwritten_by_calls: target.caller_saved() | RegSet::single(target.link_register()),
             word_bits: target.legality().word.bits(),
-            promised_frame_pointer: None,
         })
     }
 
@@ -154,7 +151,7 @@ impl<'a> Tracker<'a> {
         }
         if let Some((_, sequence)) = self.sequence(inst) {
             self.enter(state, sequence);
-            // A call at the end returns straight here, so its callee must find all of the sequence done.
+            // A call at the end returns straight here, so what the sequence overwrites is lost from the start.
             let (early, late) =
                 sequence.split_at(if Ending::of(sequence) == Ending::Call { sequence.len() } else { 0 });
             self.run(state, early);
@@ -312,7 +309,7 @@ impl<'a> Tracker<'a> {
                 (self.temporary, offset.wrapping_neg())
             }
             _ => {
-                let moved = self.preserved.iter().map(|reg| (reg, Whereabouts::Lost)).collect();
+                let moved = [(self.link, Whereabouts::Lost)].into_iter().collect();
                 return FrameRow { cfa: (self.stack_pointer, 0), moved, signature: None };
             }
         };
@@ -331,12 +328,6 @@ impl<'a> Tracker<'a> {
             ReturnAddress::Unknown => {
                 row.moved.retain(|entry| entry.0 != self.link);
                 row.moved.push((self.link, Whereabouts::Lost));
-            }
-        }
-        if let Some(offset) = self.promised_frame_pointer {
-            row.moved.retain(|entry| entry.0 != self.frame_pointer);
-            if state.frame_pointer != Some(offset) {
-                row.moved.push((self.frame_pointer, Whereabouts::Address(offset)));
             }
         }
         row

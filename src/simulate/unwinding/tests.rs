@@ -86,10 +86,6 @@ struct Checker {
     entries: Vec<Registers>,
     /// The stack pointers with which return addresses are now signed. The simulator itself passes over those hints.
     signed: Vec<u64>,
-    /// What was wrong at the last instruction.
-    mismatch: Option<String>,
-    /// The outlined code that is running was entered by a call, and ends in one.
-    is_ahead: bool,
     checked: usize,
 }
 
@@ -107,29 +103,17 @@ impl Checker {
         let top = self.entries.last().map(|entry| (entry[&self.link] & !1, entry[&self.stack_pointer]));
         match &function {
             _ if top == Some((pc, now[&self.stack_pointer])) => _ = self.entries.pop(),
-            Some((start, name)) if *start == pc && is_outlined(name) => {
-                self.is_ahead = self.ends_in_call(processor, pc, name);
-                // One row covers both this call and the return from the callee, and it describes the second.
-                self.mismatch.take_if(|_| self.is_ahead);
-            }
+            Some((_, name)) if is_outlined(name) => {}
             Some((start, _)) if *start == pc && top != Some((now[&self.link] & !1, now[&self.stack_pointer])) => {
                 self.entries.push(now.clone());
             }
             _ => {}
         }
-        // A call may take two instructions, and the verdict on the first waits for the second.
-        if self.mismatch.as_ref().is_some_and(|it| it.contains("`auipc ra"))
-            && processor.text(pc).is_some_and(|it| it.starts_with("jalr"))
-        {
-            return;
-        }
-        assert_eq!(self.mismatch, None);
         if let Some((start, name)) = function {
-            self.is_ahead &= is_outlined(&name);
             self.checked += 1;
             let place = format!("at {name}+{:#x}, `{}`: ", pc - start, processor.text(pc).unwrap_or_default());
             let stack_pointer = now[&self.stack_pointer];
-            self.mismatch = self.unwind_all(processor, pc, now).err().map(|why| place + &why);
+            self.unwind_all(processor, pc, now).unwrap_or_else(|why| panic!("{place}{why}"));
             match processor.text(pc).as_deref() {
                 Some("hint #25" | "paciasp") => self.signed.push(stack_pointer),
                 Some("hint #29" | "autiasp") => assert_eq!(self.signed.pop(), Some(stack_pointer)),
@@ -138,21 +122,9 @@ impl Checker {
         }
     }
 
-    /// Whether outlined code leaves by a jump to another function, having been called with the usual link register.
-    fn ends_in_call(&self, processor: &Processor, start: u64, name: &str) -> bool {
-        let link = self.all.iter().find(|it| it.0 == self.link).unwrap().1;
-        let rows = &self.tables[name];
-        let last = start + rows[rows.len() - 1].offsets.end;
-        let texts: Vec<_> = (start..last).step_by(2).filter_map(|at| processor.text(at)).collect();
-        let returns = texts.iter().any(|text| ["ret", "bx lr"].contains(&&**text) || text.contains("pc}"));
-        let is_called = processor.register(link) & !1 != self.entries.last().unwrap()[&self.link] & !1;
-        rows[0].return_address == self.link && is_called && !returns
-    }
-
     fn unwind_all(&self, processor: &mut Processor, mut lookup: u64, mut registers: Registers) -> Result<(), String> {
-        // Nothing below the stack pointer can be read, but outlined code may release slots that its user's row names.
-        let may_release = is_outlined(processor.image.function_at(lookup).unwrap().1);
-        processor.image.memory.stack_pointer = if may_release { 0 } else { registers[&self.stack_pointer] };
+        // Nothing below the stack pointer can be read.
+        processor.image.memory.stack_pointer = registers[&self.stack_pointer];
         for (depth, entry) in self.entries.iter().rev().enumerate() {
             let is_in_outlined = is_outlined(processor.image.function_at(lookup).unwrap().1);
             let mut pc = self.unwind(processor, lookup, &mut registers)?;
@@ -164,13 +136,8 @@ impl Checker {
             if pc != entry[&self.link] & !1 {
                 return Err(format!("frame {depth} returns to {pc:#x}"));
             }
-            // The user's row names the slots of registers that such code has yet to save.
-            let compared = if self.is_ahead { &self.compared[..1] } else { &self.compared[..] };
-            if let Some(wrong) = compared.iter().find(|reg| registers.get(reg) != entry.get(reg)) {
+            if let Some(wrong) = self.compared.iter().find(|reg| registers.get(reg) != entry.get(reg)) {
                 return Err(format!("frame {depth} has {:x?} in {wrong:?}", registers.get(wrong)));
-            }
-            if self.is_ahead {
-                break;
             }
             lookup = pc - 1;
         }
@@ -196,7 +163,6 @@ impl Checker {
                 RegisterRule::Offset(offset) => {
                     memory.read_number(cfa.wrapping_add_signed(offset), bytes).ok().map(|it| it as u64)
                 }
-                RegisterRule::ValOffset(offset) => Some(cfa.wrapping_add_signed(offset)),
                 RegisterRule::Register(holder) => old.get(&holder).copied(),
                 _ => None,
             };
@@ -249,14 +215,12 @@ fn check(triple: &str, flags: &str) {
         all: registers.map(|(number, reg)| (number, reg, bytes(number))).collect(),
         entries: Vec::new(),
         signed: Vec::new(),
-        mismatch: None,
-        is_ahead: false,
         checked: 0,
     };
     preserved.iter().for_each(|&reg| processor.set_register(reg, 0x5eed_0000 + u128::from(reg.0)));
     processor.set_register(dwarf.stack_pointer, STACK_TOP.into());
     assert!(processor.call_watched(main, |processor, pc| checker.watch(processor, pc)).is_ok());
-    assert_eq!((checker.mismatch, checker.entries.len()), (None, 1));
+    assert_eq!(checker.entries.len(), 1);
     assert!(checker.checked > 1500 && checker.signed.is_empty());
     assert_eq!(checker.tables.values().flatten().any(|row| row.is_signed), flags.contains("-mbranch-protection"));
     assert_eq!(checker.tables.keys().any(|name| is_outlined(name)), flags.contains("-Oz"));

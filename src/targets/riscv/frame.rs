@@ -21,8 +21,10 @@ pub(super) const FRAME_POINTER: PhysReg = S0;
 const BASE_POINTER: PhysReg = S1;
 /// For a prologue or an epilogue that moves the stack pointer far. It carries no argument, result or callee.
 pub(super) const TEMPORARY: PhysReg = T0;
+/// The most that one `addi` adds while it keeps the stack aligned.
+pub(super) const LONGEST_STEP: i64 = 2032;
 /// The most that two `addi`s move the stack pointer either way.
-const MOST_IN_STEPS: i64 = 2 * 2032;
+const MOST_IN_STEPS: i64 = 2 * LONGEST_STEP;
 
 fn with_immediate(opcode: Opcode, to: PhysReg, from: PhysReg, value: i64) -> Inst {
     inst(opcode, &[Operand::def(to), Operand::read(from), Operand::Imm(value)])
@@ -30,7 +32,7 @@ fn with_immediate(opcode: Opcode, to: PhysReg, from: PhysReg, value: i64) -> Ins
 
 /// Sets `to` to `from + amount`. The stack pointer stays aligned throughout.
 pub(super) fn add(to: PhysReg, from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
-    let step = if amount < 0 { -2048 } else { 2032 };
+    let step = if amount < 0 { -2048 } else { LONGEST_STEP };
     if amount == 0 && to == from {
     } else if fits_signed(amount, 12) {
         out.push(with_immediate(ADDI, to, from, amount));
@@ -72,7 +74,7 @@ impl RiscV {
         let step = match layout.size {
             _ if singles == 0 => opened,
             _ if layout.area.probes.is_some() => least.max(opened),
-            size if size > 2032 || gains_bytes => least.max(short_reach.min(496)),
+            size if size > LONGEST_STEP || gains_bytes => least.max(short_reach.min(496)),
             size => size,
         };
         (opened, step)
@@ -184,7 +186,7 @@ impl Frames for RiscV {
 
     fn resolve_far_slot(&self, user: &mut Inst, position: usize, address: (PhysReg, i64), via: PhysReg) -> Vec<Inst> {
         let (base, offset) = (address.0, self.whole_offset(user, position, address.1));
-        let near = offset.clamp(-2048, 2032);
+        let near = offset.clamp(-2048, LONGEST_STEP);
         let low = if fits_signed(offset - near, 12) { offset - near } else { sign_extend(offset as u64, 12) };
         let mut before = Vec::new();
         add(via, base, offset - low, &mut before);

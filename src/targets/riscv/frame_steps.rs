@@ -35,8 +35,7 @@ impl RiscV {
             }
             // A routine puts the first highest.
             (SAVE, &[_, sp, ..]) => {
-                let physical = |reg| if let Reg::Physical(reg) = reg { Some(reg) } else { None };
-                let saved: RegSet = inst.uses().skip(1).filter_map(physical).collect();
+                let saved: RegSet = inst.uses().skip(1).filter_map(Reg::physical).collect();
                 steps.extend(saved.iter().zip(1..).map(|(reg, n)| FrameStep::Store(Operand::read(reg), sp, -n * word)));
                 steps.push(FrameStep::Add(sp, sp, Operand::Imm(-self.group(saved, 0).bytes)));
             }

@@ -4,6 +4,7 @@
 //! a handler's `fcsr`, and the float registers.
 
 use super::RiscV;
+use super::frame::LONGEST_STEP;
 use super::frame::{FRAME_POINTER, TEMPORARY};
 use super::isa::feature::{E, SAVE_RESTORE, ZCMP};
 use super::isa::op::{CM_POP, CM_POPRET, CM_PUSH, CSRRW};
@@ -75,7 +76,10 @@ impl RiscV {
             if frame.has_calls && 8 * self.registers.float_bytes > self.abi.float_bits() {
                 saved |= FLOATS;
             }
-            if saved.meets(FLOATS) || frames::most_local_bytes(frame) > 2032 || probes::needed(frame, saved).is_some() {
+            if saved.meets(FLOATS)
+                || frames::most_local_bytes(frame) > LONGEST_STEP as u64
+                || probes::needed(frame, saved).is_some()
+            {
                 saved.insert(TEMPORARY);
             }
         }

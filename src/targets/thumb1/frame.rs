@@ -163,7 +163,7 @@ impl Frames for Thumb1 {
     }
 
     fn epilogue(&self, layout: &FrameLayout, exit: &mut Inst) -> Vec<Inst> {
-        let results = exit.uses().filter_map(|reg| if let Reg::Physical(reg) = reg { Some(reg) } else { None });
+        let results = exit.uses().filter_map(Reg::physical);
         let (mut out, area, filler) = (Vec::new(), layout.area, filler(layout, ARGUMENTS - results.collect()));
         match area.frame_pointer.filter(|_| layout.loses_stack_pointer) {
             Some((pointer, below)) => {

@@ -27,6 +27,8 @@ int Shape::area() const { return side + hidden++; }
 template <class T> struct Box { T item; };
 template <template <class> class Holder, int N, int *P, class... Rest> struct Many { Holder<int> items[N]; };
 Many<Box, 2, &shown, char, long> many = {{{4}, {5}}};
+template <int (Shape::*)() const> struct Delegate {};
+Delegate<&Shape::area> delegate;
 Mode mode = Mode::On;
 int Shape::*field;
 int (Shape::*method)() const = &Shape::area;
