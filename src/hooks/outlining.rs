@@ -15,6 +15,8 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
+    pub(crate) const ALL: [Self; 3] = [Self::Plain, Self::Call, Self::Return];
+
     pub(crate) fn of(sequence: &[Inst]) -> Self {
         match sequence.last() {
             Some(last) if last.effects.contains(Effects::RETURN) => Self::Return,

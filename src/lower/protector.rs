@@ -50,7 +50,9 @@ impl Builder<'_, '_> {
     pub(super) fn check_guard(&mut self) -> Result<()> {
         let Some(Protector { slot, failure, .. }) = self.protector else { return Ok(()) };
         let failure = failure.unwrap_or_else(|| (self.new_block(), self.dag.origin()));
-        self.protector.iter_mut().for_each(|protector| protector.failure = Some(failure));
+        if let Some(protector) = &mut self.protector {
+            protector.failure = Some(failure);
+        }
         let (guard, address) = (self.load_guard()?, self.slot_address(slot));
         let copy = self.load_scalar(self.word, address, self.word.bytes().into(), true);
         let (differs, intact) = (self.dag.compare(self.boolean, guard, Cond::Ne, copy), self.new_block());

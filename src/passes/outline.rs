@@ -162,14 +162,21 @@ fn suited_endings(inst: &Inst, target: &dyn Target) -> [bool; 3] {
     if moves_stack {
         target.frame_steps(inst, &mut steps);
     }
-    let lowers = |step: &FrameStep| matches!(*step, FrameStep::Add(to, from, Operand::Imm(..0)) if [to.reg(), from.reg()] == [stack_pointer; 2]);
-    [!moves_stack || steps.iter().any(lowers), !moves_stack && !inst.effects.contains(Effects::MAKES_FRAME), true]
+    let lowers = |step: &FrameStep| match *step {
+        FrameStep::Add(to, from, Operand::Imm(..0)) => to.reg() == stack_pointer && from.reg() == stack_pointer,
+        _ => false,
+    };
+    Ending::ALL.map(|ending| match ending {
+        Ending::Plain => !moves_stack || steps.iter().any(lowers),
+        Ending::Call => !moves_stack && !inst.effects.contains(Effects::MAKES_FRAME),
+        Ending::Return => true,
+    })
 }
 
 impl Text {
     fn new(functions: &[&mut Function], target: &dyn Target, module: &Module) -> Self {
         let (convention, scratch) = (Convention::of(target), target.scratch_registers());
-        let links = [Ending::Plain, Ending::Call, Ending::Return].map(|ending| Some(target.linkage(ending)?.link));
+        let links = Ending::ALL.map(|ending| Some(target.linkage(ending)?.link));
         let mut text = Self::default();
         let mut alphabet = FxHashMap::default();
         for (number, function) in (0..).zip(functions) {

@@ -4,7 +4,7 @@ use super::job::{Item, Job, each};
 use super::subtargets::Subtarget;
 use super::worker::Scratch;
 use crate::dag::Dag;
-use crate::ir::{self, Body, FunctionFlags, GlobalId, Module, Outline};
+use crate::ir::{self, Body, FunctionFlags, GlobalId, Module, Outline, Signing};
 use crate::lower::{self, Lowered, Need};
 use crate::support::diagnostic::{self, Problem, Span};
 use crate::trace::Record;
@@ -45,8 +45,11 @@ impl<'a> Job<'a> {
             let mut worker = self.worker(subtarget, symbol, self.goal(FunctionFlags::empty()), Record::default());
             let (mut module, body) = worker.time("parse", |_| read(&routine.text, data_layout, origin))?;
             // The object's note speaks for all its code.
-            let promise = self.module.flags.number("branch-target-enforcement");
-            module.flags.hardening.marks_branch_targets = promise.map(|value| value != 0);
+            let (promises, hardening) =
+                (|name| self.module.flags.number(name).map(|value| value != 0), &mut module.flags.hardening);
+            hardening.marks_branch_targets = promises("branch-target-enforcement");
+            hardening.signing = (promises("sign-return-address") == Some(true)).then_some(Signing::NonLeaf);
+            hardening.uses_key_b = promises("sign-return-address-with-bkey");
             let is_position_independent = self.is_position_independent;
             let input = lower::Input { module: &module, id: ID, symbol, body: &body, is_position_independent };
             let Lowered { function, needs } = match worker.compile_function(input, dag, scratch) {

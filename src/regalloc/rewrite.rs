@@ -143,20 +143,24 @@ impl Rewriter<'_> {
     /// Returns false for the definition of a constant that is made later.
     #[inline(always)]
     fn substitute(&mut self, inst: &mut Inst) -> bool {
+        let mut named = RegSet::EMPTY;
         for operand in &mut inst.operands {
-            if let Operand::Reg(reg @ Reg::Virtual(_), _) = operand {
+            if let Operand::Reg(Reg::Physical(reg), _) = *operand {
+                named.insert(reg);
+            } else if let Operand::Reg(reg, _) = operand {
                 let occurrence = *self.operands.next().expect("each virtual operand is listed");
                 let Some(physical) = self.pieces.register_of(occurrence) else { return false };
                 *reg = physical.into();
             }
         }
         if !self.mover.contents.is_unknown() {
-            self.track(inst);
+            self.track(inst, named);
         }
         true
     }
 
-    fn track(&mut self, inst: &mut Inst) {
+    /// `named` has the registers that were physical before allocation, and so must stay as they are.
+    fn track(&mut self, inst: &mut Inst, named: RegSet) {
         let (mut read, mut written) = (RegSet::EMPTY, RegSet::EMPTY);
         for (reg, role) in inst.regs() {
             if let Reg::Physical(reg) = reg {
@@ -167,7 +171,7 @@ impl Rewriter<'_> {
             written |= self.overwritten_by_calls;
         }
         let machine = self.pieces.survey.machine;
-        if machine.goal != Goal::CompileTime {
+        if machine.goal != Goal::CompileTime && !(named - machine.reserved).meets(read) {
             self.mover.contents.forward(inst, read, machine.target);
         }
         self.mover.contents.forget(written);

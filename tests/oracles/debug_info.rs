@@ -160,11 +160,10 @@ fn gdb_reads_the_types_of_cpp() {
             #[rustfmt::skip]
             let (commands, mut expected): (Vec<_>, Vec<_>) = [
                 ("ptype Shape", "class Shape : public virtual Base {"),
-                ("ptype Shape", "    virtual "),
+                ("ptype Shape", "virtual int area() const;"),
                 ("print Shape::ratio", "= 1.5\n"),
                 ("print Shape::most", "= 4294967295\n"),
                 ("print Shape::count", "= 6\n"),
-                ("print Shape::area", "Shape * const)}"),
                 ("print many", "= {items = {{item = 4}, {item = 5}}}\n"),
                 ("print mode", "Mode::On\n"),
                 ("print outer::shown", "= 1\n"),

@@ -54,7 +54,7 @@ APART static int reenters(void) {
   return 1;
 }
 
-APART static unsigned long return_address(void) { twice(unit), result = 0; return (long)__builtin_return_address(0); }
+APART static unsigned long return_address(void) { result = pointer(unit); return (long)__builtin_return_address(0); }
 
 // Takes the signature off its return address, at the first depth where that signature is not zero.
 APART static void forges(int depth) {
@@ -69,7 +69,9 @@ void _start(void) {
   if (calls1(unit) + calls2(unit) + calls3(unit) + calls4(unit) != 4 * 168 + 10) quit(3);
   for (int i = 0; i < 8; i++) chooses(i * unit);
   if (result != 414 || goes(unit + 2) != 3 || !reenters()) quit(4);
-  if (return_address() >> 48) quit(5);
+  unsigned long here, back = return_address();
+  __asm__ volatile("adr %0, ." : "=r"(here));
+  if (here - back > 32) quit(5);
   if (((unsigned _BitInt(256))unit << 200) / ((unsigned _BitInt(256))unit << 199) != 2) quit(6);
 #if ATTACK == 1
   pointer = (int (*)(int))((char *)twice + 4);

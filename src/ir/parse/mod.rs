@@ -55,6 +55,12 @@ pub(crate) fn parse_body(module: &Module<'_>, function: GlobalId) -> Result<Body
         reader = Reader::for_body(module, signature, span)?;
         reader.parse_statements(statements)?;
     }
+    finish(reader, function, span)
+}
+
+/// Verifies the body whose statements `reader` has read.
+fn finish(reader: Reader, function: GlobalId, span: Span) -> Result<Body> {
+    let module = reader.module;
     let (has_wide_constant, has_question) = (reader.has_wide_constant, reader.has_question);
     let mut body = reader.finish_body(function, span)?;
     verify(module, &mut body)?;

@@ -37,8 +37,7 @@ fn by_grammar_alone(module: &Module<'_>, function: GlobalId) -> Result<Body> {
     let span = signature.body.unwrap();
     let mut reader = Reader::for_body(module, signature, span)?;
     reader.parse_statements(Span { start: span.start + 1, end: span.end - 1 })?;
-    let mut body = reader.finish_body(function, span)?;
-    verify(module, &mut body).map(|()| body)
+    super::finish(reader, function, span)
 }
 
 fn read_with(text: &str, parse: fn(&Module<'_>, GlobalId) -> Result<Body>) -> std::result::Result<String, String> {

@@ -77,7 +77,7 @@ impl RiscV {
                 saved |= FLOATS;
             }
             if saved.meets(FLOATS)
-                || frames::most_local_bytes(frame) > LONGEST_STEP as u64
+                || frames::most_local_bytes(frame) > LONGEST_STEP
                 || probes::needed(frame, saved).is_some()
             {
                 saved.insert(TEMPORARY);
