@@ -40,6 +40,7 @@ mod mc;
 mod mir;
 mod passes;
 mod pipeline;
+mod reduce;
 mod regalloc;
 mod rules;
 mod select;

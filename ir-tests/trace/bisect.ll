@@ -1,13 +1,15 @@
 ; RUN: seldag bisect %s -march=xstg -rules %S/Inputs/wrong.rules -- grep divu | FileCheck %s -check-prefix=COMBINE
 ; RUN: seldag bisect %s -march=xstg -rules %S/Inputs/wrong.rules -- grep divs {} | FileCheck %s -check-prefix=PATTERN
 ; RUN: not seldag bisect %s -march=xstg -- grep divu 2>&1 | FileCheck %s -check-prefix=GOOD
-; RUN: not seldag bisect %s -march=xstg -- grep absent 2>&1 | FileCheck %s -check-prefix=ALWAYS
+; RUN: not seldag bisect %s -march=xstg -- sh -c 'echo no such tool >&2; exit 3' 2>&1 | FileCheck %s -check-prefix=ALWAYS
 ; RUN: not seldag bisect %s -march=xstg -- ./missing 2>&1 | FileCheck %s -check-prefix=MISSING
 
 ; PATTERN: passes without wrong_pattern
 ; PATTERN: the pattern wrong_pattern ({{.*}}wrong.rules:6) makes it fail
 ; GOOD:    error: the command passes on the usual output
 ; ALWAYS:  error: the command fails with no rewrites too
+; ALWAYS-NEXT: note: it exited with 3 and printed:
+; ALWAYS-NEXT: no such tool
 ; MISSING: error: cannot run `./missing`
 
 define i64 @before(i64 %a, i64 %b) {

@@ -2,14 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::File;
 use std::path::PathBuf;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::ExitCode;
+use std::time::Duration;
 
+use clap::Arg;
+use indexmap::IndexSet;
+
+use super::comparison::Reference;
+use super::run::Entry;
+use super::trial::{self, UserCommand};
 use super::{Errors, Tool, files};
 use crate::pipeline::{self, Compiled, FileType, Options};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::files::failure;
 use crate::support::source::Source;
 use crate::trace;
 
@@ -17,75 +22,148 @@ use crate::trace;
 ///
 /// The command gets the output on its standard input, and the name of a file that holds it in place of each `{}`.
 #[derive(clap::Parser)]
+#[command(mut_args = exclude_command)]
 pub(super) struct Bisect {
     /// The IR to compile
     input: PathBuf,
     /// Exits with 0 when the output is good
-    #[arg(last = true, required = true)]
+    #[arg(last = true, required_unless_present = "against_interpreter")]
     command: Vec<OsString>,
-    #[command(flatten)]
+    /// Stop the command after this long, and count that as a failure
+    #[arg(long, value_name = "SECONDS", value_parser = trial::seconds, conflicts_with = "against_interpreter")]
+    timeout: Option<Duration>,
+    /// In place of a command, compare the result and the output on the simulator with those in the interpreter
+    #[arg(long)]
+    against_interpreter: bool,
+    #[command(flatten, next_help_heading = "With --against-interpreter")]
+    entry: Entry,
+    #[command(flatten, next_help_heading = "Compiling")]
     options: Options,
+}
+
+/// A command runs the program in its own way.
+fn exclude_command(flag: Arg) -> Arg {
+    let is_for_comparing =
+        ["against_interpreter", "entry_function", "args", "max_steps"].contains(&flag.get_id().as_str());
+    if is_for_comparing { flag.conflicts_with("command") } else { flag }
+}
+
+/// What tells good code from bad.
+enum Judge {
+    Command(UserCommand),
+    Interpreter(Box<Reference>),
 }
 
 struct Search {
     source: Source,
     options: Options,
-    command: Vec<OsString>,
-    output: PathBuf,
+    judge: Judge,
 }
 
 impl Tool for Bisect {
     fn run(self) -> Result<ExitCode, Errors> {
-        let folder = tempfile::tempdir().map_err(|error| failure("create", "a temporary folder", &error))?;
-        let output = folder.path().join(if self.options.filetype == FileType::Obj { "output.o" } else { "output.s" });
-        let search =
-            Search { source: files::read_source(&self.input)?, options: self.options, command: self.command, output };
+        let source = files::read_source(&self.input)?;
+        let judge = match self.against_interpreter {
+            true => Judge::Interpreter(Reference::new(&source, &self.entry, &self.options)?.into()),
+            false => Judge::Command(UserCommand::new(self.command, self.timeout)?),
+        };
+        let search = Search { source, options: self.options, judge };
 
-        let whole = search.compile(search.options.trace.quiet())?;
-        let total = trace::rewrite_count(&whole.records);
-        if search.passes(&whole, &format!("with all {total} rewrites"))? {
-            return Err(Diagnostic::error("the command passes on the usual output, so there is nothing to find").into());
+        let usual = search.options.trace.quiet();
+        let total = trace::rewrite_count(&search.compile(&usual)?.records);
+        if search.passes(&usual, &format!("with all {total} rewrites"))? {
+            let fact = match search.judge {
+                Judge::Command(_) => "the command passes on the usual output",
+                Judge::Interpreter(_) => "the simulator agrees with the interpreter",
+            };
+            return Err(Diagnostic::error(format!("{fact}, so there is nothing to find")).into());
         }
-        let verdict = if search.passes_with(0)? { search.blame_rewrite(total)? } else { search.blame_pattern()? };
-        files::print(verdict)?;
+        files::print(match search.failure(&search.limited(0), "with -rule-limit=0")? {
+            None => search.blame_combine(total)?,
+            Some(account) => search.blame_later_stage(account)?,
+        })?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
+/// A count that fails while the one before it passes, given that 0 passes and `total` fails.
+fn first_failing(total: u64, passes: impl Fn(u64) -> Result<bool, Errors>) -> Result<u64, Errors> {
+    let (mut good, mut bad) = (0, total);
+    while bad - good > 1 {
+        let middle = good.midpoint(bad);
+        *(if passes(middle)? { &mut good } else { &mut bad }) = middle;
+    }
+    Ok(bad)
+}
+
 impl Search {
-    fn blame_rewrite(&self, total: u64) -> Result<String, Errors> {
-        let (mut good, mut bad) = (0, total);
-        while bad - good > 1 {
-            let middle = good.midpoint(bad);
-            *(if self.passes_with(middle)? { &mut good } else { &mut bad }) = middle;
-        }
-        let records = self.compile(self.limited(bad).explaining())?.records;
+    fn blame_combine(&self, total: u64) -> Result<String, Errors> {
+        let bad =
+            first_failing(total, |limit| self.passes(&self.limited(limit), &format!("with -rule-limit={limit}")))?;
+        let good = bad.saturating_sub(1);
+        let records = self.compile(&self.limited(bad).explaining())?.records;
         let unsteady = || Diagnostic::error("the command both passes and fails on the same output");
         let (function, rewrite) = trace::combines(&records).last().ok_or_else(unsteady)?;
         let (file, line, rule) = (&self.source.name, rewrite.line(), &rewrite.rule);
+        let second = self.blame_pass(&self.limited(bad))?;
+        let second = second.map(|it| format!("\nthat combine may be right, and only expose a later fault:\n{it}"));
         Ok(format!(
             "\n{file}:{line}: in {function}: rewrite {bad}, by {rule}, is the first to fail\n  {}\n\
              help: compare -rule-limit={good} with -rule-limit={bad}, or try -disable-rule={}@{function}\n",
             rewrite.summary, rule.name
-        ))
+        ) + &second.unwrap_or_default())
     }
 
-    /// No combine is at fault, so tries doing without each pattern that was chosen.
-    fn blame_pattern(&self) -> Result<String, Errors> {
-        let records = self.compile(self.limited(0).explaining())?.records;
+    /// Searches the optional rewrites of machine code that are made under `failing`, each taken for a whole function.
+    fn blame_pass(&self, failing: &trace::Options) -> Result<Option<String>, Errors> {
+        let records = self.compile(&failing.clone().explaining())?.records;
+        let made = IndexSet::<_>::from_iter(trace::optional_rewrites(&records));
+        let total = made.len() as u64;
+        let passes_with = |count: u64| {
+            let mut trace = failing.clone();
+            let later = made.iter().skip(count as usize);
+            trace.disable_rule.extend(later.map(|(function, name)| format!("{name}@{function}")));
+            let circumstances = match count {
+                0 => "without the optional rewrites of machine code".into(),
+                _ => format!("with {count} of the {total} rewrites of machine code"),
+            };
+            // Code can be too large for its branches without them.
+            Ok(self.compile(&trace).is_ok() && self.passes(&trace, &circumstances)?)
+        };
+        if total == 0 || !passes_with(0)? {
+            return Ok(None);
+        }
+        let (function, name) = made[first_failing(total, passes_with)? as usize - 1];
+        Ok(Some(format!(
+            "in {function}: {name} is the first rewrite of machine code to fail\n\
+             help: try -disable-rule={name}@{function}; -debug-only=passes shows what it does\n"
+        )))
+    }
+
+    /// No combine is at fault, so tries doing without the rewrites of passes, and then without each chosen pattern.
+    fn blame_later_stage(&self, account: String) -> Result<String, Errors> {
+        if let Some(verdict) = self.blame_pass(&self.limited(0))? {
+            return Ok(format!("\n{verdict}"));
+        }
+        let records = self.compile(&self.limited(0).explaining())?.records;
         let mut seen = BTreeSet::new();
         for rule in trace::patterns(&records).filter(|rule| rule.place().is_some() && seen.insert(&rule.name)) {
             let mut trace = self.limited(0);
             trace.disable_rule.push(rule.name.clone());
             // Many patterns have no stand-in.
-            if let Ok(compiled) = self.compile(trace)
-                && self.passes(&compiled, &format!("without {}", rule.name))?
-            {
+            if self.compile(&trace).is_ok() && self.passes(&trace, &format!("without {}", rule.name))? {
                 return Ok(format!("\nthe pattern {rule} makes it fail\nhelp: try -disable-rule={}\n", rule.name));
             }
         }
-        let error = Diagnostic::error("the command fails with no rewrites too, and no single pattern is at fault");
-        Err(error.help("check the command on output that is known to be good, then try -O0").into())
+        let (what, help) = match self.judge {
+            Judge::Command(_) => ("command", "check the command on output that is known to be good, then try -O0"),
+            Judge::Interpreter(_) => ("program", "`seldag reduce --against-interpreter` can shrink it"),
+        };
+        let mut error = Diagnostic::error(format!(
+            "the {what} fails with no rewrites too, and no pass or single pattern is at fault"
+        ));
+        error.notes.push(account);
+        Err(error.help(help).into())
     }
 
     fn limited(&self, limit: u64) -> trace::Options {
@@ -94,24 +172,36 @@ impl Search {
         trace
     }
 
-    fn compile(&self, trace: trace::Options) -> Result<Compiled, Vec<Diagnostic>> {
-        pipeline::compile(&self.source, &Options { trace, ..self.options.clone() })
+    fn options(&self, trace: &trace::Options) -> Options {
+        Options { trace: trace.clone(), ..self.options.clone() }
     }
 
-    fn passes_with(&self, limit: u64) -> Result<bool, Errors> {
-        Ok(self.passes(&self.compile(self.limited(limit))?, &format!("with -rule-limit={limit}"))?)
+    fn compile(&self, trace: &trace::Options) -> Result<Compiled, Vec<Diagnostic>> {
+        pipeline::compile(&self.source, &self.options(trace))
     }
 
-    fn passes(&self, compiled: &Compiled, circumstances: &str) -> Result<bool, Diagnostic> {
-        files::write_output(&self.output, &compiled.contents)?;
-        let path = self.output.to_string_lossy();
-        let fill = |word: &OsString| word.to_str().map_or(word.clone(), |text| text.replace("{}", &path).into());
-        let words: Vec<_> = self.command.iter().map(fill).collect();
-        let status = File::open(&self.output).and_then(|input| {
-            Command::new(&words[0]).args(&words[1..]).stdin(input).stdout(Stdio::null()).stderr(Stdio::null()).status()
-        });
-        let passes = status.map_err(|error| failure("run", format!("`{}`", words[0].display()), &error))?.success();
-        files::print(format!("{} {circumstances}\n", if passes { "passes" } else { "fails" }))?;
-        Ok(passes)
+    fn passes(&self, trace: &trace::Options, circumstances: &str) -> Result<bool, Errors> {
+        Ok(self.failure(trace, circumstances)?.is_none())
+    }
+
+    /// Judges the code, and prints a line of progress. For bad code it gives a note on what went wrong.
+    fn failure(&self, trace: &trace::Options, circumstances: &str) -> Result<Option<String>, Errors> {
+        let (timed_out, failure) = match &self.judge {
+            Judge::Command(command) => {
+                let name = if self.options.filetype == FileType::Obj { "output.o" } else { "output.s" };
+                let trial = command.run(name, &self.compile(trace)?.contents)?;
+                (trial.timed_out(), (!trial.succeeded()).then(|| trial.account()))
+            }
+            Judge::Interpreter(reference) => {
+                (false, reference.difference(&self.options(trace))?.map(|difference| format!("note: {difference}")))
+            }
+        };
+        let verb = match failure {
+            None => "passes",
+            Some(_) if timed_out => "times out",
+            Some(_) => "fails",
+        };
+        files::print(format!("{verb} {circumstances}\n"))?;
+        Ok(failure)
     }
 }

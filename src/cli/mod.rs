@@ -4,19 +4,24 @@
 
 mod bisect;
 mod cc;
+mod comparison;
 mod compilation;
 mod completions;
 mod filecheck;
 mod files;
 mod flags;
 mod inert_flags;
+#[cfg(unix)]
+mod interruptions;
 mod llc;
 mod mc;
 mod objdump;
 mod prove;
+mod reduce;
 mod rules;
 mod run;
 mod test;
+mod trial;
 mod view;
 
 use std::ffi::OsString;
@@ -40,6 +45,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand::of::<rules::Rules>("rules"),
     Subcommand::of::<view::View>("view"),
     Subcommand::of::<bisect::Bisect>("bisect"),
+    Subcommand::of::<reduce::Reduce>("reduce"),
     Subcommand::of::<prove::Prove>("prove"),
     Subcommand::of::<completions::Completions>("completions"),
 ];

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use clap::{Arg, ArgGroup};
 
 use super::{Errors, Tool, files, report};
+use crate::hooks::Simulator;
 use crate::ir::interpreter::{Outcome, Program, parse_number};
 use crate::ir::{FloatType, Function, GlobalId, Module, Outline, ParamFlags, Type};
 use crate::mc::{self, ElfFile, Features, Format, Machine};
@@ -36,7 +37,19 @@ pub(super) struct Run {
     /// LLVM IR text; for the simulator, any number of files of IR, assembly (.s) and ELF objects
     #[arg(default_value = "-")]
     input: Vec<PathBuf>,
-    /// Call this function instead, and print its result
+    #[command(flatten)]
+    entry: Entry,
+    #[command(flatten, next_help_heading = "Compiling")]
+    options: Options,
+    /// Leaves out the warnings and the trace.
+    #[arg(skip)]
+    is_quiet: bool,
+}
+
+// A doc comment here would become the subcommand's description.
+#[derive(Clone, clap::Args)]
+pub(super) struct Entry {
+    /// Call this function instead of `main`; `seldag run` prints its result
     #[arg(long, value_name = "NAME")]
     entry_function: Option<String>,
     /// The function's arguments, separated by commas
@@ -44,9 +57,35 @@ pub(super) struct Run {
     args: Vec<String>,
     /// Stop with an error after this many instructions
     #[arg(long, value_name = "N", default_value_t = 100_000_000)]
-    max_steps: u64,
-    #[command(flatten, next_help_heading = "Compiling")]
-    options: Options,
+    pub(super) max_steps: u64,
+}
+
+/// What a program has done.
+pub(super) struct Ended {
+    pub(super) printed: Vec<u8>,
+    /// The exit status, and the value that was returned if there is one.
+    pub(super) outcome: Result<(u8, Option<String>), Diagnostic>,
+    /// How many instructions the interpreter has run.
+    pub(super) steps: u64,
+    statistics: String,
+}
+
+impl Ended {
+    fn new(
+        printed: Vec<u8>,
+        outcome: Result<Outcome, Diagnostic>,
+        &Signature { types, result, .. }: &Signature,
+    ) -> Self {
+        let outcome = outcome.map(|outcome| match outcome {
+            Outcome::Exited(status) => (status, None),
+            Outcome::Returned(_) if result == Type::Void => (0, None),
+            Outcome::Returned(value) => {
+                let bits = result.is_scalar().then(|| value.bits(types)).flatten();
+                (bits.map_or(0, |bits| bits.low_u64() as u8), Some(value.describe(types, result)))
+            }
+        });
+        Self { printed, outcome, steps: 0, statistics: String::new() }
+    }
 }
 
 /// The flags that choose the simulator.
@@ -58,7 +97,7 @@ fn require_machine(flag: Arg) -> Arg {
     if is_own { flag } else { flag.requires(MACHINE) }
 }
 
-enum File {
+pub(super) enum File {
     Ir(Source),
     Assembly(Source),
     Object(Input),
@@ -114,37 +153,65 @@ fn width_passed_to(name: &str, files: &[File], modules: &[Module]) -> Option<u16
     (is_all_lowered || types.contains(&Type::Float(FloatType::Quad))).then_some(128)
 }
 
+fn simulator(architecture: Machine) -> Result<&'static Simulator, Diagnostic> {
+    let name = architecture.isa.llvm_name();
+    let simulator = SIMULATORS.iter().copied().find(|simulator| simulator.backend.isa.llvm_name() == name);
+    simulator.ok_or_else(|| Diagnostic::error(format!("there is no simulator for {name}")))
+}
+
 impl Tool for Run {
     fn run(self) -> Result<ExitCode, Errors> {
         let files = self.input.iter().map(|path| File::read(path)).collect::<Result<Vec<_>, _>>()?;
-        match (self.options.march.as_ref().or(self.options.mtriple.as_ref()), &files[..]) {
+        let ended = match (self.options.march.as_ref().or(self.options.mtriple.as_ref()), &files[..]) {
             (Some(triple), _) => self.simulate(targets::machine(triple)?, &files),
-            (None, [File::Ir(source)]) => self.interpret(source),
+            (None, [File::Ir(source)]) => self.interpret(source, DEFAULT_LAYOUT, 0),
             (None, _) => Err(Diagnostic::error("the interpreter runs one file of IR")
                 .help("-march=NAME runs assembly, objects and several files on the simulator")
                 .into()),
+        }?;
+        files::print(ended.printed)?;
+        _ = std::io::stderr().write_all(ended.statistics.as_bytes());
+        match ended.outcome? {
+            (_, Some(value)) if self.entry.entry_function.is_some() => files::print(value + "\n")?,
+            (status, _) => return Ok(status.into()),
         }
+        Ok(ExitCode::SUCCESS)
     }
 }
 
 impl Run {
-    fn interpret(&self, source: &Source) -> Result<ExitCode, Errors> {
-        let module = parse(source, DEFAULT_LAYOUT)?;
+    /// For another subcommand, which has read the file called `name` itself.
+    pub(super) fn quiet(name: &str, entry: &Entry, options: &Options) -> Self {
+        Self { input: vec![name.into()], entry: entry.clone(), options: options.clone(), is_quiet: true }
+    }
+
+    fn warn(&self, warnings: &[Diagnostic]) {
+        warnings.iter().filter(|_| !self.is_quiet).for_each(report);
+    }
+
+    /// The one that a module without its own has on the simulator.
+    pub(super) fn data_layout(&self, architecture: Machine) -> Result<&'static str, Diagnostic> {
+        Ok((simulator(architecture)?.backend.data_layout)(self.machine(architecture)?.0.features))
+    }
+
+    /// `filler` is what undefined bytes hold.
+    pub(super) fn interpret(&self, source: &Source, layout: &'static str, filler: u8) -> Result<Ended, Errors> {
+        let module = parse(source, layout)?;
         let defined = || functions(&module).filter(|(.., function)| function.body.is_some());
         let (_, id, function) =
             defined().find(|it| it.0 == self.name()).ok_or_else(|| self.no_entry(defined().map(|it| it.0)))?;
         let signature = signature(&module, function);
         let (arguments, mut output) = (self.arguments(&signature)?, Vec::new());
-        module.warnings().into_iter().for_each(|warning| report(&source.locate(warning)));
-        let outcome = Program::new(&module).and_then(|it| it.run(id, &arguments, self.max_steps, &mut output));
-        files::print(output)?;
-        self.status(outcome.map_err(|problem| source.locate(problem))?, &signature)
+        self.warn(&Vec::from_iter(module.warnings().into_iter().map(|warning| source.locate(warning))));
+        let program = Program::new(&module).map(|program| program.with_filler(filler));
+        let mut steps_left = self.entry.max_steps;
+        let outcome = program.and_then(|it| it.run(id, &arguments, &mut steps_left, &mut output));
+        let ended = Ended::new(output, outcome.map_err(|problem| source.locate(problem)), &signature);
+        Ok(Ended { steps: self.entry.max_steps - steps_left, ..ended })
     }
 
-    fn simulate(&self, architecture: Machine, files: &[File]) -> Result<ExitCode, Errors> {
-        let name = architecture.isa.llvm_name();
-        let simulator = SIMULATORS.iter().copied().find(|simulator| simulator.backend.isa.llvm_name() == name);
-        let simulator = simulator.ok_or_else(|| Diagnostic::error(format!("there is no simulator for {name}")))?;
+    pub(super) fn simulate(&self, architecture: Machine, files: &[File]) -> Result<Ended, Errors> {
+        let simulator = simulator(architecture)?;
         let (machine, ignored) = self.machine(architecture)?;
         // The compiler gives these warnings itself.
         if !files.iter().any(|file| matches!(file, File::Ir(_))) {
@@ -188,8 +255,8 @@ impl Run {
     }
 
     /// `modules` are those that some of `inputs` were compiled from.
-    fn call(&self, platform: Platform, inputs: &[Input], modules: &[Module]) -> Result<ExitCode, Errors> {
-        let mut simulation = Simulation::load(platform, inputs, self.max_steps)?;
+    fn call(&self, platform: Platform, inputs: &[Input], modules: &[Module]) -> Result<Ended, Errors> {
+        let mut simulation = Simulation::load(platform, inputs, self.entry.max_steps)?;
         if !simulation.functions().any(|name| name == self.name()) {
             return Err(self.no_entry(simulation.functions()).into());
         }
@@ -202,19 +269,18 @@ impl Run {
         let signature = match declared.min_by_key(|(_, (.., function))| function.body.is_none()) {
             Some((module, (.., function))) => signature(module, function),
             None => {
-                let count = if self.is_plain_main() { 2 } else { self.args.len() };
+                let count = if self.is_plain_main() { 2 } else { self.entry.args.len() };
                 Signature { types: &empty.types, params: vec![(word, false); count], result: word }
             }
         };
         let arguments = self.arguments(&signature)?;
         let outcome = simulation.run(&Invocation { name: self.name(), signature: &signature, arguments: &arguments });
-        files::print(simulation.output())?;
+        let mut ended = Ended::new(simulation.output().into(), outcome, &signature);
         if self.options.trace.stats {
             let statistics = simulation.statistics();
-            let text = if self.options.trace.is_json() { statistics.json() } else { statistics.text() };
-            _ = std::io::stderr().write_all(text.as_bytes());
+            ended.statistics = if self.options.trace.is_json() { statistics.json() } else { statistics.text() };
         }
-        self.status(outcome?, &signature)
+        Ok(ended)
     }
 
     /// What the flags make of an architecture, and the warnings about them. The assembler, the decoder and the meanings
@@ -232,8 +298,10 @@ impl Run {
     /// the features that the code may use.
     fn compile(&self, source: &Source, machine: Machine) -> Result<(Vec<u8>, Features), Errors> {
         let compiled = pipeline::compile(source, &self.options)?;
-        compiled.warnings.iter().for_each(report);
-        _ = std::io::stderr().write_all(compiled.log.as_bytes());
+        self.warn(&compiled.warnings);
+        if !self.is_quiet {
+            _ = std::io::stderr().write_all(compiled.log.as_bytes());
+        }
         let features = compiled.features;
         if self.options.filetype == FileType::Obj {
             return Ok((compiled.contents, features));
@@ -243,7 +311,7 @@ impl Run {
     }
 
     fn name(&self) -> &str {
-        self.entry_function.as_deref().map_or("main", |name| name.trim_start_matches('@'))
+        self.entry.entry_function.as_deref().map_or("main", |name| name.trim_start_matches('@'))
     }
 
     fn no_entry<'n>(&self, defined: impl Iterator<Item = &'n str>) -> Diagnostic {
@@ -254,13 +322,13 @@ impl Run {
     }
 
     fn is_plain_main(&self) -> bool {
-        self.entry_function.is_none() && self.args.is_empty()
+        self.entry.entry_function.is_none() && self.entry.args.is_empty()
     }
 
     /// With no arguments given, `main` gets zeros: an `argc` of 0 and a null `argv`.
     fn arguments(&self, Signature { types, params, .. }: &Signature) -> Result<Vec<Wide>, Diagnostic> {
         let count = params.len();
-        let texts = if self.is_plain_main() { vec!["0".into(); count] } else { self.args.clone() };
+        let texts = if self.is_plain_main() { vec!["0".into(); count] } else { self.entry.args.clone() };
         if texts.len() != count {
             let message = format!("`{}` takes {count} arguments, but -args gives {}", self.name(), texts.len());
             return Err(Diagnostic::error(message));
@@ -270,19 +338,5 @@ impl Run {
                 .ok_or_else(|| Diagnostic::error(format!("`{text}` is not a value of type `{}`", types.display(ty))))
         };
         texts.iter().zip(params).map(parse).collect()
-    }
-
-    /// Also prints the result of a function that was asked for by name.
-    fn status(&self, outcome: Outcome, &Signature { types, result, .. }: &Signature) -> Result<ExitCode, Errors> {
-        let status = match outcome {
-            Outcome::Exited(status) => status,
-            Outcome::Returned(_) if result == Type::Void => 0,
-            Outcome::Returned(value) if self.entry_function.is_some() => {
-                files::print(value.describe(types, result) + "\n")?;
-                0
-            }
-            Outcome::Returned(value) => value.bits(types).map_or(0, |bits| bits.low_u64() as u8),
-        };
-        Ok(status.into())
     }
 }

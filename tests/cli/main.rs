@@ -22,6 +22,7 @@ mod linking;
 mod llc;
 mod ordinary_files;
 mod patterns;
+mod reduce;
 mod run;
 mod simulator;
 mod simulator_library;

@@ -24,6 +24,7 @@ mod linking;
 mod mutants;
 mod producers;
 mod prove;
+mod reduce;
 mod register_names;
 mod rig;
 mod riscv_abis;

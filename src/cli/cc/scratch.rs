@@ -114,19 +114,12 @@ mod signals {
     use std::process::ExitStatus;
 
     use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     use super::*;
-
-    const INTERRUPTIONS: [i32; 4] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM];
+    use crate::cli::interruptions::{INTERRUPTIONS, not_ignored};
 
     pub(super) fn watch() -> io::Result<()> {
-        // Under `nohup`, a hang-up must go on being ignored.
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let ignored =
-            status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-        let watched = INTERRUPTIONS.into_iter().filter(|signal| ignored.unwrap_or(0) >> (signal - 1) & 1 == 0);
-        let mut signals = signal_hook::iterator::Signals::new(watched)?;
+        let mut signals = signal_hook::iterator::Signals::new(not_ignored())?;
         let wait = move || {
             if let Some(signal) = signals.forever().next() {
                 die(litter(), signal);

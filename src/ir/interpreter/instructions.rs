@@ -96,7 +96,7 @@ impl Machine<'_, '_> {
                     None => Ok(pick(&condition, &a, &b, ty)),
                 })
             }
-            Inst::Freeze(value) => Ok(self.operand(value)?.frozen(types, ty)),
+            Inst::Freeze(value) => Ok(self.operand(value)?.frozen(types, ty, self.memory.filler)),
             // A constant expression has no indices, and perhaps no frame.
             Inst::Gep { base, offset, indices, .. } if indices.is_empty() => self.gep(ty, base, offset, &[]),
             Inst::Gep { base, offset, indices, .. } => self.gep(ty, base, offset, &self.frame().body[indices]),

@@ -25,18 +25,21 @@ pub(super) struct Memory<'p> {
     /// By address.
     objects: Vec<Object>,
     allocations: u64,
+    /// What undefined bytes hold.
+    pub(super) filler: u8,
 }
 
 impl<'p> Memory<'p> {
-    pub(super) fn new(types: &'p Types) -> Self {
-        Self { types, objects: Vec::new(), allocations: 0 }
+    pub(super) fn new(types: &'p Types, filler: u8) -> Self {
+        Self { types, objects: Vec::new(), allocations: 0, filler }
     }
 
     pub(super) fn stack_top(&self) -> u64 {
-        self.objects.last().map_or(FIRST_ADDRESS, |last| last.origin.address + last.bytes.len() as u64 + GAP)
+        let first = FIRST_ADDRESS + u64::from(self.filler) * 0x10101;
+        self.objects.last().map_or(first, |last| last.origin.address + last.bytes.len() as u64 + GAP)
     }
 
-    /// The object is all zeros.
+    /// A global starts as zeros, and any other object is undefined.
     pub(super) fn allocate(&mut self, size: u64, align: u64, global: Option<GlobalId>) -> Step<Pointer> {
         let address = self.stack_top().next_multiple_of(align);
         if address.saturating_add(size) > MAX_ADDRESS {
@@ -44,7 +47,8 @@ impl<'p> Memory<'p> {
         }
         self.allocations += 1;
         let origin = Origin { address, serial: self.allocations };
-        let (bytes, poison) = (vec![0; size as usize], vec![0; size as usize]);
+        let byte = if global.is_some() { 0 } else { self.filler };
+        let (bytes, poison) = (vec![byte; size as usize], vec![0; size as usize]);
         self.objects.push(Object { origin, bytes, poison, global, read_only: false });
         Ok(Pointer { address, origin: Some(origin) })
     }

@@ -2,7 +2,7 @@
 //!
 //! It reports poison that reaches a branch, an address, a divisor or the outside world, and any access outside a
 //! live object. Where the IR leaves a choice, it is deterministic: `undef`, uninitialized memory and frozen poison
-//! are zero.
+//! are zero, unless another filler is asked for.
 
 mod calls;
 mod globals;
@@ -53,6 +53,7 @@ type Step<T = ()> = std::result::Result<T, Stop>;
 pub(crate) struct Program<'m, 's> {
     module: &'m Module<'s>,
     bodies: IndexVec<GlobalId, Option<Body>>,
+    filler: u8,
 }
 
 impl<'m, 's> Program<'m, 's> {
@@ -60,7 +61,12 @@ impl<'m, 's> Program<'m, 's> {
         let bodies = module.globals.entries().map(|(id, global)| {
             global.function().and_then(|function| function.body).map(|_| parse_body(module, id)).transpose()
         });
-        Ok(Self { module, bodies: bodies.collect::<Result<_>>()? })
+        Ok(Self { module, bodies: bodies.collect::<Result<_>>()?, filler: 0 })
+    }
+
+    /// Makes the choices that the IR leaves open in another way: each undefined byte is `filler`, and objects move.
+    pub(crate) fn with_filler(self, filler: u8) -> Self {
+        Self { filler, ..self }
     }
 
     /// Runs the module's constructors, then `function`, which has a body and scalar parameters, one for each of
@@ -69,21 +75,23 @@ impl<'m, 's> Program<'m, 's> {
         &self,
         function: GlobalId,
         arguments: &[Wide],
-        max_steps: u64,
+        steps_left: &mut u64,
         output: &mut Vec<u8>,
     ) -> Result<Outcome> {
         let mut machine = Machine {
             module: self.module,
             bodies: &self.bodies,
-            memory: Memory::new(&self.module.types),
+            memory: Memory::new(&self.module.types, self.filler),
             globals: IndexVec::default(),
             frames: Vec::new(),
             values: Vec::new(),
-            steps_left: max_steps,
+            steps_left: *steps_left,
             place: Span::default(),
             output,
         };
-        match machine.run(function, arguments) {
+        let result = machine.run(function, arguments);
+        *steps_left = machine.steps_left;
+        match result {
             Ok(result) => Ok(Outcome::Returned(result)),
             Err(Stop::Exit(status)) => Ok(Outcome::Exited(status)),
             Err(Stop::Fault(message)) => Err(machine.report(message)),
@@ -247,6 +255,7 @@ impl<'p> Machine<'p, '_> {
                 }
             },
             Operand::Poison(_) => Value::poison(&module.types, ty),
+            Operand::Undef(_) => Value::repeating(&module.types, ty, self.memory.filler),
             _ => Value::zero(&module.types, ty),
         })
     }

@@ -53,6 +53,12 @@ impl Value {
         Self::from_scalars(types, ty, &mut |scalar| Wide::zero(types.bits(scalar)))
     }
 
+    /// Every byte of it is `byte`.
+    pub(super) fn repeating(types: &Types, ty: Type, byte: u8) -> Self {
+        let fill = |bits: u32| Wide::from_le_bytes(bits, &vec![byte; bits.div_ceil(8) as usize]);
+        Self::from_scalars(types, ty, &mut |scalar| fill(types.bits(scalar)))
+    }
+
     pub(super) fn poison(types: &Types, ty: Type) -> Self {
         Self::filled(types, ty, &mut |_| Self::Poison)
     }
@@ -83,11 +89,15 @@ impl Value {
         }
     }
 
-    pub(super) fn frozen(&self, types: &Types, ty: Type) -> Self {
+    pub(super) fn frozen(&self, types: &Types, ty: Type, filler: u8) -> Self {
         match self {
-            Self::Poison => Self::zero(types, ty),
+            Self::Poison => Self::repeating(types, ty, filler),
             Self::Members(members) => Self::Members(
-                members.iter().zip(0..).map(|(member, at)| member.frozen(types, types.member(ty, at).0)).collect(),
+                members
+                    .iter()
+                    .zip(0..)
+                    .map(|(member, at)| member.frozen(types, types.member(ty, at).0, filler))
+                    .collect(),
             ),
             _ => self.clone(),
         }
