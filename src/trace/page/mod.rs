@@ -12,6 +12,25 @@ use crate::support::source::Source;
 /// More nodes than this, over all blocks, make a page that is slow to open.
 const MOST_NODES: usize = 150_000;
 
+/// The files of the script share one scope, and each uses only those before it.
+const SCRIPT: &[&str] = &[
+    include_str!("dom.js"),
+    include_str!("events.js"),
+    include_str!("spelling.js"),
+    include_str!("model.js"),
+    include_str!("places.js"),
+    include_str!("cards.js"),
+    include_str!("views.js"),
+    include_str!("lists.js"),
+    include_str!("listings.js"),
+    include_str!("layers.js"),
+    include_str!("zoom.js"),
+    include_str!("graph.js"),
+    include_str!("search.js"),
+    include_str!("panes.js"),
+    include_str!("page.js"),
+];
+
 pub(super) fn write(source: &Source, records: &[Record]) -> Result<String, Diagnostic> {
     check_size(records)?;
     let lines: Vec<_> = source.text.lines().collect();
@@ -34,8 +53,7 @@ pub(super) fn write(source: &Source, records: &[Record]) -> Result<String, Diagn
         include_str!("page.html"),
         style = include_str!("page.css"),
         data = data,
-        graph = include_str!("graph.js"),
-        script = include_str!("page.js"),
+        script = SCRIPT.join("\n"),
     ))
 }
 
