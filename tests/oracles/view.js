@@ -216,14 +216,14 @@ async function mergedLoads() {
 }
 
 function searching() {
-  type("LOAD_MULTIPLE");
+  type("MERGE_INTO_LDM");
   expect("#results div", /base_is_loaded/);
   const [first, second] = all("#results div").map((row) => row.dataset.address);
   press("Enter");
   check(location.hash === first, "Enter goes to the first result");
   press("Enter");
   check(location.hash === second, "Enter goes on to the second");
-  expect("#title", /^load_multiple/);
+  expect("#title", /^merge_into_ldm/);
   type("base_and_offset");
   expect("#results div", /base_is_loaded.*offsets_absorb/);
   type("(((");
@@ -231,7 +231,7 @@ function searching() {
   press("Escape");
   check(element("found").hidden, "the results are put away");
   click("#detail button");
-  expect("#results .lit", /^load_multiple/);
+  expect("#results .lit", /^merge_into_ldm/);
 }
 
 function spillsAndBlocks() {

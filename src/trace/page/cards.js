@@ -42,15 +42,23 @@ function titleOf(step) {
 /** @param {string} name */
 const usesButton = (name) => html("button", { "data-search": name }, name);
 
+/** @param {Note} note @returns {HTMLElement[]} its reason, and its instructions as a diff */
+function accountOfNote({ refusal, reason, before, after }) {
+  const why = refusal ? `Not done: ${refusal}` : reason;
+  /** @type {(kind: string, text: string) => HTMLElement} */
+  const row = (kind, text) => html("pre", { class: kind }, spellMachine(text));
+  const added = [...after];
+  const old = before.map((text) => {
+    const at = added.indexOf(text);
+    if (at >= 0) added.splice(at, 1);
+    return row(at >= 0 ? "kept" : "before", text);
+  });
+  return [...(why ? [paragraph(sentence(why))] : []), ...old, ...added.map((text) => row("after", text))];
+}
+
 /** @param {Step} step @returns {HTMLElement[]} what it did, and why */
 function account(step) {
-  if (step.event === "note") {
-    /** @type {(kind: string, instructions: string[]) => HTMLElement[]} */
-    const side = (kind, instructions) => instructions.map((text) => html("pre", { class: kind }, spellMachine(text)));
-    const reasons = [step.refusal && `Not done: ${step.refusal}`, step.reason];
-    const why = reasons.flatMap((reason) => (reason ? paragraph(sentence(reason)) : []));
-    return [...why, ...side("before", step.before), ...side("after", step.after)];
-  }
+  if (step.event === "note") return accountOfNote(step);
   const summary = html("pre", { class: "summary" }, summaryOf(step));
   if (!isRewrite(step) || !step.demanded) return [summary];
   const bits = spellBits(step.demanded);

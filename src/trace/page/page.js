@@ -68,7 +68,7 @@ function pressButton(event) {
   else control.click();
 }
 
-element("file").textContent = data.file;
+Object.assign(element("file"), { textContent: data.file.replace(/.*[/\\]/, ""), title: data.file });
 data.functions.forEach((trace) => picker("function").add(new Option(trace.name)));
 picker("function").onchange = () => go(addressOf({ function: data.functions[picker("function").selectedIndex].name }));
 picker("block").onchange = () => go(addressOf(atBlock(picker("block").selectedIndex)));

@@ -69,11 +69,9 @@ function dagFor(steps) {
 function codeView(model, row) {
   const { text, line, lines, steps: ids, what, number } = model.code[row];
   const [title, home] = [spellCode(text), model.blockAt.get(number)];
-  if (ids.length === 0)
-    return home && text.endsWith(":") && firstOfBlock(model, number) === row
-      ? blockView(model, home)
-      : dataView(model, row);
-  const steps = ids.flatMap((id) => model.stepWithId.get(id) ?? []);
+  const isItsLabel = text.endsWith(":") && firstOfBlock(model, number) === row;
+  if (ids.length === 0) return home && isItsLabel ? blockView(model, home) : dataView(model, row);
+  const steps = ids.flatMap((id) => model.stepWithId.get(id) ?? []).sort((a, b) => a.index - b.index);
   const shown = dagFor(steps);
   const facts = [...lineLinks(model, lines), ...linkRow("Block", home ? [blockLink(model, home)] : [])];
   const detail = [
@@ -110,11 +108,19 @@ function dataView(model, row) {
   };
 }
 
+/** @param {string} text a line of IR that no instruction has come of @param {Step[]} steps */
+function whyNoCode(text, steps) {
+  if (steps.length === 0) return "No step is about this line.";
+  if (/^\s*br label/.test(text)) return "It needs no jump: the code falls through, or branches straight to the target.";
+  return "It has no instruction in the assembly.";
+}
+
 /** @param {Model} model @param {number} clicked @returns {View} */
 function lineView(model, clicked) {
+  /** @param {number} line */
+  const continues = (line) => CONTINUATION.test(textOfLine(model, line) ?? "") && !model.stepsOfLine.has(line);
   let line = clicked;
-  while (CONTINUATION.test(textOfLine(model, line)) && !model.stepsOfLine.has(line) && line > model.trace.firstLine)
-    line--;
+  while (continues(line)) line--;
   const [text, steps, reason] = [textOfLine(model, line), model.stepsOfLine.get(line) ?? [], model.unused.get(line)];
   const [code, lines] = [model.codeOfLine.get(line) ?? [], realLines([clicked, line])];
   const within = model.blocks.find((block) => block.lines.includes(line));
@@ -129,10 +135,7 @@ function lineView(model, clicked) {
     ...codeLinks(model, isShared ? "It became part of" : "It became", own),
     ...codeLinks(model, "The passes made for it", added),
   ];
-  if (code.length === 0) {
-    const otherwise = steps.length > 0 ? "It has no instruction in the assembly." : "No step is about this line.";
-    outcome.push(paragraph(reason ? sentence(reason) : otherwise));
-  }
+  if (code.length === 0) outcome.push(paragraph(reason ? sentence(reason) : whyNoCode(text, steps)));
   const shown = dagFor(steps);
   const block = shown.step?.owner ?? within ?? model.passes;
   return {
