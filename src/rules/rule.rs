@@ -68,6 +68,8 @@ pub(crate) struct Form {
     pub(super) assumptions: Vec<Expr>,
     /// Where its case stands in the rule's file.
     pub(crate) place: Span,
+    /// Where the results and guards that follow the pattern end.
+    pub(crate) end: u32,
     /// The text of its case, if that is derived from an instruction's meaning. Its other spans are then in this.
     pub(crate) derived: Option<Arc<str>>,
     /// Whether it is a combine that decreases the termination order, and so needs no fuel.

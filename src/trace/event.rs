@@ -8,6 +8,7 @@ use super::history::History;
 use crate::dag::NodeId;
 use crate::mir::BlockId;
 use crate::rules::{Form, Rule};
+use crate::support::diagnostic::Span;
 use crate::support::index::index_type;
 
 index_type! {
@@ -105,10 +106,9 @@ pub(super) enum Event {
         text: String,
     },
     Code(Box<Code>),
-    /// A block of the finished code. `size` counts instructions, which come from the DAGs of `sources`.
+    /// A block of the finished code. Its instructions come from the DAGs of `sources`.
     Layout {
         id: BlockId,
-        size: usize,
         frequency: f32,
         sources: Vec<BlockId>,
     },
@@ -298,7 +298,7 @@ impl Citation {
     }
 
     pub(super) fn of_case(rule: &Rule, form: &Form) -> Self {
-        Self { case: rule.range_in_text(form.place), ..Self::of(rule) }
+        Self { case: rule.range_in_text(Span { end: form.end, ..form.place }), ..Self::of(rule) }
     }
 
     /// As the page's script counts: in the units of UTF-16.

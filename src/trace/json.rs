@@ -65,7 +65,7 @@ pub(super) fn object(entry: Entry) -> Value {
             "lines": selection.lines,
             "case": selection.rule.case(),
             "rule": rule(&selection.rule),
-            "fragments": selection.fragments.iter().map(rule).collect::<Vec<_>>(),
+            "fragments": selection.fragments.iter().map(fragment).collect::<Vec<_>>(),
             "node": node(&selection.node),
             "folded": ids(&selection.folded),
             "summary": selection.term,
@@ -90,9 +90,9 @@ pub(super) fn object(entry: Entry) -> Value {
             let steps: Value = steps.iter().map(|step| step.0).collect();
             json!({ "event": "code", "text": text, "number": block.0, "what": what, "line": line, "lines": lines, "steps": steps })
         }
-        Event::Layout { id, size, frequency, sources } => {
+        Event::Layout { id, frequency, sources } => {
             let sources: Value = sources.iter().map(|source| source.0).collect();
-            json!({ "event": "layout", "number": id.0, "size": size, "frequency": frequency, "sources": sources })
+            json!({ "event": "layout", "number": id.0, "frequency": frequency, "sources": sources })
         }
         Event::Unused { line, reason } => json!({ "event": "unused", "line": line, "reason": reason }),
         Event::Finding { line, finding: Finding { nearness, message, notes, .. } } => {
@@ -113,6 +113,10 @@ pub(super) fn object(entry: Entry) -> Value {
 
 fn rule(rule: &Citation) -> Value {
     json!({ "name": rule.name, "place": rule.place() })
+}
+
+fn fragment(rule: &Citation) -> Value {
+    json!({ "name": rule.name, "place": rule.place(), "case": rule.case() })
 }
 
 fn ids(ids: &[NodeId]) -> Value {

@@ -56,11 +56,11 @@ impl Record {
 
     /// Adds the final blocks, and the lines of IR that no step is about.
     pub(super) fn sum_up(&mut self, function: &Function) {
-        for (position, &id) in function.layout.iter().enumerate() {
+        for &id in &function.layout {
             let block = &function.blocks[id];
             let sources: BTreeSet<_> = block.insts.iter().filter_map(|inst| self.history.maker(inst).block).collect();
-            let (size, frequency) = (function.code(position).len(), block.flow.frequency);
-            self.events.push(Event::Layout { id, size, frequency, sources: sources.into_iter().collect() });
+            let frequency = block.flow.frequency;
+            self.events.push(Event::Layout { id, frequency, sources: sources.into_iter().collect() });
         }
         let mut told: BTreeSet<_> = self.history.steps.iter().flat_map(|step| &step.lines).copied().collect();
         let untold = std::mem::take(&mut self.excuses).into_iter().filter(|&(line, _)| told.insert(line));

@@ -325,9 +325,10 @@ impl<'a> Trace<'a> {
         });
         let is_listed = |&id: &NodeId| id != after && dag.is_live(id) && !dag[id].op.is_leaf();
         let printer = self.printer(dag);
-        let was = terms::term(printer, before, &|id| !dag.is_live(id));
-        let is = terms::term(printer, after, &|id| id.index() >= first_new);
-        let is = if after.index() < first_new && after != before { terms::name(printer, after) } else { is };
+        let namer = self.namer();
+        let was = terms::term_with(namer, printer, before, &|id| !dag.is_live(id));
+        let is = terms::term_with(namer, printer, after, &|id| id.index() >= first_new);
+        let is = if after.index() < first_new && after != before { namer(printer, after) } else { is };
         let lines = self.lines_at(replaced.into_iter().chain([dag[before].origin]));
         let rewrite = Rewrite {
             id: self.record.history.add(Step { lines: lines.clone(), ..Step::default() }),
@@ -355,7 +356,7 @@ impl<'a> Trace<'a> {
                 let (context, mut parts) = (self.context, Vec::new());
                 for (rule, form, node) in context.matcher().parts(form, found) {
                     self.fired(rule, form);
-                    parts.push((Citation::of(rule), node));
+                    parts.push((Citation::of_case(rule, form), node));
                 }
                 self.fired(rule, form);
                 (Citation::of_case(rule, form), parts, form.folded_load.map(|slot| found.node(slot)))
@@ -390,7 +391,7 @@ impl<'a> Trace<'a> {
             fragments,
             node: self.node(dag, node),
             folded: terms::opened(dag, node, &is_folded),
-            term: terms::term(self.printer(dag), node, &is_folded),
+            term: terms::term_with(self.namer(), self.printer(dag), node, &is_folded),
             instructions: emitter.insts[start..].iter().map(|inst| printer.inst(inst)).collect(),
         };
         self.record.events.push(Event::Selection(Box::new(selection)));
@@ -443,6 +444,10 @@ impl<'a> Trace<'a> {
         }
         let rule = self.context.rules.rules.iter().find(|rule| rule.name == name);
         rule.map_or_else(|| Citation::built_in(name), Citation::of)
+    }
+
+    fn namer(&self) -> terms::Namer {
+        if self.interest.contains(Interest::PAGE) { terms::name_as_in_node } else { terms::name }
     }
 
     fn printer<'d>(&self, dag: &'d Dag) -> Printer<'d>

@@ -8,8 +8,20 @@ const DEPTH: u32 = 3;
 /// Says which operands to write out. The others go by their names.
 type Opens<'a> = &'a dyn Fn(NodeId) -> bool;
 
+/// Spells an operand that is not written out.
+pub(super) type Namer = fn(Printer, NodeId) -> String;
+
 pub(super) fn term(printer: Printer, root: NodeId, opens: Opens) -> String {
-    write(printer, root, opens, DEPTH)
+    term_with(name, printer, root, opens)
+}
+
+pub(super) fn term_with(name: Namer, printer: Printer, root: NodeId, opens: Opens) -> String {
+    write(name, printer, root, opens, DEPTH)
+}
+
+/// An operand as the text of a node has it, so that the page can give a constant one spelling in both.
+pub(super) fn name_as_in_node(printer: Printer, id: NodeId) -> String {
+    printer.operand(id).to_string()
 }
 
 /// A constant's value, an address, or a node's number.
@@ -32,12 +44,13 @@ pub(super) fn opened(dag: &Dag, root: NodeId, opens: Opens) -> Vec<NodeId> {
     all
 }
 
-fn write(printer: Printer, id: NodeId, opens: Opens, depth: u32) -> String {
+fn write(name: Namer, printer: Printer, id: NodeId, opens: Opens, depth: u32) -> String {
     let node = &printer.dag[id];
     if node.op.is_leaf() {
         return name(printer, id);
     }
-    let operand = |id| if depth > 0 && opens(id) { write(printer, id, opens, depth - 1) } else { name(printer, id) };
+    let operand =
+        |id| if depth > 0 && opens(id) { write(name, printer, id, opens, depth - 1) } else { name(printer, id) };
     let attribute = match node.detail {
         Detail::Int(_) if node.op == Op::SetCc => Some(node.cond().name().into()),
         Detail::Int(value) => Some(value.to_string()),

@@ -209,6 +209,9 @@ async function mergedLoads() {
   expect("#detail article:last-of-type .before", /^LDR_IMM[^|]*\|LDR_IMM[^|]*$/);
   expect("#detail article:last-of-type .after", /^LDM/);
   expect("#detail article:last-of-type p", /\w+ \w+ \w+/);
+  await navigate(() => click("#detail article a"));
+  expect("#rule mark", /^\(load:i32 \(with_offset .*=> \(LDR_IMM[^|]*\|\(add /);
+  await navigate(() => history.back());
   await navigate(() => click("#detail article:last-of-type a"));
   expect("#block :checked", /^Machine passes/);
   expect("#code .lit", /^ldm[^|]*$/);

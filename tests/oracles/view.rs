@@ -12,7 +12,8 @@ const THUMB: &str = "-mtriple=thumbv6m-none-eabi";
 fn play(flags: &str, module: &str, place: &str, scenarios: &str) {
     let sandbox = Sandbox::new();
     let page = sandbox.pipe(&format!("seldag view {flags}"), module).succeeds();
-    let script = format!("{}\naddEventListener('load', () => setTimeout(play, 0, {scenarios}));", include_str!("view.js"));
+    let script =
+        format!("{}\naddEventListener('load', () => setTimeout(play, 0, {scenarios}));", include_str!("view.js"));
     sandbox.write("page.html", format!("{page}<script>{script}</script>"));
     let is_root = sandbox.run("id -u").succeeds().trim() == "0";
     let address = format!("file://{}{place}", sandbox.path("page.html").display());

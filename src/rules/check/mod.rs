@@ -168,7 +168,8 @@ fn derived_forms(
         let case = syntax::parse_case(&text);
         let form = case.and_then(|case| Checker::new(rule, set, Substitution::default()).form(&case));
         let form = form.map_err(|problem| Source::new("", &*text).locate(problem).message)?;
-        Ok(Form { place: row.word(name).span, derived: Some(text), ..form })
+        let place = row.word(name).span;
+        Ok(Form { place, end: place.end, derived: Some(text), ..form })
     };
     Ok(derive::cases(&set.dialect, opcode, rule.is_built_in).and_then(|cases| cases.into_iter().map(check).collect()))
 }
@@ -264,12 +265,14 @@ impl<'a> Checker<'a> {
         let is_late =
             |guard: &Guard| fragments != 0 && guard.test.any(&|it| matches!(it, Expr::Output(..) | Expr::Takes(..)));
         guards.sort_by_key(is_late);
+        let last = case.guards.last().map(|(guard, _)| guard).or(case.results.last());
         let mut form = Form {
             late_guards: guards.partition_point(|guard| !is_late(guard)),
             uses_root: result.any(&|part| matches!(part, Template::Matched(0))),
             makes_slot: result.any(&|part| matches!(part, Template::Slot(_))),
             makes_symbol: result.any(&|part| matches!(part, Template::Symbol(_))),
             place: case.pattern.span,
+            end: last.map_or(case.pattern.span.end, |term| term.span.end),
             derived: None,
             is_in_order: false,
             steps: Pattern(steps),

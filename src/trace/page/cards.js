@@ -67,18 +67,20 @@ function account(step) {
 
 /** @param {Step} step @returns {HTMLElement[]} the text of its rules, with the case that fired marked */
 function ruleText(step) {
-  if (!("rule" in step) || !step.rule.place) return [];
-  const text = data.rules[step.rule.name];
-  const [start, end] = ("case" in step && step.case) || [0, 0];
-  const fired = end > start ? [html("mark", { title: "The case that fired" }, text.slice(start, end))] : [];
-  return [html("pre", { id: "rule" }, text.slice(0, start), ...fired, text.slice(end))];
+  const cited = citationsOf(step).filter((rule) => rule.place);
+  const texts = cited.flatMap((rule, at) => {
+    const [text, [start, end]] = [data.rules[rule.name], rule.case ?? [0, 0]];
+    const fired = end > start ? [html("mark", { title: "The case that fired" }, text.slice(start, end))] : [];
+    return [at > 0 ? `\n\n# ${rule.place}\n` : "", text.slice(0, start), ...fired, text.slice(end)];
+  });
+  return cited.length > 0 ? [html("pre", { id: "rule" }, ...texts)] : [];
 }
 
-/** @param {Step} step @returns {HTMLElement[]} */
+/** @param {Step} step @returns {HTMLElement[]} the case of its rule that fired, on one line */
 function firedCase(step) {
-  if (!("case" in step) || !step.case) return [];
-  const text = data.rules[step.rule.name].slice(...step.case);
-  return [html("pre", { class: "case", title: "The case that fired" }, text.replace(/\n\s*/g, "  "))];
+  const [rule] = citationsOf(step);
+  const text = rule?.case && data.rules[rule.name].slice(...rule.case).replace(/\n\s*/g, "  ");
+  return text ? [html("pre", { class: "case", title: "The case that fired" }, text)] : [];
 }
 
 /** @param {Model} model @param {Step[]} steps @returns {HTMLElement[]} a card for each step */

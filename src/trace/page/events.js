@@ -4,20 +4,21 @@
  * @typedef {{id: number, text: string, operands: number[], chain: number | null, line: number}} DagNode
  * @typedef {[start: number, end: number]} Span
  * @typedef {{name: string, place: string | null}} Rule
+ * @typedef {Rule & {case: Span | null}} Citation a rule, and the range in its text of the case that fired
  *
  * @typedef {{event: "block", block: string, number: number}} BlockEvent
  * @typedef {{event: "dag", title: string, nodes: DagNode[]}} Stage
- * @typedef {{event: "combine" | "legalize", id: number, rule: Rule, case?: Span | null, number: number | null,
+ * @typedef {{event: "combine" | "legalize", id: number, rule: Rule, case: Span | null, number: number | null,
  *   demanded: string | null, before: DagNode, after: DagNode, made: DagNode[], changed: DagNode[], removed: number[],
  *   summary: string, lines: number[]}} Rewrite
  * @typedef {{event: "declined", rule: Rule, node: DagNode, guard: string}} Declined
- * @typedef {{event: "select", id: number, rule: Rule, case: Span | null, fragments: Rule[], node: DagNode,
+ * @typedef {{event: "select", id: number, rule: Rule, case: Span | null, fragments: Citation[], node: DagNode,
  *   folded: number[], summary: string, instructions: string[], lines: number[]}} Choice
  * @typedef {{event: "note", id: number, pass: string, name: string, line: number, lines: number[], before: string[],
  *   after: string[], reason: string | null, refusal: string | null, routine: boolean}} Note
  * @typedef {{event: "code", text: string, line: number, lines: number[], steps: number[], what: string | null,
  *   number: number}} Code
- * @typedef {{event: "layout", number: number, size: number, frequency: number, sources: number[]}} Layout
+ * @typedef {{event: "layout", number: number, frequency: number, sources: number[]}} Layout
  * @typedef {{event: "unused", line: number, reason: string}} Unused
  *
  * @typedef {Stage | Rewrite | Declined | Choice | Note} StepEvent
@@ -42,6 +43,16 @@ function kindOf(step) {
   if (step.event === "note") return step.refusal ? "refused" : step.pass;
   return step.event === "dag" ? "DAG" : step.event;
 }
+
+/** @param {StepEvent} step @returns {Citation[]} its rule, then those of its pattern's fragments */
+function citationsOf(step) {
+  if (!("rule" in step)) return [];
+  return [{ ...step.rule, case: "case" in step ? step.case : null }, ...("fragments" in step ? step.fragments : [])];
+}
+
+/** @param {StepEvent} step @returns {string[]} the rules or the rewrite that it is a use of */
+const namesOf = (step) =>
+  step.event === "note" ? [step.name] : [...new Set(citationsOf(step).map((rule) => rule.name))];
 
 /** @param {number[]} lines @returns {number[]} each once, and without the 0 that stands for none */
 const realLines = (lines) => [...new Set(lines)].filter((line) => line > 0);

@@ -6,13 +6,13 @@
  */
 const listing = { steps: [], codeRows: [] };
 
-/** @param {Layout} home */
-const figuresOf = (home) => `${counted(home.size, "instruction")}, ×${spellFrequency(home.frequency)}`;
+/** @param {Model} model @param {Layout} home */
+const figuresOf = (model, home) => `${counted(sizeOf(model, home), "instruction")}, ×${spellFrequency(home.frequency)}`;
 
 /** @param {Model} model @param {Block} block */
 function menuEntry(model, block) {
   const { name, home, hosts, steps } = block;
-  if (home) return `${model.layout.indexOf(home) + 1}. ${name}: ${figuresOf(home)}`;
+  if (home) return `${model.layout.indexOf(home) + 1}. ${name}: ${figuresOf(model, home)}`;
   if (block === model.passes) return `${name}: ${counted(steps.length, "step")}`;
   return hosts.length > 0 ? `↳ ${name}: merged` : `${name}: no code`;
 }
@@ -38,7 +38,7 @@ function listFunction(model) {
   listing.codeRows = model.code.map(({ text, what, number }, code) => {
     const place = placeIn(model, { code });
     const block = firstOfBlock(model, number) === code ? model.blockAt.get(number) : undefined;
-    const heading = block?.home && { kind: "heading", aside: `${block.name}: ${figuresOf(block.home)}` };
+    const heading = block?.home && { kind: "heading", aside: `${block.name}: ${figuresOf(model, block.home)}` };
     // A block that is only fallen into has no label, and gets a row for its heading.
     if (heading && !text.endsWith(":"))
       rows.push({ place: placeIn(model, { block: block.index }), text: "", ...heading });

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::event::{Entry, Event, Record, entries};
+use super::event::{Entry, Event, Record, entries, patterns};
 use super::{changes, json};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::source::Source;
@@ -42,19 +42,14 @@ pub(super) fn write(source: &Source, records: &[Record]) -> Result<String, Diagn
     if functions.is_empty() {
         return Err(Diagnostic::error(format!("{} has no function to show", source.name)));
     }
-    let cited = entries.iter().filter_map(|entry| entry.event.rule());
+    let cited = entries.iter().filter_map(|entry| entry.event.rule()).chain(patterns(records));
     let cited: BTreeMap<_, _> = cited.map(|rule| (&rule.name, rule)).collect();
     let rules: BTreeMap<_, _> = cited.into_iter().filter_map(|(name, rule)| Some((name, rule.text()?))).collect();
 
     // With no `<` in the data, no name can end the element that holds it.
     let data =
         json!({ "file": source.name, "functions": functions, "rules": rules }).to_string().replace('<', "\\u003c");
-    Ok(format!(
-        include_str!("page.html"),
-        style = include_str!("page.css"),
-        data = data,
-        script = SCRIPT.join("\n"),
-    ))
+    Ok(format!(include_str!("page.html"), style = include_str!("page.css"), data = data, script = SCRIPT.join("\n"),))
 }
 
 fn function(entries: &[Entry], lines: &[&str]) -> Value {

@@ -135,6 +135,10 @@ const isDirective = ({ text, steps }) => steps.length === 0 && !text.endsWith(":
 /** @param {Model} model @param {number} number @returns the row of that block's label or first instruction */
 const firstOfBlock = (model, number) => model.codeOfHome.get(number)?.find((row) => !isDirective(model.code[row]));
 
+/** @param {Model} model @param {Layout} home @returns {number} its instructions, as they are printed */
+const sizeOf = (model, home) =>
+  (model.codeOfHome.get(home.number) ?? []).filter((row) => model.code[row].steps.length > 0).length;
+
 /** @param {Model} model @param {Step[]} steps @returns {number[]} the rows of assembly that they have shaped */
 const codeOfSteps = (model, steps) =>
   [...new Set(steps.flatMap((step) => ("id" in step && model.codeOfStep.get(step.id)) || []))].sort((a, b) => a - b);

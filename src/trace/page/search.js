@@ -29,14 +29,13 @@ function entriesOf(model) {
   });
   /** @param {Step} step */
   const stepEntry = (step) => {
-    const names = [nameOf(step), ...("fragments" in step ? step.fragments.map((rule) => rule.name) : [])];
     const more = [summaryOf(step), ...(step.event === "note" ? [step.pass, step.reason, step.refusal] : [])];
     return entry(
       { step: step.index },
       kindOf(step),
       nameOf(step),
       linesOf(step)[0],
-      names,
+      namesOf(step),
       more.filter(Boolean).join("\n"),
     );
   };

@@ -42,14 +42,12 @@ function viewIn(model, { block = 0, line, code, step, node }) {
 function stepView(model, step) {
   const [block, lines, nodes] = [step.owner, linesOf(step), nodesOf(step)];
   const code = codeOfSteps(model, isRewrite(step) ? selectionsOf(block, nodes) : [step]);
-  const names =
-    step.event === "dag" ? [] : [nameOf(step), ...("fragments" in step ? step.fragments : []).map((it) => it.name)];
   const links = [...lineLinks(model, lines), ...codeLinks(model, "In the assembly", code)];
   const facts = html(
     "div",
     { class: "facts" },
     ...links,
-    ...linkRow("Find the uses of", [...new Set(names)].map(usesButton)),
+    ...linkRow("Find the uses of", namesOf(step).map(usesButton)),
   );
   const detail = [...account(step), facts, ...ruleText(step)];
   return { model, title: titleOf(step), detail, block, step, steps: [step], nodes, lines, code };
@@ -203,7 +201,7 @@ function blockView(model, block) {
   const hostLinks = hosts.flatMap((host) => model.blockAt.get(host.number) ?? []).map((host) => blockLink(model, host));
   const figures = home
     ? `It is block ${model.layout.indexOf(home) + 1} of ${model.layout.length} in the assembly, and has ` +
-      `${counted(home.size, "instruction")}. Estimated runs for each call: ${spellFrequency(home.frequency)}.`
+      `${counted(sizeOf(model, home), "instruction")}. Estimated runs for each call: ${spellFrequency(home.frequency)}.`
     : "It has no block of its own in the assembly.";
   const detail = [
     paragraph(figures),
