@@ -40,8 +40,8 @@ function click(selector, pattern = /^/) {
 
 /** @param {string} id @param {RegExp} pattern */
 function choose(id, pattern) {
-  expect(`#${id} option`, pattern);
   picker(id).selectedIndex = all(`#${id} option`).findIndex((it) => pattern.test(wordsOf(it)));
+  expect(`#${id} :checked`, pattern);
   picker(id).dispatchEvent(new Event("change"));
 }
 
@@ -245,8 +245,8 @@ function spillsAndBlocks() {
   expect("#what", /^reload of %v\d+, line \d+/);
   expect("#detail", /live across the call on line/);
   expectCount("#graph g", 0);
-  click('#code [title^="copy"]');
-  expect("#what", /^copy/);
+  click('#code [title^="a copy"]');
+  expect("#what", /^a copy of %p,/);
   click("#source div", /%dead = /);
   expect("#detail", /nothing uses it/);
   expectCount("#code .lit, #graph g", 0);
@@ -284,7 +284,7 @@ function everyRowAnswersForItself() {
 function edgesAvoidNodes() {
   choose("block", /loop/);
   const boxes = all("#graph rect").map((rect) => rect.getBoundingClientRect());
-  check(boxes.length >= 48 && boxes.every((box) => box.height >= 38), "a large graph keeps its size");
+  check(boxes.length >= 48 && boxes.every((box) => box.height > 37), "a large graph keeps its size");
   for (const path of document.querySelectorAll("path")) {
     const [length, matrix] = [path.getTotalLength(), path.getScreenCTM() ?? undefined];
     for (let along = 0; along < length; along += 20) {

@@ -13,9 +13,9 @@ function linkRow(lead, links) {
 }
 
 /** @param {Model} model @param {number[]} lines */
-const lineLinks = (model, lines) =>
+const lineLinks = (model, lines, lead = lines.length === 1 ? "IR line" : "IR lines") =>
   linkRow(
-    lines.length === 1 ? "IR line" : "IR lines",
+    lead,
     lines.toSorted((a, b) => a - b).map((line) => link(model, { line }, String(line))),
   );
 

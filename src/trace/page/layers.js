@@ -108,6 +108,10 @@ function layOut(nodes, widthOf, gone, [before, after]) {
     }),
   );
 
+  const [old, heir] = [slots.get(before), slots.get(after)];
+  // A replaced node has no users left to place it, so it borrows those of its replacement.
+  if (old?.below.length === 0 && heir) old.below = heir.below.map(({ slot, offset }) => ({ slot, offset: offset - 1 }));
+
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     layers.forEach((layer) => settle(layer, (slot) => slot.below));
     layers.toReversed().forEach((layer) => settle(layer, (slot) => [...slot.above, ...slot.below]));

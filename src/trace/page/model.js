@@ -118,8 +118,8 @@ function labelledLines({ source, firstLine }) {
   let hasBegun = false;
   source.forEach((text, at) => {
     const label = LABEL.exec(text)?.[1].replaceAll('"', "");
-    if (label !== undefined && hasBegun) blocks.set(label, (lines = []));
-    if (/^\s*(;|}|$)/.test(text)) return;
+    if (label !== undefined) blocks.set(label, hasBegun ? (lines = []) : lines);
+    if (/^\s*([;{}]|$)/.test(text)) return;
     hasBegun = at > 0;
     lines.push(firstLine + at);
   });

@@ -121,7 +121,9 @@ function lineView(model, clicked) {
   while (continues(line)) line--;
   const [text, steps, reason] = [textOfLine(model, line), model.stepsOfLine.get(line) ?? [], model.unused.get(line)];
   const [code, lines] = [model.codeOfLine.get(line) ?? [], realLines([clicked, line])];
-  const within = model.blocks.find((block) => block.lines.includes(line));
+  // Lowering can split a block of the IR. Its first part has the earliest steps.
+  const parts = model.blocks.filter((block) => block.lines.includes(line));
+  const within = parts.sort((a, b) => a.steps[0].index - b.steps[0].index).at(0);
   const heads = LABEL.test(text) || line === model.trace.firstLine;
   if (within && heads && steps.length === 0 && !reason) return blockView(model, within);
 
@@ -161,8 +163,11 @@ function nodeView(model, step, id) {
   const [steps, lines] = [block.steps.filter(touches), realLines([node.line])];
   const code = codeOfSteps(model, selectionsOf(block, [id]));
   const facts = [
-    ...linkRow(gone.includes(id) ? "Removed by" : "As of", [link(model, { step: step.index }, titleOf(step))]),
-    ...lineLinks(model, lines),
+    ...linkRow(gone.includes(id) ? "Removed by" : "In the DAG after", [
+      link(model, { step: step.index }, titleOf(step)),
+    ]),
+    // All the block's reads of a register share one node.
+    ...lineLinks(model, lines, node.text.includes("= CopyFromReg") ? "First read on line" : undefined),
     ...linkRow("Inputs", [...new Set(inputsOf(node))].filter((input) => dag.has(input)).map(nodeLink)),
     ...linkRow(
       "Users",
