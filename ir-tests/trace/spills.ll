@@ -15,7 +15,7 @@ define i32 @crowded(ptr %p) {
   %e = load volatile i32, ptr %p
 ; WHY:      spilled %e (line [[#@LINE-1]]): it is live across the call on line [[#@LINE+6]], and the registers that a
 ; WHY-SAME: r4 by %a (line [[#@LINE-6]]), r5 by %b
-; WHY:      line [[#@LINE-3]]: spill (pass regalloc): STR
+; WHY:      line [[#@LINE-3]]: spill of %e (pass regalloc): STR
 ; TEXT:     str {{.*}} @ spill of %e, line [[#@LINE-4]]{{$}}
 ; TEXT:     mov r0, r4 @ a copy of %a, line [[#@LINE-9]]{{$}}
 ; TEXT:     ldr {{.*}} @ reload of %e, line [[#@LINE-6]]{{$}}

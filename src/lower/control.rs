@@ -121,7 +121,9 @@ impl Builder<'_, '_> {
         self.jump(edges[0])?;
         for (label, &edge) in edges[1..].iter().enumerate() {
             let insts = &mut self.function.blocks[self.current].insts;
-            insts.insert(insts.len() - 1, mir::Inst { origin, ..mir::Inst::asm_exit(statement, label, edge) });
+            let exit = mir::Inst { origin, ..mir::Inst::asm_exit(statement, label, edge) };
+            let [exit] = self.function.notes.made("leave_assembly", [exit]);
+            insts.insert(insts.len() - 1, exit);
             self.link(edge, if self.plan.is_cold[targets[label + 1]] { COLD } else { SPECIAL });
         }
         for (&target, edge) in targets.iter().zip(edges) {

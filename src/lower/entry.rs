@@ -52,6 +52,7 @@ impl Builder<'_, '_> {
         let mut places = places.zip(&scalars);
         for (value, param) in self.body.values.ids().zip(&signature.params) {
             let (extension, mut nodes) = (extension_of(param.attributes.flags), Nodes::new());
+            let first = self.function.classes.len() as u32;
             for (&carried, (place, scalar)) in self.carried(param.ty).iter().zip(&mut places) {
                 if self.plan[value].uses > 0 {
                     let whole = self.receive(place, self.gathered_type(carried), extension, scalar.by_value)?;
@@ -62,7 +63,14 @@ impl Builder<'_, '_> {
                 }
             }
             self.define(value, &nodes);
-            self.note_definition(value, &nodes);
+            // What arrives in registers is known by those, and what is on the stack by its loads.
+            let registers = (first..self.function.classes.len() as u32).map(VReg);
+            match self.function.notes.log() {
+                Some(log) if registers.len() > 0 => {
+                    log.registers.extend(registers.map(|reg| (reg, self.body[value].offset)))
+                }
+                _ => self.note_definition(value, &nodes),
+            }
             self.export(value)?;
         }
         Ok(())

@@ -67,14 +67,7 @@ impl Builder<'_, '_> {
     #[inline]
     pub(super) fn note_definition(&mut self, value: ValueId, nodes: &[NodeId]) {
         if let Some(log) = self.function.notes.log() {
-            let ir::Value { inst, offset, .. } = &self.body[value];
-            for &node in nodes {
-                match (inst, self.dag[node].detail) {
-                    (ir::Inst::Argument, Detail::Reg(reg)) => log.registers.push((reg, *offset)),
-                    (ir::Inst::Argument, _) => {}
-                    _ => log.nodes.push((node.0, *offset)),
-                }
-            }
+            log.nodes.extend(nodes.iter().map(|node| (node.0, self.body[value].offset)));
         }
     }
 

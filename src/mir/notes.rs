@@ -34,7 +34,7 @@ pub(crate) enum Deed {
 #[derive(Clone, Debug)]
 pub(crate) struct Displacement {
     pub(crate) value: VReg,
-    /// The origin of the first call that it lives across.
+    /// The origin of a call that it lives across.
     pub(crate) call: Option<u32>,
     /// The registers that could hold it, each with a value that is in its way unless it is free.
     pub(crate) registers: Vec<(PhysReg, Option<VReg>)>,

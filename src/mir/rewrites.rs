@@ -38,7 +38,7 @@ const SHARED: &[Rewrite] = &[
     Rewrite::needed("regalloc", "spill", "puts a value in the frame"),
     Rewrite::needed("regalloc", "reload", "gets a value back from the frame"),
     Rewrite::needed("regalloc", "copy", "the value is wanted in another register"),
-    Rewrite::needed("regalloc", "rematerialize", "makes a constant again, which is cheaper than keeping it"),
+    Rewrite::needed("regalloc", "rematerialize", "makes a constant or loads an argument again, which beats keeping it"),
     Rewrite::optional("clean-up", "drop_dead_write", "nothing reads the register"),
     Rewrite::optional("clean-up", "sink_past_branch", "only one way of the branch needs the result"),
     Rewrite::needed("frame", "address_slot", "reaches a slot of the frame, now that its offset is known"),
@@ -52,6 +52,6 @@ const SHARED: &[Rewrite] = &[
     Rewrite::optional("place-blocks", "duplicate_ending", "a copy of a short block saves the jump to it"),
     Rewrite::optional("outline", "outline", "code that repeats in the module moves to a function of its own"),
     Rewrite::needed("staged-operands", "stage_operand", "inline assembly wants this in a scratch register"),
-    Rewrite::needed("asm-exits", "leave_assembly", "what follows an `asm goto` must run on each way out of it"),
+    Rewrite::needed("asm-exits", "leave_assembly", "a way out of an `asm goto`, with the code that must run on it"),
     Rewrite::needed("relax-branches", "lengthen_branch", "the destination is out of reach"),
 ];

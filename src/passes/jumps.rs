@@ -68,6 +68,10 @@ fn thread_jumps(function: &mut Function) -> IndexVec<BlockId, u32> {
             || block.invoke().is_some() && onward[block.successors[0].to] == onward[block.successors[1].to];
         if block.successors.iter().any(|edge| onward[edge.to] != edge.to) && function.can_retarget(id) && !joins_ways()
         {
+            let moves_on = |branch: &&Inst| destination(branch).is_some_and(|to| onward[to] != to);
+            for branch in block.insts[block.first_terminator()..].iter().filter(moves_on) {
+                function.notes.rewrote("thread_jumps", [branch.origin]);
+            }
             function.retarget_all(id, |to| onward[to]);
         }
         let block = &mut function.blocks[id];

@@ -89,7 +89,9 @@ impl Merger<'_> {
         let Function { blocks, notes, .. } = &mut *self.function;
         for skipped in (0..agreed).rev().take(if notes.are_kept() { agreed } else { 0 }) {
             let merged = joining.iter().rev().map(|&id| &blocks[id].insts[blocks[id].insts.len() - 1 - skipped]);
-            notes.rewrote("merge_tails", merged.map(|inst| inst.origin));
+            if merged.clone().all(|inst| inst.opcode != generic::JUMP) {
+                notes.rewrote("merge_tails", merged.map(|inst| inst.origin));
+            }
         }
         let tail = self.function.blocks.push(Block::default());
         self.function.layout.push(tail);

@@ -43,6 +43,7 @@ impl<'a> Job<'a> {
         each(pool, needs, |(dag, scratch): &mut (Dag, Scratch), number, (routine, origin): Need| {
             let symbol = self.symbols.intern(&routine.name);
             let mut worker = self.worker(subtarget, symbol, self.goal(FunctionFlags::empty()), Record::default());
+            worker.trace.begin_routine();
             let (mut module, body) = worker.time("parse", |_| read(&routine.text, data_layout, origin))?;
             // The object's note speaks for all its code.
             let (promises, hardening) =

@@ -6,8 +6,11 @@ use super::constants::Constants;
 use super::moves::{Location, Move};
 use super::pieces::Pieces;
 use super::points::{Point, Segment};
-use crate::mc::{Effects, RegSet};
+use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{Deed, Displacement, Inst, Log, Note, Reg, VReg, generic};
+
+/// How many of the calls that a value lives across are looked at.
+const MOST_CALLS: usize = 64;
 
 pub(super) struct Explainer<'a> {
     log: &'a mut Log,
@@ -35,12 +38,10 @@ impl<'a> Explainer<'a> {
             explainer.calls.extend(inst.effects.contains(Effects::CALL).then_some((2 * index + 1, inst.origin)));
             for (reg, role) in inst.regs() {
                 let Reg::Virtual(reg) = reg else { continue };
+                // A tied input has been given the name of its result.
+                let is_read = !role.is_def() && inst.defs().all(|result| result != reg.into());
                 let web = occurrences.next().expect("each virtual operand is listed").reg;
-                explainer.mentions.entry(web).or_default().push((
-                    2 * index + u32::from(role.is_def()),
-                    reg,
-                    !role.is_def(),
-                ));
+                explainer.mentions.entry(web).or_default().push((2 * index + u32::from(role.is_def()), reg, is_read));
             }
         }
         explainer.mentions.values_mut().for_each(|mentions| mentions.sort_by_key(|mention| mention.0));
@@ -69,24 +70,25 @@ impl<'a> Explainer<'a> {
         let wholes = pieces.all.iter().take(survey.liveness.registers.len());
         for web in wholes.filter(|piece| piece.reg.is_none() && !piece.is_idle).map(|piece| piece.web) {
             let range = survey.liveness.range(web);
-            let call = range.iter().find_map(|segment| {
-                let next = self.calls.get(self.calls.partition_point(|call| call.0 < segment.start));
-                next.filter(|call| call.0 + 1 < segment.end)
-            });
-            let tenant_in = |tenants: &[(Segment, VReg)], segment: &Segment| {
+            let tenant_in = |reg: PhysReg, segment: &Segment| {
+                let tenants = &tenants[usize::from(reg.0)];
                 let later = &tenants[tenants.partition_point(|tenant| tenant.0.end <= segment.start)..];
                 let (held, other) = later.iter().take_while(|it| it.0.start < segment.end).find(|it| it.1 != web)?;
                 Some(self.value_at(*other, held.start.max(segment.start)))
             };
-            let tenant_of = |tenants: &[_]| range.iter().find_map(|segment| tenant_in(tenants, segment));
+            let (allowed, at) = (survey.allowed(web, range), |call: &(Point, u32)| Segment::new(call.0, call.0 + 1));
+            let crossed = range.iter().flat_map(|segment| {
+                let later = &self.calls[self.calls.partition_point(|call| call.0 < segment.start)..];
+                later.iter().take_while(|call| call.0 + 1 < segment.end)
+            });
+            // The call to blame is the one at which the fewest registers are left.
+            let left_at = |call: &&_| allowed.iter().filter(|&reg| tenant_in(reg, &at(call)).is_none()).count();
+            let call = crossed.take(MOST_CALLS).min_by_key(left_at);
+            let tenant_of = |reg| call.map(at).iter().chain(range).find_map(|segment| tenant_in(reg, segment));
             let why = Box::new(Displacement {
                 value: self.value_at(web, call.map_or(range[0].start, |call| call.0)),
                 call: call.map(|call| call.1),
-                registers: survey
-                    .allowed(web, range)
-                    .iter()
-                    .map(|reg| (reg, tenant_of(&tenants[usize::from(reg.0)])))
-                    .collect(),
+                registers: allowed.iter().map(|reg| (reg, tenant_of(reg))).collect(),
             });
             let name = match survey.constants.of(web) {
                 Some(_) => "remade",

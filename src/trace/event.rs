@@ -50,6 +50,8 @@ pub(crate) struct Record {
     pub(super) frame: Option<(u64, bool)>,
     /// The bytes of its code, and whether that figure is exact.
     pub(super) size: (u64, bool),
+    pub(super) spills: usize,
+    pub(super) reloads: usize,
     pub(super) history: History,
     /// For the page: each line of its IR, and what to say if that turns out to have no step.
     pub(super) excuses: Vec<(usize, &'static str)>,
@@ -63,10 +65,6 @@ impl Record {
     /// The function's name, the bytes of its frame, and whether it has dynamic allocations, if counts were kept.
     pub(crate) fn frame(&self) -> Option<(&str, u64, bool)> {
         self.frame.map(|(bytes, is_dynamic)| (&*self.function, bytes, is_dynamic))
-    }
-
-    pub(super) fn count(&self, name: &str) -> u64 {
-        self.counts.get(name).copied().unwrap_or(0)
     }
 
     /// Replaces the estimate of its size, if `size_of` knows the function's symbol.
@@ -129,6 +127,8 @@ pub(super) struct PassNote {
     pub(super) id: StepId,
     pub(super) pass: &'static str,
     pub(super) name: &'static str,
+    /// Its name, with that of the value which it moves.
+    pub(super) title: String,
     /// The place in the source that it is chiefly about, the line of that, and the lines of all its instructions.
     pub(super) offset: u32,
     pub(super) line: usize,

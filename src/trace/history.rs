@@ -1,7 +1,7 @@
 //! The steps that have made each machine instruction what it is.
 //!
 //! Selection and the passes' notes give most of them. The rest are found by comparing the code before and after a pass,
-//! so no change goes unexplained, even in a pass that says nothing.
+//! so an instruction that comes, goes or changes its opcode is explained even if the pass says nothing.
 
 use std::collections::BTreeSet;
 
@@ -183,7 +183,8 @@ impl Sweep<'_> {
     ) -> PassNote {
         let (history, notes) = (&mut *self.history, &printer.function.notes);
         let line_of = |offset| if offset == 0 { 0 } else { self.source.line_of(offset) };
-        let earlier: SmallVec<_> = origins.iter().filter_map(|origin| history.latest.get(origin).copied()).collect();
+        let mut earlier: SmallVec<_> =
+            origins.iter().filter_map(|origin| history.latest.get(origin).copied()).collect();
         let (old, new) = match &deed {
             Deed::Rewrote => (&origins[..], &origins[..]),
             Deed::Copied(origin) => (&origins[..], std::slice::from_ref(origin)),
@@ -225,17 +226,21 @@ impl Sweep<'_> {
         lines.dedup();
 
         let [before, after] = [before, after].map(|insts| insts.into_iter().map(|inst| printer.inst(inst)).collect());
+        // The chief input is one that is still there.
+        let survivor = origins.iter().position(|origin| places.contains_key(origin)).filter(|&at| at < earlier.len());
+        earlier[..survivor.map_or(0, |at| at + 1)].reverse();
         let (inputs, causes) = if matches!(deed, Deed::Rewrote | Deed::Copied(_)) {
             (earlier, SmallVec::new())
         } else {
             (SmallVec::new(), earlier)
         };
-        let id = history.add(Step { title, line, lines: lines.clone(), inputs, causes, block: None });
+        let id = history.add(Step { title: title.clone(), line, lines: lines.clone(), inputs, causes, block: None });
         history.latest.extend(new.iter().map(|&origin| (origin, id)));
         PassNote {
             id,
             pass: self.pass,
             name,
+            title,
             offset,
             line,
             lines,

@@ -28,8 +28,8 @@ pub(super) fn frame(record: &Record) -> Option<String> {
         "bytes": bytes,
         "dynamic": is_dynamic,
         "code": record.size.0,
-        "spills": record.count("spill"),
-        "reloads": record.count("reload"),
+        "spills": record.spills,
+        "reloads": record.reloads,
     });
     Some(format!("{frame}\n"))
 }

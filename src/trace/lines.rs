@@ -9,6 +9,8 @@ use crate::hooks::Emitter;
 const NEIGHBOURS: u32 = 128;
 /// How many levels of operands are searched for a node to take over from one that has vanished.
 const DEEPEST_HEIR: usize = 4;
+/// A node that many instructions fold lists only so many of its lines for all but one of them.
+const MOST_REPEATED: usize = 16;
 
 /// Instructions go by their offsets in the source.
 #[derive(Default)]
@@ -19,6 +21,8 @@ pub(super) struct Lines {
     values: FxHashMap<NodeId, u32>,
     /// The dead nodes that have handed theirs on.
     settled: FxHashSet<NodeId>,
+    /// Those that a selection has listed in full.
+    listed: FxHashSet<NodeId>,
 }
 
 impl Lines {
@@ -85,11 +89,12 @@ impl Lines {
     }
 
     /// Those whose work the emitter's node does, now that it has been selected.
-    pub(super) fn selected(&self, emitter: &Emitter, folded_load: Option<NodeId>) -> Vec<u32> {
+    pub(super) fn selected(&mut self, emitter: &Emitter, folded_load: Option<NodeId>) -> Vec<u32> {
         let (dag, mut offsets) = (emitter.dag, vec![emitter.dag[emitter.node].origin]);
         let (mut pending, mut seen) = (vec![emitter.node], FxHashSet::default());
         while let Some(node) = pending.pop() {
-            offsets.extend(self.of(dag, node));
+            let most = if self.listed.insert(node) { usize::MAX } else { MOST_REPEATED };
+            offsets.extend(self.of(dag, node).take(most));
             let is_folded =
                 |&it: &NodeId| !emitter.is_needed(it) && (!dag[it].op.is_chained() || Some(it) == folded_load);
             pending.extend(dag.operands(node).filter(is_folded).filter(|&operand| seen.insert(operand)));

@@ -68,6 +68,9 @@ pub(crate) struct Options {
     /// Count as for `stats`, without the report.
     #[arg(skip)]
     pub(crate) keeps_counts: bool,
+    /// Note the size of each frame, which takes no tracing.
+    #[arg(skip)]
+    pub(crate) keeps_frames: bool,
     /// Turn a combine, a pattern, a pass or one of its rewrites off, everywhere or in one function
     #[arg(long, value_name = "NAME[@FUNCTION]", value_delimiter = ',')]
     pub(crate) disable_rule: Vec<String>,

@@ -7,6 +7,7 @@ use super::options::{Format, Topic};
 use super::{Options, dot, json, page, text, why_not};
 use crate::ir::Module;
 use crate::mc::Machine;
+use crate::mir::Rewrite;
 use crate::support::diagnostic::{Diagnostic, suggestion};
 use crate::support::source::Source;
 
@@ -74,6 +75,9 @@ impl<'a> Plan<'a> {
         functions: impl Iterator<Item = &'n str> + Clone,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         if let Some((name, _)) = self.options.disabled().find(|(name, _)| !rules.clone().any(|rule| rule == *name)) {
+            if Rewrite::all(&[]).any(|rewrite| [rewrite.name, rewrite.pass].contains(&name)) {
+                return Err(Diagnostic::error(format!("`{name}` cannot be turned off, since the code needs it")));
+            }
             let error = Diagnostic::error(format!("unknown rule `{name}`{}", suggestion(name, rules)));
             return Err(error.help("`seldag rules` lists them"));
         }

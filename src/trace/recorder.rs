@@ -93,6 +93,11 @@ impl<'a> Trace<'a> {
         Notes::new(disabled.map(|rewrite| rewrite.name).collect(), length)
     }
 
+    /// The function is one of the compiler's own routines.
+    pub(crate) fn begin_routine(&mut self) {
+        self.record.history.values.are_nameless = true;
+    }
+
     /// Takes a function up again after the outliner, which may have made it.
     pub(crate) fn resume(&mut self, function: &mut Function) {
         if !function.notes.are_kept() {
@@ -106,7 +111,16 @@ impl<'a> Trace<'a> {
         self.watcher.iter_mut().for_each(|watcher| watcher.sum_up(function));
         if self.interest.contains(Interest::COUNTS) {
             let code = (0..function.layout.len()).flat_map(|position| function.code(position));
+            let count = |kind| {
+                code.clone()
+                    .filter(|inst| self.record.history.maker(inst).title.split(' ').next() == Some(kind))
+                    .count()
+            };
+            (self.record.spills, self.record.reloads) = (count("spill"), count("reload"));
             self.record.size.0 = code.map(|inst| u64::from(self.context.target.cost(inst).bytes)).sum();
+        }
+        if self.interest.contains(Interest::COUNTS) || self.plan.options.keeps_frames {
+            self.record.function = self.context.symbols.name(function.symbol).into();
             self.record.frame = Some((function.frame.deepest(), function.frame.is_dynamic));
         }
         if self.interest.contains(Interest::PAGE) {
@@ -371,7 +385,8 @@ impl<'a> Trace<'a> {
         let names: Vec<_> = fragments.iter().map(|fragment| &*fragment.name).collect();
         let title =
             if names.is_empty() { rule.name.clone() } else { format!("{} with {}", rule.name, names.join(", ")) };
-        let (line, lines) = (self.line(dag[node].origin), self.lines_at(self.lines.selected(emitter, folded_load)));
+        let offsets = self.lines.selected(emitter, folded_load);
+        let (line, lines) = (self.line(dag[node].origin), self.lines_at(offsets));
         let history = &mut self.record.history;
         let id = history.add(Step { title, line, lines: lines.clone(), block: Some(self.block), ..Step::default() });
         history.values.name_registers(emitter.regs[node].zip(self.lines.value(node)));

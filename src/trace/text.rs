@@ -100,14 +100,14 @@ fn explain(out: &mut String, entry: Entry) -> Result {
 }
 
 fn explain_note(out: &mut String, note: &PassNote) -> Result {
-    let PassNote { pass, name, line, before, after, .. } = note;
+    let PassNote { pass, name, title, line, before, after, .. } = note;
     let place = if *line == 0 { String::new() } else { format!("line {line}: ") };
     let side = |insts: &[String]| if insts.is_empty() { "nothing".into() } else { insts.join("; ") };
     match (note.refusal, &note.reason) {
         (Some(reason), _) => writeln!(out, "  {place}no {name} (pass {pass}): {reason}"),
         (_, Some(reason)) if note.is_explained => writeln!(out, "  {name} {reason}"),
         _ if before.is_empty() && after.is_empty() => writeln!(out, "  {place}{name} (pass {pass})"),
-        _ if before.is_empty() => writeln!(out, "  {place}{name} (pass {pass}): {}", side(after)),
+        _ if before.is_empty() || before == after => writeln!(out, "  {place}{title} (pass {pass}): {}", side(after)),
         _ => writeln!(out, "  {place}{name} (pass {pass}): {} => {}", side(before), side(after)),
     }
 }
@@ -116,10 +116,11 @@ fn explain_note(out: &mut String, note: &PassNote) -> Result {
 pub(super) fn sizes(records: &[Record]) -> String {
     let (mut code, mut stack) = (String::new(), String::new());
     for (record, (function, bytes, is_dynamic)) in records.iter().filter_map(|it| Some((it, it.frame()?))) {
-        let [spills, reloads] = ["spill", "reload"].map(|name| match record.count(name) {
-            1 => format!("1 {name}"),
-            count => format!("{count} {name}s"),
-        });
+        let [spills, reloads] =
+            [("spill", record.spills), ("reload", record.reloads)].map(|(name, count)| match count {
+                1 => format!("1 {name}"),
+                count => format!("{count} {name}s"),
+            });
         let (size, roughly) = (record.size.0, if record.size.1 { "" } else { ", roughly," });
         code += &format!("{size:8} bytes of code{roughly} in @{function}, with {spills} and {reloads}\n");
         let dynamic = if is_dynamic { ", and dynamic allocations" } else { "" };

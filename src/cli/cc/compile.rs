@@ -61,7 +61,7 @@ impl Driver {
         options.default_features = Some(job.features());
         options.emulates_thread_locals = job.has("-femulated-tls");
         options.forbids_outlining = job.all("-mllvm").any(|flag| flag.text() == "-enable-machine-outliner=never");
-        options.trace.keeps_counts = job.has("-stack-usage-file");
+        options.trace.keeps_frames = job.has("-stack-usage-file");
         Ok(options)
     }
 }
