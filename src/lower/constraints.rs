@@ -146,7 +146,8 @@ fn place(request: &Request, code: &str, earlier: &[Place], context: &Context) ->
                 Place::Registers { held, count, .. } => request.ty?.bits() <= count * held.bits(),
                 place => matches!(place, Place::Memory),
             };
-            fits.then_some(Place::Tied(output))
+            let is_taken = earlier.iter().any(|place| matches!(*place, Place::Tied(other) if other == output));
+(fits && !is_taken).then_some(Place::Tied(output))
         }
         "r" => registers(Constraint::Integer),
         "m" | "o" | "Q" | "A" => memory,

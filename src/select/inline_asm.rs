@@ -1,6 +1,6 @@
 //! Inline assembly: gives each operand of the statement its register or its text.
 
-use crate::dag::{Asm, AsmOperand};
+use crate::dag::{Asm, AsmOperand, Op};
 use crate::hooks::Emitter;
 use crate::mc::{Effects, Modifier};
 use crate::mir::{Inst, Operand, Reg, Role, generic};
@@ -23,8 +23,11 @@ pub(super) fn select(emitter: &mut Emitter, asm: &Asm) {
                 Operand::Reg(fixed.map_or(result.into(), Reg::from), if early { Role::EarlyDef } else { Role::Def })
             }
             AsmOperand::Input { fixed } => {
-                let value = emitter.vreg(input());
-                before.extend(fixed.map(|register| Inst::copy(register, value)));
+                let (source, reserved) = (input(), emitter.target.reserved(&emitter.function.frame));
+let value = emitter.vreg(source);
+// A register variable that was never assigned stands for what its register holds.
+let copied = fixed.filter(|&register| dag[source].op != Op::Undef || !reserved.contains(register));
+before.extend(copied.map(|register| Inst::copy(register, value)));
                 Operand::read(fixed.map_or(value.into(), Reg::from))
             }
             AsmOperand::Tied(output) => Operand::Reg(emitter.vreg(input()).into(), Role::Tied(output + 1)),

@@ -68,4 +68,4 @@ impl Record {
     }
 }
 
-const OVER_POOL: &str = "a jump over a pool of constants, which would otherwise be out of reach";
+const OVER_POOL: &str = "a jump around constants, or around the exits of an `asm goto`, which have to be near";

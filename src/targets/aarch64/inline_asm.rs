@@ -18,7 +18,7 @@ const LOW_FLOATS: &[PhysReg] =
 const CONDITIONS: [&str; 14] =
     ["eq", "ne", "hs cs", "lo cc", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"];
 /// The fields of the processor's state that `msr` sets to a constant.
-const STATE_FIELDS: &str = "daifset daifclr spsel pan uao dit ssbs tco allint";
+const STATE_FIELDS: &str = "daifset daifclr spsel";
 
 impl InlineAssembly for AArch64 {
     fn constraint(&self, code: &str, is_wide: bool) -> Option<Constraint> {
