@@ -10,6 +10,7 @@
 define i32 @stack_pointer() {
   %now = call i32 asm sideeffect "mov $0, $1", "=r,{sp}"(i32 undef)
   call i32 asm sideeffect "nop", "={sp},0"(i32 undef)
+  call void asm sideeffect "nop", "{r2},{r4},{r8}"(i32 undef, i32 undef, i32 undef)
   ret i32 %now
 }
 

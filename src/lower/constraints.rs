@@ -147,7 +147,7 @@ fn place(request: &Request, code: &str, earlier: &[Place], context: &Context) ->
                 place => matches!(place, Place::Memory),
             };
             let is_taken = earlier.iter().any(|place| matches!(*place, Place::Tied(other) if other == output));
-(fits && !is_taken).then_some(Place::Tied(output))
+            (fits && !is_taken).then_some(Place::Tied(output))
         }
         "r" => registers(Constraint::Integer),
         "m" | "o" | "Q" | "A" => memory,

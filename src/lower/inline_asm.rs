@@ -40,10 +40,10 @@ impl Builder<'_, '_> {
         let clobbers = asm.constraints.split(',').filter_map(|it| it.strip_prefix("~{")?.strip_suffix('}'));
         let clobbers: Vec<_> = clobbers.filter_map(|name| self.context.target.instructions().register(name)).collect();
         // A far way out of the statement may be a call.
-let target = self.context.target;
-let spoiled = target.scratch_registers() & RegSet::single(target.link_register());
-let spoiled = if asm.labels > 0 { spoiled } else { RegSet::EMPTY };
-self.pick_registers(&requests, &mut places, RegSet::of(&clobbers) | spoiled).map_err(|constraint| {
+        let target = self.context.target;
+        let spoiled = target.scratch_registers() & RegSet::single(target.link_register());
+        let spoiled = if asm.labels > 0 { spoiled } else { RegSet::EMPTY };
+        self.pick_registers(&requests, &mut places, RegSet::of(&clobbers) | spoiled).map_err(|constraint| {
             Problem::error(asm.span, format!("too few registers are left for the constraint `{constraint}`"))
         })?;
 
@@ -90,11 +90,15 @@ self.pick_registers(&requests, &mut places, RegSet::of(&clobbers) | spoiled).map
             spellings.push(spelling);
         }
         let (operands, inputs): (Vec<_>, Vec<_>) = slots.into_iter().chain::<Vec<Slot>>(seconds).unzip();
-        let is_spoiled = |it: &AsmOperand| matches!(*it, AsmOperand::Output { fixed: Some(it), .. } if spoiled.contains(it));
-if operands.iter().any(is_spoiled) {
-return Err(Problem::error(asm.span, "an `asm goto` cannot have an output in the link register on this target"));
-}
-let named = operands.iter().filter_map(|operand| operand.fixed()).map(|register| (register, false));
+        let is_spoiled =
+            |it: &AsmOperand| matches!(*it, AsmOperand::Output { fixed: Some(it), .. } if spoiled.contains(it));
+        if operands.iter().any(is_spoiled) {
+            return Err(Problem::error(
+                asm.span,
+                "an `asm goto` cannot have an output in the link register on this target",
+            ));
+        }
+        let named = operands.iter().filter_map(|operand| operand.fixed()).map(|register| (register, false));
         let named = named.chain(clobbers.iter().map(|&register| (register, true)));
         self.named_registers.extend(named.map(|(register, is_clobber)| NamedRegister {
             register,
@@ -170,7 +174,7 @@ let named = operands.iter().filter_map(|operand| operand.fixed()).map(|register|
                     // True is 1, though any other number is signed.
                     request.number = self.dag.signed_value(node).map(|it| if ty == Type::I1 { it & 1 } else { it });
                     let (base, offset) = self.dag.base_and_offset(node);
-request.is_symbol = self.dag[base].op == Op::GlobalAddress && i32::try_from(offset).is_ok();
+                    request.is_symbol = self.dag[base].op == Op::GlobalAddress && i32::try_from(offset).is_ok();
                     request.ty = Some(ty);
                 }
                 Source::Value(value)
@@ -230,8 +234,8 @@ request.is_symbol = self.dag[base].op == Op::GlobalAddress && i32::try_from(offs
             _ => return Ok(Nodes::new()),
         };
         // Code that was written for clang may count on the upper bits of a narrow constant.
-let is_clean = ty == Type::I1 || request.number.is_some() && ty.bits() < 32;
-Ok(self.split(value, if is_clean { Extension::Zero } else { Extension::Any }, held, count))
+        let is_clean = ty == Type::I1 || request.number.is_some() && ty.bits() < 32;
+        Ok(self.split(value, if is_clean { Extension::Zero } else { Extension::Any }, held, count))
     }
 
     /// The address of an operand in memory. A value is first stored in the output that it is tied to, or in the frame.

@@ -54,4 +54,5 @@ const SHARED: &[Rewrite] = &[
     Rewrite::needed("staged-operands", "stage_operand", "inline assembly wants this in a scratch register"),
     Rewrite::needed("asm-exits", "leave_assembly", "a way out of an `asm goto`, with the code that must run on it"),
     Rewrite::needed("relax-branches", "lengthen_branch", "the destination is out of reach"),
+    Rewrite::needed("any", "connect_blocks", "a pass has made a new block, which needs a way in and a way out"),
 ];

@@ -23,11 +23,13 @@ pub(super) fn select(emitter: &mut Emitter, asm: &Asm) {
                 Operand::Reg(fixed.map_or(result.into(), Reg::from), if early { Role::EarlyDef } else { Role::Def })
             }
             AsmOperand::Input { fixed } => {
-                let (source, reserved) = (input(), emitter.target.reserved(&emitter.function.frame));
-let value = emitter.vreg(source);
-// A register variable that was never assigned stands for what its register holds.
-let copied = fixed.filter(|&register| dag[source].op != Op::Undef || !reserved.contains(register));
-before.extend(copied.map(|register| Inst::copy(register, value)));
+                let source = input();
+                let value = emitter.vreg(source);
+                // A register variable that was never assigned stands for what its register holds, so that is kept.
+                before.extend(fixed.map(|register| match dag[source].op {
+                    Op::Undef => Inst::new(generic::IMPLICIT_DEF, Effects::PURE, &[Operand::def(register)]),
+                    _ => Inst::copy(register, value),
+                }));
                 Operand::read(fixed.map_or(value.into(), Reg::from))
             }
             AsmOperand::Tied(output) => Operand::Reg(emitter.vreg(input()).into(), Role::Tied(output + 1)),

@@ -98,6 +98,11 @@ fn follow_links(path: &Path) -> PathBuf {
     path
 }
 
+/// Whether `path` names a file that can be read twice, unlike a pipe or a standard stream.
+pub(crate) fn is_ordinary(path: &Path) -> bool {
+    path != "-" && path.is_file() && !is_descriptor(&follow_links(path))
+}
+
 /// Whether `path` names a file that is open already, as `/dev/stdout` does.
 fn is_descriptor(path: &Path) -> bool {
     path.starts_with("/proc") || path.starts_with("/dev/fd")

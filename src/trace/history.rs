@@ -135,7 +135,7 @@ impl Sweep<'_> {
                 insts.chunk_by_mut(|one, next| one.origin == next.origin && is_bookkeeping(one) == is_bookkeeping(next))
             {
                 if log.offset(run[0].origin).is_none() {
-                    log.made(usual, run, &[], None);
+                    log.made(if run[0].opcode == generic::JUMP { "connect_blocks" } else { usual }, run, &[], None);
                 }
             }
         }

@@ -140,6 +140,16 @@ fn assembly_gets_its_attributes_its_lines_and_its_stack_note() {
 }
 
 #[test]
+fn an_object_goes_with_its_dependency_file() {
+    let sandbox = Sandbox::new();
+    for name in ["a.c", "a.S"] {
+        sandbox.write(name, "#include \"missing.h\"").write("a.o", "old").write("a.d", "a.o: missing.h");
+        cc(&sandbox, &format!("{LINUX} -MMD -c {name}")).fails();
+        assert!(!sandbox.path("a.d").exists() && !sandbox.path("a.o").exists(), "for {name}");
+    }
+}
+
+#[test]
 fn an_error_spares_the_old_object_and_the_other_inputs() {
     let sandbox = Sandbox::new();
     sandbox.write("beyond.c", ATOMIC).write("beyond.o", "old").write("bad.c", "int f(").write("main.c", MAIN);

@@ -9,6 +9,7 @@ use super::words;
 use crate::cli::flags;
 use crate::pipeline::Options;
 use crate::support::diagnostic::Diagnostic;
+use crate::support::files;
 use crate::support::source::Source;
 
 const PASS: &str = "-Xseldag";
@@ -84,7 +85,7 @@ fn expand(word: &OsStr, open: &mut Vec<OsString>) -> Option<Vec<OsString>> {
     if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..] = bytes[..] {
         bytes = Source::decode("", bytes).ok()?.text.into();
     }
-    let is_readable_again = Path::new(&name).is_file() && !Path::new(&name).starts_with("/dev");
+    let is_readable_again = files::is_ordinary(Path::new(&name));
     open.push(name);
     let words: Vec<_> = words::split(&bytes).flat_map(|word| expand(&word, open).unwrap_or(vec![word])).collect();
     open.pop();

@@ -126,7 +126,7 @@ impl Job {
     }
 
     pub(super) fn include_folders(&self) -> Vec<PathBuf> {
-        self.all("-I").map(|flag| flag.path()).collect()
+        self.flags().filter(|flag| is_among(&flag.name, "-I -iquote -isystem")).map(|flag| flag.path()).collect()
     }
 
     /// The features that clang has worked out, as a list for `-mattr`.

@@ -25,7 +25,7 @@ use crate::ir::verdicts::Subject;
 use crate::mc::Machine;
 use crate::pipeline::System;
 use crate::support::diagnostic::{Diagnostic, Severity, printable};
-use crate::support::files::failure;
+use crate::support::files::{failure, is_ordinary};
 use crate::targets;
 
 const OWN_ARGUMENTS: &str = "\
@@ -109,12 +109,19 @@ fn drive(given: Vec<OsString>) -> Result<ExitCode, Errors> {
     driver.check_driver_flags(&plan.jobs)?;
 
     // As under clang, a failure stops only the jobs that need its result.
-    let (mut status, mut missing) = (None, Vec::new());
+    let (mut status, mut missing, mut has_lost_dependencies) = (None, Vec::new(), false);
     for job in &plan.jobs {
         let is_blocked = job.all("").any(|input| missing.contains(&input.path()));
         let failure = if is_blocked { status } else { driver.carry_out(job).err().map(report_stop) };
         if failure.is_some() {
             missing.extend(job.output().filter(|path| !files::is_standard_stream(path)));
+            // Without its dependency file, which clang removes if a header is missing, make would take the old object
+            // for current.
+            has_lost_dependencies =
+                job.get("-dependency-file").map_or(is_blocked && has_lost_dependencies, |file| !file.path().exists());
+            if let Some(stale) = job.output().filter(|path| has_lost_dependencies && is_ordinary(path)) {
+                let _ = std::fs::remove_file(stale);
+            }
         }
         status = status.or(failure);
     }
@@ -144,8 +151,7 @@ impl Driver {
             Kind::Other => return self.run(job),
         };
         let input = Path::new(job.input());
-        let is_pipe = files::is_standard_stream(input) || input.starts_with("/dev") || !input.is_file();
-        if self.arguments.falls_back && is_pipe {
+        if self.arguments.falls_back && !is_ordinary(input) {
             let copy = self.scratch.folder().join("input");
             self.scratch.write(&copy, &files::read_bytes(input)?)?;
             self.piped_input = Some(copy);
@@ -186,7 +192,7 @@ impl Driver {
                 match [&*whole, &flag.name].into_iter().find(|it| verdicts.get(Subject::ClangFlag, it).is_some()) {
                     Some(name) => verdicts.complaint(Subject::ClangFlag, name, &value),
                     None if flag.name == "-mllvm" => Some(Diagnostic::warning(format!(
-                        "`-mllvm {value}` reaches clang's optimizer, but not seldag's code generator or assembler"
+                        "`-mllvm {value}` does not reach seldag's code generator or assembler"
                     ))),
                     // Nothing else will read it.
                     None if is_assembly => {
@@ -226,7 +232,7 @@ impl Driver {
             ended => ended,
         };
         let status = ended.map_err(|error| cannot_run(&job.program, &error))?.status;
-        if !status.success() && (!job.is_clangs() || status.code().is_none()) {
+        if !status.success() && !is_closed_pipe(status) && (!job.is_clangs() || status.code().is_none()) {
             let error = Diagnostic::error(format!("`{}` has failed ({status})", job.program.display()));
             report(&if self.is_verbose { error } else { error.help("-v shows the command") });
         }
@@ -251,6 +257,14 @@ fn report_stop(stop: Stop) -> u8 {
             1
         }
     }
+}
+
+/// The reader of the output has seen enough, as `head` does.
+fn is_closed_pipe(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::process::ExitStatusExt::signal(&status) == Some(signal_hook::consts::SIGPIPE);
+    #[cfg(not(unix))]
+    false
 }
 
 fn status_of(status: ExitStatus) -> u8 {

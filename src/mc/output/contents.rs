@@ -163,8 +163,14 @@ impl SectionWriter<'_> {
         let value = object.resolve(site.target)?;
         let patch = |number: i64, what: &str| {
             let expected = || row.operands()[index].describe_number(site.features);
-            row.patch(index, number, site.features)
-                .ok_or_else(|| format!("{what} is {number}; expected {}", expected()))
+            row.patch(index, number, site.features).ok_or_else(|| {
+                let excuse = object.machine.isa.excuse(row.mnemonic(), site.features, &|_| true);
+                format!(
+                    "{what} is {number}; expected {}{}",
+                    expected(),
+                    excuse.map(|it| format!("; {it}")).unwrap_or_default()
+                )
+            })
         };
         let bits = match (fixup.known, value.number(), self.fixed_address(value)) {
             (Known::IfConstant, Some(number), _) => patch((fixup.value)(number, 0), "the operand")?,
