@@ -32,7 +32,6 @@ fn inert(name: &str) -> Option<Inert> {
         "addrsig"
         | "asm-show-inst"
         | "disable-fp-elim"
-        | "disable-tail-calls"
         | "tailcallopt"
         | "trap-unreachable"
         | "enable-unsafe-fp-math"

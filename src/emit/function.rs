@@ -84,7 +84,8 @@ impl Unit<'_> {
         let least_align = out.machine().isa.code_unit(features);
         out.align(global.and_then(|global| global.align).unwrap_or(1).max(least_align));
         out.kind(symbol, SymbolKind::Function);
-        let mut frame = self.begin_frame(function, target, &mut out);
+        // Checks that were written for llc's comments also expect its order, with the label first.
+        let frame = comments.is_none().then(|| self.begin_frame(function, target, &mut out));
         let (mut annotated, mut current) = (out.text_length(), function.entry());
         out.define(symbol);
         if comments.is_some() {
@@ -95,6 +96,7 @@ impl Unit<'_> {
             out.define(local);
         }
 
+        let mut frame = frame.unwrap_or_else(|| self.begin_frame(function, target, &mut out));
         let mut references = References::new(function);
         let tracker = match self.debug.as_ref().zip(id) {
             Some((info, id)) => Tracker::new(info, id, function, &mut out)?,

@@ -38,6 +38,9 @@ pub(super) struct Session<'a> {
     working_folder: PathBuf,
     deadline: Option<Instant>,
     wants_block_comments: bool,
+    /// That of the pipeline that ran last, and the latest of any pipeline's.
+    aim: Option<Aim>,
+    latest_aim: Option<Aim>,
 }
 
 /// Why a line stopped before its commands could give a verdict.
@@ -72,6 +75,8 @@ impl<'a> Session<'a> {
             scratch,
             deadline: runner.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
             wants_block_comments: false,
+            aim: None,
+            latest_aim: None,
         };
         session.wants_block_comments = self_check::wants_block_comments(&source.text, &session.self_checks(script));
         Ok(session)
@@ -138,10 +143,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// What the line compiles or assembles for. One foreign target is enough to make it fail.
-    fn aim(&self, line: &RunLine) -> Option<Aim> {
-        let commands = line.pipelines.iter().flat_map(|pipeline| &pipeline.commands);
-        let aims = commands.filter_map(|command| {
+    /// What a pipeline compiles or assembles for. One foreign target is enough to make it fail.
+    fn aim_of(&self, commands: &[Command]) -> Option<Aim> {
+        let aims = commands.iter().filter_map(|command| {
             let words = self.words(command);
             let (_, arguments) = words.split_first().filter(|(program, _)| self.runner.seldag == Path::new(program))?;
             let redirected = command.redirections.iter().filter_map(|(_, target)| match target {
@@ -170,21 +174,21 @@ impl<'a> Session<'a> {
     /// Runs all but the test's own checks, and returns what those would have read.
     pub(super) fn intercept_checks(&mut self, script: &Script) -> Result<Vec<Intercepted>, Failure> {
         let mut intercepted = Vec::new();
-        self.run_lines(script, Some(&mut intercepted))?;
+        self.run_lines(script, Some(&mut intercepted)).or_else(Failure::unless_foreign)?;
         Ok(intercepted)
     }
 
-    /// Stops at the first line that fails, unless that is for a foreign target. The later lines for our own targets
-    /// must then still pass, while the others may lack their input.
+    /// Stops at the first line that fails, unless that is for a foreign target. The lines after that may lack their
+    /// input, until one names a target of ours.
     fn run_lines(&mut self, script: &Script, mut intercepted: Option<&mut Vec<Intercepted>>) -> Result<(), Failure> {
         let mut foreign = None;
         for line in &script.lines {
             let Err(failure) = self.run_line(line, intercepted.as_deref_mut()) else { continue };
-            match self.aim(line) {
-                Some(Aim::Foreign(target)) => {
+            match (self.aim.take(), &self.latest_aim) {
+                (Some(Aim::Foreign(target)), _) => {
                     foreign.get_or_insert(Failure { cause: Cause::ForeignTarget(target), ..failure });
                 }
-                None if foreign.is_some() => {}
+                (None, Some(Aim::Foreign(_))) if foreign.is_some() => {}
                 _ => return Err(failure),
             }
         }
@@ -224,6 +228,8 @@ impl<'a> Session<'a> {
             if matches!((after, &verdict), (After::Success, Err(_)) | (After::Failure, Ok(()))) {
                 continue;
             }
+            self.aim = self.aim_of(commands);
+            self.latest_aim = self.aim.clone().or(self.latest_aim.take());
             let (last, feeders) = commands.split_last().expect("a pipeline has a command");
             let check = self.as_self_check(last).filter(|_| last.negations == 0);
             verdict = if let (Some(check), Some(intercepted)) = (check, intercepted.as_deref_mut()) {

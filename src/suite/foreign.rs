@@ -4,6 +4,7 @@ use super::self_check::flag_values;
 use crate::{pipeline, targets};
 
 /// What a command compiles or assembles for.
+#[derive(Clone)]
 pub(super) enum Aim {
     Ours,
     Foreign(String),
@@ -15,14 +16,17 @@ pub(super) fn aim(arguments: &[String], module: Option<&str>) -> Option<Aim> {
     let (triple, architecture, compiles) = match arguments.first()?.as_str() {
         "llc" => (flag(&["mtriple"]), flag(&["march"]), true),
         "mc" | "llvm-mc" => (flag(&["triple", "mtriple", "arch"]), None, false),
-        _ => return None,
+        // These only read what another command has made.
+        "FileCheck" | "filecheck" | "objdump" | "llvm-objdump" => return None,
+        _ => return Some(Aim::Ours),
     };
     let named = architecture.or(triple).or_else(|| module.and_then(triple_of));
     let Some(named) = named else { return Some(Aim::Ours) };
     let first_word = named.split('-').next().unwrap_or_default();
     let Ok(machine) = targets::machine(named) else {
         // A misspelling is a failure.
-        return Some(if targets::is_foreign(first_word) { Aim::Foreign(first_word.into()) } else { Aim::Ours });
+        let is_foreign = targets::is_foreign(first_word) && triple.is_none_or(|it| targets::machine(it).is_err());
+        return Some(if is_foreign { Aim::Foreign(first_word.into()) } else { Aim::Ours });
     };
     let triple = triple.unwrap_or(named);
     Some(match targets::backend(machine) {

@@ -102,6 +102,12 @@ struct Failure {
     cause: Cause,
 }
 
+impl Failure {
+    fn unless_foreign(self) -> Result<(), Self> {
+        if matches!(self.cause, Cause::ForeignTarget(_)) { Ok(()) } else { Err(self) }
+    }
+}
+
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
         Self { text: format!("{diagnostic}\n"), cause: Cause::of_message(&diagnostic.message) }

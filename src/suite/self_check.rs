@@ -53,7 +53,7 @@ pub(super) fn filecheck_arguments(command: &Command) -> Option<&[Word]> {
 /// Whether a directive of the test looks for a comment of `-asm-verbose`: `# %bb.0:`, `@ %entry` or `// @main`.
 pub(super) fn wants_block_comments(test: &str, checks: &[SelfCheck]) -> bool {
     static COMMENT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"%bb\.|(^|\s)(#|@|//)\s+[%@][^\s]|Loop Header: Depth").unwrap());
+        LazyLock::new(|| Regex::new(r"%bb\.(\d|\{\{|\[\[)|(^|\s)(#|@|//)\s+[%@][^\s]|Loop Header: Depth").unwrap());
     let is_used = |name| checks.iter().flat_map(|check| &check.prefixes).any(|prefix| prefix == prefix_of(name));
     let mut directives = test.lines().flat_map(words).filter(|&(name, _)| is_used(name) && !name.ends_with("-NOT"));
     directives.any(|(_, after)| after_colon(after).is_some_and(|(_, pattern)| COMMENT.is_match(pattern)))

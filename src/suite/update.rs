@@ -63,7 +63,7 @@ pub(super) fn update(
     let script = Script::parse(&candidate, &runner.features)?;
     let mut trial = Session::new(runner, &test.path, &candidate, &script)?;
     trial.try_out(&candidate.text)?;
-    if let Err(mut failure) = trial.run(&script) {
+    if let Err(mut failure) = trial.run(&script).or_else(Failure::unless_foreign) {
         failure.text += &format!("note: {} is unchanged, since it would fail even with new checks\n", source.name);
         return Err(trial.keep_files_for(failure));
     }

@@ -109,11 +109,13 @@ pub(crate) fn machine(triple: &str) -> Result<Machine, Diagnostic> {
 
 /// Whether an architecture that [`machine`] refuses is one of LLVM's, and so no misspelling.
 pub(crate) fn is_foreign(architecture: &str) -> bool {
-    const FAMILIES: &str =
-        "arm thumb x86 amd64 mips ppc powerpc sparc s390 systemz wasm hexagon bpf loongarch nvptx spir";
+    const FAMILIES: &str = "x86 amd64 mips ppc powerpc sparc s390 systemz wasm hexagon bpf loongarch nvptx spir";
     const OTHERS: &str = "i386 i486 i586 i686 aarch64_be aarch64_32 riscv32be riscv64be arc avr csky dxil lanai m68k \
                           msp430 r600 ve xcore xtensa";
-    FAMILIES.split(' ').any(|family| architecture.starts_with(family)) || OTHERS.split(' ').any(|it| it == architecture)
+    const ARM: &str = r"^((arm|thumb)(eb)?(v[4-9](\.\d)?([aklrst]|te|t2|ve|kz|hl)?)?(eb)?|arm64(e|ec|_32))$";
+    regex::Regex::new(ARM).unwrap().is_match(architecture)
+        || FAMILIES.split(' ').any(|family| architecture.starts_with(family))
+        || OTHERS.split(' ').any(|it| it == architecture)
 }
 
 #[cfg(test)]

@@ -111,6 +111,12 @@ fn a_foreign_target_is_unsupported() {
         (&format!("; RUN: llc -mtriple=mips < %s\n{OURS} absent"), "FAIL"),
         (&format!("{OURS} absent\ntarget triple = \"mips\""), "FAIL"),
         ("; RUN: llc -mtriple=riscv23 < %s", "FAIL"),
+        ("; RUN: llc -mtriple=thumb6m < %s", "FAIL"),
+        ("; RUN: llc -mtriple=arm46 < %s", "FAIL"),
+        ("; RUN: llc -mtriple=mips < %s\n; RUN: llc -mtriple=riscv32 < %s -o %t\n; RUN: grep absent %t", "FAIL"),
+        ("; RUN: llc -mtriple=mips < %s\n; RUN: seldag run %s", "FAIL"),
+        (&format!("{OURS} absent && llc -mtriple=mips < %s"), "FAIL"),
+        ("; RUN: not llc -mtriple=mips < %s\n; RUN: false", "FAIL"),
         ("; RUN: not llc -mtriple=mips < %s", "PASS"),
     ] {
         assert_eq!(verdict(test).0, expected, "{test}");

@@ -92,3 +92,14 @@ fn a_folder_update_spares_checks_written_by_hand() {
     assert!(sandbox.run("seldag test --update .").succeeds().ends_with("1 passed, 1 updated\n"));
     assert_eq!(sandbox.read("a.ll"), by_hand.as_bytes());
 }
+
+#[test]
+fn a_run_for_a_foreign_target_keeps_its_checks_while_the_others_are_updated() {
+    let sandbox = sandbox_with(&format!(
+        "; RUN: llc -mtriple=x86_64 < %s | FileCheck %s -check-prefix=X86\n\
+         ; RUN: llc -mtriple=riscv32 < %s | FileCheck %s\n; X86: retq\n{FUNCTIONS}"
+    ));
+    assert!(sandbox.run("seldag test --update a.ll").succeeds().ends_with("1 updated\n"));
+    let text = String::from_utf8(sandbox.read("a.ll")).unwrap();
+    assert!(text.contains("; X86: retq\n") && text.contains("; CHECK-NEXT:    ret\n"), "{text}");
+}
