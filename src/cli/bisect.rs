@@ -61,7 +61,8 @@ struct Search {
 }
 
 impl Tool for Bisect {
-    fn run(self) -> Result<ExitCode, Errors> {
+    fn run(mut self) -> Result<ExitCode, Errors> {
+        self.options.read_rules()?;
         let source = files::read_source(&self.input)?;
         let judge = match self.against_interpreter {
             true => Judge::Interpreter(Reference::new(&source, &self.entry, &self.options)?.into()),
@@ -201,7 +202,9 @@ impl Search {
             Some(_) if timed_out => "times out",
             Some(_) => "fails",
         };
+        let difference = failure.iter().filter(|_| matches!(self.judge, Judge::Interpreter(_)));
         files::print(format!("{verb} {circumstances}\n"))?;
+        difference.map(|note| format!("  {note}\n")).try_for_each(files::print)?;
         Ok(failure)
     }
 }

@@ -12,6 +12,9 @@ use crate::targets;
 /// What the interpreter takes for each undefined byte, in turn: zero, a negative number and a large one.
 const FILLERS: [u8; 3] = [0, 0xff, 0x55];
 
+/// The simulator counts machine instructions, so it gets at least this many for each step of the interpreter's.
+const INSTRUCTIONS_PER_STEP: u64 = 1000;
+
 /// A program, and what it is meant to do.
 pub(super) struct Reference {
     program: [File; 1],
@@ -37,7 +40,8 @@ impl Reference {
         }
         for &filler in &FILLERS[1..] {
             if differences(&run.interpret(source, layout, filler)?, &expected).is_some() {
-                let message = "what the program does depends on `undef`, on uninitialized memory or on an address";
+                let message = "what the program does depends on `undef`, on uninitialized memory, on an address \
+                               or on whether `llvm.fmuladd` is fused";
                 return Err(Diagnostic::error(message).help("the simulator is then free to differ").into());
             }
         }
@@ -52,7 +56,9 @@ impl Reference {
 
     /// How the code that `options` give goes wrong, if it does. It is an error if it cannot be compiled or linked.
     pub(super) fn difference(&self, options: &Options) -> Result<Option<String>, Errors> {
-        let simulated = Run::quiet("the program", &self.entry, options).simulate(self.architecture, &self.program)?;
+        let mut entry = self.entry.clone();
+        entry.max_steps = entry.max_steps.max(self.steps().saturating_mul(INSTRUCTIONS_PER_STEP));
+        let simulated = Run::quiet("the program", &entry, options).simulate(self.architecture, &self.program)?;
         let describe =
             |[got, wanted]: [String; 2]| format!("on the simulator it {got}, but in the interpreter it {wanted}");
         Ok(differences(&simulated, &self.expected).map(describe))

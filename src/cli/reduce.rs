@@ -16,7 +16,7 @@ use super::{Errors, Tool, files, report};
 use crate::pipeline::Options;
 use crate::reduce::{Reducer, Test};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::files::failure;
+use crate::support::files::{failure, is_ordinary};
 use crate::support::source::Source;
 
 /// The limits on a run without `-timeout`: one for the input, and for a candidate one that follows the input's time.
@@ -31,7 +31,7 @@ const CANDIDATE: &str = "candidate.ll";
 /// Shrink IR for as long as a command succeeds on it
 ///
 /// The command gets each candidate on its standard input, and the name of a file that holds it in place of each `{}`.
-/// The output always holds the best result so far, so the search can be interrupted.
+/// An output file always holds the best result so far, so the search can be interrupted.
 #[derive(clap::Parser)]
 #[command(mut_args = exclude_command)]
 pub(super) struct Reduce {
@@ -71,13 +71,18 @@ impl Tool for Reduce {
             return self.compare(steps);
         }
         let source = files::read_source(&self.input)?;
-        if self.input.canonicalize().is_ok_and(|input| self.output.canonicalize().is_ok_and(|it| it == input)) {
+        let input = if self.input.as_os_str() == "-" { "/dev/stdin".as_ref() } else { self.input.as_path() };
+        if input
+            .canonicalize()
+            .is_ok_and(|input| input.is_file() && self.output.canonicalize().is_ok_and(|it| it == input))
+        {
             let error = Diagnostic::error(format!("the result would replace the input, `{}`", source.name));
             return Err(error.help("give -o another name").into());
         }
         let reducer =
             Reducer::new(&source).map_err(|error| error.help("only IR that seldag can read can be reduced"))?;
         let mut command = UserCommand::new(self.words(&source)?, self.timeout.or(Some(FIRST_TIMEOUT)))?;
+        command.names_file = !self.against_interpreter;
         let first = command.run(CANDIDATE, source.text.as_bytes())?;
         if !first.succeeded() {
             return Err(self.not_interesting(&source.name, &first).into());
@@ -85,8 +90,7 @@ impl Tool for Reduce {
         command.timeout = self.timeout.or(Some(LEAST_TIMEOUT + first.time * SLOWDOWN));
 
         let is_stream = files::is_standard_stream(&self.output)
-            || self.output.starts_with("/dev")
-            || self.output.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
+            || self.output.exists() && !self.output.is_dir() && !is_ordinary(&self.output);
         let file = (!is_stream).then(|| self.output.clone());
         let mut search =
             Search { command, file, best: String::new(), runs: 1, timeouts: 0, bar: ProgressBar::new_spinner() };
@@ -116,6 +120,11 @@ impl Reduce {
     fn words(&self, source: &Source) -> Result<Vec<OsString>, Errors> {
         if !self.against_interpreter {
             return Ok(self.command.clone());
+        }
+        if let Some(pipe) = self.options.rules.iter().find(|path| path.exists() && !is_ordinary(path)) {
+            let error =
+                Diagnostic::error(format!("`{}` is no file that can be read for each candidate", pipe.display()));
+            return Err(error.help("save the rules in a file").into());
         }
         let steps = 2 * Reference::new(source, &self.entry, &self.options)?.steps() + SPARE_STEPS;
         let program = std::env::current_exe().map_err(|error| failure("find", "seldag itself", &error))?;

@@ -160,7 +160,8 @@ fn simulator(architecture: Machine) -> Result<&'static Simulator, Diagnostic> {
 }
 
 impl Tool for Run {
-    fn run(self) -> Result<ExitCode, Errors> {
+    fn run(mut self) -> Result<ExitCode, Errors> {
+        self.options.read_rules()?;
         let files = self.input.iter().map(|path| File::read(path)).collect::<Result<Vec<_>, _>>()?;
         let ended = match (self.options.march.as_ref().or(self.options.mtriple.as_ref()), &files[..]) {
             (Some(triple), _) => self.simulate(targets::machine(triple)?, &files),

@@ -1,7 +1,8 @@
 //! Runs the user's command on a file, for `bisect` and `reduce`.
 //!
-//! The file exists only during a run, and whatever the command has started ends with the run. So between runs there is
-//! nothing to clear away, and a signal has its usual effect.
+//! The file exists only during a run. So between runs there is nothing to clear away, and a signal has its usual
+//! effect. A command with a time limit has a process group of its own, which ends with the run. Any other stays in
+//! ours, where it can use the terminal.
 
 use std::ffi::OsString;
 use std::io::{self, Read};
@@ -18,6 +19,8 @@ const SHOWN_BYTES: usize = 4096;
 const SHOWN_LINES: usize = 20;
 /// A process that has left the command's group may keep the pipe open.
 const WAIT_FOR_OUTPUT: Duration = Duration::from_secs(1);
+/// How long a command has to clean up after it is asked to stop.
+const GRACE: Duration = Duration::from_secs(1);
 const LONGEST_NAP: Duration = Duration::from_millis(20);
 
 /// The parser of `-timeout`.
@@ -29,6 +32,8 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
 pub(super) struct UserCommand {
     words: Vec<OsString>,
     pub(super) timeout: Option<Duration>,
+    /// Whether `{}` in the words stands for the file.
+    pub(super) names_file: bool,
     is_idle: Arc<AtomicBool>,
     /// The signal that has come during a run, or 0.
     interruption: Arc<AtomicUsize>,
@@ -44,7 +49,8 @@ pub(super) struct Trial {
 
 impl UserCommand {
     pub(super) fn new(words: Vec<OsString>, timeout: Option<Duration>) -> Result<Self, Diagnostic> {
-        let command = Self { words, timeout, is_idle: Arc::new(true.into()), interruption: Arc::default() };
+        let command =
+            Self { words, timeout, names_file: true, is_idle: Arc::new(true.into()), interruption: Arc::default() };
         #[cfg(unix)]
         for signal in super::interruptions::not_ignored() {
             signal_hook::flag::register_conditional_default(signal, command.is_idle.clone())
@@ -72,7 +78,9 @@ impl UserCommand {
         let input = std::fs::write(&path, contents).and_then(|()| std::fs::File::open(&path));
         let input = input.map_err(|error| failure("write", format_args!("`{}`", path.display()), &error))?;
         let path = path.to_string_lossy();
-        let fill = |word: &OsString| word.to_str().map_or(word.clone(), |text| text.replace("{}", &path).into());
+        let fill = |word: &OsString| {
+            word.to_str().filter(|_| self.names_file).map_or(word.clone(), |text| text.replace("{}", &path).into())
+        };
         let mut command = Command::new(fill(&self.words[0]));
         command.args(self.words[1..].iter().map(fill)).stdin(input);
         self.watch(command).map_err(|error| failure("run", format_args!("`{}`", self.words[0].display()), &error))
@@ -81,7 +89,9 @@ impl UserCommand {
     fn watch(&self, mut command: Command) -> io::Result<Trial> {
         let (reader, writer) = io::pipe()?;
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        if self.timeout.is_some() {
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        }
         let (sender, printed) = mpsc::channel();
         std::thread::Builder::new().spawn(move || sender.send(read_end(reader)))?;
         let (start, mut child) = (Instant::now(), command.stdout(writer.try_clone()?).stderr(writer).spawn()?);
@@ -95,14 +105,24 @@ impl UserCommand {
             }
         };
         let time = start.elapsed();
-        kill_all(&mut child);
+        if self.timeout.is_some() {
+            end_group(&mut child);
+        }
         Ok(Trial { status: status?, time, printed: printed.recv_timeout(WAIT_FOR_OUTPUT).unwrap_or_default() })
     }
 }
 
-fn kill_all(child: &mut Child) {
+fn end_group(child: &mut Child) {
     #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+    {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        let (group, start) = (Pid::from_child(child), Instant::now());
+        let _ = kill_process_group(group, Signal::TERM);
+        while matches!(child.try_wait(), Ok(None)) && start.elapsed() < GRACE {
+            std::thread::sleep(LONGEST_NAP);
+        }
+        let _ = kill_process_group(group, Signal::KILL);
+    }
     let _ = child.kill().and_then(|()| child.wait());
 }
 

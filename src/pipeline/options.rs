@@ -129,6 +129,13 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Reads the files of rules now, for a tool that needs them more than once: a pipe can be read only once.
+    pub(crate) fn read_rules(&mut self) -> Result<(), crate::support::diagnostic::Diagnostic> {
+        self.rule_texts = self.rule_files()?;
+        self.rules.clear();
+        Ok(())
+    }
+
     /// The user's files of rules.
     pub(crate) fn rule_files(&self) -> Result<Vec<Arc<Source>>, crate::support::diagnostic::Diagnostic> {
         Ok([crate::combine::read_rules(&self.rules)?, self.rule_texts.clone()].concat())

@@ -125,12 +125,21 @@ fn the_interpreter_finds_a_wrong_rule() {
 
 #[test]
 fn a_program_with_no_single_meaning_is_not_compared() {
+    const TWO_SLOTS_APART: &str = "%a = alloca i32  %b = alloca i32  %x = ptrtoint ptr %a to i32 \
+        %y = ptrtoint ptr %b to i32  %r = sub i32 %x, %y";
+    const TWO_SLOTS_SUBTRACTED: &str =
+        "%a = alloca i32  %b = alloca i32  %x = load i32, ptr %a  %y = load i32, ptr %b  %r = sub i32 %x, %y";
+    const TENTH_TIMES_TEN_MINUS_ONE: &str = "%x = call double @llvm.fmuladd.f64(double 0.1, double 10.0, double -1.0) \
+        %is = fcmp oeq double %x, 0.0  %r = zext i1 %is to i32";
     for (body, reason) in [
         ("%r = udiv i32 1, 0", "in.ll:1:"),
         ("%slot = alloca i32  %r = load i32, ptr %slot", "uninitialized memory"),
         ("%r = add i32 undef, 1", "`undef`"),
         ("%r = freeze i32 poison", "`undef`"),
         ("%r = ptrtoint ptr @main to i32", "an address"),
+        (TWO_SLOTS_APART, "an address"),
+        (TWO_SLOTS_SUBTRACTED, "uninitialized memory"),
+        (TENTH_TIMES_TEN_MINUS_ONE, "is fused"),
     ] {
         let sandbox = sandbox_with(&format!("define i32 @main() {{ {body}  ret i32 %r }}"));
         for tool in ["bisect", "reduce -o out.ll"] {
@@ -138,4 +147,35 @@ fn a_program_with_no_single_meaning_is_not_compared() {
             assert!(error.contains(reason), "{error}");
         }
     }
+}
+
+#[test]
+fn the_simulator_may_take_more_steps_than_the_interpreter() {
+    let sandbox = sandbox_with(DIVIDES);
+    let error = sandbox.run("seldag bisect in.ll --against-interpreter -march=thumbv6m -O0 -max-steps=40").fails();
+    assert!(error.contains("the simulator agrees with the interpreter"), "{error}");
+}
+
+#[test]
+fn rules_from_a_pipe_hold_for_every_run() {
+    let rules = std::fs::read_to_string(repository("tests/rules/wrong.rules")).unwrap();
+    let flags = "--against-interpreter -march=riscv32 -rules /dev/stdin";
+    let sandbox = sandbox_with(DIVIDES);
+    let verdict = sandbox.pipe(&format!("seldag bisect in.ll {flags}"), &rules).succeeds();
+    assert!(verdict.contains("by signed_division_as_shift") && verdict.contains("on the simulator it"), "{verdict}");
+    assert!(sandbox.pipe(&format!("seldag reduce in.ll -o out.ll {flags}"), &rules).fails().contains("save the rules"));
+}
+
+#[test]
+fn a_command_that_is_stopped_can_clean_up() {
+    let sandbox = sandbox_with(RATIO);
+    reduce(&sandbox, "-o out.ll -timeout=1", "trap 'echo done > cleaned' TERM; sleep 100 & wait").fails();
+    assert_eq!(text(&sandbox, "cleaned"), "done\n");
+}
+
+#[test]
+fn bisect_without_a_time_limit_leaves_its_commands_children_alone() {
+    let sandbox = sandbox_with(RATIO);
+    let line = "\"$0\" bisect in.ll -march=riscv32 -- sh -c '(sleep 0.2; echo alive >&3) &' 3>&1 2>&1 | cat";
+    assert!(sandbox.run_words(["sh", "-c", line, SELDAG], "").succeeds().contains("alive"));
 }

@@ -78,7 +78,11 @@ impl Machine<'_, '_> {
             }
             (_, &[a]) => return self.map_lanes(ty, [a], |[a]| unary(intrinsic, a, bits)),
             (_, &[a, b]) => return self.map_lanes(ty, [a, b], |[a, b]| binary(intrinsic, a, b, bits)),
-            (_, &[a, b, c]) => return self.map_lanes(ty, [a, b, c], |[a, b, c]| Some(ternary(intrinsic, a, b, c))),
+            (_, &[a, b, c]) => {
+                let is_fused = intrinsic == Intrinsic::FMulAdd && self.memory.filler != 0;
+                let intrinsic = if is_fused { Intrinsic::Fma } else { intrinsic };
+                return self.map_lanes(ty, [a, b, c], |[a, b, c]| Some(ternary(intrinsic, a, b, c)));
+            }
             _ => unreachable!("the arguments of {intrinsic:?} were checked"),
         };
         done.map(|()| Value::zero(types, ty))

@@ -36,7 +36,8 @@ impl<'p> Memory<'p> {
 
     pub(super) fn stack_top(&self) -> u64 {
         let first = FIRST_ADDRESS + u64::from(self.filler) * 0x10101;
-        self.objects.last().map_or(first, |last| last.origin.address + last.bytes.len() as u64 + GAP)
+        let gap = GAP + u64::from(self.filler);
+        self.objects.last().map_or(first, |last| last.origin.address + last.bytes.len() as u64 + gap)
     }
 
     /// A global starts as zeros, and any other object is undefined.
@@ -47,7 +48,8 @@ impl<'p> Memory<'p> {
         }
         self.allocations += 1;
         let origin = Origin { address, serial: self.allocations };
-        let byte = if global.is_some() { 0 } else { self.filler };
+        // Objects differ, so that the difference of two undefined values is undefined too.
+        let byte = if global.is_some() || self.filler == 0 { 0 } else { self.filler ^ (self.allocations % 64) as u8 };
         let (bytes, poison) = (vec![byte; size as usize], vec![0; size as usize]);
         self.objects.push(Object { origin, bytes, poison, global, read_only: false });
         Ok(Pointer { address, origin: Some(origin) })

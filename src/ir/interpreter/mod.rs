@@ -64,7 +64,8 @@ impl<'m, 's> Program<'m, 's> {
         Ok(Self { module, bodies: bodies.collect::<Result<_>>()?, filler: 0 })
     }
 
-    /// Makes the choices that the IR leaves open in another way: each undefined byte is `filler`, and objects move.
+    /// Makes the choices that the IR leaves open in another way: undefined bytes follow from `filler`, objects move,
+    /// and `llvm.fmuladd` is fused.
     pub(crate) fn with_filler(self, filler: u8) -> Self {
         Self { filler, ..self }
     }
