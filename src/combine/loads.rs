@@ -53,15 +53,21 @@ pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     let narrowed = memory.part(start / 8, bits / 8).extending(extension == Extension::Sign && bits < ty.bits());
     let is_inside = start.is_multiple_of(8) && bits >= 8 && bits.is_power_of_two() && start + bits <= memory.bits();
     let is_as_aligned = narrowed.is_aligned() || !memory.is_aligned();
-    let product = Product::Access(Op::Load, narrowed);
+
     if !(is_whole || is_inside) || ty.is_wide() {
         return None;
-    } else if !dag.has_one_use(load) || !dag.has_one_use(input) {
-        return dag.refuse(product, "the loaded value has other uses");
+    }
+    let obstacle = if !dag.has_one_use(load) || !dag.has_one_use(input) {
+        Some("the loaded value has other uses")
     } else if !is_whole && !memory.is_plain() {
-        return dag.refuse(product, "the load is volatile or atomic");
-    } else if !is_whole && !is_as_aligned {
-        return dag.refuse(product, "the narrower load would be misaligned");
+        Some("the load is volatile or atomic")
+    } else {
+        (!is_whole && !is_as_aligned).then_some("the narrower load would be misaligned")
+    };
+    if let Some(reason) = obstacle {
+        // The load would go on to take in the extension that follows it.
+        let is_signed = op == Op::Truncate && dag.users(node).next().is_some_and(|it| dag[it].op == Op::SignExtend);
+        return dag.refuse(Product::Access(Op::Load, narrowed.extending(is_signed || narrowed.sign_extends)), reason);
     }
     dag.position_at(load);
     let address = dag.offset(dag.operand(load, 0), start / 8);

@@ -92,7 +92,9 @@ fn list_moves(pieces: &Pieces, frame: &mut Frame) -> Vec<Move> {
     };
     for copy in &survey.steps.copies {
         let ((to, to_class, to_web), (from, from_class, from_web)) = (locate(copy.to), locate(copy.from));
-        let web = if matches!(from, Some(Location::Slot(_))) { from_web } else { to_web.or(from_web) };
+        let is_of_source =
+            matches!(from, Some(Location::Slot(_))) || copy.is_for_tie && matches!(to, Some(Location::Reg(_)));
+        let web = if is_of_source { from_web.or(to_web) } else { to_web.or(from_web) };
         add(2 * copy.index, to, from, web, to_class.or(from_class).unwrap_or(RegClass(0)), copy.origin);
     }
     for transfer in transfers {

@@ -19,8 +19,10 @@ pub(super) struct Copy {
     pub(super) index: u32,
     pub(super) to: Party,
     pub(super) from: Party,
-    /// That of the `COPY` that it was, or 0.
+    /// That of the `COPY` that it was or of the instruction whose tie it serves, or 0.
     pub(super) origin: u32,
+    /// It saves an input from the result that is tied to it, so what it moves is not yet `to`'s value.
+    pub(super) is_for_tie: bool,
 }
 
 /// What it takes to write the registers back. Each list is in the order of the layout.
@@ -229,7 +231,7 @@ impl<'a> Walk<'a> {
                 from
             }
         };
-        self.steps.copies.push(Copy { index: self.index, to, from, origin });
+        self.steps.copies.push(Copy { index: self.index, to, from, origin, is_for_tie: false });
     }
 
     /// Makes each tied input of `inst` the register of its result, by a copy if need be.
@@ -257,7 +259,9 @@ impl<'a> Walk<'a> {
         }
         if !copies.is_empty() {
             self.begin_step();
-            copies.into_iter().for_each(|(to, from)| self.copy(to, from, 0));
+            let first = self.steps.copies.len();
+            copies.into_iter().for_each(|(to, from)| self.copy(to, from, inst.origin));
+            self.steps.copies[first..].iter_mut().for_each(|copy| copy.is_for_tie = true);
         }
     }
 

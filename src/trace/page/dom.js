@@ -42,8 +42,12 @@ function onDrag(handle, onMove) {
     const move = (event) => {
       onMove(event.clientX - last.clientX, event.clientY - last.clientY);
       last = event;
+      // The click that ends a drag chooses nothing.
+      if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > 4)
+        handle.addEventListener("click", (click) => click.stopPropagation(), { capture: true, signal: drag.signal });
     };
     addEventListener("pointermove", move, { signal: drag.signal });
-    ["pointerup", "pointercancel"].forEach((end) => addEventListener(end, () => drag.abort(), { signal: drag.signal }));
+    const finish = () => setTimeout(() => drag.abort());
+    ["pointerup", "pointercancel"].forEach((end) => addEventListener(end, finish, { signal: drag.signal }));
   });
 }

@@ -15,7 +15,7 @@
  */
 
 /** The later lines of a `switch`, an `invoke` or a `landingpad`. */
-const CONTINUATION = /^\s*(i\d+ [^,]*, label |\]|to label |cleanup\b|catch |filter )/;
+const CONTINUATION = /^\s*(i\d+ [^,]*, label |\]|to label |cleanup\s*([,;]|$)|catch |filter )/;
 
 /** @param {Place} place @returns {View} */
 function viewOf(place) {
@@ -109,7 +109,7 @@ function dataView(model, row) {
 /** @param {string} text a line of IR that no instruction has come of @param {Step[]} steps */
 function whyNoCode(text, steps) {
   if (steps.length === 0) return "No step is about this line.";
-  if (/^\s*br label/.test(text)) return "It needs no jump: the code falls through, or branches straight to the target.";
+  if (/^\s*br label/.test(text)) return "It has no jump of its own. The order of the blocks decides whether one is needed.";
   return "It has no instruction in the assembly.";
 }
 
@@ -160,8 +160,8 @@ function nodeView(model, step, id) {
   /** @param {Step} it */
   const touches = (it) =>
     nodesOf(it).includes(id) || (isRewrite(it) && (it.before.id === id || it.removed.includes(id)));
-  const [steps, lines] = [block.steps.filter(touches), realLines([node.line])];
-  const code = codeOfSteps(model, selectionsOf(block, [id]));
+  const [steps, lines, selections] = [block.steps.filter(touches), realLines([node.line]), selectionsOf(block, [id])];
+  const code = codeOfSteps(model, selections);
   const facts = [
     ...linkRow(gone.includes(id) ? "Removed by" : "In the DAG after", [
       link(model, { step: step.index }, titleOf(step)),
@@ -186,7 +186,8 @@ function nodeView(model, step, id) {
       ]
     : [];
   const detail = [html("div", { class: "facts" }, ...facts), ...meaning, ...cards(model, steps)];
-  return { model, title: `Node ${spellDag(node.text)}`, detail, block, step, steps, nodes: [id], lines, code };
+  const [title, lit] = [`Node ${spellDag(node.text)}`, realLines([node.line, ...selections.flatMap(linesOf)])];
+  return { model, title, detail, block, step, steps, nodes: [id], lines: lit, code };
 }
 
 /** @param {Model} model @param {Block} block @returns {View} */

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Subject, switch};
-use crate::dag::{Detail, Extension, NodeId, Op, Printer};
+use crate::dag::{Cond, Detail, Extension, NodeId, Op, Printer};
 use crate::hooks::Context;
 use crate::mc::{Feature, Features};
 use crate::mir::VReg;
@@ -46,6 +46,7 @@ impl Comparison<'_, '_> {
             Some(Miss::Step(slot)) if self.line_in_other_block(slot).is_some() => Nearness::Obstructed,
             Some(Miss::Step(slot)) => {
                 let is_near = differences <= 1
+                    && self.other_condition(slot).is_none()
                     && (inner_operations > 0 || self.other_form(slot).is_some() || self.nearest_case(slot).is_some());
                 if is_near { Nearness::Alike(likeness) } else { Nearness::Faint(likeness) }
             }
@@ -164,6 +165,9 @@ impl Comparison<'_, '_> {
                 format!("needs `{wanted}`, but {name} is an argument or comes from another block")
             }
             (Test::Op(op), _) if dag[node].op != op => format!("needs `{wanted}`, but finds {has}"),
+            _ if let Some(cond) = self.other_condition(slot) => {
+                format!("needs the condition `{}`, but finds {has}", cond.name())
+            }
             _ if let Some(access) = step.access.and_then(|access| self.other_access(access, node)) => access,
             (_, Some(required)) if required != ty => format!("needs an {required} for `{wanted}`, but finds an {ty}"),
             _ if ty.is_wide() => format!("cannot match an {ty}"),
@@ -179,6 +183,13 @@ impl Comparison<'_, '_> {
             }
             _ => format!("needs `{wanted}`, but finds {has}"),
         }
+    }
+
+    /// The condition that `slot` wants, if it holds a comparison with another.
+    fn other_condition(&self, slot: Slot) -> Option<Cond> {
+        let (node, step) = (&self.printer.dag[self.approach.found.node(slot)], &self.form.steps[usize::from(slot)]);
+        let wanted = Cond::ALL.into_iter().find(|&cond| step.attribute == Some(cond as i64))?;
+        (step.test == Test::Op(Op::SetCc) && node.op == Op::SetCc && node.cond() != wanted).then_some(wanted)
     }
 
     /// How the load or store `node` differs from the `wanted` one.

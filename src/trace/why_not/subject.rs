@@ -1,5 +1,7 @@
 //! What the name given to `-why-not` stands for on one target, and what leads up to it.
 
+use std::collections::BTreeSet;
+
 use crate::dag::{Dag, Extension, NodeId, Op, Product};
 use crate::hooks::Context;
 use crate::mc::{Forms, Opcode, Row, Table};
@@ -88,9 +90,21 @@ impl<'a> Subject<'a> {
         found.map(|&(rule, _)| rule)
     }
 
+    /// Whether `opcode` is the subject's, and no pseudo-instruction that may be printed as others.
+    pub(super) fn is_encoded_as(&self, opcode: Opcode) -> bool {
+        self.opcodes.contains(&opcode) && self.table[opcode].size() > 0
+    }
+
+    fn full_names(&self) -> String {
+        let names: BTreeSet<_> = self.opcodes.iter().map(|&it| format!("`{}`", self.table[it].mnemonic())).collect();
+        Vec::from_iter(names).join(" or ")
+    }
+
     /// What selection has found is a use of an instruction only if that is printed, and under this name.
     pub(super) fn qualify(&self, mut finding: Finding) -> Finding {
-        let Some(full) = self.opcodes.first().map(|&opcode| self.table[opcode].mnemonic()) else { return finding };
+        if self.opcodes.is_empty() {
+            return finding;
+        }
         let name = self.name;
         if finding.nearness == Nearness::Used && !self.is_alias {
             finding.nearness = Nearness::Selected;
@@ -98,9 +112,15 @@ impl<'a> Subject<'a> {
             finding.notes.push("help: -debug-only=passes shows which".into());
         } else if finding.nearness == Nearness::Used {
             finding.nearness = Nearness::Faint(usize::MAX);
-            finding.message = format!("`{full}` is selected, but does not end up with operands that `{name}` takes");
+            finding.message =
+                format!("{} is selected, but does not end up with operands that `{name}` takes", self.full_names());
         } else if self.is_alias {
-            finding.notes.insert(0, format!("note: `{name}` is a way to write some cases of `{full}`"));
+            // What brings the full instruction back need not bring the alias.
+            if finding.nearness == Nearness::Destroyed {
+                finding.nearness = Nearness::Faint(usize::MAX - 1);
+            }
+            finding.notes.retain(|note| !note.starts_with("help:"));
+            finding.notes.insert(0, format!("note: `{name}` is a way to write some cases of {}", self.full_names()));
         }
         finding
     }

@@ -145,10 +145,13 @@ impl<'a> Watcher<'a> {
         let is_named = |rule: &Citation| rule.name == self.subject.name && self.subject.opcodes.is_empty();
         if is_made || is_named(chosen) || parts.iter().any(|(part, _)| is_named(part)) {
             self.find(Finding::used(emitter.dag[emitter.node].origin));
+        } else if let Some((rule, origin)) = matched.filter(|(rule, _)| rule.name == chosen.name) {
+            let message = format!("{} matches, but another of its cases suits better", Citation::of(rule));
+            self.find(Finding::new(origin, Nearness::Faint(usize::MAX - 1), message));
         } else if let Some((rule, origin)) = matched {
             let message = format!("{} matches, but {chosen} comes first", Citation::of(rule));
             let mut finding = Finding::new(origin, Nearness::Destroyed, message);
-            if chosen.place().is_some() && chosen.name != rule.name {
+            if chosen.place().is_some() {
                 finding.notes.push(format!("help: -disable-rule={} makes way for it", chosen.name));
             }
             self.find(finding);
@@ -166,8 +169,9 @@ impl<'a> Watcher<'a> {
                 _ => "not in one of its phases, or its result is not legal by then",
             };
             let message = format!("{} matches, but {reason}", Citation::of(rule));
-            // Nothing says that the operands would have suited an alias.
-            let nearness = if self.subject.is_alias { Nearness::Faint(usize::MAX - 1) } else { Nearness::Obstructed };
+            // Nothing says that the operands would have suited an alias, or that a user could take a fragment.
+            let is_faint = self.subject.is_alias || rule.phases == Phases::FRAGMENT && !self.subject.opcodes.is_empty();
+            let nearness = if is_faint { Nearness::Faint(usize::MAX - 1) } else { Nearness::Obstructed };
             self.find(Finding::new(origin, nearness, message));
         }
         for (refusal, loads) in std::mem::take(&mut self.refusals).into_values() {
@@ -190,7 +194,7 @@ impl<'a> Watcher<'a> {
     pub(in crate::trace) fn printed(&self, emitted: Emitted, text: &str) -> Option<Event> {
         let Emitted::Code(insts) = emitted else { return None };
         let mnemonic = text.strip_prefix('\t')?.split_whitespace().next().filter(|word| !word.starts_with('.'))?;
-        let is_row = !self.subject.is_alias && matches!(insts, [only] if self.subject.opcodes.contains(&only.opcode));
+        let is_row = !self.subject.is_alias && matches!(insts, [only] if self.subject.is_encoded_as(only.opcode));
         (is_row || mnemonic.eq_ignore_ascii_case(self.subject.name)).then(|| {
             let origin = insts.first().and_then(|inst| self.offsets.get(&inst.origin)).copied().unwrap_or(0);
             let line = if origin == 0 { 0 } else { self.source.line_of(origin) };
