@@ -230,9 +230,10 @@ fn registers_take_other_names() {
         Base .req R0
         same .req count
         top .req sp
+        here .req pc
         count .req r2
         adds count, #1; ldr COUNT, [base, same]; push {base-count, lr}; ldm base!, {same}; str base, [top, #4]
-        add top, #8; ldr count, =0x12345678; mov lr, same; movs base, count
+        add top, #8; ldr count, =0x12345678; mov lr, same; movs base, count; ldr base, [here, #4]
         .unreq count
         count .req r5
         adds count, same, count

@@ -118,6 +118,8 @@ fn check_size(first_byte: u8, stated: i64, at: usize) -> Parsed<()> {
     let size = listing::size(first_byte);
     if stated == size as i64 {
         return Ok(());
+    } else if first_byte.trailing_ones() > 6 {
+        return Err(Mistake::new(at, "instructions of more than 8 bytes are not supported"));
     }
     Err(Mistake::new(at, format!("the lowest bits of this instruction say that it has {size} bytes")))
 }

@@ -214,7 +214,8 @@ impl Codec for WordDistance {
             let is_allowed = !self.is_load || number(operand).is_none();
             return if is_allowed { Ok(operand) } else { Err(Mistake::expected(start, "a label")) };
         }
-        parser.expect("pc")?;
+        static BASE: RegView = RegView::new(&NAMES, PC, 1, "`pc`");
+        parser.register(&BASE)?;
         let distance = parser.optional(|parser| {
             parser.eat("#");
             parser.constant()
