@@ -169,7 +169,7 @@ const AARCH64: Target = Target {
 const THUMB1: Target = Target {
     seldag: "seldag mc",
     file: "thumb1.txt",
-    wider: r"^(cpy|neg |p?ssbb)|^rsbs +\w+ *,[^,]*$|^add .*pc *,[ #]*[0-9]|\[ *pc *\]|^b.*[-+]|^[^#]*-[0-9]|-0\b|^(add|sub)s .*-|\.-\.",
+    wider: r"^(cpy|neg |p?ssbb)|^rsbs +\w+ *,[^,]*$|^add .*pc *,[ #]*[0-9]|\[ *(pc|r15) *\]|^b.*[-+]|^[^#]*-[0-9]|-0\b|^(add|sub)s .*-|\.-\.",
     // An address in this file may be counted from a label or from its section.
     other_bytes: r"= *(1f|\.)",
 };

@@ -42,12 +42,17 @@ function onDrag(handle, onMove) {
     const move = (event) => {
       onMove(event.clientX - last.clientX, event.clientY - last.clientY);
       last = event;
-      // The click that ends a drag chooses nothing.
-      if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > 4)
-        handle.addEventListener("click", (click) => click.stopPropagation(), { capture: true, signal: drag.signal });
     };
     addEventListener("pointermove", move, { signal: drag.signal });
-    const finish = () => setTimeout(() => drag.abort());
+    const finish = () => {
+      drag.abort();
+      // The click that ends a drag follows at once, and chooses nothing.
+      if (Math.hypot(last.clientX - press.clientX, last.clientY - press.clientY) <= 4) return;
+      handle.addEventListener("click", (click) => click.stopPropagation(), {
+        capture: true,
+        signal: AbortSignal.timeout(0),
+      });
+    };
     ["pointerup", "pointercancel"].forEach((end) => addEventListener(end, finish, { signal: drag.signal }));
   });
 }
