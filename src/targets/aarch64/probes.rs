@@ -10,7 +10,7 @@ use crate::hooks::Stream;
 use crate::mc::Opcode;
 use crate::mir::{Inst, Operand};
 use crate::targets::common::arm_conditions::Code;
-use crate::targets::common::probes::Probing;
+use crate::targets::common::probes::{Loop, Probing};
 
 impl Probing for AArch64 {
     const FIXED_LOOP: Opcode = PROBE_TO;
@@ -39,14 +39,9 @@ impl Probing for AArch64 {
 }
 
 pub(super) fn emit(probes: &Inst, stream: &mut Stream) {
-    let [ref registers @ .., Operand::Imm(stride), _, _] = probes.operands[..] else {
-        unreachable!("{probes:?} has no stride")
-    };
-    let [temporary, end] = [registers[0], registers[registers.len() - 1]].map(|reg| stream.operand(reg));
+    let Loop { temporary, end, stride, again, done } = Loop::begin::<AArch64>(probes, stream);
     let (bits, shift) = split(stride).expect("the stride was chosen to fit");
     let (whole, out) = (stream.operand(UXTX), &mut *stream.out);
-    let again = out.here("probe");
-    let done = (probes.opcode == PROBE_DOWN).then(|| out.temporary("probed"));
     if let Some(done) = done {
         out.inst(SUBX_X, &[temporary, SP.into(), end, whole]);
         out.inst(SUBSX_I, &[ZR.into(), temporary, bits.into(), shift.into()]);

@@ -1,8 +1,8 @@
 //! Stack probes: the stack is touched at every stride as it grows, so that it cannot step over a guard page.
 
 use crate::dag::Type;
-use crate::hooks::{Emitter, FrameLayout, Frames};
-use crate::mc::{Effects, Opcode, RegSet};
+use crate::hooks::{Emitter, FrameLayout, Frames, Stream};
+use crate::mc::{self, Effects, Label, Opcode, RegSet};
 use crate::mir::{Frame, Inst, Operand, Probes, Role};
 
 use super::frames::most_local_bytes;
@@ -70,5 +70,28 @@ pub(crate) trait Probing: Frames {
         inst.operands.extend([Operand::def(self.stack_pointer()), Operand::read(self.stack_pointer())]);
         inst.effects |= Effects::STAYS;
         inst
+    }
+}
+
+/// A loop of probes that is being emitted.
+pub(crate) struct Loop {
+    pub(crate) temporary: mc::Operand,
+    pub(crate) end: mc::Operand,
+    pub(crate) stride: i64,
+    pub(crate) again: Label,
+    /// The exit of a dynamic loop, which tests before it steps. The target defines it.
+    pub(crate) done: Option<Label>,
+}
+
+impl Loop {
+    /// Reads the pseudo-instruction, and puts `again` here.
+    pub(crate) fn begin<T: Probing>(probes: &Inst, stream: &mut Stream) -> Self {
+        let [ref registers @ .., Operand::Imm(stride), _, _] = probes.operands[..] else {
+            unreachable!("{probes:?} has no stride")
+        };
+        let [temporary, end] = [registers[0], registers[registers.len() - 1]].map(|reg| stream.operand(reg));
+        let again = stream.out.here("probe");
+        let done = (probes.opcode == T::DYNAMIC_LOOP).then(|| stream.out.temporary("probed"));
+        Self { temporary, end, stride, again, done }
     }
 }

@@ -8,7 +8,7 @@ use super::pseudos::{PROBE_DOWN, PROBE_TO, inst};
 use crate::hooks::Stream;
 use crate::mc::Opcode;
 use crate::mir::{Inst, Operand};
-use crate::targets::common::probes::Probing;
+use crate::targets::common::probes::{Loop, Probing};
 
 impl Probing for RiscV {
     const FIXED_LOOP: Opcode = PROBE_TO;
@@ -37,13 +37,8 @@ impl Probing for RiscV {
 }
 
 pub(super) fn emit(probes: &Inst, stream: &mut Stream) {
-    let [ref registers @ .., Operand::Imm(stride), _, _] = probes.operands[..] else {
-        unreachable!("{probes:?} has no stride")
-    };
-    let [temporary, end] = [registers[0], registers[registers.len() - 1]].map(|reg| stream.operand(reg));
+    let Loop { temporary, end, stride, again, done } = Loop::begin::<RiscV>(probes, stream);
     let out = &mut *stream.out;
-    let again = out.here("probe");
-    let done = (probes.opcode == PROBE_DOWN).then(|| out.temporary("probed"));
     if let Some(done) = done {
         out.inst(SUB, &[temporary, SP.into(), end]);
         out.inst(SLTIU, &[temporary, temporary, (stride + 1).into()]);

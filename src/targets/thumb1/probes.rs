@@ -9,7 +9,7 @@ use crate::hooks::Stream;
 use crate::mc::Opcode;
 use crate::mir::{Inst, Operand};
 use crate::targets::common::arm_conditions::Code;
-use crate::targets::common::probes::Probing;
+use crate::targets::common::probes::{Loop, Probing};
 
 impl Probing for Thumb1 {
     const FIXED_LOOP: Opcode = PROBE_TO;
@@ -41,13 +41,8 @@ impl Probing for Thumb1 {
 }
 
 pub(super) fn emit(probes: &Inst, stream: &mut Stream) {
-    let [ref registers @ .., Operand::Imm(stride), _, _] = probes.operands[..] else {
-        unreachable!("{probes:?} has no stride")
-    };
-    let [temporary, end] = [registers[0], registers[registers.len() - 1]].map(|reg| stream.operand(reg));
+    let Loop { temporary, end, stride, again, done } = Loop::begin::<Thumb1>(probes, stream);
     let out = &mut *stream.out;
-    let again = out.here("probe");
-    let done = (probes.opcode == PROBE_DOWN).then(|| out.temporary("probed"));
     if let Some(done) = done {
         out.inst(MOV, &[temporary, SP.into()]);
         out.inst(SUBS, &[temporary, temporary, end]);
