@@ -202,9 +202,10 @@ impl Search {
             Some(_) if timed_out => "times out",
             Some(_) => "fails",
         };
-        let difference = failure.iter().filter(|_| matches!(self.judge, Judge::Interpreter(_)));
         files::print(format!("{verb} {circumstances}\n"))?;
-        difference.map(|note| format!("  {note}\n")).try_for_each(files::print)?;
+        if let (Judge::Interpreter(_), Some(difference)) = (&self.judge, &failure) {
+            files::print(format!("  {difference}\n"))?;
+        }
         Ok(failure)
     }
 }
