@@ -11,6 +11,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from corpus import Program
+from cycles import Estimate, estimate
 from toolchain import (
     HERE,
     Command,
@@ -24,6 +25,7 @@ from toolchain import (
     digest,
     execute,
     link,
+    profile,
     run,
 )
 
@@ -113,13 +115,38 @@ def expect_same(what: str, ours: list[str], theirs: list[str]) -> None:
             raise Failure(f"{what} differs at line {number}: {our!r}, but LLVM's has {their!r}")
 
 
-def code(seldag: Route, case: Case) -> Figures:
-    """The program prints what llc's build prints. Ratios are seldag/llc: lower is better."""
+def beside_reference(case: Case, ours: Outcome) -> Figures:
     theirs = reference(case)
-    ours = build_and_run(case, seldag, 10 * case.program.seconds)
     expect_same("output", ours.output.splitlines(), theirs.output.splitlines())
     size = ours.size + max(0, ours.writable - theirs.writable)
     return {"bytes": size, "size": size / theirs.size, "executed": ours.executed / theirs.executed}
+
+
+def code(seldag: Route, case: Case) -> Figures:
+    """The program prints what llc's build prints. Ratios are seldag/llc: lower is better."""
+    reference(case)  # A program that llc's build cannot run is not tried.
+    return beside_reference(case, build_and_run(case, seldag, 10 * case.program.seconds))
+
+
+def build_and_time(case: Case, route: Route) -> tuple[Outcome, Estimate]:
+    with tempfile.TemporaryDirectory() as folder:
+        program = route.build(case, Path(folder))
+        outcome, blocks = profile(case.target, program, 10 * case.program.seconds)
+        return outcome, estimate(case.target, program, blocks)
+
+
+def cycles(seldag: Route, case: Case) -> Figures:
+    """As `code`, with the estimated cycles on an in-order core, and the taken branches."""
+
+    def time_llc(out: Path) -> None:
+        out.write_text(json.dumps(asdict(build_and_time(case, LLVM)[1])))
+
+    reference(case)
+    outcome, ours = build_and_time(case, seldag)
+    figures = beside_reference(case, outcome)
+    key = digest(case.ir, case.target, case.level, HERE / "cycles.py", *sorted((HERE / "runtime").iterdir()))
+    theirs = Estimate(**json.loads(cached(f"cycles/{key}.json", time_llc).read_text()))
+    return figures | {"cycles": ours.cycles / theirs.cycles, "jumps": ours.jumps / theirs.jumps}
 
 
 def abi(seldag: Route, case: Case) -> Figures:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from checks import Case, Route, llc_output
-from toolchain import HERE, cached, digest, execute, link, plugin, run
+from toolchain import HERE, cached, digest, link, profile, run
 
 REMAINDER = "(constants and padding)"
 
@@ -31,13 +31,12 @@ LINE = re.compile(r"^ *([0-9a-f]+): ([0-9a-f ]+)\t(\S+)\t?(.*)", re.MULTILINE)
 FUNCTION = re.compile(r"^ *\d+: ([0-9a-f]+) +(\d+) FUNC +\S+ +\S+ +\d+ (\S+)$", re.MULTILINE)
 
 
-def profile(case: Case, program: Path) -> tuple[str, Counter[int]]:
+def count_runs(case: Case, program: Path) -> tuple[str, Counter[int]]:
     """What the program prints, and how often the instruction at each address runs."""
-    outcome = execute(case.target, program, 10 * case.program.seconds, "-plugin", plugin(HERE / "profile.c"))
+    outcome, blocks = profile(case.target, program, 10 * case.program.seconds)
     times: Counter[int] = Counter()
-    for line in program.with_name("profile").read_text().splitlines():
-        address, count = map(int, line.split())
-        times[address] += count
+    for block in blocks:
+        times.update(dict.fromkeys(block.addresses, block.runs))
     return outcome.output, times
 
 
@@ -67,7 +66,7 @@ def split(program: Path, times: Counter[int]) -> Listing:
 
 
 def measure(case: Case, program: Path, runs: bool) -> tuple[str, Listing]:
-    output, times = profile(case, program) if runs else ("", Counter())
+    output, times = count_runs(case, program) if runs else ("", Counter())
     return output, split(program, times)
 
 

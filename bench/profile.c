@@ -1,4 +1,5 @@
-/* A qemu plugin that writes lines of "ADDRESS TIMES" to the file `profile`. An address may be listed more than once. */
+/* A qemu plugin that writes a line "RUNS JUMPS ADDRESS..." to the file `profile` for each block that ran. JUMPS counts
+   the runs after which control did not fall through. An instruction may be in more than one block. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@ struct instruction;
 size_t qemu_plugin_tb_n_insns(const struct block *);
 struct instruction *qemu_plugin_tb_get_insn(const struct block *, size_t);
 uint64_t qemu_plugin_insn_vaddr(const struct instruction *);
+size_t qemu_plugin_insn_size(const struct instruction *);
 void qemu_plugin_register_vcpu_tb_exec_cb(struct block *, void (*)(unsigned, void *), int flags, void *);
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void (*)(uint64_t, struct block *));
 void qemu_plugin_register_atexit_cb(uint64_t id, void (*)(uint64_t, void *), void *);
@@ -16,18 +18,24 @@ int qemu_plugin_version = PLUGIN_VERSION;
 
 static struct record {
   struct record *next;
-  unsigned long long times;
+  unsigned long long runs, jumps, end;
   size_t length;
   unsigned long long addresses[];
-} *records;
+} *records, *previous;
 
-static void on_run(unsigned cpu, void *record) { ((struct record *)record)->times++; }
+static void on_run(unsigned cpu, void *data) {
+  struct record *record = data;
+  record->runs++;
+  if (previous && previous->end != record->addresses[0]) previous->jumps++;
+  previous = record;
+}
 
 static void on_translate(uint64_t id, struct block *block) {
   size_t length = qemu_plugin_tb_n_insns(block);
   struct record *record = malloc(sizeof *record + length * sizeof *record->addresses);
   if (!record) abort();
-  *record = (struct record){records, 0, length};
+  struct instruction *last = qemu_plugin_tb_get_insn(block, length - 1);
+  *record = (struct record){records, 0, 0, qemu_plugin_insn_vaddr(last) + qemu_plugin_insn_size(last), length};
   for (size_t at = 0; at < length; at++)
     record->addresses[at] = qemu_plugin_insn_vaddr(qemu_plugin_tb_get_insn(block, at));
   records = record;
@@ -37,8 +45,11 @@ static void on_translate(uint64_t id, struct block *block) {
 static void on_finish(uint64_t id, void *unused) {
   FILE *out = fopen("profile", "w");
   if (!out) abort();
-  for (struct record *record = records; record; record = record->next)
-    for (size_t at = 0; at < record->length; at++) fprintf(out, "%llu %llu\n", record->addresses[at], record->times);
+  for (struct record *record = records; record; record = record->next) {
+    fprintf(out, "%llu %llu", record->runs, record->jumps);
+    for (size_t at = 0; at < record->length; at++) fprintf(out, " %llu", record->addresses[at]);
+    fputc('\n', out);
+  }
   fclose(out);
 }
 

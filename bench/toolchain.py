@@ -184,3 +184,18 @@ def execute(target: Target, program: Path, seconds: int, *qemu_flags: str | Path
     writable = run(["llvm-size-22", program]).splitlines()[1].split()[1]
     executed = re.findall(r"executed=(\d+)", errors)[0]
     return Outcome(done.stdout.decode(errors="replace"), int(size), int(writable), int(executed))
+
+
+@dataclass(frozen=True)
+class Block:
+    """A straight run of instructions, as qemu divides the program."""
+
+    runs: int
+    jumps: int  # the runs after which control did not fall through
+    addresses: list[int]
+
+
+def profile(target: Target, program: Path, seconds: int) -> tuple[Outcome, list[Block]]:
+    outcome = execute(target, program, seconds, "-plugin", plugin(HERE / "profile.c"))
+    rows = (map(int, line.split()) for line in program.with_name("profile").read_text().splitlines())
+    return outcome, [Block(runs, jumps, addresses) for runs, jumps, *addresses in rows]

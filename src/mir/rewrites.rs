@@ -29,6 +29,7 @@ impl Rewrite {
 #[rustfmt::skip]
 const SHARED: &[Rewrite] = &[
     Rewrite::needed("isel", "receive_value", "takes a value from the register in which it arrives"),
+    Rewrite::optional("isel", "merge_globals", "one base reaches several variables"),
     Rewrite::optional("machine-cse", "share_computation", "an earlier instruction has computed the same"),
     Rewrite::optional("dead-code", "drop_dead_code", "nothing needs the result"),
     Rewrite::optional("hoist", "hoist_invariant", "the result is the same on every turn of the loop"),
@@ -39,12 +40,14 @@ const SHARED: &[Rewrite] = &[
     Rewrite::needed("regalloc", "reload", "gets a value back from the frame"),
     Rewrite::needed("regalloc", "copy", "the value is wanted in another register"),
     Rewrite::needed("regalloc", "rematerialize", "makes a constant or loads an argument again, which beats keeping it"),
+    Rewrite::optional("regalloc", "spare_registers", "the callee is known to leave some registers alone"),
     Rewrite::optional("clean-up", "drop_dead_write", "nothing reads the register"),
     Rewrite::optional("clean-up", "sink_past_branch", "only one way of the branch needs the result"),
     Rewrite::needed("frame", "address_slot", "reaches a slot of the frame, now that its offset is known"),
     Rewrite::needed("frame", "prologue", "makes the frame, and saves the caller's registers"),
     Rewrite::needed("frame", "epilogue", "restores the caller's registers, and gives up the frame"),
     Rewrite::optional("frame", "shrink_wrap", "some paths need no frame, so the prologue comes later"),
+    Rewrite::optional("frame", "share_slots", "variables that are never alive together take the same bytes"),
     Rewrite::optional("tail-merge", "thread_jumps", "a jump or a branch leads nowhere new"),
     Rewrite::optional("tail-merge", "merge_tails", "blocks that end alike share one ending"),
     Rewrite::optional("place-blocks", "invert_branch", "the other way falls through, or is the colder"),
