@@ -1,12 +1,13 @@
 ; -why-not blames the operand that differs, and lists no node that merely has the same operation.
 ; DEFINE: %{ask} = llc < %s -filetype=null 2>&1 -why-not
-; RUN: %{ask}=bclr -march=riscv32 -mattr=+zbs,+zbb | FileCheck %s -check-prefix=BCLR -implicit-check-not=': in '
+; RUN: %{ask}=bclr -march=riscv32 -mattr=+zbs,+zbb | FileCheck %s -check-prefix=BOTH -implicit-check-not=': in '
 ; RUN: %{ask}=bclr -march=xstg | FileCheck %s -check-prefix=BCLR -implicit-check-not=': in '
 ; RUN: %{ask}=bclr -march=xstg -trace-format=json | FileCheck %s -check-prefix=JSON -implicit-check-not='"finding"'
 ; RUN: %{ask}=bclr -march=xstg -filter-print-funcs=unrelated | FileCheck %s -check-prefix=ASKED
 ; RUN: %{ask}=bclri -march=riscv32 | FileCheck %s -check-prefix=WRONG -implicit-check-not='help: try'
 ; RUN: %{ask}=sh2add -march=riscv32 -mattr=+zba | FileCheck %s -check-prefix=ROW -implicit-check-not=': in '
 
+; BOTH: `bclr` is used in 2 places, and no near miss is known.
 ; BCLR: `bclr` is used in 1 place. The nearest miss:
 ; BCLR: in rotated: clear_bit ({{.*}}) needs `(xor (shl 1, n), -1)`, but finds (rotl -2, t{{[0-9]+}})
 ; BCLR: help: not_shifted_bit_to_rotl ({{.*}}) turns the one shape into the other

@@ -3,7 +3,7 @@
 use crate::dag::{Cond, Dag, Extension, NodeId, Op, OpSet, Product, Type};
 use crate::hooks::Context;
 use crate::mir::Goal;
-use crate::support::bits::low_mask;
+use crate::support::bits::{low_mask, odd_inverse};
 
 pub(super) const DIVISIONS: OpSet = OpSet::of(&[Op::UDiv, Op::URem, Op::SDiv, Op::SRem]);
 
@@ -31,6 +31,80 @@ pub(super) fn narrow_division(dag: &mut Dag, context: &Context, node: NodeId) ->
     Some(dag.resize(extension, ty, result))
 }
 
+/// The dividend and the divisor's magnitude, if `node` is a remainder that nothing wants but a test for zero, and a
+/// product can answer that.
+fn tested_remainder(dag: &Dag, context: &Context, node: NodeId) -> Option<(NodeId, u64)> {
+    let (op, ty, legality) = (dag[node].op, dag[node].ty, context.legality);
+    let (dividend, constant) = dag.operation_with_constant(op, node).filter(|_| matches!(op, Op::URem | Op::SRem))?;
+    let divisor = if op == Op::SRem { constant.unsigned_abs() } else { constant as u64 & ty.mask() };
+    let is_test = |user: NodeId| {
+        dag.operation_with_constant(Op::SetCc, user) == Some((node, 0)) && dag[user].cond().is_equality()
+    };
+    let suits = !ty.is_wide() && legality.supports(Op::Mul, legality.word) && context.goal != Goal::MinSize;
+    (suits && divisor.count_ones() > 1 && dag.has_one_use(node) && dag.users(node).all(is_test))
+        .then_some((dividend, divisor))
+}
+
+/// Multiplying by the inverse of the divisor's odd part takes its multiples to their quotients, which are the smallest
+/// numbers. A rotate then makes those large that lack the divisor's twos.
+pub(super) fn test_divisibility(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let remainder = dag.operand(node, 0);
+    let (dividend, divisor) = tested_remainder(dag, context, remainder)?;
+    let (ty, twos) = (dag[dividend].ty, divisor.trailing_zeros());
+    let (negative_multiples, last) = match dag[remainder].op {
+        Op::SRem => Some((ty.mask() >> 1) / divisor).map(|each_side| (each_side, 2 * each_side))?,
+        _ => (0, ty.mask() / divisor),
+    };
+    let product = dag.with_constant(Op::Mul, dividend, odd_inverse(divisor >> twos) as i64);
+    let mut rank = dag.with_constant(Op::Add, product, (negative_multiples << twos) as i64);
+    if twos > 0 {
+        rank = dag.with_constant(Op::Rotr, rank, twos);
+    }
+    let cond = if dag[node].cond() == Cond::Eq { Cond::Ult } else { Cond::Uge };
+    Some(dag.compare_with(dag[node].ty, rank, cond, last as i64 + 1))
+}
+
+/// Where the odd part of the divisor divides a word of ones, as that of 3, 10 or 60 does, a number of two words has the
+/// same remainder as their sum.
+pub(super) fn remainder_by_words(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let (ty, word) = (dag[node].ty, context.legality.word);
+    let (dividend, divisor) = dag.operation_with_constant(Op::URem, node)?;
+    let (twos, is_double) = (divisor.trailing_zeros(), ty.bits() == 2 * word.bits());
+    let odd = u64::try_from(divisor).ok()?.checked_shr(twos).filter(|&odd| odd > 1 && word.mask() % odd == 0)?;
+    if !is_double
+        || divisor as u64 > word.mask()
+        || context.goal != Goal::Speed
+        || tested_remainder(dag, context, node).is_some()
+    {
+        return None;
+    }
+    let shifted = dag.with_constant(Op::Srl, dividend, twos);
+    let upper = dag.with_constant(Op::Srl, shifted, word.bits());
+    let [lowest, low, high] = [dividend, shifted, upper].map(|value| dag.resize(Extension::Any, word, value));
+    let sum = dag.binary(Op::Add, low, high);
+    let carry = dag.compare(word, sum, Cond::Ult, low);
+    let folded = dag.binary(Op::Add, sum, carry);
+    let by_odd = dag.with_constant(Op::URem, folded, odd as i64);
+    let (raised, by_twos) =
+        (dag.with_constant(Op::Shl, by_odd, twos), dag.with_constant(Op::And, lowest, low_mask(twos) as i64));
+    let remainder = dag.binary(Op::Or, raised, by_twos);
+    Some(dag.resize(Extension::Zero, ty, remainder))
+}
+
+/// A remainder that would be a call of its own is found from the quotient, if the block has that anyway.
+pub(super) fn share_quotient(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let (op, ty, legality) = (dag[node].op, dag[node].ty, context.legality);
+    let ([dividend, divisor], division) = (dag.inputs(node), if op == Op::URem { Op::UDiv } else { Op::SDiv });
+    let quotient = dag.existing(division, dividend, divisor).filter(|_| dag[divisor].op != Op::Constant)?;
+    let comes_with_quotient = || context.target.library().gives_quotient_with_remainder();
+    let is_direct =
+        ty.bits() <= legality.word.bits() && (legality.supports(op, legality.word) || comes_with_quotient());
+    (!is_direct).then(|| {
+        let product = dag.binary(Op::Mul, quotient, divisor);
+        dag.binary(Op::Sub, dividend, product)
+    })
+}
+
 pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
     let (op, ty, legality) = (dag[node].op, dag[node].ty, context.legality);
     let (dividend, constant) = dag.operation_with_constant(op, node).filter(|_| !ty.is_wide())?;
@@ -40,7 +114,7 @@ pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId)
         Extension::Sign => &[Op::Mul, Op::MulHighSigned],
         _ => &[Op::Mul, Op::MulHighUnsigned],
     });
-    if divisor == 0 || divisor.is_power_of_two() {
+    if divisor == 0 || divisor.is_power_of_two() || tested_remainder(dag, context, node).is_some() {
         return None;
     } else if context.goal == Goal::MinSize {
         return dag.refuse(product, "the function is `minsize`, and a division is shorter");
@@ -110,16 +184,15 @@ impl Plan<'_> {
         [self.work, word].into_iter().find(holds).filter(|_| self.work.bits() <= word.bits())
     }
 
-    /// A high product made of several multiplications is long, though quicker than a call.
+    /// A high product that is made of several multiplications gains too little on a call to pay for its length.
     fn is_worthwhile(&self) -> bool {
         let Context { legality, goal, .. } = *self.context;
         let has = |op| legality.supports(op, legality.word);
         let has_high_product = has(Op::MulHighUnsigned) || self.work.bits() < legality.word.bits();
-        let is_for_speed = goal == Goal::Speed;
         if self.work.bits() > legality.word.bits() {
-            return is_for_speed && has_high_product;
+            return goal == Goal::Speed && has_high_product;
         }
-        has(Op::Mul) && (has_high_product || self.product_type().is_some() || is_for_speed && !has(Op::UDiv))
+        has(Op::Mul) && (has_high_product || self.product_type().is_some())
     }
 
     fn quotient(&self, dag: &mut Dag, dividend: NodeId) -> NodeId {

@@ -53,6 +53,13 @@ pub(super) fn float_identity(dag: &mut Dag, _: &Context, node: NodeId) -> Option
     is_neutral(second).then_some(first).or((op.commutes() && is_neutral(first)).then_some(second))
 }
 
+/// `-0.0 - x` is how a negation used to be written.
+pub(super) fn negate_by_subtracting(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
+    let [minuend, value] = dag.inputs(node);
+    let is_negative_zero = constant_bits(dag, minuend).is_some_and(|bits| bits == 1 << (dag[node].ty.bits() - 1));
+    is_negative_zero.then(|| dag.unary(Op::FNeg, value))
+}
+
 /// Spares an instruction the constant 2.
 pub(super) fn double_by_adding(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
     let (ty, [value, factor]) = (dag[node].ty, dag.inputs(node));

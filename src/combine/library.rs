@@ -18,6 +18,7 @@ fn shared_files() -> &'static [RuleFile] {
         "combine/rules/shifts",
         "combine/rules/extensions",
         "combine/rules/compares",
+        "combine/rules/counts",
         "combine/rules/rotates",
     ]
 }

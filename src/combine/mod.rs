@@ -1,5 +1,6 @@
 //! The combiner: applies rules to a DAG until none fits, and shrinks it by its demanded bits.
 
+mod access;
 mod bytes;
 mod demanded;
 mod division;
@@ -9,6 +10,7 @@ mod fuel;
 mod library;
 pub(crate) mod lint;
 mod loads;
+mod repeats;
 mod rewrite;
 mod stores;
 mod verify;
@@ -39,21 +41,28 @@ macro_rules! natives {
 }
 
 const NATIVES: &[Native] = natives! {
-    fold::fold_constants         in COMBINER at OpSet::PURE;
-    fold::constant_to_the_right  in COMBINER at fold::TURNABLE;
-    fold::constant_branch        in COMBINER at OpSet::of(&[Op::BrCond]);
-    floats::fold_float_constants in INITIAL  at floats::FOLDABLE;
-    floats::float_identity       in COMBINER at floats::WITH_IDENTITY;
-    floats::double_by_adding     in INITIAL  at OpSet::of(&[Op::FMul]);
-    floats::access_without_cast  in INITIAL  at OpSet::of(&[Op::Bitcast, Op::Store]);
-    loads::narrow_load           in COMBINER at loads::NARROWING;
-    loads::truncating_store      in COMBINER at OpSet::of(&[Op::Store]);
-    loads::store_loaded_piece    in COMBINER at OpSet::of(&[Op::Store]);
-    stores::merge_stores         in INITIAL  at OpSet::of(&[Op::Store]);
-    bytes::swap_bytes            in INITIAL  at OpSet::of(&[Op::Or]);
-    bytes::merge_loads           in INITIAL  at OpSet::of(&[Op::Or]);
-    division::narrow_division    in INITIAL  at division::DIVISIONS;
-    division::divide_by_constant in INITIAL  at division::DIVISIONS;
+    fold::fold_constants            in COMBINER at OpSet::PURE;
+    fold::constant_to_the_right     in COMBINER at fold::TURNABLE;
+    fold::constant_branch           in COMBINER at OpSet::of(&[Op::BrCond]);
+    floats::fold_float_constants    in INITIAL  at floats::FOLDABLE;
+    floats::float_identity          in COMBINER at floats::WITH_IDENTITY;
+    floats::negate_by_subtracting   in INITIAL  at OpSet::of(&[Op::FSub]);
+    floats::double_by_adding        in INITIAL  at OpSet::of(&[Op::FMul]);
+    floats::access_without_cast     in INITIAL  at OpSet::of(&[Op::Bitcast, Op::Store]);
+    loads::narrow_load              in COMBINER at loads::NARROWING;
+    loads::truncating_store         in COMBINER at OpSet::of(&[Op::Store]);
+    loads::store_loaded_piece       in COMBINER at OpSet::of(&[Op::Store]);
+    repeats::reuse_access           in COMBINER at OpSet::of(&[Op::Load]);
+    repeats::drop_idle_store        in COMBINER at OpSet::of(&[Op::Store]);
+    repeats::drop_overwritten_store in COMBINER at OpSet::of(&[Op::Store]);
+    stores::merge_stores            in INITIAL  at OpSet::of(&[Op::Store]);
+    bytes::swap_bytes               in INITIAL  at OpSet::of(&[Op::Or]);
+    bytes::merge_loads              in INITIAL  at OpSet::of(&[Op::Or]);
+    division::narrow_division       in INITIAL  at division::DIVISIONS;
+    division::test_divisibility     in INITIAL  at OpSet::of(&[Op::SetCc]);
+    division::remainder_by_words    in INITIAL  at OpSet::of(&[Op::URem]);
+    division::divide_by_constant    in INITIAL  at division::DIVISIONS;
+    division::share_quotient        in INITIAL  at OpSet::of(&[Op::URem, Op::SRem]);
 };
 
 /// For each operation, one bit for each of [`NATIVES`] that it is a root of.

@@ -3,44 +3,11 @@
 
 use smallvec::SmallVec;
 
+use super::access::Access;
 use super::bytes::{Byte, Run, is_single};
-use crate::dag::{Dag, Detail, Memory, NodeId, Op, Product, Type};
+use crate::dag::{Dag, NodeId, Op, Product, Type};
 use crate::hooks::Context;
 use crate::support::bits::{fits_signed, low_mask, sign_extend};
-
-/// How many effects back the other store may be.
-pub(super) const REACH: usize = 8;
-
-/// A plain load or store.
-#[derive(Clone, Copy)]
-struct Access {
-    node: NodeId,
-    base: NodeId,
-    offset: i64,
-    memory: Memory,
-}
-
-impl Access {
-    fn of(dag: &Dag, node: NodeId) -> Option<Self> {
-        let (Op::Load | Op::Store, Detail::Memory(memory)) = (dag[node].op, dag[node].detail) else { return None };
-        let (base, offset) = dag.base_and_offset(dag.operand(node, dag.operand_count(node) - 1));
-        // Far offsets could wrap round the address space and meet.
-        (memory.is_plain() && fits_signed(offset, 31)).then_some(Self { node, base, offset, memory })
-    }
-
-    fn end(self) -> i64 {
-        self.offset + i64::from(self.memory.bytes)
-    }
-
-    fn is_apart_from(self, other: Self, dag: &Dag) -> bool {
-        match [self.base, other.base].map(|base| dag[base].op) {
-            _ if self.base == other.base => self.end() <= other.offset || other.end() <= self.offset,
-            // Two symbols may be aliases, and the slots of arguments may lie over one another.
-            [Op::FrameIndex, Op::GlobalAddress] | [Op::GlobalAddress, Op::FrameIndex] => true,
-            _ => false,
-        }
-    }
-}
 
 /// The earlier store moves down to join `node`, so nothing in between may touch its bytes.
 pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
@@ -49,9 +16,8 @@ pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId) -> Op
         return None;
     }
     let later = Access::of(dag, node)?;
-    let (mut earlier, mut passed) = (later, SmallVec::<[Access; REACH]>::new());
-    while passed.len() < REACH {
-        earlier = Access::of(dag, dag.previous_effect(earlier.node))?;
+    let accesses: SmallVec<[_; 8]> = later.earlier(dag).collect();
+    for (distance, &earlier) in accesses.iter().enumerate() {
         let [low, high] = if earlier.offset < later.offset { [earlier, later] } else { [later, earlier] };
         let memory = low.memory.part(0, 2 * u32::from(bytes));
         if (earlier.base, earlier.memory.bytes, dag[earlier.node].op) == (later.base, bytes, Op::Store)
@@ -60,7 +26,7 @@ pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId) -> Op
             let product = Product::Access(Op::Store, memory);
             if !is_single(memory, context.legality) {
                 dag.refuse(product, "the merged store would be misaligned");
-            } else if !passed.iter().all(|access| access.is_apart_from(earlier, dag)) {
+            } else if !accesses[..distance].iter().all(|access| access.is_apart_from(earlier, dag)) {
                 dag.refuse(product, "an access between the two stores may touch the first one's bytes");
             } else if let Some(value) = join(dag, context, [low, high].map(|it| dag.operand(it.node, 0)), bytes.into())
             {
@@ -71,7 +37,6 @@ pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId) -> Op
                 dag.refuse(product, "the two values are neither cheap constants nor neighbouring pieces of one value");
             }
         }
-        passed.push(earlier);
     }
     None
 }

@@ -1,7 +1,8 @@
 //! `-verify-combines`: evaluates a node and its replacement on the same inputs, and compares them.
 //!
 //! The inputs are whatever lies too far below the node or cannot be evaluated. They get edge and random values that
-//! agree with their known bits. Memory holds random bytes, which every effect but a load changes.
+//! agree with their known bits. Memory holds random bytes, which the stores near the node overwrite and any other
+//! effect on memory changes.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::BuildHasher;
@@ -9,7 +10,8 @@ use std::hash::BuildHasher;
 use fastrand::Rng;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Rewrite, stores};
+use super::Rewrite;
+use super::access::effects_before;
 use crate::dag::evaluate::{Operation, sample};
 use crate::dag::{Dag, Detail, NodeId, Op, Type};
 use crate::rules::RuleSet;
@@ -22,11 +24,13 @@ const DEEPEST: u32 = 32;
 /// The most inputs that a report lists.
 const MOST_SHOWN: usize = 12;
 
-/// What a combine may change besides `node`: the accesses that lead up to a store. The last is `node` itself.
+/// What a combine may change or rely on besides `node`: the accesses that lead up to an access. The last is `node`.
 pub(super) fn surroundings(dag: &Dag, node: NodeId) -> Vec<NodeId> {
-    let chain = std::iter::successors(Some(node), |&effect| Some(dag.previous_effect(effect)));
-    let accesses = chain.take(stores::REACH + 1).take_while(|&effect| matches!(dag[effect].op, Op::Load | Op::Store));
-    let mut nodes = if dag[node].op == Op::Store { accesses.collect() } else { vec![node] };
+    let is_access = |&effect: &NodeId| matches!(dag[effect].op, Op::Load | Op::Store);
+    let mut nodes = vec![node];
+    if is_access(&node) {
+        nodes.extend(effects_before(dag, node).take_while(is_access));
+    }
     nodes.reverse();
     nodes
 }
@@ -35,11 +39,17 @@ pub(super) fn surroundings(dag: &Dag, node: NodeId) -> Vec<NodeId> {
 #[cold]
 pub(super) fn check(dag: &Dag, rules: &RuleSet, rewrite: &Rewrite, before: &[NodeId], demanded: u64) -> Result<()> {
     let (&node, earlier) = before.split_last().expect("a rewrite replaces a node");
-    let after: Vec<_> = earlier.iter().copied().filter(|&it| dag.is_live(it)).chain([rewrite.replacement]).collect();
+    let replacement = Some(rewrite.replacement).filter(|&it| it != Dag::ENTRY);
+    let after: Vec<_> = earlier.iter().copied().filter(|&it| dag.is_live(it)).chain(replacement).collect();
     // A float and its bits are unrelated inputs here.
     let stores_float = |node: NodeId| dag[node].op == Op::Store && dag[dag.operand(node, 0)].ty.is_float();
-    let is_comparable = stores_float(node) == stores_float(rewrite.replacement);
-    let Some(cone) = Cone::new(dag, before, rewrite.replacement).filter(|_| is_comparable) else { return Ok(()) };
+    let is_comparable = match replacement {
+        Some(replacement) => stores_float(node) == stores_float(replacement),
+        None => matches!(dag[dag.operand(node, 0)].ty, Type::Int(..=64)),
+    };
+    let Some(cone) = Cone::new(dag, before, replacement.unwrap_or(node)).filter(|_| is_comparable) else {
+        return Ok(());
+    };
     let compared = demanded & low_mask(fixed_bits(dag, node));
     for seed in 0..TRIALS {
         let Some(trial) = cone.evaluate(seed) else { continue };
@@ -96,15 +106,15 @@ struct Cone<'a> {
     inputs: FxHashSet<NodeId>,
     /// The nodes of the old side, whose known bits a combine may rely on.
     old: FxHashSet<NodeId>,
-    /// For each load, the last effect before it that may write.
-    writers: FxHashMap<NodeId, NodeId>,
+    /// The node that is rewritten, after its surroundings.
+    before: &'a [NodeId],
     /// Values near these are the likeliest to show a fault.
     constants: Vec<u64>,
 }
 
 impl<'a> Cone<'a> {
     /// `None` if the rewrite involves floats or wide integers in a way that cannot be followed.
-    fn new(dag: &'a Dag, before: &[NodeId], replacement: NodeId) -> Option<Self> {
+    fn new(dag: &'a Dag, before: &'a [NodeId], replacement: NodeId) -> Option<Self> {
         let (mut old, mut inputs): (FxHashSet<_>, _) = (before.iter().copied().collect(), FxHashSet::default());
         let mut queue: VecDeque<_> = before.iter().map(|&node| (node, 0)).collect();
         while let Some((node, depth)) = queue.pop_front() {
@@ -116,7 +126,7 @@ impl<'a> Cone<'a> {
         }
 
         let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut stack: Vec<_> = before.iter().chain([&replacement]).map(|&node| (node, false)).collect();
+        let mut stack: Vec<_> = before.iter().chain([&replacement]).rev().map(|&node| (node, false)).collect();
         while let Some((node, is_ready)) = stack.pop() {
             if is_ready {
                 order.push(node);
@@ -129,26 +139,21 @@ impl<'a> Cone<'a> {
             }
         }
 
-        let writer = |load: NodeId| {
-            let mut chain = std::iter::successors(Some(load), |&effect| Some(dag.previous_effect(effect)));
-            Some((load, chain.find(|&effect| dag[effect].op != Op::Load)?))
-        };
-        let writers = order.iter().copied().filter(|&node| dag[node].op == Op::Load).filter_map(writer).collect();
         let constants = order.iter().filter_map(|&node| dag.unsigned_value(node)).collect();
-        (!inputs.contains(before.last()?)).then_some(Self { dag, order, inputs, old, writers, constants })
+        (!inputs.contains(before.last()?)).then_some(Self { dag, order, inputs, old, before, constants })
     }
 
     /// `None` if the values contradict what is known of some node.
     fn evaluate(&self, seed: u64) -> Option<Trial<'a>> {
         let (dag, mut random) = (self.dag, Rng::with_seed(seed));
-        let mut values = FxHashMap::<NodeId, Option<u64>>::default();
+        let mut values = Values::default();
         for &node in &self.order {
             let (op, ty, known) = (dag[node].op, dag[node].ty, dag[node].known);
             let value = match op {
                 _ if self.inputs.contains(&node) => Some(self.choose(node, &mut random)),
                 Op::Store | Op::Br | Op::BrCond => continue,
                 Op::Constant => dag.unsigned_value(node),
-                Op::Load => values[&dag.operand(node, 0)].map(|address| self.load(node, address, seed)),
+                Op::Load => values[&dag.operand(node, 0)].and_then(|address| self.load(node, address, &values, seed)),
                 Op::BuildPair => dag
                     .operands(node)
                     .try_rfold(0u64, |high, piece| Some(high.unbounded_shl(dag[piece].ty.bits()) | values[&piece]?)),
@@ -163,7 +168,7 @@ impl<'a> Cone<'a> {
             }
             values.insert(node, value);
         }
-        Some(Trial { dag, values })
+        Some(Trial { dag, values, writer: self.history(self.before[0]).1, seed })
     }
 
     fn choose(&self, input: NodeId, random: &mut Rng) -> u64 {
@@ -178,27 +183,60 @@ impl<'a> Cone<'a> {
         value & low_mask(width)
     }
 
-    fn load(&self, load: NodeId, address: u64, seed: u64) -> u64 {
-        let (memory, pointer) = (self.dag[load].memory(), self.dag[self.dag.operand(load, 0)].ty);
-        let byte = |index: u64| {
-            let place = (address.wrapping_add(index) & pointer.mask(), self.writers[&load], seed);
-            let mut random = Rng::with_seed(FxBuildHasher.hash_one(place));
-            // Some trials have small bytes only, which loads with a known range need.
-            (if seed.is_multiple_of(4) { random.u64(..4) / 3 } else { sample(&mut random, 8) }) << (8 * index)
+    /// The stores among the surroundings that come before `node`, the nearest first, and then the last effect that
+    /// may write.
+    fn history(&self, node: NodeId) -> (Vec<NodeId>, NodeId) {
+        let (dag, mut stores, mut effect) = (self.dag, Vec::new(), node);
+        while dag[effect].op.is_chained() && effect != Dag::ENTRY {
+            effect = dag.previous_effect(effect);
+            match dag[effect].op {
+                Op::Store if self.before.contains(&effect) => stores.push(effect),
+                Op::Load | Op::CopyToReg => {}
+                _ => break,
+            }
+        }
+        (stores, effect)
+    }
+
+    fn load(&self, load: NodeId, address: u64, values: &Values, seed: u64) -> Option<u64> {
+        let (dag, memory, (stores, writer)) = (self.dag, self.dag[load].memory(), self.history(load));
+        let pointer = dag[dag.operand(load, 0)].ty;
+        let byte = |address: u64| {
+            for &store in &stores {
+                let [value, start] = dag.inputs(store).map(|operand| values.get(&operand).copied().flatten());
+                let index = address.wrapping_sub(start?) & pointer.mask();
+                if index < dag[store].memory().bytes.into() {
+                    return Some(value?.rotate_right(8 * index as u32) as u8);
+                }
+            }
+            Some(byte_left_by(writer, address, seed))
         };
-        let bits = (0..memory.bytes.into()).map(byte).sum();
-        (if memory.sign_extends { sign_extend(bits, memory.bits()) as u64 } else { bits }) & self.dag[load].ty.mask()
+        let bytes = (0..memory.bytes.into()).map(|index| byte(address.wrapping_add(index) & pointer.mask()));
+        let bits = bytes.rev().try_fold(0, |high, byte| Some(high << 8 | u64::from(byte?)))?;
+        Some((if memory.sign_extends { sign_extend(bits, memory.bits()) as u64 } else { bits }) & dag[load].ty.mask())
     }
 }
 
+/// What is in memory after an effect that is not followed in detail.
+fn byte_left_by(writer: NodeId, address: u64, seed: u64) -> u8 {
+    let mut random = Rng::with_seed(FxBuildHasher.hash_one((address, writer, seed)));
+    // Some trials have small bytes only, which loads with a known range need.
+    (if seed.is_multiple_of(4) { random.u64(..4) / 3 } else { sample(&mut random, 8) }) as u8
+}
+
+/// `None` is poison.
+type Values = FxHashMap<NodeId, Option<u64>>;
+
 struct Trial<'a> {
     dag: &'a Dag,
-    /// `None` is poison.
-    values: FxHashMap<NodeId, Option<u64>>,
+    values: Values,
+    /// The last effect before the surroundings that may write.
+    writer: NodeId,
+    seed: u64,
 }
 
 impl Trial<'_> {
-    /// The stored bytes that the loads among `observers` read, then those that `accesses` leave in memory.
+    /// The stored bytes that the loads among `observers` read, then those that `accesses` change in memory.
     /// `None` if any address or stored value is poison.
     fn traffic(&self, accesses: &[NodeId], observers: &[NodeId]) -> Option<Vec<(u64, u8)>> {
         let (dag, mut memory, mut seen) = (self.dag, BTreeMap::new(), Vec::new());
@@ -213,6 +251,7 @@ impl Trial<'_> {
                 }
             }
         }
+        memory.retain(|&address, byte| *byte != byte_left_by(self.writer, address, self.seed));
         Some(seen.into_iter().chain(memory).collect())
     }
 

@@ -84,6 +84,9 @@ impl std::ops::Index<NodeId> for Dag {
 }
 
 impl Dag {
+    /// The start of the chain. An effect that is replaced by it just goes.
+    pub(crate) const ENTRY: NodeId = ENTRY;
+
     /// Says, for `-why-not`, why a combine in Rust leaves a node that it nearly applies to. `reason` is a clause.
     pub(crate) fn refuse(&mut self, product: Product, reason: &'static str) -> Option<NodeId> {
         self.refusal = Some((product, reason));
@@ -224,6 +227,12 @@ impl Dag {
             [left, right] => self.pure(hash, op, ty, [left, right], detail),
             _ => self.pure(hash, op, ty, operands, detail),
         }
+    }
+
+    /// The node for an operation on two values, if the block has it.
+    pub(crate) fn existing(&self, op: Op, left: NodeId, right: NodeId) -> Option<NodeId> {
+        let (ty, operands) = (self[left].ty, [left, right]);
+        self.find(hash_of(op, ty, &operands, Detail::None), op, ty, &operands, Detail::None)
     }
 
     #[inline(never)]

@@ -1,18 +1,19 @@
 //! A target with its rules, as the stages see it while they work on one function.
 
-use super::{Legality, Target};
+use super::{Absorbed, Legality, Target};
 use crate::dag::{Op, Type};
 use crate::mc::{Spellings, Symbols};
 use crate::mir::{self, Function, Goal};
 use crate::rules::{Advisor, Dialect, Holder, Matcher, Question, RuleSet};
 
 /// What every target answers when a rule asks `target.NAME(...)`, with the number of arguments.
-const QUESTIONS: [(&str, usize); 5] = [
+const QUESTIONS: [(&str, usize); 6] = [
     ("supports", 2),
     ("should_form_rotate", 1),
     ("is_cheap_immediate", 2),
     ("prefers_sign_extension", 0),
     ("scales_operands", 0),
+    ("chains_comparisons", 0),
 ];
 
 #[derive(Clone, Copy)]
@@ -77,6 +78,7 @@ impl Advisor for Context<'_> {
             "is_cheap_immediate" => self.target.is_cheap_immediate(op(), dag[node].ty.bits(), arguments[1]),
             "prefers_sign_extension" => self.legality.prefers_sign_extension,
             "scales_operands" => self.target.scales_operands(),
+            "chains_comparisons" => self.target.absorbs(Op::And, Absorbed::Comparison),
             _ => return self.target.answer(question),
         })
     }

@@ -63,6 +63,10 @@ impl Library {
         replacement.map_or((standard, Answer::Same), |&(_, name, answer)| (name, answer))
     }
 
+    pub(crate) fn gives_quotient_with_remainder(&self) -> bool {
+        self.replacements.iter().any(|row| row.2 == Answer::Second)
+    }
+
     /// The routine for a transfer between addresses with this alignment. `clears` tells that it stores only zeros.
     pub(crate) fn transfer(&self, standard: &'static str, align: u64, clears: bool) -> Transfer {
         let suits = |it: &Transfer| it.standard == standard && it.align <= align && (clears || !it.clears);

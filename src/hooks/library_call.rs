@@ -20,6 +20,17 @@ pub(crate) struct LibraryCall<'a> {
 impl LibraryCall<'_> {
     /// Adds the call to `dag`, and gives its result.
     pub(crate) fn make(self, dag: &mut Dag, context: &Context, frame: &mut Frame) -> NodeId {
+        self.make_with_quotient(dag, context, frame, false).0
+    }
+
+    /// The same, and if it `is_wanted`, the quotient that a routine gives before its remainder.
+    pub(crate) fn make_with_quotient(
+        self,
+        dag: &mut Dag,
+        context: &Context,
+        frame: &mut Frame,
+        is_wanted: bool,
+    ) -> (NodeId, Option<NodeId>) {
         let Context { target, legality, symbols, .. } = context;
         let (name, answer) = target.library().routine(self.name);
         let callee = Detail::Symbol(Address { symbol: symbols.intern(name), reach: Reach::Direct, align_log2: 0 });
@@ -49,20 +60,20 @@ impl LibraryCall<'_> {
         }
         let called = caller.finish(dag, if self.is_pure && !needs_memory { Op::PureCall } else { Op::Call });
 
-        let result = match area {
-            Some(area) => {
-                let bytes = dag.load(Type::int(8 * size), area, Memory::new(size, align.into()));
-                dag.resize(Extension::Any, self.result.as_int(), bytes)
-            }
-            None => {
-                let pieces = called.result(dag, wanted);
-                dag.join(
-                    &pieces,
-                    if self.result == Type::I32 { extension(Type::I32) } else { Extension::Any },
-                    self.result,
-                )
-            }
+        let mut take = |position| {
+            let result = match area {
+                Some(area) => {
+                    let bytes = dag.load(Type::int(8 * size), area, Memory::new(size, align.into()));
+                    dag.resize(Extension::Any, self.result.as_int(), bytes)
+                }
+                None => {
+                    let pieces = called.result(dag, position);
+                    let filling = if self.result == Type::I32 { extension(Type::I32) } else { Extension::Any };
+                    dag.join(&pieces, filling, self.result)
+                }
+            };
+            dag.bitcast(self.result, result)
         };
-        dag.bitcast(self.result, result)
+        (take(wanted), (is_wanted && answer == Answer::Second).then(|| take(0)))
     }
 }

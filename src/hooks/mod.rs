@@ -23,7 +23,7 @@ mod variadic;
 pub(crate) use branches::Branches;
 pub(crate) use caller::{Caller, temporary};
 pub(crate) use calls::{Calls, Carried, Element, Handler, Passing, Placement, Places, Scalar, Signature, Taken};
-pub(crate) use combining::Combining;
+pub(crate) use combining::{Absorbed, Combining};
 pub(crate) use context::{Context, dialect, legality};
 pub(crate) use costs::{CopyBatch, Cost, Costs};
 pub(crate) use emission::{Emission, Emitted, SharedStep, Stream, TableFormat, UnwindIndex};

@@ -12,6 +12,10 @@ impl Splitter<'_> {
         let spare = count * part.bits() - ty.bits();
         let extension = match op {
             Op::SetCc => return self.compare(node),
+            // The masks are smaller before the value has moved to the top of a register.
+            Op::Bitreverse if matches!(ty.bits(), 8 | 16) && !self.context.legality.supports(op, part) => {
+                return self.expand(node);
+            }
             Op::Add | Op::Sub | Op::Mul | Op::Cttz | Op::Bswap | Op::Bitreverse => Extension::Any,
             Op::UDiv | Op::URem | Op::Ctlz | Op::Ctpop => Extension::Zero,
             Op::SDiv | Op::SRem => Extension::Sign,

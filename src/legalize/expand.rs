@@ -2,6 +2,7 @@
 
 use crate::dag::{Cond, Dag, Extension, NodeId, Op, Type};
 use crate::hooks::Context;
+use crate::support::bits::low_mask;
 
 /// The most shifts and additions that are cheaper than a call to multiply.
 const MOST_TERMS: usize = 4;
@@ -49,6 +50,7 @@ pub(super) fn expand(dag: &mut Dag, context: &Context, node: NodeId) -> NodeId {
             let reversed = dag.unary(Op::Bitreverse, first);
             dag.unary(Op::Ctlz, reversed)
         }
+        Op::Cttz if has(Op::Mul) && !has(Op::Ctpop) => trailing_zeros(dag, first),
         Op::Cttz => {
             let (less, others) = (dag.with_constant(Op::Add, first, -1), dag.not(first));
             let below = dag.binary(Op::And, less, others);
@@ -57,7 +59,8 @@ pub(super) fn expand(dag: &mut Dag, context: &Context, node: NodeId) -> NodeId {
         Op::Ctpop => population_count(dag, first, has(Op::Mul)),
         Op::Bswap => swap_bytes(dag, first),
         Op::Bitreverse => {
-            [4, 2, 1].into_iter().fold(dag.unary(Op::Bswap, first), |value, bits| swap_neighbours(dag, value, bits))
+            let bytes = if ty.bits() == 8 { first } else { dag.unary(Op::Bswap, first) };
+            [4, 2, 1].into_iter().fold(bytes, |value, bits| swap_neighbours(dag, value, bits))
         }
         _ => unreachable!("`{}` of type {ty} has no expansion", op.name()),
     }
@@ -166,6 +169,31 @@ fn leading_zeros(dag: &mut Dag, value: NodeId) -> NodeId {
     dag.unary(Op::Ctpop, above)
 }
 
+/// A product counts the nibbles below the lowest bit that is set, and that bit is then 1, 2, 4 or 8 in its own.
+fn trailing_zeros(dag: &mut Dag, value: NodeId) -> NodeId {
+    let width = dag[value].ty.bits();
+    let negated = dag.negate(value);
+    let lowest = dag.binary(Op::And, value, negated);
+    let below = dag.with_constant(Op::Add, lowest, -1);
+    let tops = dag.with_constant(Op::Srl, below, 3);
+    // Sixteen nibbles are more than one nibble can count, so the last of those is added apart.
+    let each_nibble = (u64::MAX / 15) as i64;
+    let marks = dag.with_constant(Op::And, tops, each_nibble & low_mask(60) as i64);
+    let sums = dag.with_constant(Op::Mul, marks, each_nibble);
+    let nibbles = dag.with_constant(Op::Srl, sums, width - 4);
+    let mut start = dag.with_constant(Op::Shl, nibbles, 2);
+    let amount = dag.with_constant(Op::And, start, width - 1);
+    if width == 64 {
+        let is_zero = dag.with_constant(Op::Srl, below, 63);
+        let last = dag.with_constant(Op::Shl, is_zero, 2);
+        start = dag.binary(Op::Add, start, last);
+    }
+    let bit = dag.binary(Op::Srl, lowest, amount);
+    let [half, eighth] = [1, 3].map(|bits| dag.with_constant(Op::Srl, bit, bits));
+    let within = dag.binary(Op::Sub, half, eighth);
+    dag.binary(Op::Add, start, within)
+}
+
 /// The mask of the lower of every two neighbouring groups of `bits` bits: `0x5555...` for 1.
 fn lower_groups(bits: u32) -> i64 {
     (u64::MAX / ((1 << bits) + 1)) as i64
@@ -186,26 +214,30 @@ fn swap_bytes(dag: &mut Dag, value: NodeId) -> NodeId {
 }
 
 fn population_count(dag: &mut Dag, value: NodeId, can_multiply: bool) -> NodeId {
-    let width = dag[value].ty.bits();
+    // A narrow value needs fewer steps, and smaller masks.
+    let width = dag[value].known.significant_bits().next_power_of_two().max(8);
+    let keep_lower =
+        |dag: &mut Dag, value, bits| dag.with_constant(Op::And, value, lower_groups(bits) & low_mask(width) as i64);
     let upper = |dag: &mut Dag, value, bits| {
         let shifted = dag.with_constant(Op::Srl, value, bits);
-        dag.with_constant(Op::And, shifted, lower_groups(bits))
+        keep_lower(dag, shifted, bits)
     };
-    let fold = |dag: &mut Dag, value, op, bits: u32| {
-        let shifted = dag.with_constant(op, value, bits);
+    let fold = |dag: &mut Dag, value, bits: u32| {
+        let shifted = dag.with_constant(Op::Srl, value, bits);
         dag.binary(Op::Add, value, shifted)
     };
     let odd = upper(dag, value, 1);
     let pairs = dag.binary(Op::Sub, value, odd);
-    let (lower, upper) = (dag.with_constant(Op::And, pairs, lower_groups(2)), upper(dag, pairs, 2));
+    let (lower, upper) = (keep_lower(dag, pairs, 2), upper(dag, pairs, 2));
     let nibbles = dag.binary(Op::Add, lower, upper);
-    let bytes = fold(dag, nibbles, Op::Srl, 4);
-    let bytes = dag.with_constant(Op::And, bytes, lower_groups(4));
-    let sum = match can_multiply {
-        true => dag.with_constant(Op::Mul, bytes, (u64::MAX / 255) as i64),
-        false => (3..width.ilog2()).fold(bytes, |sum, power| fold(dag, sum, Op::Shl, 1 << power)),
-    };
-    dag.with_constant(Op::Srl, sum, width - 8)
+    let bytes = fold(dag, nibbles, 4);
+    let bytes = keep_lower(dag, bytes, 4);
+    if can_multiply && width > 16 {
+        let sum = dag.with_constant(Op::Mul, bytes, (u64::MAX / 255) as i64);
+        return dag.with_constant(Op::Srl, sum, dag[value].ty.bits() - 8);
+    }
+    let sum = (3..width.ilog2()).fold(bytes, |sum, power| fold(dag, sum, 1 << power));
+    dag.with_constant(Op::And, sum, 2 * width - 1)
 }
 
 /// A product with a constant that is a short sum or difference of powers of two.

@@ -11,6 +11,28 @@ pub(super) fn integer_mode(ty: Type) -> &'static str {
 
 /// Does `op` on numbers of one word or two. A shift's amount has only one.
 pub(super) fn call(dag: &mut Dag, context: &Context, frame: &mut Frame, op: Op, operands: [NodeId; 2]) -> NodeId {
+    let (result, name) = (dag[operands[0]].ty, &routine_for(op, dag[operands[0]].ty));
+    LibraryCall { name, arguments: &operands, result, is_pure: true }.make(dag, context, frame)
+}
+
+/// If the block wants both the quotient and the remainder of `node`'s words, and one call gives them, replaces the other
+/// one and returns `node`'s.
+pub(super) fn divide_once(dag: &mut Dag, context: &Context, frame: &mut Frame, node: NodeId) -> Option<NodeId> {
+    let (op, result, operands @ [dividend, divisor]) = (dag[node].op, dag[node].ty, dag.inputs(node));
+    let [division, remainder] =
+        if matches!(op, Op::UDiv | Op::URem) { [Op::UDiv, Op::URem] } else { [Op::SDiv, Op::SRem] };
+    let other = dag.existing(if op == division { remainder } else { division }, dividend, divisor)?;
+    if result != context.legality.word || !context.target.library().gives_quotient_with_remainder() {
+        return None;
+    }
+    let call = LibraryCall { name: &routine_for(remainder, result), arguments: &operands, result, is_pure: true };
+    let (rest, quotient) = call.make_with_quotient(dag, context, frame, true);
+    let (own, others) = if op == division { (quotient?, rest) } else { (rest, quotient?) };
+    dag.replace(other, others);
+    Some(own)
+}
+
+fn routine_for(op: Op, ty: Type) -> String {
     let stem = match op {
         Op::Mul => "mul",
         Op::UDiv => "udiv",
@@ -22,7 +44,5 @@ pub(super) fn call(dag: &mut Dag, context: &Context, frame: &mut Frame, op: Op, 
         Op::Sra => "ashr",
         _ => unreachable!("no routine does `{}`", op.name()),
     };
-    let result = dag[operands[0]].ty;
-    let name = &format!("__{stem}{}3", integer_mode(result));
-    LibraryCall { name, arguments: &operands, result, is_pure: true }.make(dag, context, frame)
+    format!("__{stem}{}3", integer_mode(ty))
 }

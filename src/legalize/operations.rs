@@ -42,6 +42,11 @@ fn legalize(dag: &mut Dag, context: &Context, frame: &mut Frame, node: NodeId) -
             Some(product) => return product,
             None => Extension::Any,
         },
+        Op::UDiv | Op::URem | Op::SDiv | Op::SRem
+            if let Some(own) = library::divide_once(dag, context, frame, node) =>
+        {
+            return own;
+        }
         Op::UDiv | Op::URem => Extension::Zero,
         Op::SDiv | Op::SRem => Extension::Sign,
         _ => return expand::expand(dag, context, node),

@@ -2,8 +2,9 @@
 
 use super::plan::connective;
 use super::{Builder, Nodes, Routine, one};
-use crate::dag::{Cond, Extension, NodeId, Op};
+use crate::dag::{Cond, Extension, Known, NodeId, Op};
 use crate::ir::{self, BinaryOp, CastOp, Flags, GepIndex, Inst, IntPredicate, Operand, ValueId};
+use crate::support::bits::odd_inverse;
 use crate::support::diagnostic::{Result, Span};
 
 impl Builder<'_, '_> {
@@ -16,7 +17,15 @@ impl Builder<'_, '_> {
                 let (here, size) = (Span::at(self.body[value].offset), self.module.types.size(ty));
                 one(self.alloca(value, size, count, align).map_err(|problem| problem.moved_to(here))?)
             }
-            Inst::Load { address, access, range } => self.load(*ty, address, access, range)?,
+            Inst::Load { address, access, range } => {
+                let nodes = self.load(*ty, address, access, range)?;
+                // Only a store of an `i1` can have written it, and that clears the other bits.
+                if *ty == ir::Type::BOOL && self.dag[nodes[0]].op == Op::Truncate {
+                    self.dag.assume(self.dag.operand(nodes[0], 0), Known::at_most(8, 1));
+                }
+                nodes
+            }
+            Inst::Store { value, address, access } if self.copy_vector(value, address, access)? => return Ok(()),
             Inst::Store { value, address, access } => return self.store(value, address, access),
             Inst::AtomicRmw { op, address, value, access } => one(self.read_modify_write(op, address, value, access)?),
             Inst::CmpXchg { address, expected, new, access, failure } => {
@@ -166,9 +175,8 @@ impl Builder<'_, '_> {
         {
             // With no remainder, dividing by an odd number is multiplying by its inverse modulo 2^64.
             let (twos, odd) = (divisor.trailing_zeros(), divisor >> divisor.trailing_zeros());
-            let inverse = (0..5).fold(odd, |guess, _| guess.wrapping_mul(2i64.wrapping_sub(odd.wrapping_mul(guess))));
             let halved = self.dag.with_constant(if op == Op::SDiv { Op::Sra } else { Op::Srl }, dividend, twos);
-            return Ok(self.dag.with_constant(Op::Mul, halved, inverse));
+            return Ok(self.dag.with_constant(Op::Mul, halved, odd_inverse(odd as u64) as i64));
         }
         if ty.bits() <= 2 * self.word.bits() {
             return Ok(self.dag.binary(op, dividend, divisor));

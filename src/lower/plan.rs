@@ -1,12 +1,12 @@
 //! Decides, before any DAG is built, which values cross from one block to another and in what form.
 //!
-//! Selection sees one block at a time. So an address or a comparison that its users could fold into themselves is
-//! deferred: it is computed again in each block that uses it, and its operands cross instead.
+//! Selection sees one block at a time. So an address, a comparison or a mask that its users could fold into themselves
+//! is deferred: it is computed again in each block that uses it, and its operands cross instead.
 
 use std::ops::{Index, Range};
 
 use crate::dag::{Extension, Op};
-use crate::hooks::Context;
+use crate::hooks::{Absorbed, Context};
 use crate::ir::{
     self, BinaryOp, BlockId, Body, CastOp, FunctionFlags, Inst, IntPredicate, Module, Operand, ParamFlags, TailCall,
     Type, ValueId,
@@ -33,12 +33,16 @@ pub(super) struct Plan {
 #[derive(Clone, Copy, Default)]
 pub(super) struct ValuePlan {
     pub(super) uses: u32,
-    /// The uses as an address or a condition.
+    /// The uses as an address, as a condition, or by an instruction that can do its work too.
     foldable_uses: u32,
+    /// One bit for each size in bytes, up to 128, of an access at this address.
+    access_sizes: u8,
     pub(super) is_deferred: bool,
     /// It is an `and` or an `or` that becomes control flow.
     pub(super) is_split: bool,
     pub(super) is_exported: bool,
+    /// Something wants more of it than a first member, such as a sum without its overflow flag, in another block.
+    pub(super) is_wanted_whole: bool,
     /// The length of the chain of deferred values that ends here.
     depth: u8,
     /// How many users would like it extended with zeros, and with its sign.
@@ -164,8 +168,18 @@ impl Planner<'_> {
             }
         });
         let foldable = match *inst {
-            Inst::Load { address, .. } | Inst::Store { address, .. } => address,
-            Inst::Gep { base, indices, .. } if indices.is_empty() => base,
+            Inst::Load { address, .. } => self.note_access(address, self.body[user].ty),
+            Inst::Store { address, value, .. } => self.note_access(address, self.body.type_of(self.module, value)),
+            Inst::Gep { base, indices, .. } if indices.is_empty() => self.note_access(base, Type::Int(8)),
+            Inst::Binary { op: BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, rhs, .. }
+                if self.is_amount_mask(rhs) =>
+            {
+                rhs
+            }
+            Inst::Binary { op: op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), lhs, rhs, .. } => {
+                let Some(operand) = self.absorbed_operand(op, [lhs, rhs]) else { return };
+                operand
+            }
             Inst::Branch { condition, .. } | Inst::Select { condition, .. } => condition,
             Inst::ICmp { lhs: lhs @ Operand::Local(value), rhs, .. } if rhs.unsigned() == Some(0) => {
                 if !matches!(self.body[value].inst, Inst::Binary { .. }) || value.0 + 1 != user.0 {
@@ -178,6 +192,57 @@ impl Planner<'_> {
         if let Operand::Local(value) = foldable {
             self.values[value].foldable_uses += 1;
         }
+    }
+
+    #[inline(always)]
+    fn note_access(&mut self, address: Operand, ty: Type) -> Operand {
+        if let Operand::Local(value) = address {
+            let bytes = if ty.is_scalar() { self.module.types.bits(ty) / 8 } else { 1 };
+            self.values[value].access_sizes |= if bytes.is_power_of_two() && bytes <= 128 { bytes as u8 } else { 1 };
+        }
+        address
+    }
+
+    /// The operands of `operand`, if it is `wanted` on integers that one register holds.
+    #[inline(always)]
+    fn operands_of(&self, wanted: BinaryOp, operand: Operand) -> Option<[Operand; 2]> {
+        let Operand::Local(value) = operand else { return None };
+        match (&self.body[value].inst, self.body[value].ty) {
+            (&Inst::Binary { op, lhs, rhs, .. }, Type::Int(bits @ 2..)) if op == wanted => {
+                (bits <= self.context.legality.word.bits()).then_some([lhs, rhs])
+            }
+            _ => None,
+        }
+    }
+
+    fn is_amount_mask(&self, amount: Operand) -> bool {
+        let is_whole = |mask| matches!(mask, Operand::Int { bits: bits @ (32 | 64), .. } if mask.unsigned() == Some((bits - 1).into()));
+        self.operands_of(BinaryOp::And, amount).is_some_and(|[_, mask]| is_whole(mask))
+            && self.context.target.absorbs(Op::Shl, Absorbed::AmountMask)
+    }
+
+    /// The operand of a bitwise operation that is a complement or a single bit, if one instruction does both.
+    fn absorbed_operand(&self, op: BinaryOp, operands: [Operand; 2]) -> Option<Operand> {
+        let (target, is_and) = (self.context.target, op == BinaryOp::And);
+        let op = if is_and {
+            Op::And
+        } else if op == BinaryOp::Or {
+            Op::Or
+        } else {
+            Op::Xor
+        };
+        let is_bit = |operand| {
+            self.operands_of(BinaryOp::Shl, operand).is_some_and(|[one, _]| one.unsigned() == Some(1))
+                && target.absorbs(op, Absorbed::Bit)
+        };
+        let is_absorbed = |&operand: &Operand| match self.operands_of(BinaryOp::Xor, operand) {
+            Some([inner, ones]) if ones.signed() == Some(-1) => {
+                matches!(operands[1], Operand::Local(_))
+                    && (target.absorbs(op, Absorbed::Complement) || is_and && is_bit(inner))
+            }
+            _ => is_bit(operand),
+        };
+        operands.into_iter().find(is_absorbed)
     }
 
     fn split(&mut self, block: BlockId, condition: Operand, depth: u8) {
@@ -212,12 +277,23 @@ impl Planner<'_> {
         let (is_wanted, source) = match self.body[value].inst {
             Inst::Alloca { count, .. } => (block.index() == 0 && count.unsigned().is_some(), count),
             Inst::Gep { base, offset, indices, .. } if indices.is_empty() && ty == Type::Ptr => {
-                (is_address(base) || is_folded && self.context.target.is_cheap_immediate(Op::Load, word, offset), base)
+                let narrowest = 8 << plan.access_sizes.trailing_zeros();
+                (
+                    is_address(base)
+                        || is_folded && self.context.target.is_cheap_immediate(Op::Load, narrowest, offset),
+                    base,
+                )
             }
             Inst::Cast { op: CastOp::Bitcast, value, .. } => (ty == Type::Ptr, value),
             Inst::ICmp { lhs, .. } if ty == Type::BOOL => (is_folded && (plan.uses == 1 || fits_a_word(lhs)), lhs),
             Inst::Binary { op: BinaryOp::And, lhs, rhs, .. } => {
                 (is_folded && ty != Type::BOOL && rhs.unsigned().is_some(), lhs)
+            }
+            Inst::Binary { op: BinaryOp::Xor, lhs, rhs, .. } => {
+                (is_folded && ty != Type::BOOL && rhs.signed() == Some(-1), lhs)
+            }
+            Inst::Binary { op: BinaryOp::Shl, lhs, rhs, .. } => {
+                (is_folded && ty != Type::BOOL && lhs.unsigned() == Some(1), rhs)
             }
             _ => return,
         };
@@ -233,6 +309,15 @@ impl Planner<'_> {
     fn note_operands(&mut self, at_hand: &AtHand, user: ValueId) {
         match self.body[user].inst {
             _ if self.values[user].is_deferred => {}
+            Inst::ExtractValue { aggregate: Operand::Local(aggregate), indices }
+                if !self.values[aggregate].is_deferred =>
+            {
+                let is_first = self.body[indices] == [0] && self.body[user].ty.is_scalar();
+                if !at_hand.contains(&aggregate.0) {
+                    self.values[aggregate].is_exported = true;
+                    self.values[aggregate].is_wanted_whole |= !is_first;
+                }
+            }
             // Its later tests are in blocks of their own.
             Inst::Switch { value, .. } => self.note_use(&NOTHING, value, Extension::Zero),
             // The check ends the block before these.
@@ -287,6 +372,7 @@ impl Planner<'_> {
         if self.values[value].is_deferred {
             return self.note_uses_by(at_hand, value);
         }
+        self.values[value].is_wanted_whole = true;
         if !at_hand.contains(&value.0) {
             let plan = &mut self.values[value];
             plan.is_exported = true;

@@ -209,7 +209,10 @@ impl Builder<'_, '_> {
     #[inline]
     pub(super) fn export(&mut self, value: ValueId) -> Result<()> {
         if self.plan[value].is_exported {
-            let nodes = self.kept(Operand::Local(value))?;
+            let mut nodes = self.kept(Operand::Local(value))?;
+            if !self.plan[value].is_wanted_whole {
+                nodes[1..].iter_mut().for_each(|node| *node = self.dag.undef(self.dag[*node].ty));
+            }
             let registers = self.write_registers(value, &nodes);
             self.set_registers(value, &registers);
         }

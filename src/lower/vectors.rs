@@ -3,8 +3,8 @@
 use smallvec::smallvec;
 
 use super::{Builder, Nodes};
-use crate::dag::{Cond, Extension, NodeId, Type};
-use crate::ir::{self, Inst, Operand};
+use crate::dag::{Cond, Dag, Extension, Memory, NodeId, Op, Type};
+use crate::ir::{self, Access, Inst, Operand};
 use crate::support::diagnostic::Result;
 
 impl Builder<'_, '_> {
@@ -45,6 +45,48 @@ impl Builder<'_, '_> {
             }
             _ => unreachable!("{inst:?} computes nothing"),
         })
+    }
+
+    /// Stores a vector that this block has loaded by reading it again, at that point, in pieces wider than its lanes.
+    /// The loads of the lanes go unless something else needs them. Returns whether it has done so.
+    #[inline]
+    pub(super) fn copy_vector(&mut self, value: Operand, address: Operand, store: Access) -> Result<bool> {
+        let Operand::Local(source) = value else { return Ok(false) };
+        let (ir::Type::Vector(..), &Inst::Load { access: load, .. }) = (self.body[source].ty, &self.body[source].inst)
+        else {
+            return Ok(false);
+        };
+        let (lanes, legality) = (self.kept(value)?, self.context.legality);
+        let (first, lane) = (lanes[0], self.dag[lanes[0]].ty);
+        let (bytes, align) = (lanes.len() as u32 * lane.bytes(), load.align().min(store.align()));
+        let fits =
+            |ty: &Type| bytes.is_multiple_of(ty.bytes()) && (legality.allows_misaligned || align >= ty.bytes().into());
+        let quad = Some(Type::Float(128)).filter(|&quad| legality.is_legal(quad));
+        let piece = quad.into_iter().chain([self.word, Type::I32, Type::Int(16)]).find(fits);
+        let is_plain = [load, store].iter().all(|access| !access.volatile && access.ordering.is_none());
+        let is_loaded_here = self.dag[first].op == Op::Load && self.dag[first].memory().bits() == lane.bits();
+        let Some(piece) = piece.filter(|piece| piece.bits() > lane.bits() && is_plain && is_loaded_here) else {
+            return Ok(false);
+        };
+
+        let (from, to, origin) = (self.dag.operand(first, 0), self.kept_scalar(address)?, self.dag.origin());
+        let offsets = (0..bytes).step_by(piece.bytes() as usize);
+        let at = |dag: &mut Dag, start, access: Access, offset| {
+            (dag.offset(start, offset), Memory::new(piece.bytes(), access.align()).part(offset, piece.bytes()))
+        };
+        self.dag.position_at(first);
+        let read = |offset| {
+            let (address, memory) = at(self.dag, from, load, offset);
+            self.dag.load(piece, address, memory)
+        };
+        let pieces: Vec<_> = offsets.clone().map(read).collect();
+        self.dag.position_at(Dag::ENTRY);
+        self.dag.set_origin(origin);
+        for (offset, piece) in offsets.zip(pieces) {
+            let (address, memory) = at(self.dag, to, store, offset);
+            self.dag.store(piece, address, memory);
+        }
+        Ok(true)
     }
 
     /// How many scalars of an aggregate come before the member that `path` leads to.

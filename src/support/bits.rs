@@ -22,3 +22,8 @@ pub(crate) const fn fits_unsigned(value: i64, width: u32) -> bool {
 pub(crate) const fn common_alignment(align: u64, offset: u64) -> u64 {
     1 << (align | offset).trailing_zeros()
 }
+
+/// The number whose product with `odd` is 1, modulo 2^64. Each step doubles how many bits are right.
+pub(crate) fn odd_inverse(odd: u64) -> u64 {
+    (0..5).fold(odd, |guess, _| guess.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(guess))))
+}

@@ -85,7 +85,6 @@ define i32 @conversions(double %x, float %y) {
 ; RV64-LABEL: conversions:
 ; RV64-NEXT:    fcvt.w.d a0, fa0, rdn
 ; RV64-NEXT:    fcvt.l.s a1, fa1, rmm
-; RV64-NEXT:    sext.w a1, a1
 ; RV64-NEXT:    feq.d a2, fa0, fa0
 ; RV64-NEXT:    fcvt.wu.d a3, fa0, rtz
 ; RV64-NEXT:    bnez a2, .Lselect3_0

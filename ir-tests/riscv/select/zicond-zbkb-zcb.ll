@@ -154,17 +154,11 @@ define i32 @zero_or(i32 signext %x, i32 signext %y, i32 signext %a) {
 }
 
 define i32 @add_if_equal(i32 signext %x, i32 signext %y, i32 signext %a, i32 signext %b) {
-; RV32-LABEL: add_if_equal:
-; RV32-NEXT:    c.xor a2, a3
-; RV32-NEXT:    czero.nez a1, a1, a2
-; RV32-NEXT:    c.add a0, a1
-; RV32-NEXT:    c.jr ra
-;
-; RV64-LABEL: add_if_equal:
-; RV64-NEXT:    c.xor a2, a3
-; RV64-NEXT:    czero.nez a1, a1, a2
-; RV64-NEXT:    c.addw a0, a1
-; RV64-NEXT:    c.jr ra
+; CHECK-LABEL: add_if_equal:
+; CHECK-NEXT:    c.xor a2, a3
+; CHECK-NEXT:    czero.nez a1, a1, a2
+; CHECK-NEXT:    c.add a0, a1
+; CHECK-NEXT:    c.jr ra
   %c = icmp eq i32 %a, %b
   %sum = add i32 %x, %y
   %r = select i1 %c, i32 %sum, i32 %x
@@ -255,7 +249,7 @@ define i32 @low_halves(i32 %x, i32 %y) {
 ; RV64-LABEL: low_halves:
 ; RV64-NEXT:    packw a0, a0, zero
 ; RV64-NEXT:    packw a1, a1, zero
-; RV64-NEXT:    mulw a0, a0, a1
+; RV64-NEXT:    c.mul a0, a1
 ; RV64-NEXT:    c.jr ra
   %first = and i32 %x, 65535
   %second = and i32 %y, 65535

@@ -4,7 +4,7 @@ use super::isa::feature::{FLOAT, NEON, STRICT_ALIGN};
 use super::isa::{bitmask, split};
 use super::{AArch64, constants};
 use crate::dag::{Op, OpSet, Type};
-use crate::hooks::{Combining, Legality};
+use crate::hooks::{Absorbed, Combining, Legality};
 use crate::mc::Features;
 use crate::rules::Question;
 use crate::rules::{RuleFile, rule_files};
@@ -63,9 +63,16 @@ impl Combining for AArch64 {
     fn is_cheap_immediate(&self, op: Op, width: u32, value: i64) -> bool {
         match op {
             Op::And | Op::Or | Op::Xor => bitmask::encode(value as u64, if width > 32 { 64 } else { 32 }).is_some(),
-            Op::Load | Op::Store => (-256..4096).contains(&value),
+            Op::Load | Op::Store => {
+                let bytes = i64::from(width.div_ceil(8));
+                (-256..4096).contains(&value) || value % bytes == 0 && (0..4096).contains(&(value / bytes))
+            }
             _ => split(value.wrapping_abs()).is_some(),
         }
+    }
+
+    fn absorbs(&self, _op: Op, work: Absorbed) -> bool {
+        work != Absorbed::Bit
     }
 
     fn scales_operands(&self) -> bool {

@@ -13,25 +13,43 @@ use crate::targets::common::flow::count_entries;
 const WINDOW: usize = 12;
 const CHANGES_FLAGS: Effects = Effects::SETS_FLAGS.union(Effects::CALL);
 
-/// The subtraction that does the same to its result as a `subs`.
+/// The addition or subtraction that does the same to its result as an `adds` or a `subs`.
 fn without_flags(opcode: Opcode) -> Option<Opcode> {
-    [(SUBSW_I, SUBW_I), (SUBSX_I, SUBX_I), (SUBSW_S, SUBW_S), (SUBSX_S, SUBX_S), (SUBSW_E, SUBW_E), (SUBSX_E, SUBX_E)]
-        .into_iter()
-        .find_map(|(setting, plain)| (setting == opcode).then_some(plain))
+    Some(match opcode {
+        SUBSW_I => SUBW_I,
+        SUBSX_I => SUBX_I,
+        SUBSW_S => SUBW_S,
+        SUBSX_S => SUBX_S,
+        SUBSW_E => SUBW_E,
+        SUBSX_E => SUBX_E,
+        ADDSW_I => ADDW_I,
+        ADDSX_I => ADDX_I,
+        ADDSW_S => ADDW_S,
+        ADDSX_S => ADDX_S,
+        _ => return None,
+    })
+}
+
+/// Whether `plain` has the inputs of `comparison`, which a sum of two registers may have either way round.
+fn has_inputs_of(plain: &Inst, comparison: &Inst) -> bool {
+    match (plain.opcode, &plain.operands[1..], &comparison.operands[1..]) {
+        (ADDW_S | ADDX_S, &[x, y, shift @ Operand::Imm(0)], inputs) if inputs == [y, x, shift] => true,
+        (_, own, inputs) => own == inputs,
+    }
 }
 
 fn is_comparison(inst: &Inst) -> bool {
     inst.effects == Effects::SETS_FLAGS && inst.defs().all(|reg| reg == ZR.into())
 }
 
-/// In SSA form, makes one `subs` of a comparison and a subtraction of the same operands, where the earlier stands.
+/// In SSA form, makes one `subs` or `adds` of a comparison and that operation on the same operands, where the earlier
+/// stands.
 pub(super) fn merge_subtractions(function: &mut Function) {
     for block in function.blocks.iter_mut() {
         let (insts, mut has_gaps) = (&mut block.insts, false);
         for at in 0..insts.len() {
             let Some(plain) = without_flags(insts[at].opcode).filter(|_| is_comparison(&insts[at])) else { continue };
-            let is_twin =
-                |&other: &usize| insts[other].opcode == plain && insts[other].operands[1..] == insts[at].operands[1..];
+            let is_twin = |&other: &usize| insts[other].opcode == plain && has_inputs_of(&insts[other], &insts[at]);
             let leaves_flags = |&other: &usize| !insts[other].effects.intersects(CHANGES_FLAGS | Effects::READS_FLAGS);
             let earlier = (at.saturating_sub(WINDOW)..at).rev().take_while(leaves_flags);
             let later = (at + 1..insts.len().min(at + WINDOW))

@@ -2,8 +2,8 @@
 
 use super::RiscV;
 use super::isa::feature::{D, F, FORCED_ATOMICS, I, M, RV64, ZALRSC, ZBB, ZBB_OR_ZBKB, ZBKB, ZBS, ZCB, ZMMUL};
-use crate::dag::{Dag, NodeId, Op, OpSet, Type};
-use crate::hooks::{Combining, Legality};
+use crate::dag::{Dag, Detail, NodeId, Op, OpSet, Type};
+use crate::hooks::{Absorbed, Combining, Legality};
 use crate::mc::Features;
 use crate::rules::{Question, RuleFile, rule_files};
 use crate::support::bits::{fits_signed, low_mask, sign_extend};
@@ -47,8 +47,17 @@ impl Combining for RiscV {
 
     /// As a rotate, `~(1 << n)` would hide a `bclr` from the `and` that uses it.
     fn should_form_rotate(&self, dag: &Dag, node: NodeId) -> bool {
-        let is_mask = dag.operation_with_constant(Op::Xor, node).is_some() && dag[node].ty == self.legality.word;
+        let is_mask = dag.operation_with_constant(Op::Xor, node).is_some();
         !(self.features.contains(ZBS) && is_mask && dag.users(node).any(|user| dag[user].op == Op::And))
+    }
+
+    fn absorbs(&self, _op: Op, work: Absorbed) -> bool {
+        match work {
+            Absorbed::Complement => self.features.contains(ZBB_OR_ZBKB),
+            Absorbed::Bit => self.features.contains(ZBS),
+            Absorbed::AmountMask => true,
+            Absorbed::Comparison => false,
+        }
     }
 
     fn conversions_round(&self) -> bool {
@@ -56,7 +65,7 @@ impl Combining for RiscV {
     }
 
     fn questions(&self) -> &'static [(&'static str, usize)] {
-        &[("is_absolute", 0), ("is_condition", 0)]
+        &[("is_absolute", 0), ("is_condition", 0), ("is_only_passed", 0)]
     }
 
     fn answer(&self, &Question { name, dag, node, .. }: &Question) -> i64 {
@@ -64,6 +73,7 @@ impl Combining for RiscV {
         i64::from(match name {
             "is_absolute" => !self.is_relative,
             "is_condition" => dag.users(node).any(tests),
+            "is_only_passed" => dag.users(node).all(|user| matches!(dag[user].detail, Detail::Call(_))),
             _ => unreachable!("`{name}` is not among the questions"),
         })
     }

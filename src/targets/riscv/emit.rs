@@ -99,7 +99,7 @@ impl Emission for RiscV {
             (generic::COPY, mc::Operand::Reg(from)) if FLOATS.contains(from) => {
                 out.inst(if self.registers.float_bytes == 8 { FSGNJ_D } else { FSGNJ_S }, &[first, second, second]);
             }
-            (generic::COPY, _) => copy(out, first, second),
+            (generic::COPY | LOW_WORD, _) => copy(out, first, second),
             (generic::JUMP, _) => out.inst(JAL, &[ZERO.into(), first]),
             (LI, mc::Operand::Imm(value)) => constants::emit(out, first, &constants::steps(value, self.features)),
             (LA | LLA | LGA | LA_TLS_LE | LA_TLS_IE | LA_TLS_GD, _) => self.emit_address(out, opcode, first, second),

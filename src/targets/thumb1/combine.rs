@@ -3,7 +3,7 @@
 use super::isa::{ATOMICS_32, LATER_CORE};
 use super::{Thumb1, constants};
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
-use crate::hooks::{Combining, Legality};
+use crate::hooks::{Absorbed, Combining, Legality};
 use crate::mc::Features;
 use crate::rules::{Question, RuleFile, rule_files};
 use crate::support::bits::low_mask;
@@ -33,6 +33,10 @@ impl Combining for Thumb1 {
             Op::Add | Op::Sub => (-255..=255).contains(&value),
             _ => (0..=255).contains(&value),
         }
+    }
+
+    fn absorbs(&self, op: Op, work: Absorbed) -> bool {
+        (op, work) == (Op::And, Absorbed::Complement)
     }
 
     fn choose_constant(&self, op: Op, _width: u32, value: u64, demanded: u64) -> Option<u64> {

@@ -5,7 +5,8 @@ use super::{Generator, MEMORY, Type, int};
 impl Generator {
     pub(super) fn expression(&mut self, ty: Type, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1).filter(|_| !self.one_in(8)) else { return self.leaf(ty) };
-        match self.random.u32(..24) {
+        match self.random.u32(..27) {
+            24.. if ty.bits >= 4 => self.idiom(ty, depth),
             0..12 if ty.bits == 1 && self.one_in(2) => self.comparison(ty, depth),
             0..7 => {
                 let op = self.pick(&["add", "sub", "mul", "and", "and", "or", "xor"]);
@@ -40,6 +41,7 @@ impl Generator {
             20 => self.promising(ty, depth),
             21 if ty.lanes.is_none() && ty.bits <= 64 && self.one_in(2) => self.through_float(ty, depth),
             21 | 22 if ty.lanes.is_some() || ty.bits <= 64 && self.one_in(3) => self.across_lanes(ty, depth),
+            23 if self.one_in(2) => self.repeated_accesses(ty, depth),
             _ => self.load(ty, depth),
         }
     }
@@ -124,6 +126,108 @@ impl Generator {
             mask = value!(self, "{} {ty} {mask}, {}", self.pick(&["xor", "xor", "add"]), ty.splat(-1));
         }
         value!(self, "{} {ty} {value}, {mask}", self.pick(&["and", "and", "or", "xor"]))
+    }
+
+    /// The shapes that have rules of their own, and their near misses.
+    fn idiom(&mut self, ty: Type, depth: u32) -> String {
+        let (a, b, suffix) = (self.expression(ty, depth), self.operand(ty, depth), ty.mangled());
+        let any_order = ["eq", "ne", "ult", "ule", "ugt", "uge"];
+        let truth = match self.random.u32(..12) {
+            0 | 1 => {
+                let (name, rest) =
+                    self.pick(&[("ctpop", ""), ("ctpop", ""), ("cttz", ", i1 false"), ("ctlz", ", i1 false")]);
+                // Few bits, since whole random values all have about the same counts.
+                let few = (self.pick(&[1, 3, 0x11, 0x101]) as i128) << self.random.u32(..ty.bits.min(110));
+                let sparse = value!(self, "and {ty} {a}, {}", ty.splat(self.pick(&[few, few, -1])));
+                let count = value!(self, "call {ty} @llvm.{name}.{suffix}({ty} {sparse}{rest})");
+                if self.one_in(2) {
+                    let (op, constant) = self.pick(&[("and", 1), ("lshr", 3), ("lshr", ty.bits.ilog2())]);
+                    return value!(self, "{op} {ty} {count}, {}", ty.splat(constant));
+                }
+                value!(
+                    self,
+                    "icmp {} {ty} {count}, {}",
+                    self.pick(&any_order),
+                    ty.splat(self.pick(&[0, 1, 2, ty.bits]))
+                )
+            }
+            2 => {
+                let (op, divisor) = (self.pick(&["urem", "srem"]), self.pick(&[2, 3, 4, 5, 6, 7, 10, 12, -3, -6]));
+                let remainder = value!(self, "{op} {ty} {a}, {}", ty.splat(divisor));
+                value!(self, "icmp {} {ty} {remainder}, {}", self.pick(&["eq", "ne"]), ty.splat(0))
+            }
+            3 => {
+                let (sign, odd) = (self.pick(&["s", "u"]), value!(self, "or {ty} {b}, {}", ty.splat(2)));
+                let divisor = value!(self, "and {ty} {odd}, {}", ty.splat(-2));
+                let mut ops = ["div", "rem"];
+                ops.rotate_left(self.one_in(2).into());
+                let [first, second] = ops.map(|op| value!(self, "{sign}{op} {ty} {a}, {divisor}"));
+                return value!(self, "sub {ty} {first}, {second}");
+            }
+            4 => {
+                let moved = value!(self, "add {ty} {a}, {}", self.constant(ty));
+                value!(self, "icmp {} {ty} {moved}, {}", self.pick(&any_order), self.constant(ty))
+            }
+            5 => {
+                let (predicate, against) = (self.pick(&["eq", "ne", "slt", "sgt"]), ty.splat(self.pick(&[0, -1])));
+                let [first, second] = [a, b].map(|it| value!(self, "icmp {predicate} {ty} {it}, {against}"));
+                value!(self, "{} {} {first}, {second}", self.pick(&["and", "or"]), ty.with_bits(1))
+            }
+            6 => {
+                let (inner, shared) = (self.pick(&["and", "or", "shl", "lshr", "ashr"]), self.amount(ty, depth));
+                let [first, second] = [a, b].map(|it| value!(self, "{inner} {ty} {it}, {shared}"));
+                return value!(self, "{} {ty} {first}, {second}", self.pick(&["and", "or", "xor"]));
+            }
+            7 => {
+                let result = value!(self, "{} {ty} {a}, {b}", self.pick(&["add", "sub"]));
+                let predicate = self.pick(&["ult", "uge", "ugt", "slt", "sge", "sgt"]);
+                value!(self, "icmp {predicate} {ty} {result}, {}", self.pick(&[a, b]))
+            }
+            8 => {
+                let b = if self.one_in(2) { ty.splat(0) } else { b };
+                let (forth, back) = (value!(self, "sub {ty} {a}, {b}"), value!(self, "sub {ty} {b}, {a}"));
+                let order = value!(self, "icmp {} {ty} {a}, {b}", self.pick(&["sgt", "sge", "slt", "ugt"]));
+                return value!(self, "select {} {order}, {ty} {forth}, {ty} {back}", ty.with_bits(1));
+            }
+            9 => {
+                let bit = value!(self, "shl {ty} {}, {}", ty.splat(1), self.amount(ty, depth));
+                if self.one_in(2) {
+                    return value!(self, "{} {ty} {a}, {bit}", self.pick(&["udiv", "urem"]));
+                }
+                let tested = value!(self, "and {ty} {bit}, {a}");
+                value!(self, "icmp {} {ty} {tested}, {}", self.pick(&["eq", "ne"]), ty.splat(0))
+            }
+            10 => {
+                let mask = value!(self, "call {ty} @llvm.fshl.{suffix}({ty} {0}, {ty} {0}, {ty} {b})", ty.splat(-2));
+                return value!(self, "and {ty} {a}, {mask}");
+            }
+            _ => {
+                let [first, second] = [(); 2].map(|()| self.load(ty, 0));
+                value!(self, "icmp {} {ty} {first}, {second}", self.pick(&["eq", "ne"]))
+            }
+        };
+        self.resize(ty.with_bits(1), &truth, ty)
+    }
+
+    /// Loads and stores at a few places that may overlap. What is stored is often what was loaded.
+    fn repeated_accesses(&mut self, ty: Type, depth: u32) -> String {
+        let stored = Self::stored_type(ty);
+        let size = stored.total_bits() / 8;
+        let (first, other) = (self.address(2 * size, depth), self.address(size, 0));
+        let step = self.pick(&[1, size / 2, size]);
+        let near = value!(self, "getelementptr inbounds i8, ptr {}, i32 {step}", first.0);
+        let places = [first.clone(), first.clone(), (near, 1 << (first.1 | step).trailing_zeros()), other];
+        let mut values = vec![self.operand(stored, depth)];
+        for _ in 0..self.random.u32(2..7) {
+            let ((pointer, align), volatile) = (self.pick(&places), if self.one_in(12) { "volatile " } else { "" });
+            match self.random.u32(..7) {
+                0..3 => values.push(value!(self, "load {volatile}{stored}, ptr {pointer}, align {align}")),
+                3 => effect!(self, "store i8 {}, ptr {pointer}", self.constant(int(8))),
+                _ => effect!(self, "store {volatile}{stored} {}, ptr {pointer}, align {align}", self.pick(&values)),
+            }
+        }
+        let sum = values.into_iter().reduce(|sum, next| value!(self, "add {stored} {sum}, {next}"));
+        self.resize(stored, &sum.expect("there is a first value"), ty)
     }
 
     /// The divisor is never 0, nor -1 if the division is signed.
