@@ -1,7 +1,7 @@
 //! Finds the selection patterns that never get to match, because the combiner first rewrites their shape.
 //!
 //! Each form is given examples: DAGs of just its shape, with types and constants drawn until its guards hold. It is
-//! reachable as soon as one example still matches after the combiner.
+//! tried at each legal type, and is reachable at that type as soon as one example still matches after the combiner.
 
 use fastrand::Rng;
 
@@ -18,6 +18,8 @@ use crate::trace::{self, Plan, Record, Stage, Trace};
 
 const MOST_FRAGMENTS: usize = 16;
 const DRAWS: usize = 2000;
+/// A form does not exist at a type if so many draws give no legal DAG.
+const DRAWS_FOR_A_SHAPE: usize = 200;
 /// Where examples are rare, the first may be a corner case, so a loss makes the search go on for longer.
 const DRAWS_AFTER_A_LOSS: usize = 100_000;
 /// A form is lost once so many of its examples are.
@@ -51,14 +53,31 @@ struct Linter<'a> {
 }
 
 impl Linter<'_> {
+    /// A form is lost if it is lost at any type.
     fn judge(&mut self, rule: &Rule, form: &Form) -> Verdict {
-        let (mut random, mut losses) = (Rng::with_seed(1), Vec::new());
+        let Some(slot) = open_slot(form) else { return self.judge_at(rule, form, None) };
+        let mut verdict = Verdict::Untried;
+        for &(ty, _) in &self.context.legality.types {
+            match self.judge_at(rule, form, Some((slot, ty))) {
+                lost @ Verdict::Lost(_) => return lost,
+                Verdict::Reachable => verdict = Verdict::Reachable,
+                Verdict::Untried => {}
+            }
+        }
+        verdict
+    }
+
+    fn judge_at(&mut self, rule: &Rule, form: &Form, pinned: Option<(Slot, Type)>) -> Verdict {
+        let (mut random, mut losses, mut has_shape) = (Rng::with_seed(1), Vec::new(), pinned.is_none());
         for draw in 0..DRAWS_AFTER_A_LOSS {
-            if rule.unmet.is_some() || !form.can_apply() || draw == DRAWS && losses.is_empty() {
+            let is_in_vain = draw == DRAWS && losses.is_empty() || draw == DRAWS_FOR_A_SHAPE && !has_shape;
+            if rule.unmet.is_some() || !form.can_apply() || is_in_vain {
                 break;
             }
             self.context.goal = if random.bool() { Goal::Speed } else { Goal::MinSize };
-            if self.draw_example(form, &mut random).is_none() || !self.matches(rule, form) {
+            let is_drawn = self.draw_example(form, pinned, &mut random).is_some();
+            has_shape |= is_drawn;
+            if !is_drawn || !self.matches(rule, form) {
                 continue;
             }
             let record = self.combine();
@@ -82,6 +101,9 @@ impl Linter<'_> {
         }
         for (_, rewrite) in trace::combines(&[plainest]).take(3) {
             problem = problem.note(format!("{} rewrites {}", rewrite.rule, rewrite.summary));
+        }
+        if let Some((_, ty)) = pinned.filter(|_| self.context.legality.types.len() > 1) {
+            problem = problem.note(format!("that happens at {ty}"));
         }
         Verdict::Lost(problem.help("have the combine decline here, or match its result instead"))
     }
@@ -114,9 +136,9 @@ impl Linter<'_> {
     }
 
     /// `None` if what was drawn is not a legal DAG.
-    fn draw_example(&mut self, form: &Form, random: &mut Rng) -> Option<()> {
+    fn draw_example(&mut self, form: &Form, pinned: Option<(Slot, Type)>, random: &mut Rng) -> Option<()> {
         self.dag.reset();
-        let mut root = self.draw_form(form, None, random)?;
+        let mut root = self.draw_form(form, pinned, random)?;
         if matches!(self.dag[root].op, Op::AddParts | Op::SubParts) {
             root = self.dag.result(self.context.legality.word, root, 1);
         }
@@ -126,8 +148,8 @@ impl Linter<'_> {
         Some(())
     }
 
-    /// `ty` is that of the root, where a fragment's user has settled it.
-    fn draw_form(&mut self, form: &Form, ty: Option<Type>, random: &mut Rng) -> Option<NodeId> {
+    /// `pinned` is a slot whose type is settled.
+    fn draw_form(&mut self, form: &Form, pinned: Option<(Slot, Type)>, random: &mut Rng) -> Option<NodeId> {
         let legal = &self.context.legality.types;
         let mut types: Vec<_> = form.steps.iter().map(|_| legal[random.usize(..legal.len())].0).collect();
         for step in &form.steps {
@@ -135,7 +157,9 @@ impl Linter<'_> {
                 types[usize::from(step.same_type_as)] = ty;
             }
         }
-        types[0] = ty.unwrap_or(types[0]);
+        if let Some((slot, ty)) = pinned {
+            types[usize::from(slot)] = ty;
+        }
         self.draw_node(form, 0, &types, &mut Vec::new(), random)
     }
 
@@ -145,7 +169,7 @@ impl Linter<'_> {
         // The count also ends a fragment that keeps choosing itself.
         self.fragments_drawn += 1;
         let form = random.choice(forms).filter(|_| !self.fragments_drawn.is_multiple_of(MOST_FRAGMENTS))?;
-        self.draw_form(form, Some(ty), random)
+        self.draw_form(form, Some((0, ty)), random)
     }
 
     fn draw_node(
@@ -218,16 +242,31 @@ impl Linter<'_> {
     }
 }
 
-/// The kinds of numbers that guards ask for: small ones, single bits and runs of bits, and their neighbours.
+/// The first slot whose type the form leaves open. The types of effects and of truth values do not count.
+fn open_slot(form: &Form) -> Option<Slot> {
+    let is_settled = |slot: Slot| {
+        form.steps.iter().filter(|step| step.same_type_as == slot).any(|step| {
+            matches!(step.required, Some(TypeRef::Fixed(_)))
+                || matches!(step.test, Test::Op(op) if op.shape() == Shape::Compare || op.is_chained() && op != Op::Load)
+        })
+    };
+    form.steps.iter().map(|step| step.same_type_as).find(|&slot| !is_settled(slot))
+}
+
+/// The kinds of numbers that guards ask for: small ones, single bits, runs of bits, the bits of a float that is a
+/// power of two, and their neighbours.
 fn draw_constant(ty: Type, random: &mut Rng) -> i64 {
     let [shift, length] = [(); 2].map(|()| random.u32(0..ty.bits().min(64)));
-    let value = match random.u8(0..8) {
+    let value = match random.u8(0..9) {
         0 | 1 => return shift.into(),
         2 => random.i64(0..9),
         3 => 1 << shift,
         4 => low_mask(length) as i64,
         5 => (low_mask(length) << shift) as i64,
         6 => random.i64(1..10) << shift,
+        7 if matches!(ty.bits(), 32 | 64) => {
+            (ty.as_float().exponent_bias() + random.i64(-32..32)) << ty.as_float().float_fields().0
+        }
         _ => random.i64(0..5000),
     };
     [value, value, !value, value.wrapping_neg()][random.usize(0..4)]
