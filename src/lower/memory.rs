@@ -36,17 +36,26 @@ impl Builder<'_, '_> {
         Ok(hooks::temporary(self.dag, self.context.legality, &mut self.function.frame, size as u32, align))
     }
 
-    pub(super) fn alloca(&mut self, value: ValueId, size: u64, count: Operand, align: u64) -> Result<NodeId> {
-        if let (true, Some(count)) = (self.plan[value].is_deferred, count.unsigned()) {
-            if let Some(&slot) = self.frame.allocas.get(&value) {
-                return Ok(self.slot_address(slot));
-            }
-            let address = self.temporary(size.saturating_mul(count), align)?;
-            let slot = SlotId(self.function.frame.slots.len() as u32 - 1);
-            self.frame.allocas.insert(value, slot);
+    /// For an `alloca` of a fixed size, when its address is first needed.
+    fn slot_of_variable(&mut self, value: ValueId, size: u64, align: u64) -> Result<SlotId> {
+        let (shared, size, align) =
+            self.sharing.group_of(value).map_or((None, size, align), |group| (group.slot, group.size, group.align));
+        let slot = shared.unwrap_or(SlotId(self.function.frame.slots.len() as u32));
+        if shared.is_none() {
+            self.temporary(size, align)?;
+            self.sharing.group_of(value).into_iter().for_each(|group| group.slot = Some(slot));
             let exposure = self.protector.as_ref().and_then(|protector| protector.exposed.get(&value));
             self.function.frame.hardening.exposed.extend(exposure.map(|&exposure| (slot, exposure)));
-            return Ok(address);
+        }
+        self.frame.allocas.insert(value, slot);
+        Ok(slot)
+    }
+
+    pub(super) fn alloca(&mut self, value: ValueId, size: u64, count: Operand, align: u64) -> Result<NodeId> {
+        if let (true, Some(count)) = (self.plan[value].is_deferred, count.unsigned()) {
+            let known = self.frame.allocas.get(&value).copied();
+            let slot = known.map_or_else(|| self.slot_of_variable(value, size.saturating_mul(count), align), Ok)?;
+            return Ok(self.slot_address(slot));
         }
 
         self.function.frame.is_dynamic = true;

@@ -19,6 +19,7 @@ mod float_bits;
 mod inline_asm;
 mod instructions;
 mod intrinsics;
+mod lifetimes;
 mod memory;
 mod overflow;
 mod plan;
@@ -34,6 +35,7 @@ mod vectors;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use self::lifetimes::Sharing;
 use self::plan::Plan;
 pub(crate) use self::routines::Need;
 use self::routines::Routine;
@@ -94,6 +96,9 @@ pub(crate) fn lower<'a>(
 
     let exposed = exposure::exposed_allocas(module, body, &signature.attributes);
     let plan = Plan::new(module, body, context, exposed.is_some());
+    let allows = |name| context.goal != Goal::CompileTime && function.notes.allows(name);
+    let sharing = if allows("share_slots") { Sharing::new(module, body, exposed.as_ref()) } else { Sharing::default() };
+    sharing.report(body, &mut function.notes);
     let mut builder = Builder {
         input,
         module,
@@ -118,6 +123,7 @@ pub(crate) fn lower<'a>(
         owners: Vec::with_capacity(room),
         has_lost_edges: false,
         frame: entry::Incoming::default(),
+        sharing,
         named_registers: Vec::new(),
         actions: FxHashMap::default(),
         needs: Vec::new(),
@@ -164,6 +170,7 @@ struct Builder<'a, 'p> {
     /// Some edge of the IR was not made, so a block may be out of reach.
     has_lost_edges: bool,
     frame: entry::Incoming,
+    sharing: Sharing,
     named_registers: Vec<inline_asm::NamedRegister>,
     /// Of the landing pads that an `invoke` has led to so far.
     actions: FxHashMap<ir::BlockId, mir::ActionId>,

@@ -30,6 +30,7 @@ impl Rewrite {
 const SHARED: &[Rewrite] = &[
     Rewrite::needed("isel", "receive_value", "takes a value from the register in which it arrives"),
     Rewrite::optional("isel", "merge_globals", "one base reaches several variables"),
+    Rewrite::optional("isel", "share_slots", "variables that are never alive together take the same bytes"),
     Rewrite::optional("machine-cse", "share_computation", "an earlier instruction has computed the same"),
     Rewrite::optional("dead-code", "drop_dead_code", "nothing needs the result"),
     Rewrite::optional("hoist", "hoist_invariant", "the result is the same on every turn of the loop"),
@@ -47,7 +48,6 @@ const SHARED: &[Rewrite] = &[
     Rewrite::needed("frame", "prologue", "makes the frame, and saves the caller's registers"),
     Rewrite::needed("frame", "epilogue", "restores the caller's registers, and gives up the frame"),
     Rewrite::optional("frame", "shrink_wrap", "some paths need no frame, so the prologue comes later"),
-    Rewrite::optional("frame", "share_slots", "variables that are never alive together take the same bytes"),
     Rewrite::optional("tail-merge", "thread_jumps", "a jump or a branch leads nowhere new"),
     Rewrite::optional("tail-merge", "merge_tails", "blocks that end alike share one ending"),
     Rewrite::optional("place-blocks", "invert_branch", "the other way falls through, or is the colder"),
