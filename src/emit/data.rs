@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use object::elf::{NT_GNU_PROPERTY_TYPE_0, SHF_ALLOC, SHF_MERGE, SHF_STRINGS, SHT_NOBITS, SHT_PROGBITS, SectionType};
 
+use super::clusters::Cluster;
 use super::sections::{Contents, members};
 use super::{Unit, declare, global_symbol, label_symbol};
 use crate::hooks::{Property, Target};
@@ -60,7 +61,12 @@ impl Unit<'_> {
                 ("llvm.global_dtors", _) => self.constructors(&mut out, global, ".fini_array")?,
                 _ if is_for_compiler(global) => {}
                 _ if !global.is_definition() => declare(&mut out, symbol, global),
-                (_, GlobalKind::Variable(variable)) => self.variable(&mut out, id, variable, target)?,
+                _ if let Some(cluster) = self.clusters.holding(id) => {
+                    if cluster.members[0].id == id {
+                        self.cluster(&mut out, cluster, target)?;
+                    }
+                }
+                (_, GlobalKind::Variable(variable)) => self.variable(&mut out, id, variable, 1, target)?,
                 (_, &GlobalKind::Alias { target, offset, size }) => {
                     declare(&mut out, symbol, global);
                     out.set(symbol, offset_from(global_symbol(target), offset));
@@ -80,11 +86,29 @@ impl Unit<'_> {
         Ok(out.finish())
     }
 
-    fn variable(&self, out: &mut Builder, id: GlobalId, variable: &Variable, target: &dyn Target) -> Result<()> {
+    fn cluster(&self, out: &mut Builder, cluster: &Cluster, target: &dyn Target) -> Result<()> {
+        let mut least_align = cluster.members.iter().map(|member| member.align).fold(1, u64::max);
+        for member in &cluster.members {
+            let global = &self.module.globals[member.id];
+            let GlobalKind::Variable(variable) = &global.kind else { unreachable!("a cluster holds variables") };
+            out.set_origin(global.span.start);
+            self.variable(out, member.id, variable, std::mem::replace(&mut least_align, 1), target)?;
+        }
+        Ok(())
+    }
+
+    fn variable(
+        &self,
+        out: &mut Builder,
+        id: GlobalId,
+        variable: &Variable,
+        least_align: u64,
+        target: &dyn Target,
+    ) -> Result<()> {
         let (global, symbol) = (&self.module.globals[id], global_symbol(id));
         let value = variable.initializer.expect("a definition has an initializer");
         let size = self.module.types.size(variable.ty);
-        let align = self.module.definition_align(global, variable);
+        let align = self.module.definition_align(global, variable).max(least_align);
         out.kind(symbol, SymbolKind::Object);
         let contents = classify(self.module, value, global)?;
         if global.linkage == Linkage::Common && global.thread_local.is_none() {
@@ -202,7 +226,7 @@ impl Unit<'_> {
 }
 
 /// Whether it is an intrinsic, a list such as `llvm.used`, or something else that no object holds.
-fn is_for_compiler(global: &Global) -> bool {
+pub(super) fn is_for_compiler(global: &Global) -> bool {
     global.name.starts_with("llvm.") && (global.linkage == Linkage::Appending || global.function().is_some())
         || global.section.as_deref() == Some("llvm.metadata")
 }

@@ -1,6 +1,7 @@
 //! Turns finished machine functions, and the globals of the IR, into chunks of assembly text or of an object.
 
 mod block_comments;
+mod clusters;
 mod data;
 mod exceptions;
 mod frames;
@@ -13,6 +14,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use clusters::{Clusters, Place};
 pub(crate) use local_names::{is_exported_local, local_symbol};
 use sections::Sections;
 
@@ -77,6 +79,7 @@ pub(crate) struct Unit<'a> {
     output: &'a mc::Module<'a>,
     symbols: &'a Symbols,
     sections: Sections<'a>,
+    pub(crate) clusters: Clusters,
     is_position_independent: bool,
     readers: frames::Readers,
     has_stack_sizes: bool,
@@ -103,6 +106,7 @@ impl<'a> Unit<'a> {
             module,
             output,
             symbols,
+            clusters: Clusters::new(module, &sections, options.position_independent),
             sections,
             readers,
             has_stack_sizes,

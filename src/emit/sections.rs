@@ -114,7 +114,7 @@ impl<'a> Sections<'a> {
     }
 
     /// Whether the linker must be able to keep or drop a global apart from its neighbours.
-    fn stands_alone(&self, id: GlobalId) -> bool {
+    pub(super) fn stands_alone(&self, id: GlobalId) -> bool {
         let global = &self.module.globals[id];
         global.comdat.is_some() || global.associated.is_some() || self.retained.contains(&id)
     }

@@ -58,6 +58,8 @@ impl Stream<'_, '_> {
             Operand::JumpTable(table, modifier) => {
                 Reference { modifier, ..Reference::to(self.table_label(table)) }.into()
             }
+            // No encoding holds it.
+            Operand::Spared(_) => 0.into(),
             Operand::Reg(Reg::Virtual(_), _) | Operand::Slot(_) => unreachable!("{operand:?} survived until emission"),
         }
     }

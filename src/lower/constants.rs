@@ -15,7 +15,8 @@ impl Builder<'_, '_> {
             Operand::Int { bits: 1, value } => self.dag.constant(self.boolean, value as i64),
             Operand::Int { value, .. } => self.dag.constant(node_type, value as i64),
             Operand::Global(global, offset) => {
-                let address = self.global_address(global)?;
+                let (address, distance) = self.route_to(global)?;
+                let offset = offset.wrapping_add(distance);
                 if offset == 0 { address } else { self.dag.offset(address, offset) }
             }
             Operand::BlockAddress(label) => self.symbol_address(label_symbol(self.module, label), Reach::Direct),
@@ -53,7 +54,8 @@ impl Builder<'_, '_> {
         self.dag.node(Op::GlobalAddress, self.word, &[], Detail::Symbol(Address { symbol, reach, align_log2: 0 }))
     }
 
-    fn global_address(&mut self, id: GlobalId) -> Result<NodeId> {
+    /// The address of a global, by its own symbol.
+    pub(super) fn own_address(&mut self, id: GlobalId) -> Result<NodeId> {
         let global = &self.module.globals[id];
         let is_final = matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
         let align = match &global.kind {

@@ -119,7 +119,9 @@ fn spend(budget: &mut usize) -> Option<()> {
 }
 
 fn covers(stretches: &[Stretch], position: u32) -> bool {
-    stretches.get(stretches.partition_point(|stretch| stretch.end <= position)).is_some_and(|stretch| stretch.start <= position)
+    stretches
+        .get(stretches.partition_point(|stretch| stretch.end <= position))
+        .is_some_and(|stretch| stretch.start <= position)
 }
 
 /// The variables, and how many instructions do something. `None` if no two can share a slot.

@@ -5,6 +5,7 @@
 
 mod atomics;
 mod attributes;
+mod bases;
 mod builtins;
 mod calls;
 pub(crate) mod carriers;
@@ -35,12 +36,13 @@ mod vectors;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use self::bases::Bases;
 use self::lifetimes::Sharing;
 use self::plan::Plan;
 pub(crate) use self::routines::Need;
 use self::routines::Routine;
 use crate::dag::{Dag, Detail, Known, NodeId, Op, Type};
-use crate::emit::label_symbol;
+use crate::emit::{Clusters, label_symbol};
 use crate::hooks::Context;
 use crate::ir::{self, Body, GlobalId, Module, ValueId};
 use crate::mc::SymbolId;
@@ -65,6 +67,7 @@ pub(crate) struct Input<'a> {
     pub(crate) symbol: SymbolId,
     pub(crate) body: &'a Body,
     pub(crate) is_position_independent: bool,
+    pub(crate) clusters: &'a Clusters,
 }
 
 /// Takes a finished DAG through the later stages, and appends its instructions to a block. The name is for traces.
@@ -98,6 +101,7 @@ pub(crate) fn lower<'a>(
     let plan = Plan::new(module, body, context, exposed.is_some());
     let allows = |name| context.goal != Goal::CompileTime && function.notes.allows(name);
     let sharing = if allows("share_slots") { Sharing::new(module, body, exposed.as_ref()) } else { Sharing::default() };
+    let bases = allows("merge_globals").then(|| Bases::new(input.clusters, body, context, &mut function.notes));
     sharing.report(body, &mut function.notes);
     let mut builder = Builder {
         input,
@@ -124,6 +128,7 @@ pub(crate) fn lower<'a>(
         has_lost_edges: false,
         frame: entry::Incoming::default(),
         sharing,
+        bases: bases.unwrap_or_default(),
         named_registers: Vec::new(),
         actions: FxHashMap::default(),
         needs: Vec::new(),
@@ -171,6 +176,7 @@ struct Builder<'a, 'p> {
     has_lost_edges: bool,
     frame: entry::Incoming,
     sharing: Sharing,
+    bases: Bases,
     named_registers: Vec<inline_asm::NamedRegister>,
     /// Of the landing pads that an `invoke` has led to so far.
     actions: FxHashMap<ir::BlockId, mir::ActionId>,
@@ -212,6 +218,7 @@ impl Builder<'_, '_> {
         for value in self.body[block].values() {
             let ir::Value { inst, offset, .. } = &self.body[value];
             self.dag.set_origin(*offset);
+            self.make_bases_before(value)?;
             match inst {
                 ir::Inst::Phi(_) => {}
                 ir::Inst::Call(call) if self.is_tail_call(value, call)? => return self.tail_call(value, call),

@@ -88,7 +88,7 @@ impl Builder<'_, '_> {
         let symbol = self.context.symbols.intern(name.unwrap_or("__stack_chk_guard"));
         // The module's globals are the first symbols.
         let address = if symbol.index() < self.module.globals.len() {
-            self.kept_scalar(Operand::Global(GlobalId(symbol.0), 0))?
+            self.own_address(GlobalId(symbol.0))?
         } else {
             self.symbol_address(symbol, if self.input.is_position_independent { Reach::Table } else { Reach::Direct })
         };

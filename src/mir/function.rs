@@ -138,6 +138,7 @@ pub(crate) struct Frame {
     /// The slot through which values go between two kinds of register that no instruction connects.
     pub(crate) transfer_slot: Option<SlotId>,
     pub(crate) has_calls: bool,
+    pub(crate) has_tail_calls: bool,
     /// The stack pointer moves while the function runs.
     pub(crate) is_dynamic: bool,
     /// The frame's address is taken, or the function's attributes ask for a frame pointer.

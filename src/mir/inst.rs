@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{BlockId, Handler, JumpTableId, SlotId};
-use crate::mc::{Effects, Modifier, Opcode, PhysReg, SymbolId};
+use crate::mc::{Effects, Modifier, Opcode, PhysReg, RegSet, SymbolId};
 use crate::support::index::index_type;
 
 index_type! {
@@ -78,6 +78,8 @@ pub(crate) enum Operand {
     },
     /// The address of a jump table or, on an indirect branch, the blocks it may reach.
     JumpTable(JumpTableId, Modifier),
+    /// The last of a call whose callee leaves some caller-saved registers alone: the low words of that set.
+    Spared([u32; 3]),
     /// The last of a call that may unwind to a block.
     Handler(Handler),
 }
@@ -89,6 +91,10 @@ impl Operand {
 
     pub(crate) fn read(reg: impl Into<Reg>) -> Self {
         Self::Reg(reg.into(), Role::Use)
+    }
+
+    pub(super) fn spared_registers(words: [u32; 3]) -> RegSet {
+        RegSet(words.iter().rfold(0, |high, &word| high << 32 | u128::from(word)))
     }
 
     pub(crate) fn reg(self) -> Option<Reg> {
@@ -197,6 +203,17 @@ impl Inst {
     #[inline]
     pub(crate) fn calls(&self) -> bool {
         self.effects & (Effects::CALL | Effects::RETURN) == Effects::CALL
+    }
+
+    /// The caller-saved registers that this call leaves alone.
+    #[inline]
+    pub(crate) fn spared(&self) -> RegSet {
+        let Some(Operand::Spared(words)) = self.operands.last() else { return RegSet::EMPTY };
+        Operand::spared_registers(*words)
+    }
+
+    pub(crate) fn spare(&mut self, registers: RegSet) {
+        self.operands.push(Operand::Spared([0, 32, 64].map(|bit| (registers.0 >> bit) as u32)));
     }
 
     pub(crate) fn defs(&self) -> impl Iterator<Item = Reg> {

@@ -68,6 +68,10 @@ impl Printer<'_> {
             Operand::Imm(value) => value.to_string(),
             Operand::Block(block) => block.to_string(),
             Operand::Handler(handler) => format!("unwind {}({})", handler.pad, handler.action),
+            Operand::Spared(words) => {
+                let names = Operand::spared_registers(words).iter().map(|reg| self.table.register_name(reg));
+                format!("spares({})", names.collect::<Vec<_>>().join(" "))
+            }
             Operand::Slot(slot) => slot.to_string(),
             Operand::Symbol { symbol, offset, modifier } => {
                 let offset = if offset == 0 { String::new() } else { format!("{offset:+}") };

@@ -140,9 +140,9 @@ impl Verifier<'_> {
         let kinds = row.operands();
         let (explicit, implicit) = inst.operands.split_at_checked(kinds.len()).ok_or("operands are missing")?;
         ensure(
-            implicit
-                .iter()
-                .all(|operand| matches!(operand, Operand::Reg(..) | Operand::JumpTable(..) | Operand::Handler(_))),
+            implicit.iter().all(|operand| {
+                matches!(operand, Operand::Reg(..) | Operand::JumpTable(..) | Operand::Spared(_) | Operand::Handler(_))
+            }),
             || "it has too many operands".into(),
         )?;
         // An offset from a slot is brought into range when the frame is laid out.
@@ -173,7 +173,7 @@ impl Verifier<'_> {
             }
             (Operand::Reg(..), class) => matches!(class, OperandClass::Custom(_)),
             (Operand::Slot(_), _) => kind.access() == Some(Access::Read),
-            (_, OperandClass::Reg(..)) | (Operand::Handler(_), _) => false,
+            (_, OperandClass::Reg(..)) | (Operand::Spared(_) | Operand::Handler(_), _) => false,
             (Operand::Imm(value), _) => has_slot || kind.fits(value, self.features),
             (Operand::Block(_) | Operand::Symbol { .. } | Operand::JumpTable(..), _) => true,
         }
@@ -230,7 +230,7 @@ impl Verifier<'_> {
                 if inst.effects.contains(Effects::RETURN) {
                     read |= self.preserved - written;
                 } else if inst.effects.contains(Effects::CALL) {
-                    written |= self.caller_saved;
+                    written |= self.caller_saved - inst.spared();
                 }
                 if let Some(reg) = (read & spoiled).iter().next() {
                     let name = self.table.register_name(reg);

@@ -63,7 +63,7 @@ impl Convention {
             // It may restore some of them itself.
             read = (read | self.preserved) - (written & self.preserved);
         } else if inst.effects.contains(Effects::CALL) {
-            written |= self.clobbered;
+            written |= self.clobbered - inst.spared();
         }
         Access { read, written }
     }

@@ -191,10 +191,11 @@ impl Text {
                 text.push_stop();
                 for (at, inst) in function.blocks[block].insts.iter().enumerate().rev() {
                     let access = convention.access(inst);
+                    let is_way_out_taken = inst.calls() && (live - access.written).meets(target.scratch(Ending::Call));
                     live = access.live_before(live);
                     flags_are_live &= !inst.effects.intersects(Effects::SETS_FLAGS | Effects::CALL);
                     flags_are_live |= inst.effects.contains(Effects::READS_FLAGS);
-                    let stays = !can_move(inst) || calls_weak_symbol(inst, module);
+                    let stays = !can_move(inst) || calls_weak_symbol(inst, module) || is_way_out_taken;
                     if stays || inst.effects.contains(Effects::CALL) {
                         text.push_stop();
                     }

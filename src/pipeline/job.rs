@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::callees::{self, Callees};
 use super::subtargets::{Subtarget, Subtargets};
 use super::timing::Timer;
 use super::worker::{Scratch, Worker};
@@ -11,7 +12,7 @@ use crate::emit::{self, Unit};
 use crate::hooks::Context;
 use crate::ir::{self, FunctionFlags, GlobalId, Module};
 use crate::lower::{self, Lowered, Need};
-use crate::mc::{self, Chunk, SymbolId, Symbols};
+use crate::mc::{self, Chunk, RegSet, SymbolId, Symbols};
 use crate::mir::{Function, Goal};
 use crate::passes;
 use crate::support::activity::InFunction;
@@ -31,6 +32,18 @@ pub(super) struct Job<'a> {
     pub(super) modifiers: mc::Spellings,
     pub(super) unit: Unit<'a>,
     pub(super) plan: Plan<'a>,
+}
+
+/// A function that is yet to be compiled.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    id: GlobalId,
+    /// Its place among the functions of the module.
+    number: u32,
+    flags: FunctionFlags,
+    subtarget: &'a Subtarget,
+    /// How many waves it is ahead of the last.
+    lead: u8,
 }
 
 /// A function on its way to the output.
@@ -79,6 +92,7 @@ impl<'a> Job<'a> {
         Worker {
             job: self,
             context,
+            spared: None,
             is_allocated: false,
             trace: Trace::new(&self.plan, context, symbol, record),
             timer: Timer::new(self.options.time_passes, ""),
@@ -100,38 +114,68 @@ impl<'a> Job<'a> {
         subtargets: &'a Subtargets,
         pool: Option<&rayon::ThreadPool>,
     ) -> Result<Vec<Item<'a>>, Vec<Problem>> {
-        let functions = self.module.defined_functions().map(|(id, _, function)| (id, function.attributes.flags));
-        let inputs: Vec<(_, &usize)> = functions.zip(&subtargets.chosen).collect();
-        each(
-            pool,
-            inputs,
-            |(dag, scratch): &mut (Dag, Scratch), number, ((id, flags), &chosen): ((GlobalId, FunctionFlags), _)| {
-                let (module, is_position_independent) = (self.module, self.is_position_independent);
-                let (subtarget, symbol, goal) = (&subtargets.all[chosen], emit::global_symbol(id), self.goal(flags));
-                let mut worker = self.worker(subtarget, symbol, goal, Record::default());
-                let lowered = worker.time("parse", |_| ir::parse_body(module, id)).and_then(|body| {
-                    let input = lower::Input { module, id, symbol, body: &body, is_position_independent };
-                    worker.compile_function(input, dag, scratch)
-                });
-                let Lowered { mut function, needs } = match lowered {
-                    Ok(lowered) => lowered,
-                    Err(problem) => return Err(worker.trace.abandon(problem)),
-                };
-                calls::check_handler(self.module, id, &function, &*subtarget.target)?;
-                if self.forbids_calls {
-                    calls::check_forbidden(self.module, &self.unit, &mut function)?;
+        let leads = callees::leads(self.module, |flags| self.goal(flags) != Goal::CompileTime);
+        let mut waves: [Vec<Task>; 1 + callees::EARLY_WAVES as usize] = Default::default();
+        for (number, ((id, _, function), &chosen)) in (0..).zip(self.module.defined_functions().zip(&subtargets.chosen))
+        {
+            let (flags, subtarget, lead) = (function.attributes.flags, &subtargets.all[chosen], leads[id]);
+            waves[usize::from(lead)].push(Task { id, number, flags, subtarget, lead });
+        }
+        let (mut callees, mut items, mut problems) = (Callees::default(), Vec::new(), Vec::new());
+        for wave in waves.into_iter().rev().filter(|wave| !wave.is_empty()) {
+            let compile = |space: &mut _, _, task: Task<'a>| Ok((task, self.compile_task(task, &callees, space)?));
+            for (task, (item, spared)) in
+                each(pool, wave, compile).map_err(|more| problems.extend(more)).unwrap_or_default()
+            {
+                if !spared.is_empty() {
+                    let local = emit::local_symbol(self.module, task.id, self.is_position_independent);
+                    callees.insert(local.unwrap_or(emit::global_symbol(task.id)), task.subtarget, spared);
                 }
-                let may_outline = goal == Goal::MinSize
-                    && !function.keeps_calls_apart
-                    && function.notes.allows("outline")
-                    && self.may_outline(id, flags);
-                let (function, chunk) = match may_outline {
-                    true => (Some(function), Chunk::default()),
-                    false => (None, self.finish(&mut worker, function, number)?),
-                };
-                Ok(Item { subtarget, function, chunk, needs, record: worker.trace.finish(), timer: worker.timer })
-            },
-        )
+                items.push((task.number, item));
+            }
+        }
+        if !problems.is_empty() {
+            problems.sort_by_key(|problem| problem.span().start);
+            return Err(problems);
+        }
+        items.sort_by_cached_key(|&(number, _)| number);
+        Ok(items.into_iter().map(|(_, item)| item).collect())
+    }
+
+    /// Gives the function, and what later waves may count on it to spare.
+    fn compile_task(
+        &'a self,
+        Task { id, number, flags, subtarget, lead }: Task<'a>,
+        callees: &Callees,
+        (dag, scratch): &mut (Dag, Scratch),
+    ) -> diagnostic::Result<(Item<'a>, RegSet)> {
+        let (module, is_position_independent, clusters) =
+            (self.module, self.is_position_independent, &self.unit.clusters);
+        let (symbol, goal, target) = (emit::global_symbol(id), self.goal(flags), &*subtarget.target);
+        let mut worker = self.worker(subtarget, symbol, goal, Record::ahead_by(lead));
+        worker.spared = callees.known_to(subtarget);
+        let lowered = worker.time("parse", |_| ir::parse_body(module, id)).and_then(|body| {
+            let input = lower::Input { module, id, symbol, body: &body, is_position_independent, clusters };
+            worker.compile_function(input, dag, scratch)
+        });
+        let Lowered { mut function, needs } = match lowered {
+            Ok(lowered) => lowered,
+            Err(problem) => return Err(worker.trace.abandon(problem)),
+        };
+        calls::check_handler(self.module, id, &function, target)?;
+        if self.forbids_calls {
+            calls::check_forbidden(self.module, &self.unit, &mut function)?;
+        }
+        let spared = if lead > 0 { callees::spared_by(&function, target) } else { RegSet::EMPTY };
+        let may_outline = goal == Goal::MinSize
+            && !function.keeps_calls_apart
+            && function.notes.allows("outline")
+            && self.may_outline(id, flags);
+        let (function, chunk) = match may_outline {
+            true => (Some(function), Chunk::default()),
+            false => (None, self.finish(&mut worker, function, number)?),
+        };
+        Ok((Item { subtarget, function, chunk, needs, record: worker.trace.finish(), timer: worker.timer }, spared))
     }
 
     /// Code in a section of its own may have to run where the outlined code is not, and a handler has no register to spare.

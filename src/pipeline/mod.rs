@@ -1,5 +1,6 @@
 //! The stages in order, for one function. `module` runs them over a whole file.
 
+mod callees;
 mod calls;
 mod job;
 mod module;

@@ -52,7 +52,9 @@ impl<'a> Job<'a> {
             hardening.signing = (promises("sign-return-address") == Some(true)).then_some(Signing::NonLeaf);
             hardening.uses_key_b = promises("sign-return-address-with-bkey");
             let is_position_independent = self.is_position_independent;
-            let input = lower::Input { module: &module, id: ID, symbol, body: &body, is_position_independent };
+            let clusters = &Default::default();
+            let input =
+                lower::Input { module: &module, id: ID, symbol, body: &body, is_position_independent, clusters };
             let Lowered { function, needs } = match worker.compile_function(input, dag, scratch) {
                 Ok(lowered) => lowered,
                 Err(problem) => return Err(worker.trace.abandon(problem)),

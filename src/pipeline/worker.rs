@@ -1,5 +1,6 @@
 //! What surrounds the stages of one function: timing, dumps and verification.
 
+use super::callees::{self, Spared};
 use super::job::Job;
 use super::timing::Timer;
 use crate::combine::Combiner;
@@ -24,6 +25,7 @@ pub(super) struct Scratch {
 pub(super) struct Worker<'a> {
     pub(super) job: &'a Job<'a>,
     pub(super) context: Context<'a>,
+    pub(super) spared: Option<&'a Spared>,
     pub(super) is_allocated: bool,
     pub(super) trace: Trace<'a>,
     pub(super) timer: Timer,
@@ -60,6 +62,7 @@ impl Worker<'_> {
         function: &mut Function,
         allocate: impl FnOnce(&mut Function) -> Result<T>,
     ) -> Result<()> {
+        self.spared.into_iter().for_each(|spared| callees::mark_calls(function, spared));
         let before = self.job.options.verify_machineinstrs.then(|| function.clone());
         self.time("regalloc", |worker| {
             assert!(!worker.job.options.trigger_fault, "-trigger-fault asks for this");

@@ -359,9 +359,10 @@ impl Checker<'_> {
             let survives = |value: &mut Value| {
                 self.classes.get(value).is_none_or(|&class| self.machine.class(class).survives_calls)
             };
+            let overwritten = self.machine.caller_saved - inst.spared();
             for reg in self.machine.allocatable().iter() {
                 if let Some(values) = state.places.get_mut(&Place::Reg(reg)) {
-                    values.retain(|value| !self.machine.caller_saved.contains(reg) && survives(value));
+                    values.retain(|value| !overwritten.contains(reg) && survives(value));
                 }
             }
         }

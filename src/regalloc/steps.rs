@@ -299,7 +299,7 @@ impl<'a> Walk<'a> {
             // The epilogue, which comes just before, restores these.
             self.fixed.push((Segment::new(point, point + 1), self.machine.callee_saved));
         } else if inst.effects.contains(Effects::CALL) {
-            clobbered = self.machine.caller_saved;
+            clobbered = self.machine.caller_saved - inst.spared();
             self.calls.push(Segment::new(point + 1, point + 2));
         }
         self.finish_definitions(clobbered);

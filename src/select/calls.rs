@@ -57,4 +57,5 @@ pub(super) fn select(emitter: &mut Emitter, site: &CallSite) {
         }
     }
     emitter.function.frame.has_calls |= matches!(op, Op::Call | Op::PureCall);
+    emitter.function.frame.has_tail_calls |= op == Op::TailCall;
 }

@@ -46,6 +46,8 @@ pub(crate) struct Record {
     pub(super) events: Vec<Event>,
     /// How many rewrites the combiner made, recorded or not.
     pub(super) rewrites: u64,
+    /// Functions with a greater lead are compiled earlier, and so their rewrites have lower numbers.
+    lead: u8,
     /// The bytes of its stack frame, and whether dynamic allocations add to them.
     pub(super) frame: Option<(u64, bool)>,
     /// The bytes of its code, and whether that figure is exact.
@@ -62,6 +64,10 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    pub(crate) fn ahead_by(lead: u8) -> Self {
+        Self { lead, ..Self::default() }
+    }
+
     /// The function's name, the bytes of its frame, and whether it has dynamic allocations, if counts were kept.
     pub(crate) fn frame(&self) -> Option<(&str, u64, bool)> {
         self.frame.map(|(bytes, is_dynamic)| (&*self.function, bytes, is_dynamic))
@@ -361,12 +367,13 @@ pub(crate) fn cases(records: &[Record]) -> BTreeSet<&(String, u32)> {
     records.iter().flat_map(|record| &record.cases).collect()
 }
 
-/// The recorded combines, each with its function.
+/// The recorded combines in the order of their numbers, each with its function.
 pub(crate) fn combines(records: &[Record]) -> impl Iterator<Item = (&str, &Rewrite)> {
-    entries(records).filter_map(|entry| match entry.event {
-        Event::Rewrite(rewrite) if rewrite.number.is_some() => Some((entry.function, &**rewrite)),
+    let numbered = entries(records).filter_map(|entry| match entry.event {
+        Event::Rewrite(rewrite) => Some((entry.number(rewrite)?, (entry.function, &**rewrite))),
         _ => None,
-    })
+    });
+    numbered.collect::<BTreeMap<_, _>>().into_values()
 }
 
 /// The pattern of each recorded selection, and those of its fragments.
@@ -386,10 +393,12 @@ pub(crate) fn optional_rewrites(records: &[Record]) -> impl Iterator<Item = (&st
 
 /// The events of a module, in order.
 pub(super) fn entries(records: &[Record]) -> impl Iterator<Item = Entry<'_>> {
-    let mut total = 0;
+    let mut totals = BTreeMap::new();
     records.iter().flat_map(move |record| {
-        let (earlier, mut block) = (total, "");
-        total += record.rewrites;
+        let ahead = || records.iter().filter(|other| other.lead > record.lead).map(|other| other.rewrites).sum();
+        let total: &mut u64 = totals.entry(record.lead).or_insert_with(ahead);
+        let (earlier, mut block) = (*total, "");
+        *total += record.rewrites;
         record.events.iter().map(move |event| {
             match event {
                 Event::Block { name, .. } => block = name,

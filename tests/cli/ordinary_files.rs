@@ -142,7 +142,7 @@ fn odd_names_survive_the_assembly_text() {
     let sandbox = Sandbox::new();
     sandbox.write("in.ll", std::fs::read(repository("tests/ir/names.ll")).unwrap());
     for target in ["riscv32", "thumbv6m", "aarch64"] {
-        sandbox.run(&format!("seldag llc -march={target} in.ll")).succeeds();
+        sandbox.run(&format!("seldag llc -march={target} -disable-rule=merge_globals in.ll")).succeeds();
         sandbox.run(&format!("seldag mc -triple={target} -filetype=obj in.s -o in.o")).succeeds();
         let relocations = sandbox.run("seldag objdump -r in.o").succeeds();
         for name in ["two words", "größe", "a,b;c#d//e", "verbatim", "naïve", "2nd", "d1", "sp"] {

@@ -16,7 +16,7 @@ const SUPPORT: &str = "
 
 declare i32 @putchar(i32)
 
-define void @mix(i64 %value) noinline nounwind {
+define internal void @mix(i64 %value) noinline nounwind {
   %old = load i64, ptr @checksum, align 4
   %sum = xor i64 %old, %value
   %product = mul i64 %sum, -7046029254386353131
@@ -26,7 +26,7 @@ define void @mix(i64 %value) noinline nounwind {
   ret void
 }
 
-define void @mix_memory(ptr %start, i32 %size) noinline nounwind {
+define dso_local void @mix_memory(ptr %start, i32 %size) noinline nounwind {
 entry:
   br label %loop
 loop:
@@ -65,6 +65,8 @@ pub fn program(seed: u64) -> String {
     let mut generator = Generator { random: Rng::with_seed(seed), ..Generator::default() };
     let contents: String = (0..MEMORY).map(|_| format!("\\{:02X}", generator.random.u8(..))).collect();
     generator.text = format!("; Seed {seed}.\n@memory = global [{MEMORY} x i8] c\"{contents}\", align 16\n{SUPPORT}");
+    generator.define_small_globals();
+    generator.define_leaves();
     (0..FUNCTIONS).for_each(|_| generator.function());
     generator.main();
     generator.text
@@ -138,6 +140,11 @@ struct Generator {
     functions: Vec<Signature>,
     /// How many more calls the current function may make, which bounds the running time.
     calls_left: u32,
+    /// Where in the text the current function can get another `alloca`.
+    allocas_end: usize,
+    /// The type of each `@gN`, and how many elements it has.
+    small_globals: Vec<(Type, u32)>,
+    leaves: u32,
 }
 
 /// Adds an instruction, and gives the name of its result.
@@ -158,6 +165,7 @@ macro_rules! effect {
 }
 
 // After the macros, so that these can use them.
+mod data;
 mod expressions;
 mod statements;
 

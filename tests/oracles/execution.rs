@@ -77,6 +77,11 @@ macro_rules! on_targets {
             }
 
             #[test]
+            fn shared_slots_merged_globals_and_spared_registers() {
+                rig::run_programs(TARGET, "--levels Oz,O2", &[repository("tests/programs/sharing.c")]);
+            }
+
+            #[test]
             fn random_programs_agree_with_the_interpreter() {
                 let sandbox = Sandbox::new();
                 let programs: Vec<_> = (0..8).map(|seed| checked_random_program(&sandbox, seed)).collect();

@@ -7,6 +7,7 @@ mod attributes;
 mod calls;
 mod constants;
 mod exceptions;
+mod glance;
 mod globals;
 mod instructions;
 mod keywords;

@@ -154,7 +154,7 @@ impl<'s> Module<'s> {
         find_in_code(self.text.as_bytes(), "!DIFile(").into_iter().map(|offset| Node(offset as u32))
     }
 
-    fn body_span(&self, function: GlobalId) -> Span {
+    pub(super) fn body_span(&self, function: GlobalId) -> Span {
         self.globals[function].function().and_then(|function| function.body).expect("it is a definition")
     }
 

@@ -3,15 +3,15 @@
 use super::{FUNCTIONS, Generator, MEMORY, Signature, Type, int};
 
 impl Generator {
-    fn label(&mut self, block: &str) {
+    pub(super) fn label(&mut self, block: &str) {
         self.text += &format!("{block}:\n");
         self.block = block.into();
     }
 
     /// `nesting` is how many more levels of control flow are allowed.
-    fn statements(&mut self, count: u32, nesting: u32) {
+    pub(super) fn statements(&mut self, count: u32, nesting: u32) {
         for _ in 0..count {
-            match self.random.u32(..16) {
+            match self.random.u32(..20) {
                 0 | 1 if nesting > 0 => self.choice(nesting - 1),
                 2 if nesting > 0 => self.repetition(nesting - 1),
                 3 if self.calls_left > 0 && !self.functions.is_empty() => {
@@ -22,6 +22,9 @@ impl Generator {
                 4 | 5 => self.store(),
                 6 => self.neighbouring_stores(),
                 7 => self.bulk_memory(),
+                16 if nesting > 0 => self.scoped_variables(nesting - 1),
+                17 | 18 => self.small_globals(),
+                19 => self.call_leaf(),
                 _ => {
                     let ty = self.any_type();
                     let value = self.expression(ty, 3);
@@ -211,6 +214,7 @@ impl Generator {
         self.label("entry");
         effect!(self, "%local = alloca [{MEMORY} x i8], align 8");
         effect!(self, "%odd = alloca [48 x i8], align 4");
+        self.allocas_end = self.text.len();
         effect!(
             self,
             "call void @llvm.memcpy.p0.p0.i32(ptr align 8 %local, ptr align 8 @memory, i32 {MEMORY}, i1 false)"
@@ -253,6 +257,7 @@ impl Generator {
             self.call(callee, |this, ty, _| if this.one_in(3) { this.constant(ty) } else { this.load(ty, 0) });
             self.observe(1);
             effect!(self, "call void @mix_memory(ptr @memory, i32 {MEMORY})");
+            effect!(self, "call void @mix_small_globals()");
             effect!(self, "call void @print()");
         }
         effect!(self, "ret i32 0\n}}");
