@@ -422,7 +422,7 @@ impl<'a> Trace<'a> {
                 self.count(&note.refusal.map_or(note.name.into(), |reason| format!("{} refused: {reason}", note.name)));
             }
             let topics = match pass {
-                "regalloc" if note.is_explained => Interest::ALLOCATION | Interest::NOTES,
+                "regalloc" if note.is_explained || note.is_optional => Interest::ALLOCATION | Interest::NOTES,
                 "regalloc" => Interest::ALLOCATION,
                 _ => Interest::NOTES,
             };
