@@ -158,7 +158,7 @@ fn rows(
         writeln!(out, "static DECLARATION_{number}: crate::syntax::Declaration = {};", declaration(file, item.span))?;
         for (repeat, row) in item.substitutions().enumerate() {
             let (footprint, ops) = outline::footprint(text, row, &find).map_err(|problem| file.failure(problem))?;
-            let mc::Footprint { effects, reads, writes } = footprint;
+            let mc::Footprint { effects, reads, writes, work } = footprint;
             let [name, syntax, encoding] = [item.name, text.syntax, text.encoding].map(|word| row.pasted(word));
             let needs: Vec<_> = item.features.iter().map(|it| row.pasted(it.0)).filter(|it| !it.is_empty()).collect();
             let kinds = text.kinds.map(|word| row.pasted(word)).unwrap_or_default();
@@ -170,7 +170,8 @@ fn rows(
             rows.push(format!(
                 "crate::mc::Row::new({name:?}, {syntax:?}, {encoding:?}, crate::mc::Features::all_named(&{needs:?}, FEATURES), \
                  crate::mc::Effects::PURE, crate::mc::kinds_named({kinds:?}, KINDS)).meaning(&DECLARATION_{number}, {repeat}, \
-                 crate::mc::Footprint {{ effects: crate::mc::Effects::from_bits_retain({}), reads: {reads}, writes: {writes} }}, \
+                 crate::mc::Footprint {{ effects: crate::mc::Effects::from_bits_retain({}), reads: {reads}, writes: {writes}, \
+                 work: crate::mc::Work::{work:?} }}, \
                  &{:?}),\n",
                 effects.bits(),
                 syntax::operand_names(&syntax),

@@ -1,6 +1,6 @@
 //! A code generator as a whole, and how one is made.
 
-use super::{Branches, Calls, Combining, Costs, Emission, Frames, Outlining, Registers, Selection};
+use super::{Branches, Calls, Combining, Costs, Emission, Frames, Outlining, Registers, Scheduling, Selection};
 use crate::ir::ModuleFlags;
 use crate::ir::verdicts::Rows;
 use crate::mc::{Additions, Expr, Features, Isa, Label, Machine, Reference, Table};
@@ -9,7 +9,7 @@ use crate::support::diagnostic::Diagnostic;
 
 /// One machine with one set of features.
 pub(crate) trait Target:
-    Calls + Combining + Selection + Registers + Costs + Branches + Frames + Outlining + Emission + Send + Sync
+    Calls + Combining + Selection + Registers + Costs + Scheduling + Branches + Frames + Outlining + Emission + Send + Sync
 {
     /// Its own passes at `point`, in order. They run for every goal.
     fn own_passes(&self, _point: PassPoint) -> &'static [OwnPass] {

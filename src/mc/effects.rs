@@ -27,6 +27,18 @@ bitflags::bitflags! {
     }
 }
 
+/// The slowest kind of arithmetic in an instruction's meaning, from which a target tells its latency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Work {
+    Simple,
+    Product,
+    Quotient,
+    Float,
+    FusedFloat,
+    /// A square root too.
+    FloatQuotient,
+}
+
 /// What an instruction's meaning says that it touches.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Footprint {
@@ -34,6 +46,7 @@ pub(crate) struct Footprint {
     /// A bit for each operand. A register that is in neither set is accessed as its kind says.
     pub(crate) reads: u16,
     pub(crate) writes: u16,
+    pub(crate) work: Work,
 }
 
 impl Footprint {

@@ -31,7 +31,7 @@ pub(crate) use asm::{Mistake, Parsed, Parser, Setup, Watcher, assemble, assemble
 pub(crate) use byte_list::{disassemble, disassemble_bytes};
 pub(crate) use decoder::Decoder;
 pub(crate) use dwarf::{Dwarf, FrameEffect, FrameExtension, RegisterRun};
-pub(crate) use effects::{Effects, Footprint};
+pub(crate) use effects::{Effects, Footprint, Work};
 pub(crate) use encoding::Encoded;
 pub(crate) use expr::{Expr, Operator};
 pub(crate) use features::{Feature, Features};

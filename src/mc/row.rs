@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::operand::registers_of;
-use super::{Access, Effects, Features, Flaw, Footprint, OperandClass, OperandKind};
+use super::{Access, Effects, Features, Flaw, Footprint, OperandClass, OperandKind, Work};
 use crate::support::bits::low_mask;
 use crate::support::diagnostic::suggestion;
 use crate::syntax::{self, Declaration};
@@ -29,6 +29,7 @@ pub(crate) struct Row {
     pub(crate) declaration: Option<(&'static Declaration, u16)>,
     /// The operands that its meaning reads, and those that it writes.
     accesses: [u16; 2],
+    work: Work,
     /// The lists in which the names of its operands are looked up.
     kinds: &'static [&'static [OperandKind]],
     shape: OnceLock<Box<Shape>>,
@@ -73,8 +74,8 @@ impl Row {
         effects: Effects,
         kinds: &'static [&'static [OperandKind]],
     ) -> Self {
-        let (declaration, accesses) = (None, [0; 2]);
-        Self { name, syntax, encoding, needs, effects, declaration, accesses, kinds, shape: OnceLock::new() }
+        let (declaration, accesses, work) = (None, [0; 2], Work::Simple);
+        Self { name, syntax, encoding, needs, effects, declaration, accesses, work, kinds, shape: OnceLock::new() }
     }
 
     /// Gives it a meaning, and what follows from that. `operands` are the names in its syntax.
@@ -82,7 +83,7 @@ impl Row {
         mut self,
         declaration: &'static Declaration,
         repeat: u16,
-        Footprint { mut effects, reads, writes }: Footprint,
+        Footprint { mut effects, reads, writes, work }: Footprint,
         operands: &[&str],
     ) -> Self {
         // Two inputs can change places only if they take the same registers.
@@ -94,7 +95,12 @@ impl Row {
             }
         }
         (self.effects, self.declaration, self.accesses) = (effects, Some((declaration, repeat)), [reads, writes]);
+        self.work = work;
         self
+    }
+
+    pub(crate) fn work(&self) -> Work {
+        self.work
     }
 
     #[inline]

@@ -14,6 +14,7 @@ mod outline;
 mod placement;
 mod relax;
 mod scavenge;
+mod schedule;
 mod shrink_wrap;
 mod sink;
 mod staged_operands;
@@ -57,11 +58,20 @@ pub(crate) fn before_allocation(function: &mut Function, target: &dyn Target, ru
     if !cfg.loops.all.is_empty() && function.notes.allows("delay_step") {
         run("delay-steps", function, &mut |function| delay::delay_steps(function, target));
     }
+    if let Some(width) =
+        target.issue_width().filter(|_| function.goal == Goal::Speed && function.notes.allows("hide_latency"))
+    {
+        run("schedule", function, &mut |function| schedule::hide_latencies(function, target, width));
+    }
 }
 
 /// Gives an allocated function its frame and its final order of blocks.
 pub(crate) fn after_allocation(function: &mut Function, target: &dyn Target, run: &mut Runner) {
     run("clean-up", function, &mut |function| clean_up::clean_up(function, target));
+    let minds_cycles = matches!(function.goal, Goal::Speed | Goal::Size) && function.notes.allows("fill_stall");
+    if let Some(width) = target.issue_width().filter(|_| minds_cycles) {
+        run("reschedule", function, &mut |function| schedule::fill_stalls(function, target, width));
+    }
     own_passes(PassPoint::BeforeFrame, function, target, run);
     run("frame", function, &mut |function| frames::build_frame(function, target));
     arrange_blocks(function, target, run);

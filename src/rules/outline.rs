@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::dag::{Op, OpSet};
-use crate::mc::{Effects, Footprint};
+use crate::mc::{Effects, Footprint, Work};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::syntax::{self, Body, Definition, InstructionText, Item, Statement, Substitution, Term, TermForm, Word};
 
@@ -183,7 +183,19 @@ impl Found {
             (has_flags(writes), Effects::SETS_FLAGS),
         ];
         effects.extend(implied.into_iter().filter_map(|(holds, effect)| holds.then_some(effect)));
-        Footprint { effects, reads: (reads & operands) as u16, writes: (writes & operands) as u16 }
+        Footprint { effects, reads: (reads & operands) as u16, writes: (writes & operands) as u16, work: self.work() }
+    }
+
+    fn work(&self) -> Work {
+        use Op::*;
+        let slowest_first = [
+            (OpSet::of(&[FDiv, FSqrt]), Work::FloatQuotient),
+            (OpSet::of(&[Fma]), Work::FusedFloat),
+            (OpSet::FLOAT, Work::Float),
+            (OpSet::of(&[UDiv, SDiv, URem, SRem]), Work::Quotient),
+            (OpSet::of(&[Mul, MulHighUnsigned, MulHighSigned]), Work::Product),
+        ];
+        slowest_first.into_iter().find(|(ops, _)| ops.meets(self.operations)).map_or(Work::Simple, |(_, work)| work)
     }
 }
 

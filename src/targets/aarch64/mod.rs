@@ -26,6 +26,7 @@ mod rewrites;
 mod select;
 pub(super) mod simulation;
 mod tables;
+mod timing;
 mod transfer;
 mod variadic;
 mod verdicts;

@@ -24,6 +24,7 @@ mod select;
 mod selects;
 mod short_forms;
 pub(super) mod simulation;
+mod timing;
 mod verdicts;
 mod words;
 

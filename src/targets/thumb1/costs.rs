@@ -3,7 +3,7 @@
 use super::isa::op::*;
 use super::pseudos::*;
 use super::{Thumb1, constants};
-use crate::hooks::{Branches, CopyBatch, Cost, Costs, Selection};
+use crate::hooks::{Branches, CopyBatch, Cost, Costs, Scheduling, Selection};
 use crate::mc::Row;
 use crate::mir::{Inst, Operand, Reg, generic};
 use crate::targets::common::arm_conditions::Code;
@@ -38,6 +38,9 @@ impl Costs for Thumb1 {
         CopyBatch { longest: 3, moves_whole: true }
     }
 }
+
+/// A Cortex-M0 finishes each instruction before it starts the next.
+impl Scheduling for Thumb1 {}
 
 /// Literal pools move branches apart, so emission lengthens branches as it places the pools.
 impl Branches for Thumb1 {

@@ -9,7 +9,7 @@ pub(super) mod isa;
 mod select;
 
 use crate::dag::{Dag, NodeId, Op, OpSet, Type};
-use crate::hooks::{Backend, Combining, Legality, Outlining, Settings, Target};
+use crate::hooks::{Backend, Combining, Legality, Outlining, Scheduling, Settings, Target};
 use crate::ir::verdicts::{Subject, Verdict};
 use crate::mc::{Features, Table};
 use crate::rules::{RuleFile, rule_files};
@@ -53,6 +53,8 @@ fn create(settings: &Settings) -> Result<Box<dyn Target>, String> {
 impl Target for Xstg {}
 
 impl Outlining for Xstg {}
+
+impl Scheduling for Xstg {}
 
 impl Combining for Xstg {
     fn legality(&self) -> &Legality {

@@ -1,0 +1,145 @@
+//! Reorders the instructions of a block so that an in-order core waits less for their results.
+//!
+//! It runs twice. In SSA form only true dependences bind it, and it must not ask for more registers than there are.
+//! After allocation it finds places for reloads and copies. Nothing moves past a *fence*: a call, a branch, a volatile
+//! or atomic access, inline assembly, or a change of the stack pointer. The code up to a fence is a *stretch*, and keeps
+//! its order unless the new one takes fewer cycles.
+
+mod core;
+mod dependences;
+mod pressure;
+
+use self::core::Core;
+use self::dependences::{Dependences, Node, WINDOW};
+use self::pressure::Pressure;
+use crate::hooks::{Target, Timing};
+use crate::mc::{Effects, RegSet};
+use crate::mir::{Function, Inst, Reg, generic};
+
+/// A block that runs less often than this in a call is left alone.
+const COLD: f32 = 1.0 / 256.0;
+const FENCES: Effects =
+    Effects::ORDERED.union(Effects::CALL).union(Effects::BRANCH).union(Effects::BARRIER).union(Effects::RETURN);
+
+pub(super) fn hide_latencies(function: &mut Function, target: &dyn Target, width: u8) {
+    // A physical register lives only beside the call that it serves, so what names one stays there.
+    let fixed = RegSet::ALL - target.constant_registers();
+    let pressure = Some(Pressure::new(function, target));
+    Scheduler::new("hide_latency", function, target, width, pressure).run(function, [fixed, fixed]);
+}
+
+pub(super) fn fill_stalls(function: &mut Function, target: &dyn Target, width: u8) {
+    let reserved = target.reserved(&function.frame) - target.constant_registers();
+    Scheduler::new("fill_stall", function, target, width, None).run(function, [target.scratch_registers(), reserved]);
+}
+
+struct Scheduler<'a> {
+    name: &'static str,
+    target: &'a dyn Target,
+    width: u8,
+    graph: Dependences,
+    pressure: Option<Pressure>,
+    /// The positions of the stretch's instructions, in their new order.
+    order: Vec<usize>,
+}
+
+impl<'a> Scheduler<'a> {
+    fn new(
+        name: &'static str,
+        function: &Function,
+        target: &'a dyn Target,
+        width: u8,
+        pressure: Option<Pressure>,
+    ) -> Self {
+        let graph = Dependences::new(function, target.constant_registers(), pressure.is_some());
+        Self { name, target, width, graph, pressure, order: Vec::new() }
+    }
+
+    /// An instruction is a fence too if it reads one of the first registers, or writes one of the second.
+    fn run(mut self, function: &mut Function, fixed: [RegSet; 2]) {
+        let names_fixed = |inst: &Inst| {
+            inst.regs()
+                .any(|(reg, role)| matches!(reg, Reg::Physical(reg) if fixed[usize::from(role.is_def())].contains(reg)))
+        };
+        let (mut timings, mut moved) = (Vec::new(), Vec::new());
+        for &id in &function.layout {
+            let block = &mut function.blocks[id];
+            if block.insts.len() < 3 || block.flow.frequency < COLD {
+                continue;
+            }
+            for at in 0..block.insts.len() {
+                let inst = &block.insts[at];
+                let timing = self.target.timing(inst);
+                timings.push(timing.unwrap_or(Timing::of(1)));
+                let is_fence = inst.effects.intersects(FENCES) || inst.opcode == generic::INLINE_ASM;
+                if !(is_fence || timing.is_none() || names_fixed(inst)) {
+                    continue;
+                }
+                let stretch = &mut block.insts[at + 1 - timings.len()..=at];
+                // Instructions that take one cycle each never wait.
+                if timings.len() > 2 && timings.iter().any(|timing| timing.latency > 1) {
+                    self.graph.build(stretch, &timings, self.target);
+                    if self.improve(stretch) {
+                        let rises = self.order.iter().enumerate().filter(|&(now, &before)| now < before);
+                        rises.for_each(|(_, &before)| function.notes.rewrote(self.name, [stretch[before].origin]));
+                        moved.extend(self.order.iter().map(|&before| super::take(&mut stretch[before])));
+                        stretch.swap_with_slice(&mut moved);
+                        moved.clear();
+                    }
+                }
+                timings.clear();
+            }
+        }
+    }
+
+    /// Finds a new `order`, and returns whether it is faster.
+    fn improve(&mut self, stretch: &[Inst]) -> bool {
+        let (mut core, fence) = (Core::new(self.width), stretch.len() - 1);
+        for at in 0..=fence {
+            self.graph.nodes[at].start = core.issue(&self.graph.nodes[at].timing, self.graph.ready(at));
+        }
+        let cycles = core.drained();
+        if cycles <= self.graph.longest_path().max((stretch.len() as u32).div_ceil(self.width.into())) {
+            return false;
+        }
+
+        self.pressure.iter_mut().for_each(|pressure| pressure.begin(stretch));
+        self.order.clear();
+        let mut core = Core::new(self.width);
+        // The earliest instruction that is still to be placed, and a bit for it and each later one that has been.
+        let (mut first, mut placed) = (0, 0u64);
+        while first < fence {
+            let at = self.choose(stretch, &core, first, placed);
+            self.graph.nodes[at].start = core.issue(&self.graph.nodes[at].timing, self.graph.ready(at));
+            self.pressure.iter_mut().for_each(|pressure| pressure.place(stretch, first, at));
+            self.order.push(at);
+            placed |= 1 << (at - first);
+            first += placed.trailing_ones() as usize;
+            placed = placed.unbounded_shr(placed.trailing_ones());
+        }
+        core.issue(&self.graph.nodes[fence].timing, self.graph.ready(fence));
+        self.order.push(fence);
+        core.drained() < cycles
+    }
+
+    /// Of the instructions that can start soonest, the one with the longest way to go.
+    fn choose(&self, stretch: &[Inst], core: &Core, first: usize, placed: u64) -> usize {
+        let rank = |at: usize, node: &Node| (core.earliest(&node.timing, self.graph.ready(at)), !node.height);
+        let mut best = (rank(first, &self.graph.nodes[first]), first);
+        // Those that are still to be placed, as `Node::after` counts them.
+        let mut waiting = 1;
+        for at in first + 1..(first + WINDOW).min(stretch.len() - 1) {
+            let (node, is_waiting) = (&self.graph.nodes[at], placed >> (at - first) & 1 == 0);
+            if is_waiting
+                && node.after & waiting == 0
+                && let rank = rank(at, node)
+                && rank < best.0
+                && self.pressure.as_ref().is_none_or(|pressure| pressure.allows(stretch, first, at))
+            {
+                best = (rank, at);
+            }
+            waiting = waiting << 1 | u64::from(is_waiting);
+        }
+        best.1
+    }
+}
