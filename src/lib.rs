@@ -35,6 +35,7 @@ mod filecheck;
 mod hooks;
 mod ir;
 mod legalize;
+mod loops;
 mod lower;
 mod mc;
 mod mir;

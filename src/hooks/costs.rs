@@ -26,6 +26,21 @@ pub(crate) trait Costs {
         CopyBatch { longest: 2, moves_whole: false }
     }
 
+    /// Whether a load or a store of `bytes` can add a register, times `scale`, to its base.
+    fn takes_index(&self, _bytes: u32, _scale: u64) -> bool {
+        false
+    }
+
+    /// Whether a load or a store of `bytes` can add `step` to its base afterwards.
+    fn steps_base(&self, _bytes: u32, _step: i64) -> bool {
+        false
+    }
+
+    /// Whether one instruction compares two registers and branches.
+    fn branches_compare(&self) -> bool {
+        true
+    }
+
     /// The physical registers that hold one value for the whole of a function.
     fn constant_registers(&self) -> RegSet {
         RegSet::EMPTY

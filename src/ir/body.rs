@@ -28,7 +28,7 @@ index_type! {
     NameId, "name"
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Body {
     pub(crate) values: IndexVec<ValueId, Value>,
     pub(crate) blocks: IndexVec<BlockId, Block>,
@@ -48,7 +48,7 @@ pub(crate) struct Body {
     pub(crate) keeps_calls_apart: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Value {
     pub(crate) inst: Inst,
     /// `Void` if there is no result.

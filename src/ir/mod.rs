@@ -9,6 +9,7 @@ mod body;
 mod bulk;
 mod constant;
 mod data;
+mod edit;
 mod hardening;
 mod inst;
 pub(crate) mod interpreter;
@@ -26,6 +27,7 @@ pub(crate) use attributes::{FramePointer, FunctionAttributes, FunctionFlags, Par
 pub(crate) use body::{Block, BlockId, Body, List, NameId, Value, ValueId};
 pub(crate) use constant::{Constant, Operand};
 pub(crate) use data::{Address, Datum};
+pub(crate) use edit::Edit;
 pub(crate) use hardening::{Hardening, Protector, Signing};
 pub(crate) use inst::{
     Access, Argument, AtomicOp, BinaryOp, Call, Callee, Case, CastOp, Clause, Flags, FloatPredicate, GepIndex,

@@ -1,7 +1,7 @@
 //! Delays the step of a loop variable until its old value has been read, as in `*p++`, so that the two values can
 //! share a register and the loop needs no copy.
 
-use super::movable::{pure_result, virtual_inputs};
+use super::movable::{are_flags_live, pure_result, virtual_inputs};
 use crate::hooks::Costs;
 use crate::mc::Effects;
 use crate::mir::{Function, Reg, VReg};
@@ -25,13 +25,16 @@ pub(super) fn delay_steps(function: &mut Function, target: &dyn Costs) {
             let Some(old) = becomes[new].filter(|&old| virtual_inputs(inst).any(|input| input == old)) else {
                 continue;
             };
-            if inst.effects.contains(Effects::SETS_FLAGS) || pure_result(&block.insts, at, constants).is_none() {
+            if pure_result(&block.insts, at, constants).is_none() {
                 continue;
             }
             let passed = block.insts[at + 1..end].iter().take(MAX_DELAY);
             let passed = passed.take_while(|later| virtual_inputs(later).all(|input| input != new));
             let readers = passed.zip(at + 1..).filter(|(later, _)| virtual_inputs(later).any(|input| input == old));
-            if let Some((_, last)) = readers.last() {
+            let spares_flags = |&last: &usize| {
+                !inst.effects.contains(Effects::SETS_FLAGS) || !are_flags_live(&block.insts[last + 1..])
+            };
+            if let Some(last) = readers.last().map(|reader| reader.1).filter(spares_flags) {
                 function.notes.rewrote("delay_step", [inst.origin]);
                 block.insts[at..=last].rotate_left(1);
             }

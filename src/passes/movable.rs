@@ -11,12 +11,15 @@ const HARMLESS: Effects = Effects::COMMUTES.union(Effects::SETS_FLAGS);
 /// Whether a later instruction of the block reads the flags that `insts[at]` sets.
 #[inline]
 fn sets_live_flags(insts: &[Inst], at: usize) -> bool {
+    insts[at].effects.contains(Effects::SETS_FLAGS) && are_flags_live(&insts[at + 1..])
+}
+
+/// Whether the rest of a block reads the flags before it sets them.
+#[inline]
+pub(super) fn are_flags_live(rest: &[Inst]) -> bool {
     let touches = Effects::READS_FLAGS | Effects::SETS_FLAGS | Effects::CALL;
-    insts[at].effects.contains(Effects::SETS_FLAGS)
-        && insts[at + 1..]
-            .iter()
-            .find(|inst| inst.effects.intersects(touches))
-            .is_some_and(|inst| inst.effects.contains(Effects::READS_FLAGS))
+    let first = rest.iter().find(|inst| inst.effects.intersects(touches));
+    first.is_some_and(|inst| inst.effects.contains(Effects::READS_FLAGS))
 }
 
 fn is_marker(inst: &Inst) -> bool {

@@ -23,14 +23,17 @@ use crate::mir::{BlockId, Function, Goal};
 use crate::rules::Phases;
 use crate::support::diagnostic::Result;
 use crate::trace::Stage;
-use crate::{legalize, passes, regalloc};
+use crate::{legalize, loops, passes, regalloc};
 
 impl Worker<'_> {
     /// From a body to machine code that lacks only its final encoding.
     fn compile_function(&mut self, input: lower::Input, dag: &mut Dag, scratch: &mut Scratch) -> Result<Lowered> {
         let (context, module) = (self.context, input.module);
+        let mut notes = self.trace.notes();
+        let improved = self.time("loops", |_| loops::improve(module, input.body, &context, &mut notes));
         let mut lowered = self.time("lower", |worker| {
-            lower::lower(input, &context, worker.trace.notes(), dag, &mut |dag, function, block, name| {
+            let input = lower::Input { body: improved.as_ref().unwrap_or(input.body), ..input };
+            lower::lower(input, &context, notes, dag, &mut |dag, function, block, name| {
                 worker.trace.begin_block(block, function, || module.source(name));
                 worker.compile_block(dag, function, block, scratch)
             })

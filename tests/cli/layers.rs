@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::common::repository;
 
 /// Each folder of `src/` may import those before it.
-const LAYERS: &str = "support syntax ir mc mir debug dag rules hooks trace emit lower combine legalize select regalloc passes simulate targets pipeline api filecheck suite reduce cli";
+const LAYERS: &str = "support syntax ir mc mir debug dag rules hooks trace emit loops lower combine legalize select regalloc passes simulate targets pipeline api filecheck suite reduce cli";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {

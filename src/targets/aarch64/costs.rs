@@ -25,6 +25,18 @@ impl Costs for AArch64 {
         Cost { instructions, bytes: 4 * instructions }
     }
 
+    fn takes_index(&self, bytes: u32, scale: u64) -> bool {
+        scale == 1 || scale == u64::from(bytes)
+    }
+
+    fn steps_base(&self, _bytes: u32, step: i64) -> bool {
+        (-256..256).contains(&step)
+    }
+
+    fn branches_compare(&self) -> bool {
+        false
+    }
+
     fn constant_registers(&self) -> RegSet {
         RegSet::single(ZR)
     }

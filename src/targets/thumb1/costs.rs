@@ -33,6 +33,19 @@ impl Costs for Thumb1 {
         Cost { instructions, bytes: 2 * instructions }
     }
 
+    fn takes_index(&self, bytes: u32, scale: u64) -> bool {
+        bytes <= 4 && scale == 1
+    }
+
+    /// As an `ldm` or an `stm`.
+    fn steps_base(&self, bytes: u32, step: i64) -> bool {
+        (bytes, step) == (4, 4)
+    }
+
+    fn branches_compare(&self) -> bool {
+        false
+    }
+
     /// Each batch becomes an `ldm` and an `stm`.
     fn copy_batch(&self) -> CopyBatch {
         CopyBatch { longest: 3, moves_whole: true }

@@ -1,0 +1,191 @@
+//! Makes the test that ends a loop cheaper.
+
+use super::Rewriter;
+use super::shape::{Counter, Loop};
+use crate::ir::{BinaryOp, CastOp, Flags, GepIndex, Inst, IntPredicate, Operand, Type, ValueId};
+
+/// Accesses this close together cannot go all the way round memory, and stay within one object.
+const LONGEST_SWEEP: u64 = 1 << 20;
+
+/// The latch's comparison of a counter with an invariant, which nothing else uses.
+#[derive(Clone, Copy)]
+pub(super) struct Exit {
+    pub(super) counter: Counter,
+    step: i64,
+    test: ValueId,
+    predicate: IntPredicate,
+    /// It tests the value for the next turn.
+    is_late: bool,
+    bound: Operand,
+    /// The loop goes on for as long as the two differ.
+    ends_on_equality: bool,
+}
+
+/// A pointer with a constant step.
+#[derive(Clone, Copy)]
+pub(super) struct Pointer {
+    pub(super) start: Operand,
+    pub(super) next: Operand,
+    pub(super) stride: i64,
+    /// Every turn loads or stores through it.
+    pub(super) is_swept: bool,
+}
+
+fn binary(op: BinaryOp, lhs: Operand, rhs: Operand) -> Inst {
+    Inst::Binary { op, flags: Flags::empty(), lhs, rhs }
+}
+
+impl Rewriter<'_> {
+    pub(super) fn exit(&self, current: &Loop) -> Option<Exit> {
+        let Inst::Branch { condition, targets, .. } = self.body[self.body[current.latch].terminator].inst else {
+            return None;
+        };
+        let test = current.variable(condition).filter(|&test| self.uses[test].all == 1)?;
+        let Inst::ICmp { predicate, lhs, rhs, .. } = self.body[test].inst else { return None };
+        let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+        let (tested, bound) = if is_equality && current.variable(lhs).is_none() { (rhs, lhs) } else { (lhs, rhs) };
+        let tested = current.variable(tested).filter(|_| current.variable(bound).is_none())?;
+        let counter = *current.counters.iter().find(|counter| [counter.phi, counter.next].contains(&tested))?;
+        let leaves_if = targets[0] != current.header;
+        let ends_on_equality = is_equality && leaves_if == (predicate == IntPredicate::Eq);
+        let (step, is_late) = (counter.step.signed().filter(|&step| step != 0)?, tested == counter.next);
+        Some(Exit { counter, step, test, predicate, is_late, bound, ends_on_equality })
+    }
+
+    pub(super) fn is_accessed_on_every_turn(&self, current: &Loop, address: ValueId) -> bool {
+        let always = current.blocks.iter().filter(|block| block.1).flat_map(|block| self.body[block.0].values());
+        always.take(256).any(|value| match self.body[value].inst {
+            Inst::Load { address: used, access, .. } | Inst::Store { address: used, access, .. } => {
+                used == Operand::Local(address) && !access.volatile && self.uses[address].bytes > 0
+            }
+            _ => false,
+        })
+    }
+
+    /// One of `new` or of the loop's own pointers that is at its end only when the counter is.
+    fn stand_in(&self, current: &Loop, exit: &Exit, new: impl Iterator<Item = Pointer>) -> Option<Pointer> {
+        let is_live = |it: &&Counter| self.uses[it.phi].all + self.uses[it.next].all > 2;
+        let own = current.counters.iter().filter(|it| self.body[it.phi].ty == Type::Ptr).filter(is_live);
+        let own = own.filter_map(|&Counter { phi, next, start, step, .. }| {
+            let is_swept = [phi, next].iter().any(|&address| self.is_accessed_on_every_turn(current, address));
+            Some(Pointer { start, next: Operand::Local(next), stride: step.signed()?, is_swept })
+        });
+        let bits = self.bits(exit.bound);
+        new.chain(own).find(|pointer| {
+            let Some(scale) = pointer.stride.checked_div(exit.step).filter(|&scale| scale != 0) else { return false };
+            let is_exact = scale * exit.step == pointer.stride && (bits >= self.word || exit.step.abs() == 1);
+            // Otherwise it could come to its end early, by wrapping around.
+            let is_one_to_one = scale.trailing_zeros() + bits <= self.word;
+            let runs_to_end = current.has_one_exit && !current.has_calls;
+            is_exact
+                && (is_one_to_one || runs_to_end && pointer.is_swept && pointer.stride.unsigned_abs() < LONGEST_SWEEP)
+        })
+    }
+
+    /// Whether counting to zero saves a comparison.
+    fn gains_by_zero(&self, exit: &Exit) -> bool {
+        !self.context.target.branches_compare() && exit.bound.unsigned() != Some(0)
+    }
+
+    /// How many more instructions come before the loop if a turn is to save one on a counter that only ends it. `None`
+    /// if it cannot.
+    pub(super) fn cost_of_ending(
+        &self,
+        current: &Loop,
+        exit: &Exit,
+        new: impl Iterator<Item = Pointer>,
+    ) -> Option<i32> {
+        if !exit.ends_on_equality
+            || self.body[exit.counter.phi].ty == Type::Ptr
+            || !self.notes.allows("replace_exit_test")
+        {
+            return None;
+        }
+        // Either way the counter's own start is no longer needed.
+        let distance = i32::from(exit.counter.start.signed().is_none() && exit.bound.unsigned() != Some(0));
+        match self.gains_by_zero(exit) {
+            true => Some(0),
+            false => self
+                .stand_in(current, exit, new)
+                .map(|it| distance + i32::from(it.stride != exit.step && exit.bound.signed().is_none())),
+        }
+    }
+
+    /// `pointers` are the new ones. They are given if the counter is to go.
+    pub(super) fn rewrite_exit(&mut self, current: &Loop, exit: Exit, pointers: Option<&Vec<Pointer>>) {
+        let (name, rewritten) = match pointers {
+            Some(_) if self.gains_by_zero(&exit) => ("replace_exit_test", Some(self.count_to_zero(current, exit))),
+            Some(new) => {
+                let pointer = self.stand_in(current, &exit, new.iter().copied());
+                ("replace_exit_test", pointer.map(|it| (exit.predicate, it.next, self.end_of(current, exit, it))))
+            }
+            None if self.notes.allows("test_after_step") => ("test_after_step", self.test_after_step(current, exit)),
+            None => return,
+        };
+        let Some((predicate, lhs, rhs)) = rewritten else { return };
+        let condition = self.after_turn(current, Type::BOOL, Inst::ICmp { predicate, flags: Flags::empty(), lhs, rhs });
+        let branch = self.body[current.latch].terminator;
+        let Inst::Branch { targets, weights, .. } = self.body[branch].inst else { unreachable!("an exit is a branch") };
+        self.edit.replace(branch, Inst::Branch { condition, targets, weights });
+        self.notes.rewrote(name, [self.body[exit.test].offset]);
+    }
+
+    /// What the counter's next value is in the last turn.
+    fn last_value(&mut self, current: &Loop, Exit { counter, is_late, bound, step, .. }: Exit) -> Operand {
+        let ty = self.body[counter.phi].ty;
+        let inst = match ty {
+            _ if is_late => return bound,
+            Type::Int(bits) if let Some(bound) = bound.signed() => {
+                return Operand::int(bits, bound.wrapping_add(step) as u64);
+            }
+            Type::Ptr => self.edit.gep(bound, step, &[]),
+            _ => binary(BinaryOp::Add, bound, counter.step),
+        };
+        self.before_loop(current, ty, inst)
+    }
+
+    fn count_to_zero(&mut self, current: &Loop, exit: Exit) -> (IntPredicate, Operand, Operand) {
+        let (ty, bits, last) = (self.body[exit.counter.phi].ty, self.bits(exit.bound), self.last_value(current, exit));
+        let distance = self.before_loop(current, ty, binary(BinaryOp::Sub, last, exit.counter.start));
+        let back = Operand::int(bits, exit.step.wrapping_neg() as u64);
+        let [_, left] = self.new_counter(current, (ty, distance), |_, left| binary(BinaryOp::Add, left, back));
+        (exit.predicate, left, Operand::int(bits, 0))
+    }
+
+    /// Where `pointer` is after the last turn.
+    fn end_of(&mut self, current: &Loop, exit: Exit, pointer: Pointer) -> Operand {
+        let (ty, bits, last) = (self.body[exit.counter.phi].ty, self.bits(exit.bound), self.last_value(current, exit));
+        let (from, to) = if exit.step < 0 { (last, exit.counter.start) } else { (exit.counter.start, last) };
+        let (mut distance, mut offset) = (self.before_loop(current, ty, binary(BinaryOp::Sub, to, from)), 0);
+        if bits < self.word {
+            // A distance of zero stands for a turn with each value of the counter.
+            let value = self.before_loop(current, ty, binary(BinaryOp::Sub, distance, Operand::int(bits, 1)));
+            let widened = Inst::Cast { op: CastOp::ZExt, flags: Flags::empty(), value };
+            (distance, offset) = (self.before_loop(current, Type::Int(self.word), widened), pointer.stride);
+        }
+        let scale = (pointer.stride / exit.step).wrapping_mul(exit.step.signum()) as u64;
+        let end = self.edit.gep(pointer.start, offset, &[GepIndex { value: distance, scale }]);
+        self.before_loop(current, Type::Ptr, end)
+    }
+
+    /// A test of the old value keeps that alive beside the new one, which takes a copy.
+    fn test_after_step(&mut self, current: &Loop, exit: Exit) -> Option<(IntPredicate, Operand, Operand)> {
+        use IntPredicate::*;
+        let Inst::ICmp { flags, .. } = self.body[exit.test].inst else { unreachable!("an exit is a comparison") };
+        // Neither side is negative then, so a step down cannot wrap.
+        let has_room =
+            flags.contains(Flags::SAME_SIGN) && exit.step < 0 && exit.bound.signed().is_some_and(|it| it >= 0);
+        let predicate = match exit.predicate {
+            _ if exit.is_late => return None,
+            Eq | Ne if self.context.goal == crate::mir::Goal::Speed || exit.bound.signed().is_some() => exit.predicate,
+            Ugt | Sgt if has_room => Sgt,
+            Ult | Slt if has_room => Slt,
+            _ => return None,
+        };
+        // The step may wrap in the last turn, where nothing needed its result.
+        if let Inst::Binary { op, lhs, rhs, .. } = self.body[exit.counter.next].inst {
+            self.edit.replace(exit.counter.next, binary(op, lhs, rhs));
+        }
+        Some((predicate, Operand::Local(exit.counter.next), self.last_value(current, exit)))
+    }
+}

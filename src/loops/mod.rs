@@ -1,0 +1,95 @@
+//! Rewrites the variables of innermost loops, in the IR, so that each turn takes fewer instructions.
+//!
+//! A *counter* is a phi that every turn changes by the same amount, its *step*. An address that is computed from
+//! counters can be a counter itself, which replaces shifts, additions and multiplications by one step. That is strength
+//! reduction. A counter that is then left only to end the loop can often go too.
+
+mod chains;
+mod exits;
+mod pointers;
+mod shape;
+mod sums;
+
+use self::shape::Loop;
+use crate::hooks::Context;
+use crate::ir::{Body, Edit, Inst, Module, Operand, Type, ValueId};
+use crate::mir::{Goal, Notes};
+use crate::support::index::IndexVec;
+
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    all: u32,
+    /// Those as the address of a load or a store.
+    accesses: u32,
+    /// The size of the last of these.
+    bytes: u32,
+}
+
+struct Rewriter<'a> {
+    module: &'a Module<'a>,
+    body: &'a Body,
+    context: &'a Context<'a>,
+    notes: &'a mut Notes,
+    uses: IndexVec<ValueId, Uses>,
+    edit: Edit<'a>,
+    /// The bits of an address.
+    word: u32,
+}
+
+/// The body with better loops, or `None` if it has none to improve.
+pub(crate) fn improve(module: &Module, body: &Body, context: &Context, notes: &mut Notes) -> Option<Body> {
+    let loops = (context.goal != Goal::CompileTime).then(|| shape::counted_loops(body)).filter(|it| !it.is_empty())?;
+    let (uses, word) = (count_uses(module, body), context.legality.word.bits());
+    let mut rewriter = Rewriter { module, body, context, notes, uses, edit: Edit::new(body), word };
+    for current in &loops {
+        rewriter.reduce_strength(current);
+        rewriter.chain_steps(current);
+    }
+    rewriter.edit.finish()
+}
+
+fn count_uses(module: &Module, body: &Body) -> IndexVec<ValueId, Uses> {
+    let mut uses = IndexVec::filled(Uses::default(), body.values.len());
+    for value in body.values.iter() {
+        body.for_each_operand(&value.inst, |operand| {
+            if let Operand::Local(used) = operand {
+                uses[used].all += 1;
+            }
+        });
+        let (address, ty) = match value.inst {
+            Inst::Load { address: Operand::Local(address), .. } => (address, value.ty),
+            Inst::Store { address: Operand::Local(address), value, .. } => (address, body.type_of(module, value)),
+            _ => continue,
+        };
+        uses[address].accesses += 1;
+        uses[address].bytes = module.types.size(ty) as u32;
+    }
+    uses
+}
+
+impl Rewriter<'_> {
+    /// Computes something once, before the loop. It may run although the loop does not, so it must not trap.
+    fn before_loop(&mut self, current: &Loop, ty: Type, inst: Inst) -> Operand {
+        Operand::Local(self.edit.insert(self.body[current.entry].terminator, ty, inst))
+    }
+
+    /// Computes something as each turn ends.
+    fn after_turn(&mut self, current: &Loop, ty: Type, inst: Inst) -> Operand {
+        Operand::Local(self.edit.insert(self.body[current.latch].terminator, ty, inst))
+    }
+
+    /// Adds a counter, and returns its values during a turn and after it.
+    fn new_counter(
+        &mut self,
+        current: &Loop,
+        (ty, start): (Type, Operand),
+        step: impl FnOnce(&mut Edit, Operand) -> Inst,
+    ) -> [Operand; 2] {
+        let phi = self.edit.insert(self.body[current.header].first, ty, Inst::Unreachable);
+        let step = step(&mut self.edit, Operand::Local(phi));
+        let next = self.after_turn(current, ty, step);
+        let inst = self.edit.phi(current.entries(start, next));
+        self.edit.replace(phi, inst);
+        [Operand::Local(phi), next]
+    }
+}
