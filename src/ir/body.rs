@@ -237,6 +237,25 @@ impl Body {
         visit_operands!(self, inst, visit);
     }
 
+    /// Visits the values that `user` reads. Those of a phi come with the block that they are read in.
+    #[inline]
+    pub(crate) fn for_each_use(&self, user: ValueId, mut visit: impl FnMut(ValueId, Option<BlockId>)) {
+        let mut visit = |operand, from| {
+            if let Operand::Local(value) = operand {
+                visit(value, from);
+            }
+        };
+        match self[user].inst {
+            Inst::Phi(entries) => self[entries].iter().for_each(|entry| visit(entry.value, Some(entry.block))),
+            ref inst => self.for_each_operand(inst, |operand| visit(operand, None)),
+        }
+    }
+
+    /// The block of an instruction.
+    pub(crate) fn block_of(&self, value: ValueId) -> BlockId {
+        BlockId(self.blocks.partition_point(|block| block.terminator < value) as u32)
+    }
+
     /// One item per edge, so a block may come more than once. A switch's default comes first.
     pub(crate) fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> + Clone {
         let (targets, cases): (&[BlockId], &[Case]) = match &self[self[block].terminator].inst {

@@ -4,7 +4,7 @@
 //! precedes, so places still ascend.
 
 use super::body::visit_operands;
-use super::{Block, Body, GepIndex, Incoming, Inst, List, Operand, Type, Value, ValueId};
+use super::{Block, BlockId, Body, GepIndex, Incoming, Inst, List, Operand, Type, Value, ValueId};
 use crate::support::index::{Idx, IndexVec};
 
 pub(crate) struct Edit<'a> {
@@ -12,13 +12,15 @@ pub(crate) struct Edit<'a> {
     /// Each with the instruction that it precedes. They are numbered on from the body's own.
     added: Vec<(ValueId, Value)>,
     replaced: Vec<(ValueId, Inst)>,
+    redirected: Vec<(ValueId, Option<BlockId>, ValueId, Operand)>,
     incoming: Vec<Incoming>,
     gep_indices: Vec<GepIndex>,
 }
 
 impl<'a> Edit<'a> {
     pub(crate) fn new(body: &'a Body) -> Self {
-        Self { body, added: Vec::new(), replaced: Vec::new(), incoming: Vec::new(), gep_indices: Vec::new() }
+        let (added, replaced, redirected, incoming, gep_indices) = Default::default();
+        Self { body, added, replaced, redirected, incoming, gep_indices }
     }
 
     /// Puts `inst` just before `next`, which is one of the body's own instructions.
@@ -30,6 +32,11 @@ impl<'a> Edit<'a> {
     /// The last replacement of a value counts.
     pub(crate) fn replace(&mut self, value: ValueId, inst: Inst) {
         self.replaced.push((value, inst));
+    }
+
+    /// Has `user` read `new` in place of `old`: if it is a phi, only on the edges from one block.
+    pub(crate) fn redirect(&mut self, user: ValueId, from: Option<BlockId>, old: ValueId, new: Operand) {
+        self.redirected.push((user, from, old, new));
     }
 
     pub(crate) fn phi(&mut self, mut entries: [Incoming; 2]) -> Inst {
@@ -47,7 +54,7 @@ impl<'a> Edit<'a> {
 
     /// The new body, or `None` if nothing has changed.
     pub(crate) fn finish(self) -> Option<Body> {
-        if self.replaced.is_empty() {
+        if self.replaced.is_empty() && self.redirected.is_empty() {
             return None;
         }
         let (mut body, own) = (self.body.clone(), self.body.values.len());
@@ -58,6 +65,18 @@ impl<'a> Edit<'a> {
         let mut values = std::mem::take(&mut body.values);
         self.added.into_iter().for_each(|(_, value)| _ = values.push(value));
         self.replaced.into_iter().for_each(|(value, inst)| values[value].inst = inst);
+        for (user, from, old, new) in self.redirected {
+            let redirect =
+                |operand: &mut Operand| *operand = if *operand == Operand::Local(old) { new } else { *operand };
+            match (&mut values[user].inst, from) {
+                (&mut Inst::Phi(entries), Some(from)) => {
+                    let first = body[entries].partition_point(|entry| entry.block < from);
+                    let edges = body[entries][first..].iter_mut().take_while(|entry| entry.block == from);
+                    edges.for_each(|entry| redirect(&mut entry.value));
+                }
+                (inst, _) => visit_operands!(body, inst, redirect, mut),
+            }
+        }
 
         let mut numbers = IndexVec::filled(ValueId(0), values.len());
         let mut pending = &places[..];

@@ -3,6 +3,7 @@
 use super::Rewriter;
 use super::shape::{Counter, Loop};
 use crate::ir::{BinaryOp, CastOp, Flags, GepIndex, Inst, IntPredicate, Operand, Type, ValueId};
+use crate::mir::Goal;
 
 /// Accesses this close together cannot go all the way round memory, and stay within one object.
 const LONGEST_SWEEP: u64 = 1 << 20;
@@ -123,6 +124,7 @@ impl Rewriter<'_> {
             None => return,
         };
         let Some((predicate, lhs, rhs)) = rewritten else { return };
+        self.retired.extend(pointers.map(|_| exit.counter.phi));
         let condition = self.after_turn(current, Type::BOOL, Inst::ICmp { predicate, flags: Flags::empty(), lhs, rhs });
         let branch = self.body[current.latch].terminator;
         let Inst::Branch { targets, weights, .. } = self.body[branch].inst else { unreachable!("an exit is a branch") };
@@ -177,15 +179,12 @@ impl Rewriter<'_> {
             flags.contains(Flags::SAME_SIGN) && exit.step < 0 && exit.bound.signed().is_some_and(|it| it >= 0);
         let predicate = match exit.predicate {
             _ if exit.is_late => return None,
-            Eq | Ne if self.context.goal == crate::mir::Goal::Speed || exit.bound.signed().is_some() => exit.predicate,
+            Eq | Ne if self.context.goal == Goal::Speed || exit.bound.signed().is_some() => exit.predicate,
             Ugt | Sgt if has_room => Sgt,
             Ult | Slt if has_room => Slt,
             _ => return None,
         };
-        // The step may wrap in the last turn, where nothing needed its result.
-        if let Inst::Binary { op, lhs, rhs, .. } = self.body[exit.counter.next].inst {
-            self.edit.replace(exit.counter.next, binary(op, lhs, rhs));
-        }
+        self.allow_wrapping(exit.counter.next);
         Some((predicate, Operand::Local(exit.counter.next), self.last_value(current, exit)))
     }
 }

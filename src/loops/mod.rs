@@ -6,13 +6,16 @@
 
 mod chains;
 mod exits;
+mod last_values;
 mod pointers;
 mod shape;
 mod sums;
 
+use rustc_hash::FxHashSet;
+
 use self::shape::Loop;
 use crate::hooks::Context;
-use crate::ir::{Body, Edit, Inst, Module, Operand, Type, ValueId};
+use crate::ir::{Body, Edit, Flags, Inst, Module, Operand, Type, ValueId};
 use crate::mir::{Goal, Notes};
 use crate::support::index::IndexVec;
 
@@ -32,18 +35,24 @@ struct Rewriter<'a> {
     notes: &'a mut Notes,
     uses: IndexVec<ValueId, Uses>,
     edit: Edit<'a>,
+    /// The counters that no longer end their loops, and so are dead.
+    retired: FxHashSet<ValueId>,
     /// The bits of an address.
     word: u32,
 }
 
 /// The body with better loops, or `None` if it has none to improve.
 pub(crate) fn improve(module: &Module, body: &Body, context: &Context, notes: &mut Notes) -> Option<Body> {
-    let loops = (context.goal != Goal::CompileTime).then(|| shape::counted_loops(body)).filter(|it| !it.is_empty())?;
+    let (loops, dominators) = (context.goal != Goal::CompileTime).then(|| shape::counted_loops(body))??;
     let (uses, word) = (count_uses(module, body), context.legality.word.bits());
-    let mut rewriter = Rewriter { module, body, context, notes, uses, edit: Edit::new(body), word };
+    let mut rewriter =
+        Rewriter { module, body, context, notes, uses, edit: Edit::new(body), retired: FxHashSet::default(), word };
     for current in &loops {
         rewriter.reduce_strength(current);
         rewriter.chain_steps(current);
+    }
+    if context.goal == Goal::Speed && rewriter.notes.allows("derive_last_value") {
+        rewriter.derive_last_values(&loops, &dominators);
     }
     rewriter.edit.finish()
 }
@@ -76,6 +85,13 @@ impl Rewriter<'_> {
     /// Computes something as each turn ends.
     fn after_turn(&mut self, current: &Loop, ty: Type, inst: Inst) -> Operand {
         Operand::Local(self.edit.insert(self.body[current.latch].terminator, ty, inst))
+    }
+
+    /// Lets a counter's step wrap around, as it may in the last turn if nothing needed its result there.
+    fn allow_wrapping(&mut self, next: ValueId) {
+        if let Inst::Binary { op, lhs, rhs, .. } = self.body[next].inst {
+            self.edit.replace(next, Inst::Binary { op, flags: Flags::empty(), lhs, rhs });
+        }
     }
 
     /// Adds a counter, and returns its values during a turn and after it.

@@ -60,7 +60,7 @@ impl Rewriter<'_> {
         let (mut families, mut savings) = (Vec::<Family>::new(), Savings::default());
         // Backwards, so that an address which only leads to another is seen to go with it.
         for value in current.blocks.iter().rev().flat_map(|&(block, _)| body[block].values().rev()) {
-            if !matches!(body[value].inst, Inst::Gep { indices, .. } if !indices.is_empty())
+            if !matches!(body[value].inst, Inst::Gep { .. })
                 || body[value].ty != Type::Ptr
                 || self.uses_left(&savings, value) == 0
             {
@@ -169,7 +169,8 @@ impl Rewriter<'_> {
                 self.body[indices].iter().map(&mut cost_of).sum()
             }
             Inst::Binary { op: BinaryOp::Mul, .. } => 2,
-            // A constant goes into the offset, and a shift into the scale.
+            Inst::Binary { op: BinaryOp::Shl, .. } => i32::from(!target.scales_operands()),
+            // A constant goes into the offset.
             Inst::Binary { rhs, .. } => i32::from(rhs.signed().is_none()),
             Inst::Cast { op: CastOp::ZExt, .. } => i32::from(!target.scales_operands()),
             _ => 0,

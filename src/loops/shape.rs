@@ -80,15 +80,15 @@ impl Loop {
     }
 }
 
-/// The loops that have a counter.
-pub(super) fn counted_loops(body: &Body) -> Vec<Loop> {
+/// The loops that have a counter, if there are any.
+pub(super) fn counted_loops(body: &Body) -> Option<(Vec<Loop>, Dominators<BlockId>)> {
     let graph = body.graph();
     let may_head = |&block: &BlockId| {
         let leads_back = |&from: &BlockId| graph.position(from) >= graph.position(block);
         body.phis(block).next().is_some() && graph.predecessors(block).iter().any(leads_back)
     };
     if !graph.order().iter().any(may_head) {
-        return Vec::new();
+        return None;
     }
     let dominators = Dominators::new(graph);
     let loops = Loops::new(graph, &dominators);
@@ -128,5 +128,6 @@ pub(super) fn counted_loops(body: &Body) -> Vec<Loop> {
         found.counters = counters.take(MOST_COUNTERS).collect();
         (!found.counters.is_empty()).then_some(found)
     };
-    loops.all.ids().filter(|&id| is_innermost[id]).filter_map(describe).collect()
+    let counted: Vec<_> = loops.all.ids().filter(|&id| is_innermost[id]).filter_map(describe).collect();
+    (!counted.is_empty()).then_some((counted, dominators))
 }

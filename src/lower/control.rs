@@ -10,7 +10,7 @@ use crate::support::index::Idx;
 
 /// The chance of going to a block that ends the program or calls a cold function.
 const COLD: f32 = 1.0 / 1024.0;
-/// The chance that a value is null, zero or negative, or equals another pointer.
+/// The chance that a value equals another, or is negative.
 const SPECIAL: f32 = 0.375;
 
 impl Builder<'_, '_> {
@@ -164,11 +164,10 @@ impl Builder<'_, '_> {
     /// The chance that a condition holds, going by what it compares.
     fn guess(&self, condition: Operand) -> f32 {
         let Operand::Local(value) = condition else { return 0.5 };
-        let Inst::ICmp { predicate, lhs, rhs, .. } = self.body[value].inst else { return 0.5 };
-        let is_special = self.type_of(lhs) == ir::Type::Ptr || matches!(rhs.signed(), Some(-1 | 0));
+        let Inst::ICmp { predicate, rhs, .. } = self.body[value].inst else { return 0.5 };
         match (predicate, rhs.signed()) {
-            (IntPredicate::Eq, _) if is_special => SPECIAL,
-            (IntPredicate::Ne, _) if is_special => 1.0 - SPECIAL,
+            (IntPredicate::Eq, _) => SPECIAL,
+            (IntPredicate::Ne, _) => 1.0 - SPECIAL,
             (IntPredicate::Slt, Some(0 | 1)) => SPECIAL,
             (IntPredicate::Sgt, Some(-1 | 0)) => 1.0 - SPECIAL,
             _ => 0.5,

@@ -103,6 +103,7 @@ impl Plan {
             context,
             checks_guard,
             values: IndexVec::filled(Default::default(), body.values.len()),
+            indexed: Vec::new(),
         };
 
         let mut is_cold = IndexVec::filled(false, body.blocks.len());
@@ -116,6 +117,11 @@ impl Plan {
                     inst => matches!(inst, Inst::Unreachable | Inst::Resume(_)),
                 };
             }
+        }
+        // Where an index takes an addition of its own, the access still has room for the base's offset.
+        for &(address, base) in planner.indexed.iter().filter(|_| !context.target.takes_index(1, 1)) {
+            let ValuePlan { uses, foldable_uses, .. } = planner.values[address];
+            planner.values[base].foldable_uses += u32::from(uses == foldable_uses);
         }
         for &block in graph.order().iter().filter(|_| context.goal != Goal::CompileTime) {
             if let Inst::Branch { condition, targets, .. } = body[body[block].terminator].inst
@@ -156,6 +162,8 @@ struct Planner<'a> {
     context: &'a Context<'a>,
     checks_guard: bool,
     values: IndexVec<ValueId, ValuePlan>,
+    /// Each address with an index, and its base.
+    indexed: Vec<(ValueId, ValueId)>,
 }
 
 impl Planner<'_> {
@@ -171,6 +179,7 @@ impl Planner<'_> {
             Inst::Load { address, .. } => self.note_access(address, self.body[user].ty),
             Inst::Store { address, value, .. } => self.note_access(address, self.body.type_of(self.module, value)),
             Inst::Gep { base, indices, .. } if indices.is_empty() => self.note_access(base, Type::Int(8)),
+            Inst::Gep { base: Operand::Local(base), .. } => return self.indexed.push((user, base)),
             Inst::Binary { op: BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, rhs, .. }
                 if self.is_amount_mask(rhs) =>
             {

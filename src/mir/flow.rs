@@ -10,7 +10,7 @@ use crate::support::graph::{Groups, LoopId};
 use crate::support::index::{Idx, IndexVec};
 
 /// What an edge's weight is multiplied by when it leaves a loop, or leads to a block that control never leaves.
-const LOOP_EXIT: f32 = 1.0 / 15.0;
+const LOOP_EXIT: f32 = 1.0 / 8.0;
 const DEAD_END: f32 = 1.0 / 4096.0;
 const MAX_TRIPS: f32 = 64.0;
 /// An exit is followed through this many loops at most, which keeps deep nests linear.

@@ -31,6 +31,7 @@ const SHARED: &[Rewrite] = &[
     Rewrite::optional("loops", "reduce_strength", "the address is stepped on each turn, and not computed afresh"),
     Rewrite::optional("loops", "replace_exit_test", "a pointer, or a count down to zero, tells when the loop is done"),
     Rewrite::optional("loops", "test_after_step", "the test reads the new value of a counter, so the old one needs no copy"),
+    Rewrite::optional("loops", "derive_last_value", "the code after the loop takes a step back, so the old value needs no copy"),
     Rewrite::optional("loops", "chain_steps", "a pointer moves on from its last position, and not from the turn's first"),
     Rewrite::needed("isel", "receive_value", "takes a value from the register in which it arrives"),
     Rewrite::optional("isel", "merge_globals", "one base reaches several variables"),

@@ -221,8 +221,8 @@ impl Hoister<'_> {
         let mut ranked: Vec<(f32, usize)> = Vec::new();
         for (index, candidate) in self.candidates.iter().enumerate() {
             let cost = self.target.cost(self.inst(candidate.site));
-            // Across a call the value needs a register that is saved and restored.
-            let gain = (candidate.frequency - outside) * cost.instructions as f32 - if has_call { 2.0 } else { 0.0 };
+            // Across a call the value needs a register that is saved and restored, and that another may have had.
+            let gain = (candidate.frequency - outside) * cost.instructions as f32 - if has_call { 4.0 } else { 0.0 };
             let shrinks = (candidate.copies - 1) * cost.bytes > 4;
             if gain > 0.0 && (self.function.goal == Goal::Speed || !has_call || shrinks) {
                 ranked.push((gain, index));

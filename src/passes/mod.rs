@@ -90,7 +90,7 @@ fn arrange_blocks(function: &mut Function, target: &dyn Target, run: &mut Runner
     }
     run("tail-merge", function, &mut |function| {
         jumps::simplify_jumps(function);
-        for _ in 0..if function.goal == Goal::Speed { 1 } else { MERGE_ROUNDS } {
+        for _ in 0..MERGE_ROUNDS {
             if !tail_merge::merge_tails(function, target) {
                 break;
             }
@@ -99,10 +99,10 @@ fn arrange_blocks(function: &mut Function, target: &dyn Target, run: &mut Runner
     });
     run("place-blocks", function, &mut |function| {
         placement::place_blocks(function);
-        placement::orient_branches(function, target);
         if function.goal == Goal::Speed && function.notes.allows("duplicate_ending") {
             tail_duplicate::duplicate_tails(function);
         }
+        placement::orient_branches(function, target);
     });
 }
 
