@@ -179,7 +179,11 @@ impl Rewriter<'_> {
 
     /// The pointer that a family would get, without its values.
     fn as_pointer(&self, current: &Loop, family: &Family) -> Option<Pointer> {
-        let is_swept = family.members.iter().any(|&(member, _)| self.is_accessed_on_every_turn(current, member));
+        let is_swept = family
+            .members
+            .iter()
+            .take(MOST_FAMILIES)
+            .any(|&(member, _)| self.is_accessed_on_every_turn(current, member));
         let none = Operand::Poison(Type::Ptr);
         Some(Pointer { start: none, next: none, stride: family.stride?, is_swept })
     }

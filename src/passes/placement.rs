@@ -33,9 +33,14 @@ pub(super) fn place_blocks(function: &mut Function) {
         let ways = block.successors.iter().filter(|way| way.to == otherwise || Some(way.to) == taken);
         // With neither way next, the jump goes on the colder one.
         let jump_chance = ways.clone().map(|way| way.weight).fold(1.0, f32::min);
-        for &Edge { to, weight: chance } in ways.filter(|way| way.to != function.entry()) {
+        for &Edge { to, weight: chance } in ways.clone().filter(|way| way.to != function.entry()) {
             let goes_back = positions[to] <= positions[from];
+            // Where the other way only leads here, it can lie in between, and then no way takes a jump.
+            let is_detour = |way: &Edge| matches!(function.blocks[way.to].successors[..], [onward] if onward.to == to);
             let gain: f32 = match (function.goal, taken, goes_back) {
+                (Goal::Speed, Some(_), false) if ways.clone().any(is_detour) => {
+                    block.flow.frequency * TAKEN_BRANCH * chance
+                }
                 (Goal::Speed, Some(_), true) => block.flow.frequency * 0.9 * jump_chance,
                 (Goal::Speed, ..) => block.flow.frequency * (jump_chance + TAKEN_BRANCH * chance),
                 // A jump has only one way to vanish; a branch has two.

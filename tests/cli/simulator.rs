@@ -1,6 +1,6 @@
 //! `seldag run -march=NAME`: on every target, compiled code does what the interpreter does.
 
-use crate::common::{Outcome, Sandbox, float_ir, pitfalls, random_ir, repository};
+use crate::common::{Outcome, Sandbox, float_ir, loop_ir, pitfalls, random_ir, repository};
 
 pub const TARGETS: [&str; 5] = ["riscv32", "riscv64", "thumbv6m", "aarch64", "xstg"];
 const LEVELS: [&str; 2] = ["-O0", "-O2"];
@@ -25,6 +25,11 @@ macro_rules! on_targets {
             #[test]
             fn random_programs_agree_with_the_interpreter() {
                 super::run_random_programs(stringify!($target), $extensions, $seeds);
+            }
+
+            #[test]
+            fn random_loops_agree_with_the_interpreter() {
+                super::run_random_loops(stringify!($target), $extensions, $seeds);
             }
 
             #[test]
@@ -63,6 +68,16 @@ fn run_random_programs(target: &str, extensions: &str, seeds: std::ops::Range<u6
             let Outcome { stdout, stderr, status, .. } = simulate(target, &flags, &program);
             assert_eq!((status, &stdout), (Some(0), &expected), "seed {seed} with {flags}\n{stderr}");
         }
+    }
+}
+
+fn run_random_loops(target: &str, extensions: &str, seeds: std::ops::Range<u64>) {
+    let rounds = std::env::var("SELDAG_TEST_SEEDS").map_or(1, |count| count.parse::<u64>().unwrap() / 60);
+    for seed in (0..rounds).flat_map(|round| seeds.clone().map(move |seed| 60 * round + seed)) {
+        let program = loop_ir::program(seed);
+        let flags = if seed % 2 == 0 { String::new() } else { format!("-mattr={extensions}") };
+        let Outcome { stdout, stderr, status, .. } = simulate(target, &flags, &program);
+        assert_eq!((status, stdout), (Some(0), interpret("", &program)), "seed {seed} with {flags}\n{stderr}");
     }
 }
 

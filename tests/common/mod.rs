@@ -1,6 +1,7 @@
 //! Runs `seldag` and other programs for the end-to-end tests.
 
 pub mod float_ir;
+pub mod loop_ir;
 #[cfg(unix)]
 pub mod manual;
 pub mod random_ir;
