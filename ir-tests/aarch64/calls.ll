@@ -77,13 +77,13 @@ define void @variadic([5 x i64] %a, [6 x double] %b, ...) {
 ; CHECK-NEXT:    sub sp, sp, #32
 ; CHECK-NEXT:    add x8, sp, #112
 ; CHECK-NEXT:    add x9, sp, #112
-; CHECK-NEXT:    stp x8, x9, [sp]
-; CHECK-NEXT:    mov w8, #-24
-; CHECK-NEXT:    add x9, sp, #80
-; CHECK-NEXT:    str x9, [sp, #16]
-; CHECK-NEXT:    mov w9, #-32
-; CHECK-NEXT:    stp w8, w9, [sp, #24]
+; CHECK-NEXT:    mov w10, #-24
+; CHECK-NEXT:    add x11, sp, #80
+; CHECK-NEXT:    mov w12, #-32
 ; CHECK-NEXT:    mov x0, sp
+; CHECK-NEXT:    stp x8, x9, [sp]
+; CHECK-NEXT:    str x11, [sp, #16]
+; CHECK-NEXT:    stp w10, w12, [sp, #24]
 ; CHECK-NEXT:    bl use
 ; CHECK-NEXT:    add sp, sp, #32
 ; CHECK-NEXT:    ldr x30, [sp], #80

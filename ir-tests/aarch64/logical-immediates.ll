@@ -49,10 +49,10 @@ define i32 @between_masks(i32 %a) {
 
 define i64 @high_bits(i64 %a) {
 ; CHECK-LABEL: high_bits:
-; CHECK-NEXT:    orr x8, x0, #0x9fffffffffffffff
-; CHECK-NEXT:    lsr x8, x8, #60
-; CHECK-NEXT:    orr x9, x0, #0xfffffffffffffff9
-; CHECK-NEXT:    add x0, x8, x9, lsl #60
+; CHECK-NEXT:    orr x8, x0, #0xfffffffffffffff9
+; CHECK-NEXT:    orr x9, x0, #0x9fffffffffffffff
+; CHECK-NEXT:    lsr x9, x9, #60
+; CHECK-NEXT:    add x0, x9, x8, lsl #60
 ; CHECK-NEXT:    ret
   %m = or i64 %a, -8070450532247928832
   %r = lshr i64 %m, 60

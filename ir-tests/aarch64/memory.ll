@@ -4,10 +4,10 @@
 
 define i32 @offsets(ptr %p) {
 ; CHECK-LABEL: offsets:
-; CHECK-NEXT:    ldur w8, [x0, #-3]
-; CHECK-NEXT:    add x9, x0, #17, lsl #12
-; CHECK-NEXT:    ldr w9, [x9, #368]
-; CHECK-NEXT:    add w0, w8, w9
+; CHECK-NEXT:    add x8, x0, #17, lsl #12
+; CHECK-NEXT:    ldur w9, [x0, #-3]
+; CHECK-NEXT:    ldr w8, [x8, #368]
+; CHECK-NEXT:    add w0, w9, w8
 ; CHECK-NEXT:    ret
   %a = getelementptr i8, ptr %p, i64 -3
   %b = getelementptr i8, ptr %p, i64 70000

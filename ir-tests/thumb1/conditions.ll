@@ -69,10 +69,9 @@ done:
 define void @high_bits(ptr %p, i32 %x) {
 ; CHECK-LABEL: high_bits:
 ; CHECK-NEXT:    lsrs r1, r1, #12
-; CHECK-NEXT:    beq .LBB4_1
-; CHECK-NEXT:    bx lr
-; CHECK-NEXT:  .LBB4_1:
+; CHECK-NEXT:    bne .LBB4_2
 ; CHECK-NEXT:    str r0, [r0]
+; CHECK-NEXT:  .LBB4_2:
 ; CHECK-NEXT:    bx lr
   %m = and i32 %x, -4096
   %c = icmp eq i32 %m, 0
@@ -121,10 +120,9 @@ done:
 define void @sign_of_field(ptr %p, i12 %x) {
 ; CHECK-LABEL: sign_of_field:
 ; CHECK-NEXT:    lsls r1, r1, #20
-; CHECK-NEXT:    bmi .LBB7_1
-; CHECK-NEXT:    bx lr
-; CHECK-NEXT:  .LBB7_1:
+; CHECK-NEXT:    bpl .LBB7_2
 ; CHECK-NEXT:    str r0, [r0]
+; CHECK-NEXT:  .LBB7_2:
 ; CHECK-NEXT:    bx lr
   %c = icmp slt i12 %x, 0
   br i1 %c, label %then, label %done
@@ -139,10 +137,9 @@ define void @sign_of_loaded_byte(ptr %p, ptr %q) {
 ; CHECK-LABEL: sign_of_loaded_byte:
 ; CHECK-NEXT:    ldrb r1, [r1]
 ; CHECK-NEXT:    lsls r1, r1, #24
-; CHECK-NEXT:    bmi .LBB8_1
-; CHECK-NEXT:    bx lr
-; CHECK-NEXT:  .LBB8_1:
+; CHECK-NEXT:    bpl .LBB8_2
 ; CHECK-NEXT:    str r0, [r0]
+; CHECK-NEXT:  .LBB8_2:
 ; CHECK-NEXT:    bx lr
   %x = load volatile i8, ptr %q
   %c = icmp slt i8 %x, 0
@@ -161,10 +158,9 @@ define i32 @loaded_half_is_needed(ptr %p) {
 ; CHECK-NEXT:    ldrh r0, [r0]
 ; CHECK-NEXT:    sxth r0, r0
 ; CHECK-NEXT:    cmp r0, #0
-; CHECK-NEXT:    blt .LBB9_1
-; CHECK-NEXT:    bx lr
-; CHECK-NEXT:  .LBB9_1:
+; CHECK-NEXT:    bge .LBB9_2
 ; CHECK-NEXT:    str r1, [r1]
+; CHECK-NEXT:  .LBB9_2:
 ; CHECK-NEXT:    bx lr
   %x = load i16, ptr %p
   %r = sext i16 %x to i32

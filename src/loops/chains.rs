@@ -26,7 +26,7 @@ impl Rewriter<'_> {
                     }
                     if let Some((from, passed)) = earlier
                         && let Some(rest @ 1..) = offset.checked_sub(passed)
-                        && target.is_cheap_immediate(Op::Load, self.word, rest)
+                        && target.is_cheap_immediate(Op::Load, 8, rest)
                     {
                         let step = self.edit.gep(from, rest, &[]);
                         self.edit.replace(value, step);

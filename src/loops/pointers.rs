@@ -69,9 +69,8 @@ impl Rewriter<'_> {
             let Some((sum, offset)) = self.as_sum(current, value) else { continue };
             self.release(current, &mut savings, value);
             let is_near = |family: &Family| {
-                let reaches = |other: i64| {
-                    target.is_cheap_immediate(Op::Load, self.word, offset.wrapping_sub(other).wrapping_abs())
-                };
+                let reaches =
+                    |other: i64| target.is_cheap_immediate(Op::Load, 8, offset.wrapping_sub(other).wrapping_abs());
                 family.sum == sum && reaches(family.members[0].1)
             };
             match families.iter().position(is_near) {

@@ -35,8 +35,6 @@ pub(super) struct ValuePlan {
     pub(super) uses: u32,
     /// The uses as an address, as a condition, or by an instruction that can do its work too.
     foldable_uses: u32,
-    /// One bit for each size in bytes, up to 128, of an access at this address.
-    access_sizes: u8,
     pub(super) is_deferred: bool,
     /// It is an `and` or an `or` that becomes control flow.
     pub(super) is_split: bool,
@@ -176,9 +174,8 @@ impl Planner<'_> {
             }
         });
         let foldable = match *inst {
-            Inst::Load { address, .. } => self.note_access(address, self.body[user].ty),
-            Inst::Store { address, value, .. } => self.note_access(address, self.body.type_of(self.module, value)),
-            Inst::Gep { base, indices, .. } if indices.is_empty() => self.note_access(base, Type::Int(8)),
+            Inst::Load { address, .. } | Inst::Store { address, .. } => address,
+            Inst::Gep { base, indices, .. } if indices.is_empty() => base,
             Inst::Gep { base: Operand::Local(base), .. } => return self.indexed.push((user, base)),
             Inst::Binary { op: BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, rhs, .. }
                 if self.is_amount_mask(rhs) =>
@@ -201,15 +198,6 @@ impl Planner<'_> {
         if let Operand::Local(value) = foldable {
             self.values[value].foldable_uses += 1;
         }
-    }
-
-    #[inline(always)]
-    fn note_access(&mut self, address: Operand, ty: Type) -> Operand {
-        if let Operand::Local(value) = address {
-            let bytes = if ty.is_scalar() { self.module.types.bits(ty) / 8 } else { 1 };
-            self.values[value].access_sizes |= if bytes.is_power_of_two() && bytes <= 128 { bytes as u8 } else { 1 };
-        }
-        address
     }
 
     /// The operands of `operand`, if it is `wanted` on integers that one register holds.
@@ -285,13 +273,8 @@ impl Planner<'_> {
         let fits_a_word = |operand| self.module.types.bits(self.body.type_of(self.module, operand)) <= word;
         let (is_wanted, source) = match self.body[value].inst {
             Inst::Alloca { count, .. } => (block.index() == 0 && count.unsigned().is_some(), count),
-            Inst::Gep { base, offset, indices, .. } if indices.is_empty() && ty == Type::Ptr => {
-                let narrowest = 8 << plan.access_sizes.trailing_zeros();
-                (
-                    is_address(base)
-                        || is_folded && self.context.target.is_cheap_immediate(Op::Load, narrowest, offset),
-                    base,
-                )
+            Inst::Gep { base, indices, .. } if indices.is_empty() && ty == Type::Ptr => {
+                (is_address(base) || is_folded, base)
             }
             Inst::Cast { op: CastOp::Bitcast, value, .. } => (ty == Type::Ptr, value),
             Inst::ICmp { lhs, .. } if ty == Type::BOOL => (is_folded && (plan.uses == 1 || fits_a_word(lhs)), lhs),

@@ -1,14 +1,14 @@
-; The test moves below the body, the constant moves out, and the pointer's step waits for the store.
+; The test moves below the body, with a copy in place of the jump to it. The constant moves out, and the pointer's step waits for the store.
 ; RUN: llc -mtriple=riscv32 -verify-machineinstrs < %s | FileCheck %s
 
 ; CHECK-LABEL: fill:
 ; CHECK:       lui [[VALUE:[a-z0-9]+]], 74565
-; CHECK:       j [[TEST:.LBB0_[0-9]+]]
+; CHECK:       beq a0, a1, [[DONE:.LBB0_[0-9]+]]
 ; CHECK-NEXT:  [[BODY:.LBB0_[0-9]+]]:
 ; CHECK-NEXT:  sw [[VALUE]], 0(a0)
 ; CHECK-NEXT:  addi a0, a0, 4
-; CHECK-NEXT:  [[TEST]]:
 ; CHECK-NEXT:  bne a0, a1, [[BODY]]
+; CHECK-NEXT:  [[DONE]]:
 ; CHECK-NEXT:  ret
 define void @fill(ptr %start, ptr %end) {
 entry:

@@ -5,14 +5,14 @@
 
 define double @arithmetic(double %x, float %y, ptr %p) {
 ; CHECK-LABEL: arithmetic:
-; CHECK-NEXT:    flw fa2, 12(a0)
-; CHECK-NEXT:    fmul.s fa1, fa1, fa2
-; CHECK-NEXT:    fcvt.d.s fa1, fa1
 ; CHECK-NEXT:    fsqrt.d fa2, fa0
+; CHECK-NEXT:    flw fa3, 12(a0)
+; CHECK-NEXT:    fmul.s fa1, fa1, fa3
+; CHECK-NEXT:    fcvt.d.s fa1, fa1
 ; CHECK-NEXT:    fdiv.d fa1, fa1, fa2
 ; CHECK-NEXT:    fcvt.s.d fa2, fa1
-; CHECK-NEXT:    fsw fa2, 0(a0)
 ; CHECK-NEXT:    fmin.d fa0, fa1, fa0
+; CHECK-NEXT:    fsw fa2, 0(a0)
 ; CHECK-NEXT:    ret
   %at = getelementptr float, ptr %p, i32 3
   %loaded = load float, ptr %at
@@ -29,10 +29,10 @@ define double @arithmetic(double %x, float %y, ptr %p) {
 define float @fused(float %x, float %y, float %z) {
 ; CHECK-LABEL: fused:
 ; CHECK-NEXT:    fmsub.s fa3, fa0, fa1, fa2
-; CHECK-NEXT:    fnmsub.s fa3, fa0, fa1, fa3
-; CHECK-NEXT:    fnmadd.s fa3, fa0, fa3, fa2
-; CHECK-NEXT:    fmul.s fa1, fa2, fa1
-; CHECK-NEXT:    fmsub.s fa1, fa3, fa0, fa1
+; CHECK-NEXT:    fmul.s fa4, fa2, fa1
+; CHECK-NEXT:    fnmsub.s fa1, fa0, fa1, fa3
+; CHECK-NEXT:    fnmadd.s fa1, fa0, fa1, fa2
+; CHECK-NEXT:    fmsub.s fa1, fa1, fa0, fa4
 ; CHECK-NEXT:    fsgnjn.s fa0, fa1, fa0
 ; CHECK-NEXT:    ret
   %minus.x = fneg float %x
@@ -71,27 +71,27 @@ done:
 
 define i32 @conversions(double %x, float %y) {
 ; RV32-LABEL: conversions:
-; RV32-NEXT:    fcvt.w.d a0, fa0, rdn
-; RV32-NEXT:    fcvt.w.s a1, fa1, rmm
-; RV32-NEXT:    feq.d a2, fa0, fa0
-; RV32-NEXT:    fcvt.wu.d a3, fa0, rtz
-; RV32-NEXT:    bnez a2, .Lselect3_0
-; RV32-NEXT:    li a3, 0
+; RV32-NEXT:    feq.d a0, fa0, fa0
+; RV32-NEXT:    fcvt.wu.d a1, fa0, rtz
+; RV32-NEXT:    fcvt.w.d a2, fa0, rdn
+; RV32-NEXT:    fcvt.w.s a3, fa1, rmm
+; RV32-NEXT:    bnez a0, .Lselect3_0
+; RV32-NEXT:    li a1, 0
 ; RV32-NEXT:  .Lselect3_0:
+; RV32-NEXT:    xor a0, a2, a3
 ; RV32-NEXT:    xor a0, a0, a1
-; RV32-NEXT:    xor a0, a0, a3
 ; RV32-NEXT:    ret
 ;
 ; RV64-LABEL: conversions:
-; RV64-NEXT:    fcvt.w.d a0, fa0, rdn
-; RV64-NEXT:    fcvt.l.s a1, fa1, rmm
-; RV64-NEXT:    feq.d a2, fa0, fa0
-; RV64-NEXT:    fcvt.wu.d a3, fa0, rtz
-; RV64-NEXT:    bnez a2, .Lselect3_0
-; RV64-NEXT:    li a3, 0
+; RV64-NEXT:    feq.d a0, fa0, fa0
+; RV64-NEXT:    fcvt.wu.d a1, fa0, rtz
+; RV64-NEXT:    fcvt.w.d a2, fa0, rdn
+; RV64-NEXT:    fcvt.l.s a3, fa1, rmm
+; RV64-NEXT:    bnez a0, .Lselect3_0
+; RV64-NEXT:    li a1, 0
 ; RV64-NEXT:  .Lselect3_0:
+; RV64-NEXT:    xor a0, a2, a3
 ; RV64-NEXT:    xor a0, a0, a1
-; RV64-NEXT:    xor a0, a0, a3
 ; RV64-NEXT:    ret
   %down = call double @llvm.floor(double %x)
   %a = fptosi double %down to i32
@@ -104,13 +104,13 @@ define i32 @conversions(double %x, float %y) {
 
 define float @ceiling(float %x) {
 ; CHECK-LABEL: {{^}}ceiling:
+; CHECK-NEXT:    fcvt.w.s a0, fa0, rup
 ; CHECK-NEXT:    fabs.s fa1, fa0
-; CHECK-NEXT:    lui a0, 307200
-; CHECK-NEXT:    fmv.w.x fa2, a0
+; CHECK-NEXT:    lui a1, 307200
+; CHECK-NEXT:    fmv.w.x fa2, a1
+; CHECK-NEXT:    fcvt.s.w fa3, a0
 ; CHECK-NEXT:    flt.s a0, fa1, fa2
-; CHECK-NEXT:    fcvt.w.s a1, fa0, rup
-; CHECK-NEXT:    fcvt.s.w fa1, a1
-; CHECK-NEXT:    fsgnj.s fa1, fa1, fa0
+; CHECK-NEXT:    fsgnj.s fa1, fa3, fa0
 ; CHECK-NEXT:    beqz a0, .Lselect4_0
 ; CHECK-NEXT:    fmv.s fa0, fa1
 ; CHECK-NEXT:  .Lselect4_0:
@@ -143,13 +143,13 @@ define double @constants(double %x) {
 ; RV32-LABEL: constants:
 ; RV32-NEXT:    li a0, 3
 ; RV32-NEXT:    fcvt.d.w fa1, a0
+; RV32-NEXT:    fcvt.d.w fa2, zero
 ; RV32-NEXT:    fadd.d fa0, fa0, fa1
 ; RV32-NEXT:    lui a0, %hi(.Lpool$3fb999999999999a)
 ; RV32-NEXT:    fld fa1, %lo(.Lpool$3fb999999999999a)(a0)
 ; RV32-NEXT:    fmul.d fa0, fa0, fa1
-; RV32-NEXT:    fcvt.d.w fa1, zero
-; RV32-NEXT:    fadd.d fa0, fa0, fa1
 ; RV32-NEXT:    lui a0, %hi(.Lpool$3fe0000000000000)
+; RV32-NEXT:    fadd.d fa0, fa0, fa2
 ; RV32-NEXT:    fld fa1, %lo(.Lpool$3fe0000000000000)(a0)
 ; RV32-NEXT:    fmul.d fa0, fa0, fa1
 ; RV32-NEXT:    ret
@@ -157,14 +157,14 @@ define double @constants(double %x) {
 ; RV64-LABEL: constants:
 ; RV64-NEXT:    li a0, 3
 ; RV64-NEXT:    fcvt.d.w fa1, a0
+; RV64-NEXT:    fmv.d.x fa2, zero
 ; RV64-NEXT:    fadd.d fa0, fa0, fa1
 ; RV64-NEXT:    lui a0, %hi(.Lpool$3fb999999999999a)
 ; RV64-NEXT:    fld fa1, %lo(.Lpool$3fb999999999999a)(a0)
 ; RV64-NEXT:    fmul.d fa0, fa0, fa1
-; RV64-NEXT:    fmv.d.x fa1, zero
-; RV64-NEXT:    fadd.d fa0, fa0, fa1
 ; RV64-NEXT:    li a0, 511
 ; RV64-NEXT:    slli a0, a0, 53
+; RV64-NEXT:    fadd.d fa0, fa0, fa2
 ; RV64-NEXT:    fmv.d.x fa1, a0
 ; RV64-NEXT:    fmul.d fa0, fa0, fa1
 ; RV64-NEXT:    ret
@@ -203,27 +203,27 @@ define i64 @bits(i64 %x, double %y) nounwind {
 define double @bits_in_memory(ptr %p, ptr %q, i64 %x) nounwind {
 ; RV32-LABEL: bits_in_memory:
 ; RV32-NEXT:    addi sp, sp, -16
-; RV32-NEXT:    fld fa0, 0(a0)
 ; RV32-NEXT:    lw a4, 0(a1)
 ; RV32-NEXT:    lw a1, 4(a1)
+; RV32-NEXT:    fld fa0, 0(a0)
 ; RV32-NEXT:    sw a4, 0(sp)
 ; RV32-NEXT:    sw a1, 4(sp)
 ; RV32-NEXT:    fld fa1, 0(sp)
 ; RV32-NEXT:    sw a2, 0(a0)
-; RV32-NEXT:    sw a3, 4(a0)
 ; RV32-NEXT:    fadd.d fa0, fa0, fa1
+; RV32-NEXT:    sw a3, 4(a0)
 ; RV32-NEXT:    addi sp, sp, 16
 ; RV32-NEXT:    ret
 ;
 ; RV64-LABEL: bits_in_memory:
-; RV64-NEXT:    fld fa0, 0(a0)
-; RV64-NEXT:    lwu a3, 0(a1)
-; RV64-NEXT:    lwu a1, 4(a1)
-; RV64-NEXT:    slli a1, a1, 32
-; RV64-NEXT:    or a1, a1, a3
-; RV64-NEXT:    fmv.d.x fa1, a1
+; RV64-NEXT:    lwu a3, 4(a1)
+; RV64-NEXT:    lwu a1, 0(a1)
+; RV64-NEXT:    slli a3, a3, 32
+; RV64-NEXT:    or a1, a3, a1
+; RV64-NEXT:    fmv.d.x fa0, a1
+; RV64-NEXT:    fld fa1, 0(a0)
 ; RV64-NEXT:    sd a2, 0(a0)
-; RV64-NEXT:    fadd.d fa0, fa0, fa1
+; RV64-NEXT:    fadd.d fa0, fa1, fa0
 ; RV64-NEXT:    ret
   %aligned = load i64, ptr %p, align 8
   %a = bitcast i64 %aligned to double
@@ -246,12 +246,12 @@ define double @assembly(float %x) {
 
 define i1 @classes(float %x, double %y) {
 ; CHECK-LABEL: classes:
-; CHECK-NEXT:    fclass.d a0, fa1
-; CHECK-NEXT:    andi a0, a0, 126
-; CHECK-NEXT:    snez a0, a0
 ; CHECK-NEXT:    fadd.s fa0, fa0, fa0
+; CHECK-NEXT:    fclass.d a0, fa1
 ; CHECK-NEXT:    fclass.s a1, fa0
+; CHECK-NEXT:    andi a0, a0, 126
 ; CHECK-NEXT:    andi a1, a1, 578
+; CHECK-NEXT:    snez a0, a0
 ; CHECK-NEXT:    snez a1, a1
 ; CHECK-NEXT:    and a0, a0, a1
 ; CHECK-NEXT:    ret

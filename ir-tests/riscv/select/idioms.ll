@@ -53,12 +53,12 @@ define i64 @two_words_across_a_boundary() {
 ;
 ; RV64-LABEL: two_words_across_a_boundary:
 ; RV64-NEXT:    lui a0, %hi(loose)
-; RV64-NEXT:    lwu a0, %lo(loose)(a0)
+; RV64-NEXT:    addi a0, a0, %lo(loose)
 ; RV64-NEXT:    lui a1, %hi(loose)
-; RV64-NEXT:    addi a1, a1, %lo(loose)
-; RV64-NEXT:    lwu a1, 4(a1)
-; RV64-NEXT:    slli a1, a1, 32
-; RV64-NEXT:    or a0, a1, a0
+; RV64-NEXT:    lwu a0, 4(a0)
+; RV64-NEXT:    lwu a1, %lo(loose)(a1)
+; RV64-NEXT:    slli a0, a0, 32
+; RV64-NEXT:    or a0, a0, a1
 ; RV64-NEXT:    ret
   %r = load i64, ptr @loose, align 4
   ret i64 %r

@@ -96,10 +96,10 @@ define void @device() {
 
 define i32 @misaligned(ptr %p) {
 ; CHECK-LABEL: misaligned:
-; CHECK-NEXT:    lhu a1, 0(a0)
-; CHECK-NEXT:    lhu a0, 2(a0)
-; CHECK-NEXT:    slli a0, a0, 16
-; CHECK-NEXT:    or a0, a0, a1
+; CHECK-NEXT:    lhu a1, 2(a0)
+; CHECK-NEXT:    lhu a0, 0(a0)
+; CHECK-NEXT:    slli a1, a1, 16
+; CHECK-NEXT:    or a0, a1, a0
 ; CHECK-NEXT:    ret
   %r = load i32, ptr %p, align 2
   ret i32 %r

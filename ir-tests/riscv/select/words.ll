@@ -85,10 +85,13 @@ define i64 @shifted_sum(i64 %x) {
 define i32 @extended_once(ptr %p, i8 %first) {
 ; CHECK-LABEL: extended_once:
 ; CHECK-NEXT:    zext.b a1, a1
-; CHECK-NEXT:  .LBB8_1:
 ; CHECK-NEXT:    lbu a2, 0(a0)
 ; CHECK-NEXT:    beq a2, a1, .LBB8_1
+; CHECK-NEXT:  .LBB8_2:
 ; CHECK-NEXT:    lbu a1, 0(a0)
+; CHECK-NEXT:  .LBB8_1:
+; CHECK-NEXT:    lbu a2, 0(a0)
+; CHECK-NEXT:    bne a2, a1, .LBB8_2
 ; CHECK-NEXT:    j .LBB8_1
 entry:
   br label %loop

@@ -128,7 +128,7 @@ define i32 @reversed(i32 signext %x, i32 signext %y) {
   ret i32 %r
 }
 
-define zeroext i8 @narrow(ptr %p, i8 %x) {
+define zeroext i8 @narrow(ptr %p, i8 %x) minsize {
 ; CHECK-LABEL: narrow:
 ; CHECK-NEXT:    c.lbu a2, 3(a0)
 ; CHECK-NEXT:    c.not a2
