@@ -193,10 +193,9 @@ no:
 
 define void @chain(i32 %a, i32 %b, i64 %x, i64 %y) {
 ; CHECK-LABEL: {{^}}chain:
-; CHECK-NEXT:    cmp w0, w1
-; CHECK-NEXT:    b.hs .LBB12_2
 ; CHECK-NEXT:    cmp x2, x3
-; CHECK-NEXT:    b.ge .LBB12_2
+; CHECK-NEXT:    ccmp w0, w1, #2, lt
+; CHECK-NEXT:    b.hs .LBB12_2
 ; CHECK-NEXT:    b callee
 ; CHECK-NEXT:  .LBB12_2:
 ; CHECK-NEXT:    ret

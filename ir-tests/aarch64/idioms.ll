@@ -256,6 +256,77 @@ define i32 @distance(i32 %x, i32 %y) {
   ret i32 %r
 }
 
+define i1 @top_bits(i32 %x) {
+; CHECK-LABEL: top_bits:
+; CHECK-NEXT:    lsr w8, w0, #28
+; CHECK-NEXT:    cmp w8, #3
+; CHECK-NEXT:    cset w0, eq
+; CHECK-NEXT:    ret
+  %m = and i32 %x, -268435456
+  %r = icmp eq i32 %m, 805306368
+  ret i1 %r
+}
+
+define i32 @congruential(i32 %x) {
+; CHECK-LABEL: congruential:
+; CHECK-NEXT:    mov w8, #26125
+; CHECK-NEXT:    movk w8, #25, lsl #16
+; CHECK-NEXT:    mov w9, #62303
+; CHECK-NEXT:    movk w9, #15470, lsl #16
+; CHECK-NEXT:    madd w0, w0, w8, w9
+; CHECK-NEXT:    ret
+  %m = mul i32 %x, 1664525
+  %r = add i32 %m, 1013904223
+  ret i32 %r
+}
+
+define double @long_double_constant() {
+; CHECK-LABEL: long_double_constant:
+; CHECK-NEXT:    adrp x16, .Lpool$3fb999999999999a
+; CHECK-NEXT:    ldr d0, [x16, :lo12:.Lpool$3fb999999999999a]
+; CHECK-NEXT:    ret
+  ret double 0.1
+}
+
+define i32 @chained_branch(i32 %x, i32 %y, i32 %z) {
+; CHECK-LABEL: chained_branch:
+; CHECK-NEXT:    cmp w0, w1
+; CHECK-NEXT:    ccmp w2, #9, #0, lt
+; CHECK-NEXT:    b.ls .LBB20_2
+; CHECK-NEXT:    mov x0, x1
+; CHECK-NEXT:    ret
+; CHECK-NEXT:  .LBB20_2:
+; CHECK-NEXT:    ret
+  %a = icmp slt i32 %x, %y
+  %b = icmp ugt i32 %z, 9
+  %c = select i1 %a, i1 %b, i1 false
+  br i1 %c, label %yes, label %no
+yes:
+  ret i32 %y
+no:
+  ret i32 %x
+}
+
+define i32 @branch_on_zero_first(i32 %x, i32 %y, i32 %z) {
+; CHECK-LABEL: branch_on_zero_first:
+; CHECK-NEXT:    cbz w0, .LBB21_3
+; CHECK-NEXT:  .LBB21_2:
+; CHECK-NEXT:    ret
+; CHECK-NEXT:  .LBB21_3:
+; CHECK-NEXT:    cmp w2, #9
+; CHECK-NEXT:    b.ls .LBB21_2
+; CHECK-NEXT:    mov x0, x1
+; CHECK-NEXT:    ret
+  %a = icmp eq i32 %x, 0
+  %b = icmp ugt i32 %z, 9
+  %c = select i1 %a, i1 %b, i1 false
+  br i1 %c, label %yes, label %no
+yes:
+  ret i32 %y
+no:
+  ret i32 %x
+}
+
 define i32 @times_minus_7(i32 %x) {
 ; CHECK-LABEL: times_minus_7:
 ; CHECK-NEXT:    sub w0, w0, w0, lsl #3
@@ -321,10 +392,10 @@ define double @from_fixed(i64 %x) {
 define i32 @far_field_in_another_block(ptr %p, i1 zeroext %c) {
 ; CHECK-LABEL: far_field_in_another_block:
 ; CHECK-NEXT:    str wzr, [x0, #6000]
-; CHECK-NEXT:    cbz w1, .LBB24_2
+; CHECK-NEXT:    cbz w1, .LBB29_2
 ; CHECK-NEXT:    mov w8, #1
 ; CHECK-NEXT:    str w8, [x0, #6000]
-; CHECK-NEXT:  .LBB24_2:
+; CHECK-NEXT:  .LBB29_2:
 ; CHECK-NEXT:    mov w0, #0
 ; CHECK-NEXT:    ret
   %f = getelementptr i8, ptr %p, i64 6000

@@ -178,7 +178,7 @@ define i1 @test_field_at_top(i16 %x) {
   ret i1 %r
 }
 
-define i32 @select_magnitude(i32 %x) {
+define i32 @select_magnitude(i32 %x) optsize {
 ; CHECK-LABEL: 'select_magnitude:
 ; CHECK: , select_magnitude {{.*}} => (abs t1)
   %n = sub i32 0, %x
@@ -187,7 +187,7 @@ define i32 @select_magnitude(i32 %x) {
   ret i32 %r
 }
 
-define i32 @select_magnitude.negative_first(i32 %x) {
+define i32 @select_magnitude.negative_first(i32 %x) optsize {
 ; CHECK-LABEL: 'select_magnitude.negative_first:
 ; CHECK: , select_magnitude {{.*}} => (abs t1)
   %n = sub i32 0, %x
@@ -201,6 +201,23 @@ define i32 @rotated_mask_to_shift(i32 %x) {
 ; CHECK: , rotated_mask_to_shift {{.*}} => (xor (shl 1, (and t1, 31)), -1)
   %r = call i32 @llvm.fshl.i32(i32 -2, i32 -2, i32 %x)
   ret i32 %r
+}
+
+define double @absorb_negation(double %x, double %y) {
+; CHECK-LABEL: 'absorb_negation:
+; CHECK: , absorb_negation {{.*}} => (fsub {{t[0-9]+}}, {{t[0-9]+}})
+  %n = fneg double %y
+  %r = fadd double %n, %x
+  ret double %r
+}
+
+define double @absorb_negation.product(double %x, double %y) {
+; CHECK-LABEL: 'absorb_negation.product:
+; CHECK: , absorb_negation {{.*}} => (fneg (fmul {{t[0-9]+}}, {{t[0-9]+}}))
+  %n = fneg double %y
+  %p = fmul double %x, %n
+  %r = fadd double %p, %x
+  ret double %r
 }
 
 define double @negate_by_subtracting(double %x) {

@@ -60,6 +60,29 @@ pub(super) fn negate_by_subtracting(dag: &mut Dag, _: &Context, node: NodeId) ->
     is_negative_zero.then(|| dag.unary(Op::FNeg, value))
 }
 
+/// Moves a negation out of a product, and into the sum or the difference that takes it. Rounding to the nearest treats
+/// both signs alike.
+pub(super) fn absorb_negation(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
+    let (op, [left, right]) = (dag[node].op, dag.inputs(node));
+    let adds = |user: NodeId| matches!(dag[user].op, Op::FAdd | Op::FSub | Op::Fma);
+    let is_term = || dag.users(node).all(|user| adds(user) || dag.is_unused(user));
+    let is_negation = |it: NodeId| dag[it].op == Op::FNeg && (op != Op::FMul || dag.has_one_use(it) && is_term());
+    let (kept, negation) = match op {
+        _ if is_negation(right) => (left, right),
+        Op::FAdd | Op::FMul if is_negation(left) => (right, left),
+        _ => return None,
+    };
+    let value = dag.operand(negation, 0);
+    Some(match op {
+        Op::FAdd => dag.binary(Op::FSub, kept, value),
+        Op::FSub => dag.binary(Op::FAdd, kept, value),
+        _ => {
+            let product = dag.binary(Op::FMul, kept, value);
+            dag.unary(Op::FNeg, product)
+        }
+    })
+}
+
 /// Spares an instruction the constant 2.
 pub(super) fn double_by_adding(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
     let (ty, [value, factor]) = (dag[node].ty, dag.inputs(node));

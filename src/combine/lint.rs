@@ -244,10 +244,10 @@ impl Linter<'_> {
 
 /// The first slot whose type the form leaves open. The types of effects and of truth values do not count.
 fn open_slot(form: &Form) -> Option<Slot> {
+    let has_own_type = |op: Op| op.shape() == Shape::Compare || op.is_chained() && op != Op::Load;
     let is_settled = |slot: Slot| {
         form.steps.iter().filter(|step| step.same_type_as == slot).any(|step| {
-            matches!(step.required, Some(TypeRef::Fixed(_)))
-                || matches!(step.test, Test::Op(op) if op.shape() == Shape::Compare || op.is_chained() && op != Op::Load)
+            matches!(step.required, Some(TypeRef::Fixed(_))) || matches!(step.test, Test::Op(op) if has_own_type(op))
         })
     };
     form.steps.iter().map(|step| step.same_type_as).find(|&slot| !is_settled(slot))

@@ -1,6 +1,6 @@
 //! Combines that let a load or a store do the work of an extension, a mask or a shift.
 
-use crate::dag::{Dag, Detail, Extension, Memory, NodeId, Op, OpSet, Product};
+use crate::dag::{Dag, Detail, Extension, Known, Memory, NodeId, Op, OpSet, Product};
 use crate::hooks::Context;
 use crate::support::bits::low_mask;
 
@@ -72,6 +72,10 @@ pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     dag.position_at(load);
     let address = dag.offset(dag.operand(load, 0), start / 8);
     let replacement = dag.load(ty, address, narrowed);
+    if extension == Extension::Zero {
+        let zeros = dag[load].known.zeros >> start & low_mask(bits);
+        dag.assume(replacement, Known::from_bits(ty.bits(), zeros, 0));
+    }
     // The new load stands in for the old one's effect too.
     let plain = Memory::new(memory.bytes.into(), memory.align()).extending(memory.sign_extends);
     dag.set_detail(load, Detail::Memory(plain));

@@ -47,6 +47,7 @@ const NATIVES: &[Native] = natives! {
     floats::fold_float_constants    in INITIAL  at floats::FOLDABLE;
     floats::float_identity          in COMBINER at floats::WITH_IDENTITY;
     floats::negate_by_subtracting   in INITIAL  at OpSet::of(&[Op::FSub]);
+    floats::absorb_negation         in INITIAL  at OpSet::of(&[Op::FAdd, Op::FSub, Op::FMul]);
     floats::double_by_adding        in INITIAL  at OpSet::of(&[Op::FMul]);
     floats::access_without_cast     in INITIAL  at OpSet::of(&[Op::Bitcast, Op::Store]);
     loads::narrow_load              in COMBINER at loads::NARROWING;

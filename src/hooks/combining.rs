@@ -34,13 +34,17 @@ pub(crate) trait Combining {
         false
     }
 
-    /// Whether one instruction can do `op` with this constant. For a `load`, the constant is an offset, and the width
-    /// is that of the access.
+    /// Whether one instruction can do `op` with this constant. For a `load`, the constant is an offset.
     fn is_cheap_immediate(&self, op: Op, width: u32, value: i64) -> bool;
 
     /// Whether additions and addresses can shift an operand left for free.
     fn scales_operands(&self) -> bool {
         false
+    }
+
+    /// Whether a select needs no branch. If it does need one, lowering moves the work on each value behind it.
+    fn has_conditional_move(&self) -> bool {
+        true
     }
 
     /// Whether one instruction does `(fp_to_sint (ffloor x))` and its like, even where `ffloor` alone has none.

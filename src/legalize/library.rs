@@ -15,8 +15,8 @@ pub(super) fn call(dag: &mut Dag, context: &Context, frame: &mut Frame, op: Op, 
     LibraryCall { name, arguments: &operands, result, is_pure: true }.make(dag, context, frame)
 }
 
-/// If the block wants both the quotient and the remainder of `node`'s words, and one call gives them, replaces the other
-/// one and returns `node`'s.
+/// If the block wants both the quotient and the remainder of `node`'s words, and one call gives them, replaces the
+/// other one and returns `node`'s.
 pub(super) fn divide_once(dag: &mut Dag, context: &Context, frame: &mut Frame, node: NodeId) -> Option<NodeId> {
     let (op, result, operands @ [dividend, divisor]) = (dag[node].op, dag[node].ty, dag.inputs(node));
     let [division, remainder] =

@@ -1,10 +1,12 @@
 //! Branches, the edges that they make, and what those edges bring to phis.
 
+use smallvec::SmallVec;
+
 use super::Builder;
 use super::plan::connective;
 use crate::dag::{Detail, NodeId, Op};
 use crate::ir::{self, Inst, IntPredicate, Operand};
-use crate::mir::{self, BlockId, Edge, JumpTable};
+use crate::mir::{self, BlockId, Edge, JumpTable, Phi};
 use crate::support::diagnostic::Result;
 use crate::support::index::Idx;
 
@@ -159,6 +161,46 @@ impl Builder<'_, '_> {
         let node = self.widen(node);
         whole.into_iter().for_each(|whole| self.note_definition(whole, &[node]));
         self.branch(node, [taken, otherwise], chance.unwrap_or_else(|| self.guess(condition)))
+    }
+
+    /// Branches to the work on each of a select's values, and goes on in a new block where a phi has the result.
+    pub(super) fn select_by_branch(
+        &mut self,
+        select: ir::ValueId,
+        condition: Operand,
+        arms: [Operand; 2],
+    ) -> Result<()> {
+        let (start, join, origin) = (self.current, self.new_block(), self.dag.origin());
+        let has_work = arms.map(|arm| matches!(arm, Operand::Local(arm) if self.plan[arm].is_behind_branch));
+        let ways = has_work.map(|has_work| if has_work { self.new_block() } else { join });
+        let mut inputs = Vec::new();
+        if let Some(ready) = ways.iter().position(|&way| way == join) {
+            inputs.push((start, self.phi_input(select, arms[ready])?));
+        }
+        let node = self.widened(condition)?[0];
+        self.note_definition(select, &[node]);
+        self.branch(node, ways, self.guess(condition))?;
+        // The branch may have turned out to go one way only.
+        inputs.retain(|_| self.function.blocks[start].successors.iter().any(|edge| edge.to == join));
+        for (way, arm) in ways.into_iter().zip(arms).filter(|&(way, _)| way != join) {
+            self.begin(way);
+            self.dag.set_origin(origin);
+            inputs.push((way, self.phi_input(select, arm)?));
+            self.jump(join)?;
+        }
+
+        self.begin(join);
+        for (position, result) in self.new_registers(select).into_iter().enumerate() {
+            let inputs: SmallVec<[_; 2]> =
+                inputs.iter().filter_map(|(from, all)| Some((*from, *all.get(position)?))).collect();
+            self.facts.grow(None, self.function.classes.len());
+            if inputs.len() == 2 {
+                self.facts[result] =
+                    self.facts[inputs[0].1].zip(self.facts[inputs[1].1]).map(|(one, other)| one.either(other));
+            }
+            self.function.blocks[join].phis.push(Phi { result, inputs });
+        }
+        Ok(())
     }
 
     /// The chance that a condition holds, going by what it compares.

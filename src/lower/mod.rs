@@ -223,6 +223,9 @@ impl Builder<'_, '_> {
                 ir::Inst::Phi(_) => {}
                 ir::Inst::Call(call) if self.is_tail_call(value, call)? => return self.tail_call(value, call),
                 _ if inst.is_terminator() => return self.terminator(inst),
+                &ir::Inst::Select { condition, if_true, if_false } if self.plan[value].is_branch => {
+                    self.select_by_branch(value, condition, [if_true, if_false])?
+                }
                 _ if self.plan[value].is_deferred => {}
                 _ => {
                     self.instruction(value)?;

@@ -5,6 +5,8 @@
 
 use std::ops::{Index, Range};
 
+use smallvec::SmallVec;
+
 use crate::dag::{Extension, Op};
 use crate::hooks::{Absorbed, Context};
 use crate::ir::{
@@ -12,6 +14,7 @@ use crate::ir::{
     Type, ValueId,
 };
 use crate::mir::Goal;
+use crate::support::bits::fits_signed;
 use crate::support::graph::Groups;
 use crate::support::index::{Idx, IndexVec};
 
@@ -38,6 +41,10 @@ pub(super) struct ValuePlan {
     pub(super) is_deferred: bool,
     /// It is an `and` or an `or` that becomes control flow.
     pub(super) is_split: bool,
+    /// It is a select that becomes control flow, so that the work on a value is done only if that is chosen.
+    pub(super) is_branch: bool,
+    /// It is such work.
+    pub(super) is_behind_branch: bool,
     pub(super) is_exported: bool,
     /// Something wants more of it than a first member, such as a sum without its overflow flag, in another block.
     pub(super) is_wanted_whole: bool,
@@ -105,9 +112,13 @@ impl Plan {
         };
 
         let mut is_cold = IndexVec::filled(false, body.blocks.len());
+        let mut selects = Vec::new();
         for &block in graph.order() {
             for value in body[block].values() {
                 planner.count_uses(value);
+                if let Inst::Select { .. } = body[value].inst {
+                    selects.push((block, value));
+                }
                 is_cold[block] |= match &body[value].inst {
                     Inst::Call(call) => {
                         call.flags.contains(FunctionFlags::COLD) && value.0 + 4 > body[block].terminator.0
@@ -128,13 +139,19 @@ impl Plan {
                 planner.split(block, condition, 0);
             }
         }
+        if context.goal != Goal::CompileTime && !context.target.has_conditional_move() {
+            selects.into_iter().for_each(|(block, select)| planner.consider_branching(block, select));
+        }
         for &block in graph.order() {
             let ir::Block { first, terminator, .. } = body[block];
             let start = if block.index() == 0 { 0 } else { first.0 + body.phis(block).count() as u32 };
-            let at_hand = start..terminator.0;
+            let mut at_hand = start..terminator.0;
             for value in (start.max(first.0)..terminator.0 + 1).map(ValueId) {
                 planner.consider_deferring(block, value);
                 planner.note_operands(&at_hand, value);
+                if planner.values[value].is_branch {
+                    at_hand.start = value.0 + 1;
+                }
             }
             for &(to, _, value) in handovers.get(block.index()) {
                 // The edges of a switch or an `asm goto` get blocks of their own, as does that of an exception.
@@ -195,7 +212,12 @@ impl Planner<'_> {
             }
             _ => return,
         };
-        if let Operand::Local(value) = foldable {
+        self.note_folded(foldable);
+    }
+
+    #[inline(always)]
+    fn note_folded(&mut self, operand: Operand) {
+        if let Operand::Local(value) = operand {
             self.values[value].foldable_uses += 1;
         }
     }
@@ -213,7 +235,10 @@ impl Planner<'_> {
     }
 
     fn is_amount_mask(&self, amount: Operand) -> bool {
-        let is_whole = |mask| matches!(mask, Operand::Int { bits: bits @ (32 | 64), .. } if mask.unsigned() == Some((bits - 1).into()));
+        let is_whole = |mask: Operand| match mask {
+            Operand::Int { bits: bits @ (32 | 64), .. } => mask.unsigned() == Some((bits - 1).into()),
+            _ => false,
+        };
         self.operands_of(BinaryOp::And, amount).is_some_and(|[_, mask]| is_whole(mask))
             && self.context.target.absorbs(Op::Shl, Absorbed::AmountMask)
     }
@@ -249,14 +274,78 @@ impl Planner<'_> {
             && self.body[block].contains(value)
             && depth < 2 * DEEPEST
         {
+            if self.is_chain(sides) {
+                return;
+            }
             (self.values[value].is_split, self.values[value].is_deferred) = (true, true);
             let is_select = matches!(self.body[value].inst, Inst::Select { .. });
             for (position, side) in sides.into_iter().enumerate() {
-                if let Operand::Local(side) = side {
-                    self.values[side].foldable_uses += u32::from(position == 1 || !is_select);
+                if position == 1 || !is_select {
+                    self.note_folded(side);
                 }
                 self.split(block, side, depth + 1);
             }
+        }
+    }
+
+    /// Whether two comparisons and one branch are shorter than a branch after each. A test for zero or of the sign takes no
+    /// comparison of its own.
+    fn is_chain(&self, sides: [Operand; 2]) -> bool {
+        let against = |side| match side {
+            Operand::Local(side) if let Inst::ICmp { lhs, rhs, .. } = self.body[side].inst => {
+                let fits =
+                    self.module.types.bits(self.body.type_of(self.module, lhs)) <= self.context.legality.word.bits();
+                (fits && self.values[side].uses == 1 && !matches!(rhs.signed(), Some(0 | -1))).then_some(rhs)
+            }
+            _ => None,
+        };
+        let can_follow =
+            |rhs: Operand| matches!(rhs, Operand::Local(_)) || rhs.signed().is_some_and(|it| fits_signed(it, 6));
+        self.context.target.absorbs(Op::And, Absorbed::Comparison)
+            && matches!(sides.map(against), [Some(first), Some(second)] if can_follow(first) || can_follow(second))
+    }
+
+    fn consider_branching(&mut self, block: BlockId, select: ValueId) {
+        let ir::Value { inst: Inst::Select { condition: Operand::Local(condition), if_true, if_false }, ty, .. } =
+            self.body[select]
+        else {
+            return;
+        };
+        // Selects on one condition share a branch as it is.
+        if !matches!(ty, Type::Int(2..) | Type::Ptr) || self.values[condition].uses != 1 {
+            return;
+        }
+        let mut work = SmallVec::new();
+        [if_true, if_false].into_iter().for_each(|arm| self.gather_work(block, arm, 0, &mut work));
+        let is_free = |value: ValueId| matches!(self.body[value].inst, Inst::Cast { op: CastOp::Trunc, .. });
+        let least = if self.context.goal == Goal::Speed { 1 } else { 2 };
+        if work.iter().filter(|&&value| !is_free(value)).count() >= least {
+            self.values[select].is_branch = true;
+            for value in work {
+                self.values[value].is_deferred = true;
+                self.values[value].is_behind_branch = self.values[value].uses == 1;
+            }
+        }
+    }
+
+    /// Adds the instructions of `block` that serve only to compute `operand` and cannot trap, and any truncations that they
+    /// share with others.
+    fn gather_work(&self, block: BlockId, operand: Operand, depth: u8, work: &mut SmallVec<[ValueId; 8]>) {
+        use {BinaryOp::*, CastOp::*};
+        let Operand::Local(value) = operand else { return };
+        let (inst, plan) = (&self.body[value].inst, self.values[value]);
+        let is_pure = matches!(
+            inst,
+            Inst::Binary { op: Add | Sub | Mul | Shl | LShr | AShr | And | Or | Xor, .. }
+                | Inst::Cast { op: Trunc | ZExt | SExt, .. }
+                | Inst::ICmp { .. }
+        );
+        if !is_pure || !self.body[block].contains(value) || depth == DEEPEST || plan.is_deferred {
+        } else if plan.uses == 1 {
+            work.push(value);
+            self.body.for_each_operand(inst, |operand| self.gather_work(block, operand, depth + 1, work));
+        } else if depth > 0 && matches!(inst, Inst::Cast { op: Trunc, .. }) {
+            work.push(value);
         }
     }
 
@@ -308,6 +397,13 @@ impl Planner<'_> {
                 if !at_hand.contains(&aggregate.0) {
                     self.values[aggregate].is_exported = true;
                     self.values[aggregate].is_wanted_whole |= !is_first;
+                }
+            }
+            Inst::Select { condition, if_true, if_false } if self.values[user].is_branch => {
+                self.note_use(at_hand, condition, Extension::Any);
+                for arm in [if_true, if_false] {
+                    let has_own_block = matches!(arm, Operand::Local(arm) if self.values[arm].is_behind_branch);
+                    self.note_use(if has_own_block { &NOTHING } else { at_hand }, arm, Extension::Any);
                 }
             }
             // Its later tests are in blocks of their own.

@@ -64,6 +64,149 @@ define i64 @two_words_across_a_boundary() {
   ret i64 %r
 }
 
+define i32 @table_entry(ptr %table, ptr %p) {
+; RV32-LABEL: table_entry:
+; RV32-NEXT:    lw a1, 0(a1)
+; RV32-NEXT:    srli a1, a1, 6
+; RV32-NEXT:    andi a1, a1, 1020
+; RV32-NEXT:    add a0, a0, a1
+; RV32-NEXT:    lw a0, 0(a0)
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: table_entry:
+; RV64-NEXT:    lw a1, 0(a1)
+; RV64-NEXT:    srliw a1, a1, 6
+; RV64-NEXT:    andi a1, a1, 1020
+; RV64-NEXT:    add a0, a0, a1
+; RV64-NEXT:    lw a0, 0(a0)
+; RV64-NEXT:    ret
+  %x = load volatile i32, ptr %p
+  %s = lshr i32 %x, 8
+  %m = and i32 %s, 255
+  %i = zext i32 %m to i64
+  %e = getelementptr i32, ptr %table, i64 %i
+  %r = load i32, ptr %e
+  ret i32 %r
+}
+
+define i64 @masked_index(ptr %p, i32 signext %x) {
+; RV32-LABEL: masked_index:
+; RV32-NEXT:    lw a0, 0(a0)
+; RV32-NEXT:    and a0, a1, a0
+; RV32-NEXT:    li a1, 0
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: masked_index:
+; RV64-NEXT:    lwu a0, 0(a0)
+; RV64-NEXT:    and a0, a0, a1
+; RV64-NEXT:    ret
+  %m = load i32, ptr %p
+  %i = and i32 %x, %m
+  %r = zext i32 %i to i64
+  ret i64 %r
+}
+
+define i64 @long_constant() {
+; RV32-LABEL: long_constant:
+; RV32-NEXT:    lui a0, 548541
+; RV32-NEXT:    addi a0, a0, -1401
+; RV32-NEXT:    lui a1, 648056
+; RV32-NEXT:    addi a1, a1, -1615
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: long_constant:
+; RV64-NEXT:    lui a0, %hi(.Lpool$9e3779b185ebca87)
+; RV64-NEXT:    ld a0, %lo(.Lpool$9e3779b185ebca87)(a0)
+; RV64-NEXT:    ret
+  ret i64 -7046029288634856825
+}
+
+define i32 @clamp(i32 %x) {
+; RV32-LABEL: clamp:
+; RV32-NEXT:    slli a1, a0, 16
+; RV32-NEXT:    srli a2, a1, 16
+; RV32-NEXT:    li a3, 255
+; RV32-NEXT:    bgeu a3, a2, .LBB7_1
+; RV32-NEXT:    srai a0, a1, 31
+; RV32-NEXT:    not a0, a0
+; RV32-NEXT:  .LBB7_1:
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: clamp:
+; RV64-NEXT:    slli a1, a0, 48
+; RV64-NEXT:    srli a2, a1, 48
+; RV64-NEXT:    li a3, 255
+; RV64-NEXT:    bgeu a3, a2, .LBB7_1
+; RV64-NEXT:    srai a0, a1, 63
+; RV64-NEXT:    not a0, a0
+; RV64-NEXT:  .LBB7_1:
+; RV64-NEXT:    ret
+  %t = trunc i32 %x to i16
+  %out = icmp ugt i16 %t, 255
+  %p = icmp sgt i16 %t, -1
+  %limit = sext i1 %p to i32
+  %r = select i1 %out, i32 %limit, i32 %x
+  ret i32 %r
+}
+
+define i32 @distance(i32 signext %x, i32 signext %y) {
+; RV32-LABEL: distance:
+; RV32-NEXT:    bge a1, a0, .LBB8_3
+; RV32-NEXT:    sub a0, a0, a1
+; RV32-NEXT:    ret
+; RV32-NEXT:  .LBB8_3:
+; RV32-NEXT:    sub a0, a1, a0
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: distance:
+; RV64-NEXT:    bge a1, a0, .LBB8_3
+; RV64-NEXT:    subw a0, a0, a1
+; RV64-NEXT:    ret
+; RV64-NEXT:  .LBB8_3:
+; RV64-NEXT:    subw a0, a1, a0
+; RV64-NEXT:    ret
+  %a = sub i32 %x, %y
+  %b = sub i32 %y, %x
+  %c = icmp sgt i32 %x, %y
+  %r = select i1 %c, i32 %a, i32 %b
+  ret i32 %r
+}
+
+define i32 @settled_select(i32 %x) {
+; RV32-LABEL: settled_select:
+; RV32-NEXT:    mul a0, a0, a0
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: settled_select:
+; RV64-NEXT:    mulw a0, a0, a0
+; RV64-NEXT:    ret
+  %a = mul i32 %x, %x
+  %m = and i32 %x, 7
+  %c = icmp ult i32 %m, 8
+  %r = select i1 %c, i32 %a, i32 %x
+  ret i32 %r
+}
+
+define void @far_fields(ptr %p, i1 zeroext %c) {
+; CHECK-LABEL: far_fields:
+; CHECK-NEXT:    beqz a1, .LBB10_2
+; CHECK-NEXT:    lui a1, 2
+; CHECK-NEXT:    add a0, a0, a1
+; CHECK-NEXT:    sw zero, 4(a0)
+; CHECK-NEXT:    sw zero, 8(a0)
+; CHECK-NEXT:  .LBB10_2:
+; CHECK-NEXT:    ret
+  %f = getelementptr i8, ptr %p, i64 8196
+  %g = getelementptr i8, ptr %p, i64 8200
+  br i1 %c, label %set, label %done
+set:
+  store i32 0, ptr %f
+  store i32 0, ptr %g
+  br label %done
+done:
+  ret void
+}
+
 define i8 @count_in_byte(i8 zeroext %x) {
 ; RV32-LABEL: count_in_byte:
 ; RV32-NEXT:    srli a1, a0, 1

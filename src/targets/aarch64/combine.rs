@@ -63,10 +63,7 @@ impl Combining for AArch64 {
     fn is_cheap_immediate(&self, op: Op, width: u32, value: i64) -> bool {
         match op {
             Op::And | Op::Or | Op::Xor => bitmask::encode(value as u64, if width > 32 { 64 } else { 32 }).is_some(),
-            Op::Load | Op::Store => {
-                let bytes = i64::from(width.div_ceil(8));
-                (-256..4096).contains(&value) || value % bytes == 0 && (0..4096).contains(&(value / bytes))
-            }
+            Op::Load | Op::Store => (-256..4096).contains(&value),
             _ => split(value.wrapping_abs()).is_some(),
         }
     }

@@ -2,11 +2,12 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::isa::fixup::LO12;
 use super::isa::op::*;
 use super::isa::reg::ZR;
 use super::isa::{bitmask, halfword, sized, small_float};
 use super::pseudos::SCRATCH;
-use crate::mc::{Builder, Operand};
+use crate::mc::{Builder, Operand, Reference};
 use crate::support::bits::low_mask;
 
 #[derive(Clone, Copy, Debug)]
@@ -88,14 +89,28 @@ fn as_small_float(bits: i64, width: u32) -> Option<i64> {
     small_float(if width == 64 { f64::from_bits(bits as u64) } else { f32::from_bits(bits as u32).into() })
 }
 
+/// Whether a double is better read from read-only data than built in an integer register.
+fn is_loaded(bits: i64) -> bool {
+    length(bits) > 2
+}
+
 pub(super) fn float_length(bits: i64, width: u32) -> u32 {
-    if bits == 0 || as_small_float(bits, width).is_some() { 1 } else { length(bits) + 1 }
+    match as_small_float(bits, width) {
+        None if is_loaded(bits) => 2,
+        None if bits != 0 => length(bits) + 1,
+        _ => 1,
+    }
 }
 
 pub(super) fn emit_float(out: &mut Builder, to: Operand, bits: i64, width: u32) {
     match as_small_float(bits, width) {
         Some(field) => out.inst(sized([FMOVS_I, FMOVD_I], width), &[to, field.into()]),
         None if bits == 0 => out.inst(MOVID, &[to, 0.into()]),
+        None if is_loaded(bits) => {
+            let address = Operand::from(Reference::to(out.pooled(bits as u64)));
+            out.inst(ADRP, &[SCRATCH.into(), address]);
+            out.inst(LDRD, &[to, SCRATCH.into(), address.under(LO12)]);
+        }
         None => {
             emit(out, SCRATCH.into(), bits);
             out.inst(if width == 64 { FMOVDX } else { FMOVSW }, &[to, SCRATCH.into()]);

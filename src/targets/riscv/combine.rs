@@ -1,7 +1,7 @@
 //! What RISC-V has instructions for, and what it asks of the combiner.
 
 use super::RiscV;
-use super::isa::feature::{D, F, FORCED_ATOMICS, I, M, RV64, ZALRSC, ZBB, ZBB_OR_ZBKB, ZBKB, ZBS, ZCB, ZMMUL};
+use super::isa::feature::{D, F, FORCED_ATOMICS, I, M, RV64, ZALRSC, ZBB, ZBB_OR_ZBKB, ZBKB, ZBS, ZCB, ZICOND, ZMMUL};
 use crate::dag::{Dag, Detail, NodeId, Op, OpSet, Type};
 use crate::hooks::{Absorbed, Combining, Legality};
 use crate::mc::Features;
@@ -58,6 +58,10 @@ impl Combining for RiscV {
             Absorbed::AmountMask => true,
             Absorbed::Comparison => false,
         }
+    }
+
+    fn has_conditional_move(&self) -> bool {
+        self.features.contains(ZICOND)
     }
 
     fn conversions_round(&self) -> bool {

@@ -24,7 +24,19 @@ pub(super) enum Step {
 
 pub(super) type Steps = SmallVec<[Step; 8]>;
 
+/// A longer sequence is slower and larger than a load from read-only data.
+const LONGEST: usize = 4;
+
+pub(super) fn is_loaded(value: i64, features: Features) -> bool {
+    !fits_signed(value, 32) && features.contains(RV64) && steps(value, features).len() > LONGEST
+}
+
 /// What `LI` of `value` takes.
+pub(super) fn cost_of_li(value: i64, features: Features) -> Cost {
+    if is_loaded(value, features) { Cost { instructions: 2, bytes: 8 } } else { cost(value, features) }
+}
+
+/// What it takes to build `value`.
 pub(super) fn cost(value: i64, features: Features) -> Cost {
     measure(&steps(value, features), features)
 }
@@ -49,7 +61,7 @@ fn measure(steps: &[Step], features: Features) -> Cost {
 pub(super) fn repeated_half(value: i64, features: Features) -> Option<i64> {
     let half = sign_extend(value as u64, 32);
     let is_repeated = half != 0 && half.wrapping_add(half << 32) == value && features.contains(RV64);
-    let gains = || cost(half, features).instructions + 2 < cost(value, features).instructions;
+    let gains = || cost(half, features).instructions + 2 < cost_of_li(value, features).instructions;
     (is_repeated && gains()).then_some(half)
 }
 

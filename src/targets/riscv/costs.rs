@@ -14,7 +14,7 @@ impl Costs for RiscV {
     fn cost(&self, inst: &Inst) -> Cost {
         // How many instructions, and how many of those have a 16-bit form.
         let (instructions, short) = match (inst.opcode, &inst.operands[..]) {
-            (LI, &[_, Operand::Imm(value)]) => return constants::cost(value, self.features),
+            (LI, &[_, Operand::Imm(value)]) => return constants::cost_of_li(value, self.features),
             (generic::IMPLICIT_DEF | generic::UNREACHABLE | generic::ENTRY, _) => (0, 0),
             (generic::COPY, &[Operand::Reg(Reg::Physical(to), _), _]) if FLOATS.contains(to) => (1, 0),
             (generic::COPY | generic::JUMP | CALLR | TAILR | RET | BRIND | BRIND_OFFSET, _) => (1, 1),

@@ -63,6 +63,15 @@ impl RiscV {
         }
     }
 
+    fn emit_loaded_constant(&self, out: &mut Builder, to: mc::Operand, value: i64) {
+        let address = mc::Operand::from(Reference::to(out.pooled(value as u64)));
+        if self.is_relative {
+            return relative(out, LD, [to, to], address.under(PCREL_HI));
+        }
+        out.inst(LUI, &[to, address.under(HI)]);
+        out.inst(LD, &[to, to, address.under(LO)]);
+    }
+
     fn emit_address(&self, out: &mut Builder, opcode: Opcode, to: mc::Operand, address: mc::Operand) {
         let load = if self.xlen == 64 { LD } else { LW };
         match opcode {
@@ -101,6 +110,9 @@ impl Emission for RiscV {
             }
             (generic::COPY | LOW_WORD, _) => copy(out, first, second),
             (generic::JUMP, _) => out.inst(JAL, &[ZERO.into(), first]),
+            (LI, mc::Operand::Imm(value)) if constants::is_loaded(value, self.features) => {
+                self.emit_loaded_constant(out, first, value)
+            }
             (LI, mc::Operand::Imm(value)) => constants::emit(out, first, &constants::steps(value, self.features)),
             (LA | LLA | LGA | LA_TLS_LE | LA_TLS_IE | LA_TLS_GD, _) => self.emit_address(out, opcode, first, second),
             (CALLR, _) => out.inst(JALR, &[RA.into(), first, NOTHING]),

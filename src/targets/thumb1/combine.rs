@@ -39,6 +39,10 @@ impl Combining for Thumb1 {
         (op, work) == (Op::And, Absorbed::Complement)
     }
 
+    fn has_conditional_move(&self) -> bool {
+        false
+    }
+
     fn choose_constant(&self, op: Op, _width: u32, value: u64, demanded: u64) -> Option<u64> {
         let (value, demanded) = (value as u32, demanded as u32);
         let (set, clear) = (value & demanded, !value & demanded);
