@@ -55,13 +55,12 @@ exit:
 ; A stride that is not known takes no multiplication in the loop.
 define void @column(ptr %a, i32 %n, i32 %stride) {
 ; RV32-LABEL: column:
-; RV32-NEXT:    li a3, 0
 ; RV32-NEXT:    slli a2, a2, 1
 ; RV32-NEXT:  .LBB1_1:
 ; RV32-NEXT:    sh zero, 0(a0)
-; RV32-NEXT:    addi a3, a3, 1
 ; RV32-NEXT:    add a0, a0, a2
-; RV32-NEXT:    bne a3, a1, .LBB1_1
+; RV32-NEXT:    addi a1, a1, -1
+; RV32-NEXT:    bnez a1, .LBB1_1
 ; RV32-NEXT:    ret
 ;
 ; THUMB-LABEL: column:
@@ -99,13 +98,12 @@ exit:
 ; With another way out, `n` may be so large that `a + 4 * n` wraps around, so the counter stays.
 define i32 @has_zero(ptr %a, i32 %n) {
 ; RV32-LABEL: has_zero:
-; RV32-NEXT:    li a3, 0
 ; RV32-NEXT:  .LBB2_1:
 ; RV32-NEXT:    lw a2, 0(a0)
 ; RV32-NEXT:    beqz a2, .LBB2_3
-; RV32-NEXT:    addi a3, a3, 1
 ; RV32-NEXT:    addi a0, a0, 4
-; RV32-NEXT:    bne a3, a1, .LBB2_1
+; RV32-NEXT:    addi a1, a1, -1
+; RV32-NEXT:    bnez a1, .LBB2_1
 ; RV32-NEXT:  .LBB2_3:
 ; RV32-NEXT:    mv a0, a2
 ; RV32-NEXT:    ret

@@ -88,14 +88,14 @@ impl Rewriter<'_> {
         !self.context.target.branches_compare() && exit.bound.unsigned() != Some(0)
     }
 
-    /// How many more instructions come before the loop if a turn is to save one on a counter that only ends it. `None`
-    /// if it cannot.
+    /// For a counter that only ends the loop: how many instructions each turn can save, and how many more then come
+    /// before the loop. A count down to zero at least frees the register of the bound.
     pub(super) fn cost_of_ending(
         &self,
         current: &Loop,
         exit: &Exit,
         new: impl Iterator<Item = Pointer>,
-    ) -> Option<i32> {
+    ) -> Option<(i32, i32)> {
         if !exit.ends_on_equality
             || self.body[exit.counter.phi].ty == Type::Ptr
             || !self.notes.allows("replace_exit_test")
@@ -104,21 +104,25 @@ impl Rewriter<'_> {
         }
         // Either way the counter's own start is no longer needed.
         let distance = i32::from(exit.counter.start.signed().is_none() && exit.bound.unsigned() != Some(0));
-        match self.gains_by_zero(exit) {
-            true => Some(0),
-            false => self
-                .stand_in(current, exit, new)
-                .map(|it| distance + i32::from(it.stride != exit.step && exit.bound.signed().is_none())),
+        match self.stand_in(current, exit, new) {
+            _ if self.gains_by_zero(exit) => Some((1, 0)),
+            Some(pointer) => {
+                Some((1, distance + i32::from(pointer.stride != exit.step && exit.bound.signed().is_none())))
+            }
+            None => (exit.bound.unsigned() != Some(0)).then_some((0, 0)),
         }
     }
 
     /// `pointers` are the new ones. They are given if the counter is to go.
     pub(super) fn rewrite_exit(&mut self, current: &Loop, exit: Exit, pointers: Option<&Vec<Pointer>>) {
         let (name, rewritten) = match pointers {
-            Some(_) if self.gains_by_zero(&exit) => ("replace_exit_test", Some(self.count_to_zero(current, exit))),
             Some(new) => {
-                let pointer = self.stand_in(current, &exit, new.iter().copied());
-                ("replace_exit_test", pointer.map(|it| (exit.predicate, it.next, self.end_of(current, exit, it))))
+                let test =
+                    match self.stand_in(current, &exit, new.iter().copied()).filter(|_| !self.gains_by_zero(&exit)) {
+                        Some(pointer) => (exit.predicate, pointer.next, self.end_of(current, exit, pointer)),
+                        None => self.count_to_zero(current, exit),
+                    };
+                ("replace_exit_test", Some(test))
             }
             None if self.notes.allows("test_after_step") => ("test_after_step", self.test_after_step(current, exit)),
             None => return,

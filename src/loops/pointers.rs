@@ -103,6 +103,12 @@ impl Rewriter<'_> {
         let members = chosen.iter().flat_map(|family| &family.members);
         members.for_each(|&(member, _)| self.release(current, &mut savings, member));
         let mut gain = savings.total - chosen.iter().map(|family| family.cost).sum::<i32>();
+        // A core that starts two instructions at once makes a step beside other work, where an address would have been
+        // waited for. An access that makes its own step takes both places, and holds up the next such access.
+        if self.context.goal == Goal::Speed && self.context.target.issue_width() > Some(1) {
+            let folded = chosen.iter().filter(|family| family.cost == 0).count() as i32;
+            gain += i32::from(savings.total > 0) - INSTRUCTION * (folded - 1).max(0);
+        }
         let mut setup: i32 = chosen.iter().map(|family| family.sum.start_cost(current)).sum();
 
         let mut frees_counter = false;
@@ -113,14 +119,15 @@ impl Rewriter<'_> {
             match (uses, exit) {
                 (2, None) => gain += INSTRUCTION,
                 (3, Some(exit))
-                    if let Some(cost) = self.cost_of_ending(
+                    if let Some((saved, cost)) = self.cost_of_ending(
                         current,
                         exit,
                         chosen.iter().filter_map(|it| self.as_pointer(current, it)),
                     ) =>
                 {
                     frees_counter = self.context.goal == Goal::Speed || cost < 1;
-                    (gain, setup) = if frees_counter { (gain + INSTRUCTION, setup + cost) } else { (gain, setup) };
+                    (gain, setup) =
+                        if frees_counter { (gain + INSTRUCTION * saved, setup + cost) } else { (gain, setup) };
                 }
                 _ => {}
             }
@@ -141,7 +148,7 @@ impl Rewriter<'_> {
             let Some(input) = current.variable(operand) else { return };
             if self.uses_left(savings, input) > 0 {
                 *savings.lost_uses.entry(input).or_default() += 1;
-                if self.uses_left(savings, input) == 0 && !matches!(self.body[input].inst, Inst::Phi(_)) {
+                if self.uses_left(savings, input) == 0 && current.counter(operand).is_none() {
                     self.release(current, savings, input);
                 }
             }
@@ -167,6 +174,8 @@ impl Rewriter<'_> {
                 };
                 self.body[indices].iter().map(&mut cost_of).sum()
             }
+            // It is a copy of a counter's old value.
+            Inst::Phi(_) => 1,
             Inst::Binary { op: BinaryOp::Mul, .. } => 2,
             Inst::Binary { op: BinaryOp::Shl, .. } => i32::from(!target.scales_operands()),
             // A constant goes into the offset.

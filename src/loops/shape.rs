@@ -17,6 +17,7 @@ pub(super) struct Loop {
     /// The first and last value of each block, in ascending order.
     extents: Vec<(ValueId, ValueId)>,
     pub(super) counters: Vec<Counter>,
+    pub(super) followers: Vec<Follower>,
     pub(super) has_calls: bool,
     /// Only the latch's branch leaves it.
     pub(super) has_one_exit: bool,
@@ -32,6 +33,28 @@ pub(super) struct Counter {
     pub(super) step: Operand,
     /// Those of the addition.
     pub(super) flags: Flags,
+}
+
+/// A phi that is always at the same distance from a counter.
+#[derive(Clone, Copy)]
+pub(super) struct Follower {
+    pub(super) phi: ValueId,
+    pub(super) leader: ValueId,
+    pub(super) distance: i64,
+}
+
+/// An integer as a value, unless it is a constant, and a number that is added to that.
+fn split_constant(body: &Body, operand: Operand) -> (Option<Operand>, i64) {
+    match operand {
+        _ if let Some(number) = operand.signed() => (None, number),
+        Operand::Local(value)
+            if let Inst::Binary { op: BinaryOp::Add, lhs, rhs, .. } = body[value].inst
+                && let Some(number) = rhs.signed() =>
+        {
+            (Some(lhs), number)
+        }
+        _ => (Some(operand), 0),
+    }
 }
 
 impl Loop {
@@ -55,6 +78,22 @@ impl Loop {
     /// Those of a phi of the header.
     pub(super) fn entries(&self, start: Operand, next: Operand) -> [Incoming; 2] {
         [Incoming { value: start, block: self.entry }, Incoming { value: next, block: self.latch }]
+    }
+
+    /// A later counter with the step of an earlier one, or a phi that holds what a counter was in the turn before.
+    fn as_follower(&self, body: &Body, phi: ValueId, entries: &[Incoming]) -> Option<Follower> {
+        let from = |block| entries.iter().find(|entry| entry.block == block).map(|entry| entry.value);
+        let (start, next) = (split_constant(body, from(self.entry)?), from(self.latch)?);
+        let mut alike = self.counters.iter().filter(|it| body[it.phi].ty == body[phi].ty && body[phi].ty != Type::Ptr);
+        alike.find_map(|leader| {
+            let (origin, offset) = split_constant(body, leader.start);
+            let distance = start.1.wrapping_sub(offset);
+            let keeps_up = match self.counter(Operand::Local(phi)) {
+                Some(own) => leader.phi < phi && leader.step == own.step,
+                None => next == Operand::Local(leader.phi) && leader.step.signed() == Some(distance.wrapping_neg()),
+            };
+            (origin == start.0 && keeps_up).then_some(Follower { phi, leader: leader.phi, distance })
+        })
     }
 
     fn as_counter(&self, body: &Body, phi: ValueId, entries: &[Incoming]) -> Option<Counter> {
@@ -121,11 +160,14 @@ pub(super) fn counted_loops(body: &Body) -> Option<(Vec<Loop>, Dominators<BlockI
             blocks: members.iter().map(|&block| (block, dominators.dominates(block, latch))).collect(),
             extents,
             counters: Vec::new(),
+            followers: Vec::new(),
             has_calls: insts.any(|inst| matches!(inst, Inst::Call(_))),
             has_one_exit: members.iter().all(stays),
         };
         let counters = body.phis(header).filter_map(|(phi, entries)| found.as_counter(body, phi, entries));
         found.counters = counters.take(MOST_COUNTERS).collect();
+        let followers = body.phis(header).filter_map(|(phi, entries)| found.as_follower(body, phi, entries));
+        found.followers = followers.take(MOST_COUNTERS).collect();
         (!found.counters.is_empty()).then_some(found)
     };
     let counted: Vec<_> = loops.all.ids().filter(|&id| is_innermost[id]).filter_map(describe).collect();

@@ -97,6 +97,12 @@ impl Reader<'_> {
             }
             return Some(());
         }
+        if let Some(follower) = self.current.followers.iter().find(|it| Operand::Local(it.phi) == operand)
+            && extension == Extension::Any
+        {
+            self.add((Operand::Local(follower.leader), extension), factor, coefficient)?;
+            return self.add((Operand::int(64, follower.distance as u64), extension), factor, coefficient);
+        }
         let counts = self.current.counter(operand).is_some_and(|counter| keeps_range(counter.flags, extension));
         let Some(variable) = self.current.variable(operand).filter(|_| !counts) else {
             self.terms.push(Term { value, factor, coefficient });

@@ -130,7 +130,8 @@ impl Plan {
         // Where an index takes an addition of its own, the access still has room for the base's offset.
         for &(address, base) in planner.indexed.iter().filter(|_| !context.target.takes_index(1, 1)) {
             let ValuePlan { uses, foldable_uses, .. } = planner.values[address];
-            planner.values[base].foldable_uses += u32::from(uses == foldable_uses);
+            let is_near = matches!(body[base].inst, Inst::Gep { offset, .. } if context.target.is_cheap_immediate(Op::Load, 8, offset));
+            planner.values[base].foldable_uses += u32::from(is_near && uses == foldable_uses);
         }
         for &block in graph.order().iter().filter(|_| context.goal != Goal::CompileTime) {
             if let Inst::Branch { condition, targets, .. } = body[body[block].terminator].inst

@@ -150,6 +150,17 @@ impl<'a> Loop<'a> {
         (now, Series { name, bits, values }, step)
     }
 
+    /// A phi that keeps its distance from `leader`, or nearly: with the same step, or as its value a turn ago.
+    fn follower(&mut self, leader: &Series, step: i128) -> Series {
+        let (name, bits, lags) = (self.name(), leader.bits, self.random.bool());
+        let start = signed(leader.values[0] - step + self.pick(&[0, 0, 3]), bits);
+        let next = if lags { leader.name.clone() } else { self.add(format!("add i{bits} {name}, {step}")) };
+        writeln!(self.phis, "  {name} = phi i{bits} [ {start}, %entry ], [ {next}, %latch ]").unwrap();
+        let value =
+            |turn| if lags && turn > 0 { leader.values[turn as usize - 1] } else { signed(start + turn * step, bits) };
+        Series { name, bits, values: (0..self.turns).map(value).collect() }
+    }
+
     fn derive(&mut self, input: Series) -> Series {
         let (op, Series { name, bits, .. }) = (self.pick(&["add", "sub", "mul", "shl", "cast", "cast"]), &input);
         if op != "cast" {
@@ -257,10 +268,14 @@ impl<'a> Loop<'a> {
     fn finish(mut self, number: usize) -> (String, String) {
         let counters: Vec<_> = (0..self.pick(&[1, 1, 2])).map(|_| self.counter()).collect();
         for _ in 0..self.pick(&[0, 1, 1, 2, 3]) {
-            let (now, next, _) = &counters[self.random.u32(..counters.len() as u32) as usize];
+            let (now, next, step) = &counters[self.random.u32(..counters.len() as u32) as usize];
             match self.random.u32(..6) {
                 0 => self.stepped_accesses(),
                 1 => self.indexed_accesses(next.clone()),
+                2 => {
+                    let follower = self.follower(now, *step);
+                    self.indexed_accesses(follower);
+                }
                 _ => self.indexed_accesses(now.clone()),
             }
             self.maybe_split();

@@ -16,8 +16,8 @@ use crate::hooks::{Target, Timing};
 use crate::mc::{Effects, RegSet};
 use crate::mir::{Function, Inst, Reg, generic};
 
-/// A block that runs less often than this in a call is left alone.
-const COLD: f32 = 1.0 / 256.0;
+/// A block that seems to run less often than this in a call is left alone, unless it is in a loop.
+const COLD: f32 = 1.0 / 1024.0;
 const FENCES: Effects =
     Effects::ORDERED.union(Effects::CALL).union(Effects::BRANCH).union(Effects::BARRIER).union(Effects::RETURN);
 
@@ -64,7 +64,7 @@ impl<'a> Scheduler<'a> {
         let (mut timings, mut moved) = (Vec::new(), Vec::new());
         for &id in &function.layout {
             let block = &mut function.blocks[id];
-            if block.insts.len() < 3 || block.flow.frequency < COLD {
+            if block.insts.len() < 3 || block.flow.loop_depth == 0 && block.flow.frequency < COLD {
                 continue;
             }
             for at in 0..block.insts.len() {
