@@ -95,7 +95,7 @@ exit:
   ret void
 }
 
-; With another way out, `n` may be so large that `a + 4 * n` wraps around, so the counter stays.
+; With another way out, `n` may be so large that `a + 4 * n` wraps around, so the turns are still counted.
 define i32 @has_zero(ptr %a, i32 %n) {
 ; RV32-LABEL: has_zero:
 ; RV32-NEXT:  .LBB2_1:

@@ -81,6 +81,18 @@ fn run_random_loops(target: &str, extensions: &str, seeds: std::ops::Range<u64>)
     }
 }
 
+#[test]
+fn random_loops_reach_each_rewrite() {
+    let statistics = |seed| Sandbox::new().pipe("seldag llc -march=riscv32 -mattr=+m -stats", loop_ir::program(seed));
+    let all: String = (0..12).map(|seed| statistics(seed).stderr).collect();
+    for name in
+        "reduce_strength replace_exit_test test_after_step derive_last_value chain_steps hide_latency fill_stall"
+            .split(' ')
+    {
+        assert!(all.contains(name), "{name} is not among\n{all}");
+    }
+}
+
 fn run_floats(target: &str, flags: &str) {
     static EXPECTED: std::sync::LazyLock<[String; 4]> =
         std::sync::LazyLock::new(|| float_ir::FORMATS.map(|format| interpret("", &format.program())));

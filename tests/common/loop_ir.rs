@@ -206,8 +206,13 @@ impl<'a> Loop<'a> {
         let (next, start) = (self.name(), self.base(if step < 0 { 40 } else { 0 }));
         writeln!(self.phis, "  {pointer} = phi ptr [ {start}, %entry ], [ {next}, %latch ]").unwrap();
         self.accesses(pointer.clone(), 4);
+        let is_there = self.add(format!("icmp eq ptr {part}, getelementptr (i8, ptr @memory, i32 20)"));
+        self.absorb("i1", &is_there);
         self.addresses.push(part);
         self.maybe_split();
+        if self.random.bool() {
+            self.accesses(pointer.clone(), 4);
+        }
         writeln!(self.body, "  {next} = getelementptr i8, ptr {pointer}, i32 {step}").unwrap();
     }
 
