@@ -38,7 +38,7 @@ pub(crate) struct Member {
 }
 
 /// Places are ordered like addresses.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Place {
     pub(crate) cluster: u8,
     index: u32,

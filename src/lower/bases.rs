@@ -3,16 +3,16 @@
 //! The register holds the address of one member of a [cluster](crate::emit::Clusters), and the others are offsets from
 //! it. Within a function a variable is reached in one way only, so later stages may take different symbols to be apart.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Builder;
 use crate::dag::{NodeId, Op};
 use crate::emit::{Clusters, Place};
 use crate::hooks::Context;
 use crate::ir::{BlockId, Body, Call, Callee, GlobalId, Inst, Intrinsic, Operand, ValueId};
-use crate::mir::{Notes, VReg};
+use crate::mir::{Goal, Notes, VReg};
 use crate::support::diagnostic::Result;
-use crate::support::graph::Dominators;
+use crate::support::graph::{Dominators, Loops};
 
 /// An address that is derived in more steps than this is taken to come from a symbol.
 const LONGEST_CHAIN: usize = 16;
@@ -50,6 +50,9 @@ struct Mention {
 impl Bases {
     pub(super) fn new(clusters: &Clusters, body: &Body, context: &Context, notes: &mut Notes) -> Self {
         let (mut bases, mut mentions) = (Self::default(), mentions(clusters, body).unwrap_or_default());
+        if context.goal == Goal::Speed && context.target.scales_operands() {
+            bases.leave_out_indexed(&mut mentions, body);
+        }
         mentions.sort_by_key(|mention| (mention.place, mention.block, mention.calls));
         let word = context.legality.word;
         let mut rest = &mentions[..];
@@ -72,6 +75,20 @@ impl Bases {
         }
         bases.due.sort_unstable();
         bases
+    }
+
+    /// An access takes an index or an offset, but not both. So an array that a loop indexes is better off with a
+    /// register of its own.
+    fn leave_out_indexed(&mut self, mentions: &mut Vec<Mention>, body: &Body) {
+        let mut loops = None;
+        let mut is_in_loop = |block| {
+            let dominators = self.dominators.get_or_insert_with(|| Dominators::new(body.graph()));
+            loops.get_or_insert_with(|| Loops::new(body.graph(), dominators)).depth(block) > 0
+        };
+        let indexes = |it: &&Mention| matches!(body[it.user].inst, Inst::Gep { indices, .. } if !indices.is_empty());
+        let indexed = mentions.iter().filter(indexes).filter(|mention| is_in_loop(mention.block));
+        let arrays: FxHashSet<Place> = indexed.map(|mention| mention.place).collect();
+        mentions.retain(|mention| !arrays.contains(&mention.place));
     }
 
     /// `widest` is the size of the widest access that is likely.

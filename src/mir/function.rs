@@ -42,6 +42,8 @@ pub(crate) struct Function {
     pub(crate) exceptions: Option<Box<Exceptions>>,
     /// Each call and trap must keep an address of its own, so no code is shared.
     pub(crate) keeps_calls_apart: bool,
+    /// The outliner will see it.
+    pub(crate) may_be_outlined: bool,
     /// It is outlined code or enters some, so its calls and returns read and keep registers that they do not name.
     pub(crate) has_unnamed_operands: bool,
     /// What the outlined code that it enters was made from, if frames are described.
@@ -138,6 +140,7 @@ pub(crate) struct Frame {
     /// The slot through which values go between two kinds of register that no instruction connects.
     pub(crate) transfer_slot: Option<SlotId>,
     pub(crate) has_calls: bool,
+    pub(crate) has_pure_calls: bool,
     pub(crate) has_tail_calls: bool,
     /// The stack pointer moves while the function runs.
     pub(crate) is_dynamic: bool,

@@ -5,11 +5,14 @@ use rustc_hash::FxHashMap;
 use super::insert_all;
 use super::scavenge::resolve_far_slots;
 use super::shrink_wrap::Region;
-use crate::hooks::{FrameLayout, Frames, SaveArea, Target};
+use crate::hooks::{Ending, FrameLayout, Frames, SaveArea, Target};
 use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{BlockId, Exposure, Function, Goal, Inst, Operand, Reg, SlotId, SlotKind};
 use crate::support::diagnostic::Problem;
 use crate::support::index::IndexVec;
+
+/// From this many instructions on, outlining mostly saves more than a frame costs.
+const LONG_LEAF: usize = 100;
 
 /// What the instructions of a block do that concerns the frame.
 #[derive(Clone, Copy, Default)]
@@ -61,6 +64,9 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         written |= if calls { clobbered } else { RegSet::EMPTY };
         overwritten |= written & missed(id);
         usage[id] = Usage { touched: inherited | written, inherited, has_slot };
+    }
+    if wants_link_for_outlining(function, target) {
+        overwritten.insert(target.link_register());
     }
     let area = target.save_area(function, overwritten & target.preserved(&function.frame));
     let (layout, offsets) = lay_out(function, area, &slot_uses, target.stack_align());
@@ -123,6 +129,13 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
     (frame.saved, frame.loses_stack_pointer) = (area.saved, layout.loses_stack_pointer);
     frame.size = layout.size as u64 + layout.realign.map_or(0, |align| u64::from(align - target.stack_align()));
     warn_of_size(function);
+}
+
+/// Outlined code may be called only where the link register is free, and a long leaf is likely to repeat itself.
+fn wants_link_for_outlining(function: &Function, target: &dyn Target) -> bool {
+    function.may_be_outlined
+        && target.linkage(Ending::Plain).is_some_and(|linkage| linkage.link == target.link_register())
+        && function.layout.iter().map(|&id| function.blocks[id].insts.len()).sum::<usize>() >= LONG_LEAF
 }
 
 fn warn_of_size(function: &mut Function) {

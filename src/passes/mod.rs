@@ -6,12 +6,14 @@ mod cse;
 mod dead_code;
 mod delay;
 mod frames;
+mod gather;
 mod hoist;
 mod jumps;
 pub(crate) mod liveness;
 mod movable;
 mod outline;
 mod placement;
+mod postpone;
 mod relax;
 mod scavenge;
 mod schedule;
@@ -54,7 +56,14 @@ pub(crate) fn before_allocation(function: &mut Function, target: &dyn Target, ru
             cfg = Cfg::new(function);
         }
     });
+    if function.goal == Goal::MinSize && function.layout.len() > 2 && function.notes.allows("gather_constant") {
+        run("gather", function, &mut |function| gather::gather_constants(function, &cfg, target));
+    }
     run("sink", function, &mut |function| sink::sink_computations(function, &cfg, target));
+    // A load must not pass the end of a dynamic allocation.
+    if function.frame.has_pure_calls && !function.frame.is_dynamic && function.notes.allows("postpone_load") {
+        run("postpone", function, &mut postpone::postpone_loads);
+    }
     if !cfg.loops.all.is_empty() && function.notes.allows("delay_step") {
         run("delay-steps", function, &mut |function| delay::delay_steps(function, target));
     }

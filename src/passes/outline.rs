@@ -23,8 +23,6 @@ use crate::mir::{Block, BlockId, Function, Goal, Inst, Operand, Sequences, gener
 
 /// The longest sequence looked for, which keeps the search linear.
 const MAX_LENGTH: usize = 48;
-/// Blocks that run more often than this in a call stay whole: the jumps there and back would slow a loop down.
-const MAX_FREQUENCY: f32 = 4.0;
 /// What a new function must save to be worth its symbol.
 const MIN_SAVING: u64 = 2;
 
@@ -68,10 +66,11 @@ struct Repeat {
 }
 
 impl Repeat {
-    /// The saving for each of so many uses, in sixteenths of a byte. `None` if it saves too little in all.
+    /// About the saving for each of so many uses, in 256ths of a byte, with a bonus for having many. `None` if it saves
+    /// too little in all.
     fn rank(&self, uses: usize) -> Option<u64> {
         let saving = (u64::from(self.gain) * uses as u64).saturating_sub(self.price.into());
-        (saving >= MIN_SAVING).then(|| 16 * saving / uses as u64)
+        (saving >= MIN_SAVING).then(|| 256 * saving / (uses as u64 + 2))
     }
 }
 
@@ -182,9 +181,7 @@ impl Text {
         for (number, function) in (0..).zip(functions) {
             let live_in = live_in(function, &function.graph(), convention);
             let passing_flags = blocks_that_pass_flags(function);
-            for &block in
-                function.layout.iter().filter(|&&block| function.blocks[block].flow.frequency <= MAX_FREQUENCY)
-            {
+            for &block in &function.layout {
                 let start = text.string.len();
                 let mut live = live_out(function, block, &live_in);
                 let mut flags_are_live = passing_flags.contains(&block);

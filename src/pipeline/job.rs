@@ -93,6 +93,7 @@ impl<'a> Job<'a> {
             job: self,
             context,
             spared: None,
+            may_outline: false,
             is_allocated: false,
             trace: Trace::new(&self.plan, context, symbol, record),
             timer: Timer::new(self.options.time_passes, ""),
@@ -153,6 +154,7 @@ impl<'a> Job<'a> {
             (self.module, self.is_position_independent, &self.unit.clusters);
         let (symbol, goal, target) = (emit::global_symbol(id), self.goal(flags), &*subtarget.target);
         let mut worker = self.worker(subtarget, symbol, goal, Record::ahead_by(lead));
+        worker.may_outline = goal == Goal::MinSize && self.may_outline(id, flags);
         worker.spared = callees.known_to(subtarget);
         let lowered = worker.time("parse", |_| ir::parse_body(module, id)).and_then(|body| {
             let input = lower::Input { module, id, symbol, body: &body, is_position_independent, clusters };
@@ -167,11 +169,7 @@ impl<'a> Job<'a> {
             calls::check_forbidden(self.module, &self.unit, &mut function)?;
         }
         let spared = if lead > 0 { callees::spared_by(&function, target) } else { RegSet::EMPTY };
-        let may_outline = goal == Goal::MinSize
-            && !function.keeps_calls_apart
-            && function.notes.allows("outline")
-            && self.may_outline(id, flags);
-        let (function, chunk) = match may_outline {
+        let (function, chunk) = match function.may_be_outlined {
             true => (Some(function), Chunk::default()),
             false => (None, self.finish(&mut worker, function, number)?),
         };

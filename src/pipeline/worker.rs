@@ -26,6 +26,8 @@ pub(super) struct Worker<'a> {
     pub(super) job: &'a Job<'a>,
     pub(super) context: Context<'a>,
     pub(super) spared: Option<&'a Spared>,
+    /// Neither the options nor the attributes of the function keep it from the outliner.
+    pub(super) may_outline: bool,
     pub(super) is_allocated: bool,
     pub(super) trace: Trace<'a>,
     pub(super) timer: Timer,
@@ -69,6 +71,7 @@ impl Worker<'_> {
             allocate(function)
         })?;
         self.is_allocated = true;
+        function.may_be_outlined = self.may_outline && !function.keeps_calls_apart && function.notes.allows("outline");
         self.check("regalloc", function)?;
         let verdict = before.map_or(Ok(()), |before| regalloc::check(&before, function, self.context.target));
         self.blame("regalloc", function, verdict)

@@ -50,6 +50,7 @@ pub(super) fn select(emitter: &mut Emitter, site: &CallSite) {
         inst.operands.push(Operand::Handler(handler));
         inst.effects |= Effects::BRANCH;
     }
+    inst.effects.set(Effects::LEAVES_MEMORY, op == Op::PureCall);
     emitter.emit(inst);
     for (index, &register) in results() {
         if let Some(result) = emitter.numbered_result(node, index) {
@@ -57,5 +58,6 @@ pub(super) fn select(emitter: &mut Emitter, site: &CallSite) {
         }
     }
     emitter.function.frame.has_calls |= matches!(op, Op::Call | Op::PureCall);
+    emitter.function.frame.has_pure_calls |= op == Op::PureCall;
     emitter.function.frame.has_tail_calls |= op == Op::TailCall;
 }
