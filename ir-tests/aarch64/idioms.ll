@@ -327,6 +327,36 @@ no:
   ret i32 %x
 }
 
+define i64 @complement_of_word(i64 %x) {
+; CHECK-LABEL: complement_of_word:
+; CHECK-NEXT:    mvn w0, w0
+; CHECK-NEXT:    ret
+  %n = xor i64 %x, -1
+  %r = and i64 %n, 4294967295
+  ret i64 %r
+}
+
+define i1 @has_all_bits(i32 %x, i32 %y) {
+; CHECK-LABEL: has_all_bits:
+; CHECK-NEXT:    bics wzr, w1, w0
+; CHECK-NEXT:    cset w0, eq
+; CHECK-NEXT:    ret
+  %a = and i32 %x, %y
+  %r = icmp eq i32 %a, %y
+  ret i1 %r
+}
+
+define i32 @less_borrow(i32 %x, i32 %y, i32 %z) {
+; CHECK-LABEL: less_borrow:
+; CHECK-NEXT:    cmp w0, w1
+; CHECK-NEXT:    sbc w0, w2, wzr
+; CHECK-NEXT:    ret
+  %c = icmp ult i32 %x, %y
+  %b = zext i1 %c to i32
+  %r = sub i32 %z, %b
+  ret i32 %r
+}
+
 define i32 @times_minus_7(i32 %x) {
 ; CHECK-LABEL: times_minus_7:
 ; CHECK-NEXT:    sub w0, w0, w0, lsl #3
@@ -392,10 +422,10 @@ define double @from_fixed(i64 %x) {
 define i32 @far_field_in_another_block(ptr %p, i1 zeroext %c) {
 ; CHECK-LABEL: far_field_in_another_block:
 ; CHECK-NEXT:    str wzr, [x0, #6000]
-; CHECK-NEXT:    cbz w1, .LBB29_2
+; CHECK-NEXT:    cbz w1, .LBB32_2
 ; CHECK-NEXT:    mov w8, #1
 ; CHECK-NEXT:    str w8, [x0, #6000]
-; CHECK-NEXT:  .LBB29_2:
+; CHECK-NEXT:  .LBB32_2:
 ; CHECK-NEXT:    mov w0, #0
 ; CHECK-NEXT:    ret
   %f = getelementptr i8, ptr %p, i64 6000

@@ -57,6 +57,15 @@ define i32 @parity_by_halves(i32 %x) {
   ret i32 %r
 }
 
+define i32 @parity_before_resizing(i64 %x) {
+; CHECK-LABEL: 'parity_before_resizing:
+; CHECK: , parity_before_resizing {{.*}} => (truncate (and {{t[0-9]+}}, 1))
+  %c = call i64 @llvm.ctpop.i64(i64 %x)
+  %t = trunc i64 %c to i32
+  %r = and i32 %t, 1
+  ret i32 %r
+}
+
 define i32 @count_zero_bytes(i32 %x) {
 ; CHECK-LABEL: 'count_zero_bytes:
 ; CHECK: , count_zero_bytes {{.*}} => (srl (mul (and (srl {{t[0-9]+}}, 7), 0x1010101), 0x1010101), 24)

@@ -83,6 +83,150 @@ define i32 @average_in_place(i32 %x, i32 %y) {
   ret i32 %r
 }
 
+define i32 @average_in_place.signed(i32 %x, i32 %y) {
+; CHECK-LABEL: 'average_in_place.signed:
+; CHECK: , average_in_place {{.*}} => (add (and t1, t2), (sra (xor t1, t2), 1))
+  %a = sext i32 %x to i64
+  %b = sext i32 %y to i64
+  %s = add i64 %a, %b
+  %h = lshr i64 %s, 1
+  %r = trunc i64 %h to i32
+  ret i32 %r
+}
+
+define i32 @negate_difference(i32 %x, i32 %y) {
+; CHECK-LABEL: 'negate_difference:
+; CHECK: , negate_difference {{.*}} => (sub t2, t1)
+  %d = sub i32 %x, %y
+  %r = sub i32 0, %d
+  ret i32 %r
+}
+
+define i32 @subtract_complement(i32 %x, i32 %y) {
+; CHECK-LABEL: 'subtract_complement:
+; CHECK: , subtract_complement {{.*}} => (add (add t1, t2), 1)
+  %n = xor i32 %y, -1
+  %r = sub i32 %x, %n
+  ret i32 %r
+}
+
+define i32 @bitwise_constants_apart(i32 %x, i32 %y) {
+; CHECK-LABEL: 'bitwise_constants_apart:
+; CHECK: , bitwise_constants_apart {{.*}} => (xor (xor t1, t2), (xor 5, 9))
+  %a = xor i32 %x, 5
+  %b = xor i32 %a, %y
+  %r = xor i32 %b, 9
+  ret i32 %r
+}
+
+define i32 @flip_cleared_bits(i32 %x) {
+; CHECK-LABEL: 'flip_cleared_bits:
+; CHECK: , flip_cleared_bits {{.*}} => (or t1, 8)
+  %a = and i32 %x, -9
+  %r = xor i32 %a, 8
+  ret i32 %r
+}
+
+define i32 @both_or_either(i32 %x, i32 %y) {
+; CHECK-LABEL: 'both_or_either:
+; CHECK: , both_or_either {{.*}} => (or t2, t1)
+  %a = and i32 %x, %y
+  %b = xor i32 %y, %x
+  %r = add i32 %a, %b
+  ret i32 %r
+}
+
+define i1 @compare_with_masked_self(i32 %x) {
+; CHECK-LABEL: 'compare_with_masked_self:
+; CHECK: , compare_with_masked_self {{.*}} => (setcc (and t1, -256), 0, ne)
+  %a = and i32 %x, 255
+  %r = icmp ne i32 %x, %a
+  ret i1 %r
+}
+
+define i1 @join_neighbouring_values(i32 %x) {
+; CHECK-LABEL: 'join_neighbouring_values:
+; CHECK: , join_neighbouring_values {{.*}} => (setcc (and (add t1, -65), -33), 0, eq)
+  %a = icmp eq i32 %x, 97
+  %b = icmp eq i32 %x, 65
+  %r = or i1 %a, %b
+  ret i1 %r
+}
+
+define i32 @select_by_sign(i32 %x, i32 %y) {
+; CHECK-LABEL: 'select_by_sign:
+; CHECK: , select_by_sign {{.*}} => (and (sra t1, 31), (freeze t2))
+  %c = icmp slt i32 %x, 0
+  %r = select i1 %c, i32 %y, i32 0
+  ret i32 %r
+}
+
+define i32 @select_by_sign.reversed(i32 %x, i32 %y) {
+; CHECK-LABEL: 'select_by_sign.reversed:
+; CHECK: , select_by_sign {{.*}} => (and (sra t1, 31), (freeze t2))
+  %c = icmp sgt i32 %x, -1
+  %r = select i1 %c, i32 0, i32 %y
+  ret i32 %r
+}
+
+define i32 @select_by_sign.ones(i32 %x, i32 %y) {
+; CHECK-LABEL: 'select_by_sign.ones:
+; CHECK: , select_by_sign {{.*}} => (or (sra t1, 31), (freeze t2))
+  %c = icmp slt i32 %x, 0
+  %r = select i1 %c, i32 -1, i32 %y
+  ret i32 %r
+}
+
+define i32 @select_by_sign.ones_reversed(i32 %x) {
+; CHECK-LABEL: 'select_by_sign.ones_reversed:
+; CHECK: , select_by_sign {{.*}} => (or (sra t1, 31), (freeze 1))
+  %c = icmp sgt i32 %x, -1
+  %r = select i1 %c, i32 1, i32 -1
+  ret i32 %r
+}
+
+define double @find_negation.product(double %x) {
+; CHECK-LABEL: 'find_negation.product:
+; CHECK: , find_negation {{.*}} => (fneg {{t[0-9]+}})
+  %r = fmul double %x, -1.0
+  ret double %r
+}
+
+define i1 @compare_float_bits.zero(double %x) {
+; CHECK-LABEL: 'compare_float_bits.zero:
+; CHECK: , compare_float_bits {{.*}} => (setcc (and t3, 0x7fffffffffffffff), 0, ne)
+  %r = fcmp une double %x, -0.0
+  ret i1 %r
+}
+
+define i1 @compare_float_bits.number(float %x) {
+; CHECK-LABEL: 'compare_float_bits.number:
+; CHECK: , compare_float_bits {{.*}} => (setcc (and t1, -1), 0x3f800000, eq)
+  %r = fcmp oeq float %x, 1.0
+  ret i1 %r
+}
+
+define i1 @compare_float_bits.ordered(float %x) {
+; CHECK-LABEL: 'compare_float_bits.ordered:
+; CHECK: , compare_float_bits {{.*}} => (setcc (and t1, 0x7fffffff), 0x7f800000, ule)
+  %r = fcmp ord float %x, 0.0
+  ret i1 %r
+}
+
+define i1 @compare_float_bits.not_for_less(float %x) {
+; CHECK-LABEL: 'compare_float_bits.not_for_less:
+; CHECK-NOT: , compare_float_bits
+  %r = fcmp olt float %x, 0.0
+  ret i1 %r
+}
+
+define i1 @compare_float_bits.not_with_a_nan(float %x) {
+; CHECK-LABEL: 'compare_float_bits.not_with_a_nan:
+; CHECK-NOT: , compare_float_bits
+  %r = fcmp oeq float %x, 0x7FF8000000000000
+  ret i1 %r
+}
+
 define i32 @factor_mask(i32 %x, i32 %y, i32 %z) {
 ; CHECK-LABEL: 'factor_mask:
 ; CHECK: , factor_mask {{.*}} => (and (xor t1, t2), t3)
@@ -220,16 +364,16 @@ define double @absorb_negation.product(double %x, double %y) {
   ret double %r
 }
 
-define double @negate_by_subtracting(double %x) {
-; CHECK-LABEL: 'negate_by_subtracting:
-; CHECK: , negate_by_subtracting {{.*}} => (fneg {{t[0-9]+}})
+define double @find_negation(double %x) {
+; CHECK-LABEL: 'find_negation:
+; CHECK: , find_negation {{.*}} => (fneg {{t[0-9]+}})
   %r = fsub double -0.0, %x
   ret double %r
 }
 
-define double @negate_by_subtracting.not_from_positive_zero(double %x) {
-; CHECK-LABEL: 'negate_by_subtracting.not_from_positive_zero:
-; CHECK-NOT: , negate_by_subtracting
+define double @find_negation.not_from_positive_zero(double %x) {
+; CHECK-LABEL: 'find_negation.not_from_positive_zero:
+; CHECK-NOT: , find_negation
   %r = fsub double 0.0, %x
   ret double %r
 }

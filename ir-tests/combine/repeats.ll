@@ -124,6 +124,69 @@ define i32 @across_a_fence(ptr %p, ptr %q, i32 %x) {
   ret i32 %r
 }
 
+define void @copied_halves(ptr %p, ptr %q) {
+; CHECK-LABEL: copied_halves:
+; CHECK-NEXT:    lw a0, 0(a0)
+; CHECK-NEXT:    sw a0, 0(a1)
+; CHECK-NEXT:    ret
+  %p2 = getelementptr i8, ptr %p, i32 2
+  %q2 = getelementptr i8, ptr %q, i32 2
+  %a = load i16, ptr %p, align 4
+  %b = load i16, ptr %p2
+  store i16 %a, ptr %q, align 4
+  store i16 %b, ptr %q2
+  ret void
+}
+
+define void @halves_copied_in_turn(ptr %p, ptr %q) {
+; CHECK-LABEL: halves_copied_in_turn:
+; CHECK-NEXT:    lhu a2, 0(a0)
+; CHECK-NEXT:    sh a2, 0(a1)
+; CHECK-NEXT:    lhu a0, 2(a0)
+; CHECK-NEXT:    sh a0, 2(a1)
+; CHECK-NEXT:    ret
+  %p2 = getelementptr i8, ptr %p, i32 2
+  %q2 = getelementptr i8, ptr %q, i32 2
+  %a = load i16, ptr %p, align 4
+  store i16 %a, ptr %q, align 4
+  %b = load i16, ptr %p2
+  store i16 %b, ptr %q2
+  ret void
+}
+
+define i32 @swapped_load(ptr %p) {
+; CHECK-LABEL: swapped_load:
+; CHECK-NEXT:    lbu a1, 0(a0)
+; CHECK-NEXT:    lbu a2, 1(a0)
+; CHECK-NEXT:    lbu a3, 2(a0)
+; CHECK-NEXT:    lbu a0, 3(a0)
+; CHECK-NEXT:    slli a1, a1, 24
+; CHECK-NEXT:    slli a2, a2, 16
+; CHECK-NEXT:    or a1, a1, a2
+; CHECK-NEXT:    slli a2, a3, 8
+; CHECK-NEXT:    or a1, a1, a2
+; CHECK-NEXT:    or a0, a1, a0
+; CHECK-NEXT:    ret
+  %a = load i32, ptr %p, align 1
+  %r = call i32 @llvm.bswap.i32(i32 %a)
+  ret i32 %r
+}
+
+define void @swapped_store(ptr %p, ptr %q, i32 %x) {
+; CHECK-LABEL: swapped_store:
+; CHECK-NEXT:    srli a1, a2, 24
+; CHECK-NEXT:    sb a1, 0(a0)
+; CHECK-NEXT:    srli a1, a2, 16
+; CHECK-NEXT:    sb a1, 1(a0)
+; CHECK-NEXT:    srli a1, a2, 8
+; CHECK-NEXT:    sb a1, 2(a0)
+; CHECK-NEXT:    sb a2, 3(a0)
+; CHECK-NEXT:    ret
+  %r = call i32 @llvm.bswap.i32(i32 %x)
+  store i32 %r, ptr %p, align 1
+  ret void
+}
+
 define i32 @boolean(ptr %p) {
 ; CHECK-LABEL: boolean:
 ; CHECK-NEXT:    lbu a0, 0(a0)

@@ -121,6 +121,61 @@ define i32 @quotient_and_remainder(i32 %x, i32 %y) {
   ret i32 %r
 }
 
+define i32 @at_least_zero(i32 %x) {
+; CHECK-LABEL: at_least_zero:
+; CHECK-NEXT:    asrs r1, r0, #31
+; CHECK-NEXT:    bics r0, r1
+; CHECK-NEXT:    bx lr
+  %r = call i32 @llvm.smax.i32(i32 %x, i32 0)
+  ret i32 %r
+}
+
+define i32 @zero_if_negative(i32 %x) {
+; CHECK-LABEL: zero_if_negative:
+; CHECK-NEXT:    asrs r1, r0, #31
+; CHECK-NEXT:    bics r0, r1
+; CHECK-NEXT:    bx lr
+  %c = icmp slt i32 %x, 0
+  %r = select i1 %c, i32 0, i32 %x
+  ret i32 %r
+}
+
+define i32 @leading_zeros(i32 %x) {
+; CHECK-LABEL: leading_zeros:
+; CHECK-NEXT:    push {r4, lr}
+; CHECK-NEXT:    mov r4, r0
+; CHECK-NEXT:    bl __clzsi2
+; CHECK-NEXT:    cmp r4, #0
+; CHECK-NEXT:    bne .LBB9_1
+; CHECK-NEXT:    movs r0, #32
+; CHECK-NEXT:  .LBB9_1:
+; CHECK-NEXT:    pop {r4, pc}
+  %r = call i32 @llvm.ctlz.i32(i32 %x, i1 false)
+  ret i32 %r
+}
+
+define i64 @shift_two_words(i64 %x, i64 %n) {
+; CHECK-LABEL: shift_two_words:
+; CHECK-NEXT:    push {r7, lr}
+; CHECK-NEXT:    bl __aeabi_llsl
+; CHECK-NEXT:    pop {r7, pc}
+  %r = shl i64 %x, %n
+  ret i64 %r
+}
+
+define i64 @both_of_two_words(i64 %x, i64 %y) {
+; CHECK-LABEL: both_of_two_words:
+; CHECK-NEXT:    push {r7, lr}
+; CHECK-NEXT:    bl __aeabi_uldivmod
+; CHECK-NEXT:    eors r0, r2
+; CHECK-NEXT:    eors r1, r3
+; CHECK-NEXT:    pop {r7, pc}
+  %q = udiv i64 %x, %y
+  %m = urem i64 %x, %y
+  %r = xor i64 %q, %m
+  ret i64 %r
+}
+
 define i32 @tenth(i32 %x) {
 ; CHECK-LABEL: tenth:
 ; CHECK-NEXT:    push {r7, lr}

@@ -183,3 +183,33 @@ pub(super) fn merge_loads(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     let value = run.put_in_order(dag, load);
     Some(joined.put_in_place(dag, dag[node].ty, value))
 }
+
+/// An access that has to go a byte at a time can put the bytes in the opposite order for nothing.
+pub(super) fn access_in_reverse(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let input = dag.operand(node, 0);
+    let (access, swap) = match (dag[node].op, dag[input].op) {
+        (Op::Bswap, Op::Load) => (input, node),
+        (Op::Store, Op::Bswap) => (node, input),
+        _ => return None,
+    };
+    let (ty, memory, address) =
+        (dag[swap].ty, dag[access].memory(), dag.operand(access, dag.operand_count(access) - 1));
+    let is_bytewise = memory.align() == 1 && !context.legality.allows_misaligned && memory.is_plain();
+    if !is_bytewise || memory.bits() != ty.bits() || ty.is_wide() || !dag.has_one_use(input) {
+        return None;
+    }
+    dag.position_at(access);
+    let mut so_far = None;
+    for index in 0..ty.bytes() {
+        let (address, shift) = (dag.offset(address, index), ty.bits() - 8 * (index + 1));
+        so_far = Some(if access == node {
+            let byte = dag.with_constant(Op::Srl, dag.operand(swap, 0), shift);
+            dag.store(byte, address, memory.part(index, 1))
+        } else {
+            let byte = dag.load(ty, address, memory.part(index, 1));
+            let placed = dag.with_constant(Op::Shl, byte, shift);
+            so_far.map_or(placed, |others| dag.binary(Op::Or, others, placed))
+        });
+    }
+    so_far
+}

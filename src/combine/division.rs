@@ -96,10 +96,8 @@ pub(super) fn share_quotient(dag: &mut Dag, context: &Context, node: NodeId) -> 
     let (op, ty, legality) = (dag[node].op, dag[node].ty, context.legality);
     let ([dividend, divisor], division) = (dag.inputs(node), if op == Op::URem { Op::UDiv } else { Op::SDiv });
     let quotient = dag.existing(division, dividend, divisor).filter(|_| dag[divisor].op != Op::Constant)?;
-    let comes_with_quotient = || context.target.library().gives_quotient_with_remainder();
-    let is_direct =
-        ty.bits() <= legality.word.bits() && (legality.supports(op, legality.word) || comes_with_quotient());
-    (!is_direct).then(|| {
+    let is_instruction = ty.bits() <= legality.word.bits() && legality.supports(op, legality.word);
+    (!is_instruction && !context.target.library().gives_quotient_with_remainder()).then(|| {
         let product = dag.binary(Op::Mul, quotient, divisor);
         dag.binary(Op::Sub, dividend, product)
     })

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::dag::evaluate::Operation;
-use crate::dag::{Dag, NodeId, Op, OpSet};
+use crate::dag::{Cond, Dag, NodeId, Op, OpSet, outcome};
 use crate::hooks::Context;
 use crate::rules::meaning::compute_float;
 use crate::support::bits::low_mask;
@@ -53,11 +53,14 @@ pub(super) fn float_identity(dag: &mut Dag, _: &Context, node: NodeId) -> Option
     is_neutral(second).then_some(first).or((op.commutes() && is_neutral(first)).then_some(second))
 }
 
-/// `-0.0 - x` is how a negation used to be written.
-pub(super) fn negate_by_subtracting(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
-    let [minuend, value] = dag.inputs(node);
-    let is_negative_zero = constant_bits(dag, minuend).is_some_and(|bits| bits == 1 << (dag[node].ty.bits() - 1));
-    is_negative_zero.then(|| dag.unary(Op::FNeg, value))
+/// `-0.0 - x` is how a negation used to be written, and `x * -1.0` is one too.
+pub(super) fn find_negation(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
+    let (ty, [left, right]) = (dag[node].ty, dag.inputs(node));
+    let is_difference = dag[node].op == Op::FSub;
+    let (constant, value) = if is_difference { (left, right) } else { (right, left) };
+    let bits = constant_bits(dag, constant)?;
+    let magnitude = if is_difference { 0 } else { (ty.exponent_bias() as u64) << ty.float_fields().0 };
+    (bits == 1 << (ty.bits() - 1) | magnitude).then(|| dag.unary(Op::FNeg, value))
 }
 
 /// Moves a negation out of a product, and into the sum or the difference that takes it. Rounding to the nearest treats
@@ -81,6 +84,26 @@ pub(super) fn absorb_negation(dag: &mut Dag, _: &Context, node: NodeId) -> Optio
             dag.unary(Op::FNeg, product)
         }
     })
+}
+
+/// Spares a call where a soft float is tested for being equal to a number, or for being a NaN.
+pub(super) fn compare_float_bits(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+    let ([value, other], outcomes, answer) = (dag.inputs(node), dag[node].int() as u8, dag[node].ty);
+    let (ty, legality) = (dag[value].ty, context.legality);
+    let constant = constant_bits(dag, other).filter(|_| !legality.is_legal(ty))?;
+    let (fraction, exponent) = ty.float_fields();
+    let (magnitude, infinity) = (low_mask(ty.bits() - 1), low_mask(exponent) << fraction);
+    let is_inverse = outcomes & outcome::LESS != 0;
+    let (mask, cond, against) = match if is_inverse { outcomes ^ outcome::ANY } else { outcomes } {
+        _ if constant & magnitude > infinity => return None,
+        outcome::EQUAL if constant & magnitude == 0 => (magnitude, Cond::Eq, 0),
+        outcome::EQUAL => (u64::MAX, Cond::Eq, constant),
+        outcome::UNORDERED if ty.bits() <= legality.word.bits() => (magnitude, Cond::Ugt, infinity),
+        _ => return None,
+    };
+    let bits = dag.bits_of(value);
+    let tested = dag.with_constant(Op::And, bits, mask as i64);
+    Some(dag.compare_with(answer, tested, if is_inverse { cond.inverse() } else { cond }, against as i64))
 }
 
 /// Spares an instruction the constant 2.

@@ -46,8 +46,9 @@ const NATIVES: &[Native] = natives! {
     fold::constant_branch           in COMBINER at OpSet::of(&[Op::BrCond]);
     floats::fold_float_constants    in INITIAL  at floats::FOLDABLE;
     floats::float_identity          in COMBINER at floats::WITH_IDENTITY;
-    floats::negate_by_subtracting   in INITIAL  at OpSet::of(&[Op::FSub]);
+    floats::find_negation           in INITIAL  at OpSet::of(&[Op::FSub, Op::FMul]);
     floats::absorb_negation         in INITIAL  at OpSet::of(&[Op::FAdd, Op::FSub, Op::FMul]);
+    floats::compare_float_bits      in INITIAL  at OpSet::of(&[Op::FSetCc]);
     floats::double_by_adding        in INITIAL  at OpSet::of(&[Op::FMul]);
     floats::access_without_cast     in INITIAL  at OpSet::of(&[Op::Bitcast, Op::Store]);
     loads::narrow_load              in COMBINER at loads::NARROWING;
@@ -58,6 +59,7 @@ const NATIVES: &[Native] = natives! {
     repeats::drop_overwritten_store in COMBINER at OpSet::of(&[Op::Store]);
     stores::merge_stores            in INITIAL  at OpSet::of(&[Op::Store]);
     bytes::swap_bytes               in INITIAL  at OpSet::of(&[Op::Or]);
+    bytes::access_in_reverse        in INITIAL  at OpSet::of(&[Op::Bswap, Op::Store]);
     bytes::merge_loads              in INITIAL  at OpSet::of(&[Op::Or]);
     division::narrow_division       in INITIAL  at division::DIVISIONS;
     division::test_divisibility     in INITIAL  at OpSet::of(&[Op::SetCc]);

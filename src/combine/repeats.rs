@@ -35,7 +35,8 @@ pub(super) fn reuse_access(dag: &mut Dag, _: &Context, node: NodeId) -> Option<N
 
 /// Drops a store of what has just been loaded from there, or stored there.
 pub(super) fn drop_idle_store(dag: &mut Dag, _: &Context, node: NodeId) -> Option<NodeId> {
-    let (store, value) = (Access::of(dag, node)?, dag.operand(node, 0));
+    let value = Some(dag.operand(node, 0)).filter(|&value| dag[value].op == Op::Load || !dag.has_one_use(value))?;
+    let store = Access::of(dag, node)?;
     let holds_value = |other: Access| {
         other.has_bytes_of(store) && value == if other.is_store(dag) { dag.operand(other.node, 0) } else { other.node }
     };

@@ -39,15 +39,21 @@ pub(super) fn surroundings(dag: &Dag, node: NodeId) -> Vec<NodeId> {
 #[cold]
 pub(super) fn check(dag: &Dag, rules: &RuleSet, rewrite: &Rewrite, before: &[NodeId], demanded: u64) -> Result<()> {
     let (&node, earlier) = before.split_last().expect("a rewrite replaces a node");
-    let replacement = Some(rewrite.replacement).filter(|&it| it != Dag::ENTRY);
-    let after: Vec<_> = earlier.iter().copied().filter(|&it| dag.is_live(it)).chain(replacement).collect();
+    // A store may become several, or none.
+    let chain = std::iter::successors(Some(node), |&effect| Some(dag.previous_effect(effect)));
+    let mut made = vec![rewrite.replacement];
+    if dag[node].op == Op::Store {
+        made = chain.skip(1).take_while(|it| dag[*it].op == Op::Store && !before.contains(it)).collect();
+        made.reverse();
+    }
+    let after: Vec<_> = earlier.iter().copied().filter(|&it| dag.is_live(it)).chain(made.iter().copied()).collect();
     // A float and its bits are unrelated inputs here.
     let stores_float = |node: NodeId| dag[node].op == Op::Store && dag[dag.operand(node, 0)].ty.is_float();
-    let is_comparable = match replacement {
-        Some(replacement) => stores_float(node) == stores_float(replacement),
+    let is_comparable = match made.last() {
+        Some(&replacement) => stores_float(node) == stores_float(replacement),
         None => matches!(dag[dag.operand(node, 0)].ty, Type::Int(..=64)),
     };
-    let Some(cone) = Cone::new(dag, before, replacement.unwrap_or(node)).filter(|_| is_comparable) else {
+    let Some(cone) = Cone::new(dag, before, &made).filter(|_| is_comparable) else {
         return Ok(());
     };
     let compared = demanded & low_mask(fixed_bits(dag, node));
@@ -114,7 +120,7 @@ struct Cone<'a> {
 
 impl<'a> Cone<'a> {
     /// `None` if the rewrite involves floats or wide integers in a way that cannot be followed.
-    fn new(dag: &'a Dag, before: &'a [NodeId], replacement: NodeId) -> Option<Self> {
+    fn new(dag: &'a Dag, before: &'a [NodeId], made: &[NodeId]) -> Option<Self> {
         let (mut old, mut inputs): (FxHashSet<_>, _) = (before.iter().copied().collect(), FxHashSet::default());
         let mut queue: VecDeque<_> = before.iter().map(|&node| (node, 0)).collect();
         while let Some((node, depth)) = queue.pop_front() {
@@ -126,7 +132,7 @@ impl<'a> Cone<'a> {
         }
 
         let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut stack: Vec<_> = before.iter().chain([&replacement]).rev().map(|&node| (node, false)).collect();
+        let mut stack: Vec<_> = before.iter().chain(made).rev().map(|&node| (node, false)).collect();
         while let Some((node, is_ready)) = stack.pop() {
             if is_ready {
                 order.push(node);

@@ -43,6 +43,8 @@ pub(crate) struct Library {
     pub(crate) thread_local_finder: Option<&'static str>,
     /// The routine that goes on unwinding after a clean-up in C++, if that is not `_Unwind_Resume`. It has no arguments.
     pub(crate) cxx_cleanup_end: Option<&'static str>,
+    /// The routine that counts the leading zeros of a word that is not zero, if it is no slower than doing so in line.
+    pub(crate) zero_counter: Option<&'static str>,
     /// The routine that makes the code between two addresses safe to run, and any arguments that it takes after them.
     pub(crate) cache_flush: (&'static str, &'static [i64]),
 }
@@ -54,6 +56,7 @@ impl Library {
         thread_pointer: None,
         thread_local_finder: Some("__tls_get_addr"),
         cxx_cleanup_end: None,
+        zero_counter: None,
         cache_flush: ("__clear_cache", &[]),
     };
 

@@ -12,8 +12,9 @@ impl Splitter<'_> {
         let spare = count * part.bits() - ty.bits();
         let extension = match op {
             Op::SetCc => return self.compare(node),
-            // The masks are smaller before the value has moved to the top of a register.
-            Op::Bitreverse if matches!(ty.bits(), 8 | 16) && !self.context.legality.supports(op, part) => {
+            Op::Rotl | Op::Rotr | Op::Fshl | Op::Fshr if (count, spare) == (2, 0) => return self.funnel_shift(node),
+            // The masks are smaller at the narrow type.
+            Op::Bitreverse | Op::Ctlz if matches!(ty.bits(), 8 | 16) && !self.context.legality.supports(op, part) => {
                 return self.expand(node);
             }
             Op::Add | Op::Sub | Op::Mul | Op::Cttz | Op::Bswap | Op::Bitreverse => Extension::Any,
@@ -47,7 +48,7 @@ impl Splitter<'_> {
             _ if count == 1 => self.dag.binary(op, left[0], right[0]),
             Op::Add | Op::Sub => return self.carry_chain(op, &left, &right),
             Op::Mul => return self.multiply(node, &left, &right),
-            _ => return self.call_library(op, &left, &right),
+            _ => return self.call_library(node, &left, &right),
         };
         self.resized(smallvec![number], Extension::Zero, ty)
     }
@@ -110,7 +111,7 @@ impl Splitter<'_> {
     fn multiply(&mut self, node: NodeId, left: &[NodeId], right: &[NodeId]) -> Parts {
         let (part, count) = (self.dag[left[0]].ty, left.len());
         if count == 2 && !self.context.legality.supports(Op::MulHighUnsigned, part) {
-            return self.call_library(Op::Mul, left, right);
+            return self.call_library(node, left, right);
         }
         let is_signed_word = |operand: NodeId| {
             let extends = || self.dag[self.dag.operand(operand, 0)].ty.bits() <= part.bits();

@@ -17,6 +17,11 @@ pub(super) fn expand(dag: &mut Dag, context: &Context, node: NodeId) -> NodeId {
         Op::Rotl => funnel_shift(dag, Op::Fshl, [first, first, last]),
         Op::Rotr => funnel_shift(dag, Op::Fshr, [first, first, last]),
         Op::Fshl | Op::Fshr => funnel_shift(dag, op, dag.inputs(node)),
+        Op::SMin | Op::SMax if !legality.is_legal(ty) && dag.signed_value(last) == Some(0) => {
+            let sign = dag.sign_mask(first);
+            let kept = if op == Op::SMin { sign } else { dag.not(sign) };
+            dag.binary(Op::And, first, kept)
+        }
         Op::SMin | Op::SMax | Op::UMin | Op::UMax => {
             let cond = match op {
                 Op::SMin => Cond::Lt,

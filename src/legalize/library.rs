@@ -15,21 +15,26 @@ pub(super) fn call(dag: &mut Dag, context: &Context, frame: &mut Frame, op: Op, 
     LibraryCall { name, arguments: &operands, result, is_pure: true }.make(dag, context, frame)
 }
 
-/// If the block wants both the quotient and the remainder of `node`'s words, and one call gives them, replaces the
-/// other one and returns `node`'s.
-pub(super) fn divide_once(dag: &mut Dag, context: &Context, frame: &mut Frame, node: NodeId) -> Option<NodeId> {
-    let (op, result, operands @ [dividend, divisor]) = (dag[node].op, dag[node].ty, dag.inputs(node));
-    let [division, remainder] =
-        if matches!(op, Op::UDiv | Op::URem) { [Op::UDiv, Op::URem] } else { [Op::SDiv, Op::SRem] };
-    let other = dag.existing(if op == division { remainder } else { division }, dividend, divisor)?;
-    if result != context.legality.word || !context.target.library().gives_quotient_with_remainder() {
-        return None;
-    }
+/// If the block wants both the quotient and the remainder of `node`'s operands, and one call gives them: `node`'s result,
+/// the other node and its result. `operands` are as the routine takes them.
+pub(super) fn divide_once(
+    dag: &mut Dag,
+    context: &Context,
+    frame: &mut Frame,
+    node: NodeId,
+    operands: [NodeId; 2],
+) -> Option<[NodeId; 3]> {
+    let (op, result, [dividend, divisor]) = (dag[node].op, dag[operands[0]].ty, dag.inputs(node));
+    let [division, remainder] = match op {
+        Op::UDiv | Op::URem => [Op::UDiv, Op::URem],
+        Op::SDiv | Op::SRem => [Op::SDiv, Op::SRem],
+        _ => return None,
+    };
+    let other = dag.existing(if op == division { remainder } else { division }, dividend, divisor);
+    let other = other.filter(|_| context.target.library().gives_quotient_with_remainder())?;
     let call = LibraryCall { name: &routine_for(remainder, result), arguments: &operands, result, is_pure: true };
     let (rest, quotient) = call.make_with_quotient(dag, context, frame, true);
-    let (own, others) = if op == division { (quotient?, rest) } else { (rest, quotient?) };
-    dag.replace(other, others);
-    Some(own)
+    Some(if op == division { [quotient?, other, rest] } else { [rest, other, quotient?] })
 }
 
 fn routine_for(op: Op, ty: Type) -> String {

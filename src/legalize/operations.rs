@@ -2,7 +2,7 @@
 
 use super::{expand, library, memory};
 use crate::dag::{Dag, Extension, NodeId, Op};
-use crate::hooks::Context;
+use crate::hooks::{Context, LibraryCall};
 use crate::mir::Frame;
 use crate::support::index::Idx;
 use crate::trace::{Kind, Trace};
@@ -38,20 +38,27 @@ fn legalize(dag: &mut Dag, context: &Context, frame: &mut Frame, node: NodeId) -
         Op::Store => return memory::split_store(dag, node),
         Op::URem if legality.supports(Op::UDiv, ty) => return expand::expand(dag, context, node),
         Op::SRem if legality.supports(Op::SDiv, ty) => return expand::expand(dag, context, node),
+        Op::Ctlz if let Some(name) = context.target.library().zero_counter => {
+            let (value, width) = (dag.operand(node, 0), dag.constant(ty, ty.bits().into()));
+            let count = LibraryCall { name, arguments: &[value], result: ty, is_pure: true }.make(dag, context, frame);
+            return dag.select(value, count, width);
+        }
         Op::Mul => match expand::multiply_by_shifts(dag, node) {
             Some(product) => return product,
             None => Extension::Any,
         },
-        Op::UDiv | Op::URem | Op::SDiv | Op::SRem
-            if let Some(own) = library::divide_once(dag, context, frame, node) =>
-        {
-            return own;
-        }
         Op::UDiv | Op::URem => Extension::Zero,
         Op::SDiv | Op::SRem => Extension::Sign,
         _ => return expand::expand(dag, context, node),
     };
     let arguments = dag.inputs::<2>(node).map(|operand| dag.resize(extension, legality.word, operand));
-    let result = library::call(dag, context, frame, op, arguments);
+    let result = match library::divide_once(dag, context, frame, node, arguments) {
+        Some([own, other, others]) => {
+            let others = dag.resize(Extension::Any, ty, others);
+            dag.replace(other, others);
+            own
+        }
+        None => library::call(dag, context, frame, op, arguments),
+    };
     dag.resize(Extension::Any, ty, result)
 }

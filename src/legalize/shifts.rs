@@ -4,6 +4,7 @@ use smallvec::smallvec;
 
 use super::types::{Parts, Splitter};
 use crate::dag::{Detail, Extension, NodeId, Op};
+use crate::hooks::Absorbed;
 use crate::mir::Goal;
 
 impl Splitter<'_> {
@@ -20,11 +21,18 @@ impl Splitter<'_> {
         match (&parts[..], known.value()) {
             (&[only], _) => smallvec![self.dag.binary(op, only, amount)],
             (_, Some(amount)) => self.shift_by_constant(op, parts, amount.min(u16::MAX.into()) as u32),
-            (&[low, high], _) if self.context.goal == Goal::MinSize && known.possible() >= word.into() => {
-                self.call_library(op, &[low, high], &[amount])
+            (&[low, high], _) if self.calls_to_shift() && known.possible() >= word.into() => {
+                self.call_library(node, &[low, high], &[amount])
             }
             _ => self.shift_by_variable(op, parts, amount),
         }
+    }
+
+    /// Where each select takes a branch and each amount a mask, the library's shift of two words is as fast as ours.
+    fn calls_to_shift(&self) -> bool {
+        let target = self.context.target;
+        self.context.goal == Goal::MinSize
+            || !target.has_conditional_move() && !target.absorbs(Op::Shl, Absorbed::AmountMask)
     }
 
     /// What a shift brings in.
@@ -70,6 +78,29 @@ impl Splitter<'_> {
             _ => self.dag.node(Op::Fshr, part, &[parts[index + 1], parts[index], amount], Detail::None),
         };
         (0..parts.len()).map(shift).collect()
+    }
+
+    /// A rotate or a funnel shift of two words. One bit of the amount picks three of the four words, and the rest shift those.
+    pub(super) fn funnel_shift(&mut self, node: NodeId) -> Parts {
+        let (op, operands) = (self.dag[node].op, self.dag.operand_list(node));
+        let [high, low, amount] = [0, operands.len() - 2, operands.len() - 1].map(|at| self.parts(operands[at]));
+        let (amount, word) = (amount[0], self.dag[amount[0]].ty);
+        let is_left = matches!(op, Op::Rotl | Op::Fshl);
+        let is_far = self.dag.with_constant(Op::And, amount, word.bits());
+        let (upper, lower) = ([low[1], high[0], high[1]], [low[0], low[1], high[0]]);
+        let (far, near) = if is_left { (lower, upper) } else { (upper, lower) };
+        let words = [0, 1, 2].map(|at| match self.dag[is_far].known.value() {
+            Some(bit) => {
+                if bit == 0 {
+                    near[at]
+                } else {
+                    far[at]
+                }
+            }
+            None => self.dag.select(is_far, far[at], near[at]),
+        });
+        let op = if is_left { Op::Fshl } else { Op::Fshr };
+        words.windows(2).map(|pair| self.dag.node(op, word, &[pair[1], pair[0], amount], Detail::None)).collect()
     }
 
     pub(super) fn build_pair(&mut self, node: NodeId) -> Parts {

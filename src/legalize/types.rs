@@ -138,11 +138,21 @@ impl Splitter<'_> {
         values[1..].iter().fold(values[0], |so_far, &value| self.dag.binary(op, so_far, value))
     }
 
-    /// Has the library do `op` on two runs of words.
-    pub(super) fn call_library(&mut self, op: Op, left: &[NodeId], right: &[NodeId]) -> Parts {
+    /// Has the library do the work of `node` on two runs of words.
+    pub(super) fn call_library(&mut self, node: NodeId, left: &[NodeId], right: &[NodeId]) -> Parts {
+        let (op, word) = (self.dag[node].op, self.context.legality.word);
         let operands = [left, right].map(|words| self.dag.concatenate(words));
-        let result = library::call(self.dag, self.context, self.frame, op, operands);
-        (0..left.len() as u32).map(|index| self.dag.piece(self.context.legality.word, result, index)).collect()
+        let words =
+            |dag: &mut Dag, result| (0..left.len() as u32).map(|index| dag.piece(word, result, index)).collect();
+        let result = match library::divide_once(self.dag, self.context, self.frame, node, operands) {
+            Some([own, other, others]) => {
+                self.parts[other] = Some(words(self.dag, others));
+                self.done.push(other);
+                own
+            }
+            None => library::call(self.dag, self.context, self.frame, op, operands),
+        };
+        words(self.dag, result)
     }
 
     /// Splits the simpler nodes that [`expand::expand`] makes of `node`.

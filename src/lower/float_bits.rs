@@ -2,9 +2,12 @@
 
 use super::Builder;
 use crate::dag::outcome::{EQUAL, GREATER, LESS, UNORDERED};
-use crate::dag::{Cond, Extension, NodeId, Op, Type};
+use crate::dag::{Cond, Dag, Extension, NodeId, Op, Type};
 use crate::ir::Intrinsic;
 use crate::support::bits::low_mask;
+
+/// The classes that `isinf` asks for.
+const INFINITIES: u64 = 0x204;
 
 impl Builder<'_, '_> {
     pub(super) fn copy_sign(&mut self, magnitude: NodeId, sign: NodeId) -> NodeId {
@@ -52,6 +55,10 @@ impl Builder<'_, '_> {
         let (ty, bits) = (self.dag[value].ty, self.dag.bits_of(value));
         let (fraction, top) = (ty.float_fields().0, ty.bits() - 1);
         let magnitude = self.dag.masked(Op::And, value, 0, top);
+        if classes == INFINITIES {
+            let infinity = self.dag.run_of_ones(ty, fraction, top);
+            return self.dag.compare(self.boolean, magnitude, Cond::Eq, infinity);
+        }
         let is_negative = self.dag.compare_with(self.boolean, bits, Cond::Lt, 0);
         // From zero upward: how each class begins, and its flags when negative and when positive.
         let starts = [
@@ -61,16 +68,22 @@ impl Builder<'_, '_> {
             (Cond::Ugt, (fraction, top), 0, 0),
             (Cond::Uge, (fraction - 1, top), 1, 1),
         ];
-        let is_wanted = |builder: &mut Self, flags: [u32; 2]| {
-            let [negative, positive] =
-                flags.map(|flag| builder.dag.constant(builder.boolean, (classes >> flag & 1) as i64));
-            builder.dag.select(is_negative, negative, positive)
+        let wanted = |flags: [u32; 2]| flags.map(|flag| (classes >> flag & 1) as i64);
+        let answer = |dag: &mut Dag, wanted: [i64; 2]| {
+            let [negative, positive] = wanted.map(|it| dag.constant(self.boolean, it));
+            dag.select(is_negative, negative, positive)
         };
-        starts.into_iter().fold(is_wanted(self, [5, 6]), |below, (cond, (start, end), negative, positive)| {
-            let (bound, wanted) = (self.dag.run_of_ones(ty, start, end), is_wanted(self, [negative, positive]));
-            let has_begun = self.dag.compare(self.boolean, magnitude, cond, bound);
-            self.dag.select(has_begun, wanted, below)
-        })
+        let mut last = wanted([5, 6]);
+        let mut so_far = answer(self.dag, last);
+        for (cond, (start, end), negative, positive) in starts {
+            // Neighbouring classes with the same answer are one range.
+            if std::mem::replace(&mut last, wanted([negative, positive])) != last {
+                let (bound, from_there) = (self.dag.run_of_ones(ty, start, end), answer(self.dag, last));
+                let has_begun = self.dag.compare(self.boolean, magnitude, cond, bound);
+                so_far = self.dag.select(has_begun, from_there, so_far);
+            }
+        }
+        so_far
     }
 
     /// Converts to an integer, giving its nearest value when the float is beyond it, and zero for a NaN.

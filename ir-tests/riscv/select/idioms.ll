@@ -28,13 +28,13 @@ define signext i32 @extended_result(i32 %x, i32 %y) {
 }
 
 define i64 @two_words() {
-; RV32-LABEL: two_words:
+; RV32-LABEL: {{^}}two_words:
 ; RV32-NEXT:    lui a1, %hi(aligned)
 ; RV32-NEXT:    lw a0, %lo(aligned)(a1)
 ; RV32-NEXT:    lw a1, %lo(aligned+4)(a1)
 ; RV32-NEXT:    ret
 ;
-; RV64-LABEL: two_words:
+; RV64-LABEL: {{^}}two_words:
 ; RV64-NEXT:    lui a0, %hi(aligned)
 ; RV64-NEXT:    ld a0, %lo(aligned)(a0)
 ; RV64-NEXT:    ret
@@ -207,6 +207,75 @@ done:
   ret void
 }
 
+define i64 @rotate_two_words(i64 %x, i64 %n) {
+; RV32-LABEL: rotate_two_words:
+; RV32-NEXT:    andi a3, a2, 32
+; RV32-NEXT:    mv a4, a1
+; RV32-NEXT:    bnez a3, .Lselect11_0
+; RV32-NEXT:    mv a4, a0
+; RV32-NEXT:  .Lselect11_0:
+; RV32-NEXT:    sll a5, a4, a2
+; RV32-NEXT:    beqz a3, .Lselect11_1
+; RV32-NEXT:    mv a1, a0
+; RV32-NEXT:  .Lselect11_1:
+; RV32-NEXT:    srli a0, a1, 1
+; RV32-NEXT:    not a3, a2
+; RV32-NEXT:    srl a0, a0, a3
+; RV32-NEXT:    or a0, a5, a0
+; RV32-NEXT:    sll a1, a1, a2
+; RV32-NEXT:    srli a2, a4, 1
+; RV32-NEXT:    srl a2, a2, a3
+; RV32-NEXT:    or a1, a1, a2
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: rotate_two_words:
+; RV64-NEXT:    sll a2, a0, a1
+; RV64-NEXT:    neg a1, a1
+; RV64-NEXT:    srl a0, a0, a1
+; RV64-NEXT:    or a0, a2, a0
+; RV64-NEXT:    ret
+  %r = call i64 @llvm.fshl.i64(i64 %x, i64 %x, i64 %n)
+  ret i64 %r
+}
+
+define i1 @is_finite(float %x) {
+; RV32-LABEL: is_finite:
+; RV32-NEXT:    slli a0, a0, 1
+; RV32-NEXT:    srli a0, a0, 1
+; RV32-NEXT:    lui a1, 522240
+; RV32-NEXT:    sltu a0, a0, a1
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: is_finite:
+; RV64-NEXT:    slli a0, a0, 33
+; RV64-NEXT:    srli a0, a0, 33
+; RV64-NEXT:    lui a1, 522240
+; RV64-NEXT:    sltu a0, a0, a1
+; RV64-NEXT:    ret
+  %r = call i1 @llvm.is.fpclass.f32(float %x, i32 504)
+  ret i1 %r
+}
+
+define i1 @is_infinite(float %x) {
+; RV32-LABEL: is_infinite:
+; RV32-NEXT:    slli a0, a0, 1
+; RV32-NEXT:    srli a0, a0, 1
+; RV32-NEXT:    lui a1, 522240
+; RV32-NEXT:    xor a0, a0, a1
+; RV32-NEXT:    seqz a0, a0
+; RV32-NEXT:    ret
+;
+; RV64-LABEL: is_infinite:
+; RV64-NEXT:    slli a0, a0, 33
+; RV64-NEXT:    srli a0, a0, 33
+; RV64-NEXT:    lui a1, 522240
+; RV64-NEXT:    xor a0, a0, a1
+; RV64-NEXT:    seqz a0, a0
+; RV64-NEXT:    ret
+  %r = call i1 @llvm.is.fpclass.f32(float %x, i32 516)
+  ret i1 %r
+}
+
 define i8 @count_in_byte(i8 zeroext %x) {
 ; RV32-LABEL: count_in_byte:
 ; RV32-NEXT:    srli a1, a0, 1
@@ -283,7 +352,6 @@ define i1 @overflows(i32 signext %x, i32 signext %y) {
 ; RV32-NEXT:    slt a0, a2, a0
 ; RV32-NEXT:    srli a1, a1, 31
 ; RV32-NEXT:    xor a0, a0, a1
-; RV32-NEXT:    snez a0, a0
 ; RV32-NEXT:    ret
 ;
 ; RV64-LABEL: overflows:

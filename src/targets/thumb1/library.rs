@@ -8,6 +8,7 @@ pub(super) static LIBRARY: Library = Library {
     transfers: TRANSFERS,
     thread_pointer: Some("__aeabi_read_tp"),
     cxx_cleanup_end: Some("__cxa_end_cleanup"),
+    zero_counter: Some("__clzsi2"),
     ..Library::STANDARD
 };
 

@@ -132,7 +132,7 @@ impl Generator {
     fn idiom(&mut self, ty: Type, depth: u32) -> String {
         let (a, b, suffix) = (self.expression(ty, depth), self.operand(ty, depth), ty.mangled());
         let any_order = ["eq", "ne", "ult", "ule", "ugt", "uge"];
-        let truth = match self.random.u32(..12) {
+        let truth = match self.random.u32(..15) {
             0 | 1 => {
                 let (name, rest) =
                     self.pick(&[("ctpop", ""), ("ctpop", ""), ("cttz", ", i1 false"), ("ctlz", ", i1 false")]);
@@ -201,12 +201,48 @@ impl Generator {
                 let mask = value!(self, "call {ty} @llvm.fshl.{suffix}({ty} {0}, {ty} {0}, {ty} {b})", ty.splat(-2));
                 return value!(self, "and {ty} {a}, {mask}");
             }
+            11 => {
+                let (predicate, against) = self.pick(&[("slt", 0), ("sgt", -1), ("sgt", 0)]);
+                let sign = value!(self, "icmp {predicate} {ty} {a}, {}", ty.splat(against));
+                let mut arms = [self.pick(&[a, b]), ty.splat(self.pick(&[0, -1]))];
+                arms.rotate_left(self.one_in(2).into());
+                return value!(self, "select {} {sign}, {ty} {}, {ty} {}", ty.with_bits(1), arms[0], arms[1]);
+            }
+            12 if ty.bits.is_multiple_of(16) => {
+                let (pointer, align) = self.address(ty.total_bits() / 8, 0);
+                let (align, swapped) =
+                    (self.pick(&[1, align]), value!(self, "call {ty} @llvm.bswap.{suffix}({ty} {a})"));
+                let old = value!(self, "load {ty}, ptr {pointer}, align {align}");
+                effect!(self, "store {ty} {swapped}, ptr {pointer}, align {align}");
+                return value!(self, "call {ty} @llvm.bswap.{suffix}({ty} {old})");
+            }
+            13 => {
+                self.copy_in_pieces();
+                return a;
+            }
             _ => {
                 let [first, second] = [(); 2].map(|()| self.load(ty, 0));
                 value!(self, "icmp {} {ty} {first}, {second}", self.pick(&["eq", "ne"]))
             }
         };
         self.resize(ty.with_bits(1), &truth, ty)
+    }
+
+    /// Two neighbouring loads and their stores, which may overlap them, with the second load before or after the first store.
+    fn copy_in_pieces(&mut self) {
+        let piece = int(self.pick(&[8, 16, 32]));
+        let ends = [(); 2].map(|()| self.address(piece.bits / 4, 0));
+        let [from, to] = ends.map(|(pointer, align)| {
+            let next = value!(self, "getelementptr inbounds {piece}, ptr {pointer}, i32 1");
+            [(pointer, align), (next, align.min(piece.bits / 8))]
+        });
+        for batch in self.pick(&[&[&[0, 1][..]][..], &[&[1, 0]], &[&[0], &[1]]]) {
+            let load = |&at: &usize| value!(self, "load {piece}, ptr {}, align {}", from[at].0, from[at].1);
+            let values: Vec<_> = batch.iter().map(load).collect();
+            for (&at, value) in batch.iter().zip(values) {
+                effect!(self, "store {piece} {value}, ptr {}, align {}", to[at].0, to[at].1);
+            }
+        }
     }
 
     /// Loads and stores at a few places that may overlap. What is stored is often what was loaded.
@@ -317,7 +353,8 @@ impl Generator {
         if self.one_in(2) {
             let predicate =
                 self.pick(&["oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult", "uge", "uno"]);
-            let holds = value!(self, "fcmp {predicate} {float} {result}, {a}");
+            let other = self.pick(&[&a[..], &a, "0.0", "-0.0", "1.0", "0x7FF0000000000000"]);
+            let holds = value!(self, "fcmp {predicate} {float} {result}, {other}");
             return self.resize(int(1), &holds, ty);
         }
         value!(self, "call {ty} @llvm.fpto{}i.sat.{ty}.{suffix}({float} {result})", self.pick(&["s", "u"]))
