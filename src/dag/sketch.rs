@@ -31,6 +31,12 @@ impl Mark {
     }
 }
 
+/// Whether a mark is that of neither a leaf nor a load.
+#[inline(always)]
+fn is_computed(mark: u8) -> bool {
+    mark > Op::CopyFromReg as u8 && mark & 0xf0 != CONSTANT && mark & 0xf0 != LOAD
+}
+
 /// Four bits that tell the usual accesses apart.
 #[inline(always)]
 fn size_and_sign(bits: u32, is_signed: bool) -> u8 {
@@ -46,6 +52,13 @@ impl Sketch {
     pub(crate) const PATHS: [&[u8]; 6] = [&[], &[0], &[1], &[0, 0], &[0, 1], &[1, 0]];
     const WIDTH: usize = 6;
     const TWINS: usize = 7;
+    pub(crate) const CLASSES: usize = 4;
+
+    /// One bit for each of the root's first two operands that is computed. Few are, though most patterns want one to be.
+    #[inline(always)]
+    pub(crate) fn class(self) -> usize {
+        usize::from(is_computed((self.0 >> 8) as u8)) | usize::from(is_computed((self.0 >> 16) as u8)) << 1
+    }
 
     #[inline]
     pub(super) fn new([a, b, c, d, e, f]: [Mark; 6], ty: Type, has_twins: bool) -> Self {
@@ -64,6 +77,12 @@ impl Stencil {
     #[inline]
     pub(crate) fn admits(self, sketch: Sketch) -> bool {
         sketch.0 & self.mask == self.wanted
+    }
+
+    /// Whether it may admit a sketch of this [class](Sketch::class).
+    pub(crate) fn admits_class(self, class: usize) -> bool {
+        let has_wish = |place: usize| usize::from(self.mask >> (8 * place) & 0xf0 != 0);
+        (Sketch(self.wanted).class() ^ class) & (has_wish(1) | has_wish(2) << 1) == 0
     }
 
     /// `place` is a position in [`Sketch::PATHS`].

@@ -13,7 +13,24 @@ use crate::dag::{Cond, Dag, Extension, NodeId, Op, OpSet, Sketch, Stencil};
 const MOST_STARTS: usize = 8;
 
 /// The candidates at each operation.
-pub(super) struct Index([OnceLock<Vec<Candidate>>; Op::ALL.len()]);
+pub(super) struct Index([OnceLock<Candidates>; Op::ALL.len()]);
+
+/// Those at one operation, in a run for each class of sketch.
+struct Candidates {
+    all: Box<[Candidate]>,
+    starts: [u32; Sketch::CLASSES + 1],
+}
+
+impl FromIterator<Candidate> for Candidates {
+    fn from_iter<I: IntoIterator<Item = Candidate>>(candidates: I) -> Self {
+        let (listed, mut all, mut starts) = (Vec::from_iter(candidates), Vec::new(), [0; Sketch::CLASSES + 1]);
+        for class in 0..Sketch::CLASSES {
+            all.extend(listed.iter().filter(|candidate| candidate.stencil.admits_class(class)));
+            starts[class + 1] = all.len() as u32;
+        }
+        Self { all: all.into(), starts }
+    }
+}
 
 /// The index of a fragment's own forms, and of those that other rules add to it.
 pub(super) struct Alternatives {
@@ -68,7 +85,7 @@ impl RuleSet {
     }
 
     #[cold]
-    fn rooted_at(&self, op: Op, kind: Phases) -> Vec<Candidate> {
+    fn rooted_at(&self, op: Op, kind: Phases) -> Candidates {
         let rules = self.rules.entries().filter(|(_, rule)| rule.phases.intersects(kind) && rule.unmet.is_none());
         let mut all = self.list(rules.map(|(id, _)| id), op);
         if kind == Phases::SELECTION {
@@ -138,7 +155,9 @@ impl RuleSet {
 }
 
 #[inline(always)]
-fn admitted<'a>(all: &'a [Candidate], dag: &Dag, node: NodeId) -> impl Iterator<Item = &'a Candidate> + use<'a> {
-    let sketch = if all.is_empty() { Sketch::default() } else { dag.sketch(node) };
+fn admitted<'a>(list: &'a Candidates, dag: &Dag, node: NodeId) -> impl Iterator<Item = &'a Candidate> + use<'a> {
+    let sketch = if list.all.is_empty() { Sketch::default() } else { dag.sketch(node) };
+    let class = sketch.class();
+    let all = &list.all[list.starts[class] as usize..list.starts[class + 1] as usize];
     all.iter().filter(move |candidate| candidate.stencil.admits(sketch))
 }
