@@ -56,15 +56,6 @@ fn measure(steps: &[Step], features: Features) -> Cost {
     cost
 }
 
-/// The number `half` for which `value` is best made as `half + (half << 32)`. That takes a second register, so it is
-/// no part of an `LI`.
-pub(super) fn repeated_half(value: i64, features: Features) -> Option<i64> {
-    let half = sign_extend(value as u64, 32);
-    let is_repeated = half != 0 && half.wrapping_add(half << 32) == value && features.contains(RV64);
-    let gains = || cost(half, features).instructions + 2 < cost_of_li(value, features).instructions;
-    (is_repeated && gains()).then_some(half)
-}
-
 /// The sequence of the assembler's `li`. For 32 bits it is the one that readers of
 /// other assemblers' output expect: `lui` and `addi`, or a small number shifted.
 pub(super) fn steps_for_assembly(value: i64, features: Features) -> Steps {
@@ -244,10 +235,10 @@ mod tests {
     }
 
     #[test]
-    fn masks_and_repeats_are_short() {
+    fn masks_and_long_constants_are_short() {
         let length = |value: u64, extras| cost(value as i64, RV64 | extras).instructions;
         assert_eq!(length(0xffff_ffff, ZCA), 2);
-        assert_eq!(repeated_half(0x5555_5555_5555_5555, RV64), Some(0x5555_5555));
+        assert_eq!(cost_of_li(0x5555_5555_5555_5555, RV64).instructions, 2);
         assert_eq!(length(1 << 40, ZBS), 1);
         assert_eq!(cost(0xffff, RV32 | ZCA), Cost { instructions: 2, bytes: 4 });
     }

@@ -5,7 +5,7 @@ use super::isa::modifier::{HI, LO};
 use super::isa::op::*;
 use super::isa::reg::{S0, SP, T1, TP, ZERO};
 use super::pseudos::*;
-use super::{RiscV, atomics, constants, floats, words};
+use super::{RiscV, atomics, floats, words};
 use crate::dag::{Detail, NodeId, Op, Reach, Type};
 use crate::hooks::{Emitter, Selection};
 use crate::mc::{Features, Modifier, PhysReg, Table};
@@ -48,12 +48,7 @@ impl Selection for RiscV {
         if ty.is_float() {
             return self.load_float(emitter, result, ty, value);
         }
-        let Some(half) = constants::repeated_half(value, self.features) else {
-            return emitter.build(LI, result, &[Operand::Imm(value)]);
-        };
-        let low = emitter.compute(LI, &[Operand::Imm(half)]);
-        let high = emitter.compute(SLLI, &[low, Operand::Imm(32)]);
-        emitter.build(ADD, result, &[low, high]);
+        emitter.build(LI, result, &[Operand::Imm(value)]);
     }
 
     fn load_address(&self, emitter: &mut Emitter, result: VReg, leaf: NodeId, offset: i32) {
