@@ -137,3 +137,45 @@ loop:
 exit:
   ret ptr %p
 }
+
+; The insertion reads the old value too, but as the register that it changes: it is no step.
+define i64 @insert(ptr %p, i64 %start) {
+; THUMB-LABEL: insert:
+; THUMB-NEXT:    push {r4, r5, r7, lr}
+; THUMB-NEXT:    mov r1, r0
+; THUMB-NEXT:    mov r0, r2
+; THUMB-NEXT:  .LBB4_1:
+; THUMB-NEXT:    ldr r2, [r1]
+; THUMB-NEXT:    ldr r4, [r1, #4]
+; THUMB-NEXT:    lsrs r5, r0, #8
+; THUMB-NEXT:    lsls r5, r5, #8
+; THUMB-NEXT:    adds r0, r2, r0
+; THUMB-NEXT:    uxtb r0, r0
+; THUMB-NEXT:    orrs r0, r5
+; THUMB-NEXT:    orrs r2, r4
+; THUMB-NEXT:    bne .LBB4_1
+; THUMB-NEXT:    mov r1, r3
+; THUMB-NEXT:    pop {r4, r5, r7, pc}
+;
+; A64-LABEL: insert:
+; A64-NEXT:  .LBB4_1:
+; A64-NEXT:    ldr x8, [x0]
+; A64-NEXT:    add x9, x8, x1
+; A64-NEXT:    bfxil x1, x9, #0, #8
+; A64-NEXT:    cbnz x8, .LBB4_1
+; A64-NEXT:    mov x0, x1
+; A64-NEXT:    ret
+entry:
+  br label %loop
+loop:
+  %old = phi i64 [ %start, %entry ], [ %new, %loop ]
+  %v = load volatile i64, ptr %p
+  %high = and i64 %old, -256
+  %sum = add i64 %v, %old
+  %low = and i64 %sum, 255
+  %new = or disjoint i64 %low, %high
+  %done = icmp eq i64 %v, 0
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i64 %new
+}

@@ -53,7 +53,7 @@ impl<'a> Edit<'a> {
     }
 
     /// The new body, or `None` if nothing has changed.
-    pub(crate) fn finish(self) -> Option<Body> {
+    pub(crate) fn finish(mut self) -> Option<Body> {
         if self.replaced.is_empty() && self.redirected.is_empty() {
             return None;
         }
@@ -65,6 +65,9 @@ impl<'a> Edit<'a> {
         let mut values = std::mem::take(&mut body.values);
         self.added.into_iter().for_each(|(_, value)| _ = values.push(value));
         self.replaced.into_iter().for_each(|(value, inst)| values[value].inst = inst);
+        // One of them changes all such operands.
+        self.redirected.sort_by_key(|&(user, from, old, _)| (user, from, old));
+        self.redirected.dedup_by_key(|&mut (user, from, old, _)| (user, from, old));
         for (user, from, old, new) in self.redirected {
             let redirect =
                 |operand: &mut Operand| *operand = if *operand == Operand::Local(old) { new } else { *operand };

@@ -2,11 +2,13 @@
 
 use super::Rewriter;
 use super::shape::{Counter, Loop};
-use crate::ir::{BinaryOp, CastOp, Flags, GepIndex, Inst, IntPredicate, Operand, Type, ValueId};
+use crate::ir::{BinaryOp, CastOp, Flags, GepIndex, Inst, IntPredicate, Intrinsic, Operand, Type, ValueId};
 use crate::mir::Goal;
 
 /// Accesses this close together cannot go all the way round memory, and stay within one object.
 const LONGEST_SWEEP: u64 = 1 << 20;
+/// An access is looked for among this many instructions.
+const MOST_SEARCHED: usize = 256;
 
 /// The latch's comparison of a counter with an invariant, which nothing else uses.
 #[derive(Clone, Copy)]
@@ -22,14 +24,18 @@ pub(super) struct Exit {
     ends_on_equality: bool,
 }
 
-/// A pointer with a constant step.
+/// A pointer with a constant step, through which every turn loads or stores. So it is not undefined.
 #[derive(Clone, Copy)]
 pub(super) struct Pointer {
     pub(super) start: Operand,
     pub(super) next: Operand,
     pub(super) stride: i64,
-    /// Every turn loads or stores through it.
-    pub(super) is_swept: bool,
+}
+
+/// What it takes to end a loop without its counter, in instructions.
+pub(super) struct Ending {
+    pub(super) saved_per_turn: i32,
+    pub(super) setup: i32,
 }
 
 fn binary(op: BinaryOp, lhs: Operand, rhs: Operand) -> Inst {
@@ -55,7 +61,8 @@ impl Rewriter<'_> {
 
     pub(super) fn is_accessed_on_every_turn(&self, current: &Loop, address: ValueId) -> bool {
         let always = current.blocks.iter().filter(|block| block.1).flat_map(|block| self.body[block.0].values());
-        always.take(256).any(|value| match self.body[value].inst {
+        let is_code = |inst: &&Inst| !matches!(inst, Inst::Intrinsic { intrinsic: Intrinsic::Nothing, .. });
+        always.map(|value| &self.body[value].inst).filter(is_code).take(MOST_SEARCHED).any(|inst| match *inst {
             Inst::Load { address: used, access, .. } | Inst::Store { address: used, access, .. } => {
                 used == Operand::Local(address) && !access.volatile && self.uses[address].bytes > 0
             }
@@ -63,24 +70,24 @@ impl Rewriter<'_> {
         })
     }
 
-    /// One of `new` or of the loop's own pointers that is at its end only when the counter is.
-    fn stand_in(&self, current: &Loop, exit: &Exit, new: impl Iterator<Item = Pointer>) -> Option<Pointer> {
-        let is_live = |it: &&Counter| self.uses[it.phi].all + self.uses[it.next].all > 2;
-        let own = current.counters.iter().filter(|it| self.body[it.phi].ty == Type::Ptr).filter(is_live);
-        let own = own.filter_map(|&Counter { phi, next, start, step, .. }| {
-            let is_swept = [phi, next].iter().any(|&address| self.is_accessed_on_every_turn(current, address));
-            Some(Pointer { start, next: Operand::Local(next), stride: step.signed()?, is_swept })
-        });
-        let bits = self.bits(exit.bound);
-        new.chain(own).find(|pointer| {
-            let Some(scale) = pointer.stride.checked_div(exit.step).filter(|&scale| scale != 0) else { return false };
-            let is_exact = scale * exit.step == pointer.stride && (bits >= self.word || exit.step.abs() == 1);
-            // Otherwise it could come to its end early, by wrapping around.
-            let is_one_to_one = scale.trailing_zeros() + bits <= self.word;
-            let runs_to_end = current.has_one_exit && !current.has_calls;
-            is_exact
-                && (is_one_to_one || runs_to_end && pointer.is_swept && pointer.stride.unsigned_abs() < LONGEST_SWEEP)
+    /// The pointers that the loop has already.
+    fn own_pointers(&self, current: &Loop) -> impl Iterator<Item = Pointer> {
+        let is_swept = |it: &&Counter| [it.phi, it.next].iter().any(|&at| self.is_accessed_on_every_turn(current, at));
+        let pointers = current.counters.iter().filter(|it| self.body[it.phi].ty == Type::Ptr).filter(is_swept);
+        pointers.filter_map(|it| {
+            Some(Pointer { start: it.start, next: Operand::Local(it.next), stride: it.step.signed()? })
         })
+    }
+
+    /// Whether a pointer with this stride is at its end only when the counter is.
+    fn can_end(&self, current: &Loop, exit: &Exit, stride: i64) -> bool {
+        let Some(scale) = stride.checked_div(exit.step).filter(|&scale| scale != 0) else { return false };
+        let bits = self.bits(exit.bound);
+        let is_exact = scale * exit.step == stride && (bits >= self.word || exit.step.abs() == 1);
+        // Otherwise it could come to its end early, by wrapping around.
+        let is_one_to_one = scale.trailing_zeros() + bits <= self.word;
+        let runs_to_end = current.has_one_exit && !current.has_calls;
+        is_exact && (is_one_to_one || runs_to_end && stride.unsigned_abs() < LONGEST_SWEEP)
     }
 
     /// Whether counting to zero saves a comparison.
@@ -88,14 +95,9 @@ impl Rewriter<'_> {
         !self.context.target.branches_compare() && exit.bound.unsigned() != Some(0)
     }
 
-    /// For a counter that only ends the loop: how many instructions each turn can save, and how many more then come
-    /// before the loop. A count down to zero at least frees the register of the bound.
-    pub(super) fn cost_of_ending(
-        &self,
-        current: &Loop,
-        exit: &Exit,
-        new: impl Iterator<Item = Pointer>,
-    ) -> Option<(i32, i32)> {
+    /// For a counter that only ends the loop, given the strides of the new pointers. A count down to zero at least
+    /// frees the register of the bound.
+    pub(super) fn ending(&self, current: &Loop, exit: &Exit, strides: impl Iterator<Item = i64>) -> Option<Ending> {
         if !exit.ends_on_equality
             || self.body[exit.counter.phi].ty == Type::Ptr
             || !self.notes.allows("replace_exit_test")
@@ -104,12 +106,14 @@ impl Rewriter<'_> {
         }
         // Either way the counter's own start is no longer needed.
         let distance = i32::from(exit.counter.start.signed().is_none() && exit.bound.unsigned() != Some(0));
-        match self.stand_in(current, exit, new) {
-            _ if self.gains_by_zero(exit) => Some((1, 0)),
-            Some(pointer) => {
-                Some((1, distance + i32::from(pointer.stride != exit.step && exit.bound.signed().is_none())))
+        let mut strides = strides.chain(self.own_pointers(current).map(|pointer| pointer.stride));
+        match strides.find(|&stride| self.can_end(current, exit, stride)) {
+            _ if self.gains_by_zero(exit) => Some(Ending { saved_per_turn: 1, setup: 0 }),
+            Some(stride) => {
+                let scaling = i32::from(stride != exit.step && exit.bound.signed().is_none());
+                Some(Ending { saved_per_turn: 1, setup: distance + scaling })
             }
-            None => (exit.bound.unsigned() != Some(0)).then_some((0, 0)),
+            None => (exit.bound.unsigned() != Some(0)).then_some(Ending { saved_per_turn: 0, setup: 0 }),
         }
     }
 
@@ -117,11 +121,12 @@ impl Rewriter<'_> {
     pub(super) fn rewrite_exit(&mut self, current: &Loop, exit: Exit, pointers: Option<&Vec<Pointer>>) {
         let (name, rewritten) = match pointers {
             Some(new) => {
-                let test =
-                    match self.stand_in(current, &exit, new.iter().copied()).filter(|_| !self.gains_by_zero(&exit)) {
-                        Some(pointer) => (exit.predicate, pointer.next, self.end_of(current, exit, pointer)),
-                        None => self.count_to_zero(current, exit),
-                    };
+                let can_end = |pointer: &Pointer| self.can_end(current, &exit, pointer.stride);
+                let stand_in = new.iter().copied().chain(self.own_pointers(current)).find(can_end);
+                let test = match stand_in.filter(|_| !self.gains_by_zero(&exit)) {
+                    Some(pointer) => (exit.predicate, pointer.next, self.end_of(current, exit, pointer)),
+                    None => self.count_to_zero(current, exit),
+                };
                 ("replace_exit_test", Some(test))
             }
             None if self.notes.allows("test_after_step") => ("test_after_step", self.test_after_step(current, exit)),

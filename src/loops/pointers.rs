@@ -16,6 +16,8 @@ const INSTRUCTION: i32 = 2;
 const REGISTER_SHARE: usize = 3;
 /// A loop with more different sums than this is left alone.
 const MOST_FAMILIES: usize = 24;
+/// An estimate searches no further than this among blocks, indices or addresses.
+const MOST_SEARCHED: usize = 24;
 
 /// Addresses that differ only by constants, so that one pointer serves them all.
 struct Family {
@@ -27,6 +29,14 @@ struct Family {
     stride: Option<i64>,
     /// Of stepping the pointer.
     cost: i32,
+}
+
+/// The families that could get pointers, and what that is worth.
+struct Choice<'a> {
+    families: Vec<&'a Family>,
+    gain: i32,
+    /// Only the exit test would still need its counter, and it can do without.
+    frees_counter: bool,
 }
 
 /// What becomes dead if some addresses are replaced.
@@ -46,12 +56,13 @@ impl Rewriter<'_> {
         let families = if is_wanted { self.families(current) } else { Vec::new() };
         let most = self.context.target.classes()[0].order.len() / REGISTER_SHARE;
 
-        let all: Vec<_> = families.iter().take(most).collect();
-        let some = families.iter().filter(|&family| self.gain(current, &[family], None).0 > 0).take(most).collect();
-        let choices = [all, some, Vec::new()].map(|chosen| (self.gain(current, &chosen, exit.as_ref()), chosen));
-        let ((_, frees_counter), chosen) = choices.into_iter().max_by_key(|it| it.0.0).expect("there are three");
+        let all = families.iter().take(most).collect();
+        let some = families.iter().filter(|&it| self.weigh(current, vec![it], None).gain > 0).take(most).collect();
+        let choices = [all, some, Vec::new()].map(|chosen| self.weigh(current, chosen, exit.as_ref()));
+        let Choice { families, frees_counter, .. } =
+            choices.into_iter().max_by_key(|it| it.gain).expect("there are three");
 
-        let pointers: Vec<_> = chosen.into_iter().filter_map(|family| self.step_pointer(current, family)).collect();
+        let pointers: Vec<_> = families.into_iter().filter_map(|family| self.step_pointer(current, family)).collect();
         exit.into_iter().for_each(|exit| self.rewrite_exit(current, exit, frees_counter.then_some(&pointers)));
     }
 
@@ -97,8 +108,7 @@ impl Rewriter<'_> {
         families
     }
 
-    /// What it is worth to give these families pointers, and whether only `exit` would then need its counter.
-    fn gain(&self, current: &Loop, chosen: &[&Family], exit: Option<&Exit>) -> (i32, bool) {
+    fn weigh<'f>(&self, current: &Loop, chosen: Vec<&'f Family>, exit: Option<&Exit>) -> Choice<'f> {
         let mut savings = Savings::default();
         let members = chosen.iter().flat_map(|family| &family.members);
         members.for_each(|&(member, _)| self.release(current, &mut savings, member));
@@ -115,24 +125,23 @@ impl Rewriter<'_> {
         for counter in &current.counters {
             let exit = exit.filter(|exit| exit.counter.phi == counter.phi);
             let uses = self.uses_left(&savings, counter.phi) + self.uses_left(&savings, counter.next);
+            let strides = chosen.iter().filter_map(|family| self.swept_stride(current, family));
             // The phi and the step use each other.
             match (uses, exit) {
                 (2, None) => gain += INSTRUCTION,
                 (3, Some(exit))
-                    if let Some((saved, cost)) = self.cost_of_ending(
-                        current,
-                        exit,
-                        chosen.iter().filter_map(|it| self.as_pointer(current, it)),
-                    ) =>
+                    if let Some(ending) = self.ending(current, exit, strides)
+                        && (self.context.goal == Goal::Speed || ending.setup == 0) =>
                 {
-                    frees_counter = self.context.goal == Goal::Speed || cost < 1;
-                    (gain, setup) =
-                        if frees_counter { (gain + INSTRUCTION * saved, setup + cost) } else { (gain, setup) };
+                    frees_counter = true;
+                    gain += INSTRUCTION * ending.saved_per_turn;
+                    setup += ending.setup;
                 }
                 _ => {}
             }
         }
-        (if self.context.goal == Goal::Speed { gain } else { gain - INSTRUCTION * setup }, frees_counter)
+        let gain = if self.context.goal == Goal::Speed { gain } else { gain - INSTRUCTION * setup };
+        Choice { families: chosen, gain, frees_counter }
     }
 
     fn uses_left(&self, savings: &Savings, value: ValueId) -> u32 {
@@ -142,7 +151,7 @@ impl Rewriter<'_> {
     /// Counts the instruction for `value` as gone, and with it those that nothing else needs.
     fn release(&self, current: &Loop, savings: &mut Savings, value: ValueId) {
         let is_always_run = |&(block, is_always): &(BlockId, bool)| is_always && self.body[block].contains(value);
-        let is_whole = self.context.goal != Goal::Speed || current.blocks.iter().take(MOST_FAMILIES).any(is_always_run);
+        let is_whole = self.context.goal != Goal::Speed || current.blocks.iter().take(MOST_SEARCHED).any(is_always_run);
         savings.total += self.cost(value, &mut savings.scaled) * if is_whole { INSTRUCTION } else { INSTRUCTION / 2 };
         self.body.for_each_operand(&self.body[value].inst, |operand| {
             let Some(input) = current.variable(operand) else { return };
@@ -163,7 +172,7 @@ impl Rewriter<'_> {
                 let is_access = offset == 0 && indices.len() == 1 && uses.accesses == uses.all;
                 let mut cost_of = |&GepIndex { value, scale }: &GepIndex| {
                     let is_new = scale != 1 && !scaled.contains(&(value, scale));
-                    scaled.extend((is_new && scaled.len() < MOST_FAMILIES).then_some((value, scale)));
+                    scaled.extend((is_new && scaled.len() < MOST_SEARCHED).then_some((value, scale)));
                     let scaling = if scale.is_power_of_two() { i32::from(!target.scales_operands()) } else { 2 };
                     match is_access && target.takes_index(uses.bytes, scale) {
                         true => 0,
@@ -185,18 +194,13 @@ impl Rewriter<'_> {
         }
     }
 
-    /// The pointer that a family would get, without its values.
-    fn as_pointer(&self, current: &Loop, family: &Family) -> Option<Pointer> {
-        let is_swept = family
-            .members
-            .iter()
-            .take(MOST_FAMILIES)
-            .any(|&(member, _)| self.is_accessed_on_every_turn(current, member));
-        let none = Operand::Poison(Type::Ptr);
-        Some(Pointer { start: none, next: none, stride: family.stride?, is_swept })
+    /// The constant step of a family's pointer, if every turn loads or stores through it.
+    fn swept_stride(&self, current: &Loop, family: &Family) -> Option<i64> {
+        let mut members = family.members.iter().take(MOST_SEARCHED);
+        family.stride.filter(|_| members.any(|&(member, _)| self.is_accessed_on_every_turn(current, member)))
     }
 
-    /// Returns the pointer if its step is a constant.
+    /// Returns the pointer if it could end the loop.
     fn step_pointer(&mut self, current: &Loop, family: &Family) -> Option<Pointer> {
         let [(offset, indices), step] = self.start_and_step(current, &family.sum);
         let start = self.edit.gep(family.sum.base, offset.wrapping_add(family.anchor), &indices);
@@ -207,6 +211,6 @@ impl Rewriter<'_> {
             self.edit.replace(member, address);
             self.notes.rewrote("reduce_strength", [self.body[member].offset]);
         }
-        Some(Pointer { start, next, ..self.as_pointer(current, family)? })
+        Some(Pointer { start, next, stride: self.swept_stride(current, family)? })
     }
 }

@@ -4,7 +4,7 @@
 use super::movable::{are_flags_live, pure_result, virtual_inputs};
 use crate::hooks::Costs;
 use crate::mc::Effects;
-use crate::mir::{Function, Inst, Operand, Reg, Role, VReg};
+use crate::mir::{Function, Inst, Operand, Reg, RegClass, Role, VReg};
 use crate::support::index::IndexVec;
 
 /// The most instructions that a step moves past.
@@ -12,15 +12,17 @@ const MAX_DELAY: usize = 64;
 /// The most steps that a variable takes in one turn.
 const MAX_STEPS: usize = 8;
 
-/// The result and the input of an operation with a constant.
-fn as_step(inst: &Inst) -> Option<(VReg, VReg)> {
+/// The result and the only input of an operation with a constant, if one register could hold both.
+fn as_step(inst: &Inst, classes: &IndexVec<VReg, RegClass>) -> Option<(VReg, VReg)> {
     match inst.operands[..] {
         [
             Operand::Reg(Reg::Virtual(new), Role::Def),
             Operand::Reg(Reg::Virtual(old), Role::Use),
             Operand::Imm(_),
             ..,
-        ] if !inst.effects.contains(Effects::LOADS) => Some((new, old)),
+        ] if !inst.effects.contains(Effects::LOADS) && classes[new] == classes[old] && inst.regs().count() == 2 => {
+            Some((new, old))
+        }
         _ => None,
     }
 }
@@ -30,7 +32,8 @@ fn predecessors(function: &Function) -> IndexVec<VReg, Option<VReg>> {
     let mut inputs = IndexVec::<VReg, Option<VReg>>::filled(None, function.classes.len());
     let mut predecessors = inputs.clone();
     let in_loops = || function.blocks.iter().filter(|block| block.flow.loop_depth > 0);
-    in_loops().flat_map(|block| &block.insts).filter_map(as_step).for_each(|(new, old)| inputs[new] = Some(old));
+    let steps = in_loops().flat_map(|block| &block.insts).filter_map(|inst| as_step(inst, &function.classes));
+    steps.for_each(|(new, old)| inputs[new] = Some(old));
     for phi in function.blocks.iter().flat_map(|block| &block.phis) {
         for &(_, last) in &phi.inputs {
             let chain = std::iter::successors(Some(last), |&link| inputs[link]).take(MAX_STEPS);
@@ -63,7 +66,7 @@ pub(super) fn delay_steps(function: &mut Function, target: &dyn Costs) {
                 !inst.effects.contains(Effects::SETS_FLAGS) || !are_flags_live(&block.insts[last + 1..])
             };
             let last = readers.last().map(|reader| reader.1).filter(spares_flags);
-            if as_step(inst).is_some() {
+            if as_step(inst, &function.classes) == Some((new, old)) {
                 block.insts[at].operands[1] = Operand::Reg(old.into(), Role::Hinted(0));
             }
             if let Some(last) = last {

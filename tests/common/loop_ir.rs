@@ -199,6 +199,16 @@ impl<'a> Loop<'a> {
         }
     }
 
+    /// A store that no turn reaches, so that its address need not be defined.
+    fn skipped_access(&mut self, Series { name, bits, .. }: &Series) {
+        let (never, store, rest) = (self.name(), self.name(), self.name());
+        self.params.push(("i1".into(), never.clone(), "false".into()));
+        writeln!(self.body, "  br i1 {never}, label {store}, label {rest}\n{}:", &store[1..]).unwrap();
+        let base = self.pick(&["undef", "poison", "null"]);
+        let address = self.add(format!("getelementptr i8, ptr {base}, i{bits} {name}"));
+        writeln!(self.body, "  store i8 0, ptr {address}\n  br label {rest}\n{}:", &rest[1..]).unwrap();
+    }
+
     /// A pointer that the loop steps, with a part of the step that is used by itself.
     fn stepped_accesses(&mut self) {
         let (pointer, step) = (self.name(), self.pick(&[4, 4, 8, 12, -4]));
@@ -245,6 +255,14 @@ impl<'a> Loop<'a> {
         let word = self.add(format!("{cast} {ty} {value} to i32"));
         let product = self.add(format!("mul i32 {word}, 77777"));
         let op = self.pick(&["add", "xor", "sub"]);
+        if self.random.u32(..8) == 0 {
+            // An insertion of a bit field, which some targets make in place.
+            let both = self.add(format!("add i32 {product}, {}", self.sum));
+            let (low, high) =
+                (self.add(format!("and i32 {both}, 255")), self.add(format!("and i32 {}, -256", self.sum)));
+            self.sum = self.add(format!("or i32 {low}, {high}"));
+            return;
+        }
         self.sum = self.add(format!("{op} i32 {product}, {}", self.sum));
     }
 
@@ -274,7 +292,8 @@ impl<'a> Loop<'a> {
         let counters: Vec<_> = (0..self.pick(&[1, 1, 2])).map(|_| self.counter()).collect();
         for _ in 0..self.pick(&[0, 1, 1, 2, 3]) {
             let (now, next, step) = &counters[self.random.u32(..counters.len() as u32) as usize];
-            match self.random.u32(..6) {
+            match self.random.u32(..7) {
+                6 => self.skipped_access(now),
                 0 => self.stepped_accesses(),
                 1 => self.indexed_accesses(next.clone()),
                 2 => {

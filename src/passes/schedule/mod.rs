@@ -14,7 +14,7 @@ use self::dependences::{Dependences, Node, WINDOW};
 use self::pressure::Pressure;
 use crate::hooks::{Target, Timing};
 use crate::mc::{Effects, RegSet};
-use crate::mir::{Function, Inst, Reg, generic};
+use crate::mir::{Function, Inst, Reg, Role, generic};
 
 /// A block that seems to run less often than this in a call is left alone, unless it is in a loop.
 const COLD: f32 = 1.0 / 1024.0;
@@ -25,12 +25,12 @@ pub(super) fn hide_latencies(function: &mut Function, target: &dyn Target, width
     // A physical register lives only beside the call that it serves, so what names one stays there.
     let fixed = RegSet::ALL - target.constant_registers();
     let pressure = Some(Pressure::new(function, target));
-    Scheduler::new("hide_latency", function, target, width, pressure).run(function, [fixed, fixed]);
+    Scheduler::new("hide_latency", function, target, width, pressure).run(function, fixed, fixed);
 }
 
 pub(super) fn fill_stalls(function: &mut Function, target: &dyn Target, width: u8) {
     let reserved = target.reserved(&function.frame) - target.constant_registers();
-    Scheduler::new("fill_stall", function, target, width, None).run(function, [target.scratch_registers(), reserved]);
+    Scheduler::new("fill_stall", function, target, width, None).run(function, target.scratch_registers(), reserved);
 }
 
 struct Scheduler<'a> {
@@ -55,12 +55,11 @@ impl<'a> Scheduler<'a> {
         Self { name, target, width, graph, pressure, order: Vec::new() }
     }
 
-    /// An instruction is a fence too if it reads one of the first registers, or writes one of the second.
-    fn run(mut self, function: &mut Function, fixed: [RegSet; 2]) {
-        let names_fixed = |inst: &Inst| {
-            inst.regs()
-                .any(|(reg, role)| matches!(reg, Reg::Physical(reg) if fixed[usize::from(role.is_def())].contains(reg)))
-        };
+    /// An instruction is a fence too if it reads one of `fixed_inputs`, or writes one of `fixed_results`.
+    fn run(mut self, function: &mut Function, fixed_inputs: RegSet, fixed_results: RegSet) {
+        let fixed = |role: Role| if role.is_def() { fixed_results } else { fixed_inputs };
+        let names_fixed =
+            |inst: &Inst| inst.regs().any(|(reg, role)| matches!(reg, Reg::Physical(reg) if fixed(role).contains(reg)));
         let (mut timings, mut moved) = (Vec::new(), Vec::new());
         for &id in &function.layout {
             let block = &mut function.blocks[id];
