@@ -80,10 +80,10 @@ define void @variadic([5 x i64] %a, [6 x double] %b, ...) {
 ; CHECK-NEXT:    mov w10, #-24
 ; CHECK-NEXT:    add x11, sp, #80
 ; CHECK-NEXT:    mov w12, #-32
-; CHECK-NEXT:    mov x0, sp
 ; CHECK-NEXT:    stp x8, x9, [sp]
 ; CHECK-NEXT:    str x11, [sp, #16]
 ; CHECK-NEXT:    stp w10, w12, [sp, #24]
+; CHECK-NEXT:    mov x0, sp
 ; CHECK-NEXT:    bl use
 ; CHECK-NEXT:    add sp, sp, #32
 ; CHECK-NEXT:    ldr x30, [sp], #80

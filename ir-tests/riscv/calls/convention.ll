@@ -18,8 +18,8 @@ define void @aligned_pair(i64 %x) {
 
 define i64 @split_pair([7 x i32] %others, i64 %x) {
 ; CHECK-LABEL: split_pair:
-; CHECK-NEXT:    lw a1, 0(sp)
 ; CHECK-NEXT:    mv a0, a7
+; CHECK-NEXT:    lw a1, 0(sp)
 ; CHECK-NEXT:    ret
   ret i64 %x
 }

@@ -86,17 +86,25 @@ impl Dependences {
         }
     }
 
-    pub(super) fn build(&mut self, stretch: &[Inst], timings: &[Timing], target: &dyn Scheduling) {
+    /// Finds what the registers imply, which is enough to tell how long the present order takes.
+    pub(super) fn begin(&mut self, stretch: &[Inst], timings: &[Timing]) {
         self.first += self.nodes.len() as u32;
         self.nodes.clear();
-        self.accesses.clear();
         for (inst, &timing) in stretch.iter().zip(timings) {
             let mut node = Node { timing, after: 0, inputs: SmallVec::new(), height: timing.latency.into(), start: 0 };
             self.follow_registers(inst, &mut node);
-            if inst.effects.intersects(Effects::LOADS | Effects::STORES) {
-                self.follow_accesses(inst.effects.contains(Effects::STORES), target.extent(inst), &mut node);
-            }
+            node.after &= !u64::MAX.unbounded_shl(self.nodes.len() as u32);
             self.nodes.push(node);
+        }
+    }
+
+    /// Adds the order of accesses, and the heights.
+    pub(super) fn complete(&mut self, stretch: &[Inst], target: &dyn Scheduling) {
+        self.accesses.clear();
+        for (at, inst) in stretch.iter().enumerate() {
+            if inst.effects.intersects(Effects::LOADS | Effects::STORES) {
+                self.follow_accesses(at, inst.effects.contains(Effects::STORES), target.extent(inst));
+            }
         }
         let fence = self.nodes.len() - 1;
         for at in (1..=fence).rev() {
@@ -122,33 +130,31 @@ impl Dependences {
     }
 
     fn follow_registers(&mut self, inst: &Inst, node: &mut Node) {
-        let constants = self.constants;
-        let registers = inst.operands.iter().enumerate().filter_map(|(position, operand)| match *operand {
-            Operand::Reg(Reg::Physical(reg), _) if constants.contains(reg) => None,
-            Operand::Reg(reg, role) => Some((position, reg, role)),
-            _ => None,
-        });
-        // Where two values are to share a register, the new one waits as if it had that register already.
-        for (_, reg, role) in registers.clone() {
-            let overwritten = match (role, reg) {
-                (Role::Use, _) => continue,
-                (Role::Def | Role::EarlyDef, Reg::Virtual(new)) => self.becomes[new].map(Reg::Virtual),
-                _ => Some(reg),
-            };
-            node.after |= overwritten.map_or(0, |reg| self.users(key(reg)));
-        }
-        node.after |= if inst.effects.contains(Effects::SETS_FLAGS) { self.users(FLAGS) } else { 0 };
-
-        for (position, reg, _) in registers.clone().filter(|(.., role)| !role.is_def()) {
-            self.read(key(reg), node.timing.grace.get(position).copied().unwrap_or(0), node);
+        let operands = &inst.operands[..];
+        for (position, operand) in operands.iter().enumerate() {
+            if let Operand::Reg(reg, role @ (Role::Use | Role::Tied(_) | Role::Hinted(_))) = *operand {
+                // Where two values are to share a register, the new one waits as if it had that register already.
+                node.after |= if role == Role::Use { 0 } else { self.users(key(reg)) };
+                self.read(key(reg), node.timing.grace.get(position).copied().unwrap_or(0), node);
+            }
         }
         if inst.effects.contains(Effects::READS_FLAGS) {
             self.read(FLAGS, 0, node);
         }
-        let written = Past { writer: self.now(), ..Past::default() };
-        registers.filter(|(.., role)| role.is_def()).for_each(|(_, reg, _)| self.pasts[key(reg)] = written);
+        for operand in operands {
+            match *operand {
+                Operand::Reg(_, role) if !role.is_def() => {}
+                Operand::Reg(Reg::Physical(reg), _) if self.constants.contains(reg) => {}
+                Operand::Reg(reg, _) => {
+                    let shared = reg.as_virtual().and_then(|new| self.becomes[new]);
+                    node.after |= shared.map_or(0, |old| self.users(key(old.into())));
+                    self.write(key(reg), node);
+                }
+                _ => {}
+            }
+        }
         if inst.effects.contains(Effects::SETS_FLAGS) {
-            self.pasts[FLAGS] = written;
+            self.write(FLAGS, node);
         }
     }
 
@@ -157,15 +163,16 @@ impl Dependences {
         self.first + self.nodes.len() as u32
     }
 
-    /// `bits`, whose lowest is for the instruction numbered `last`, as a part of [`Node::after`].
-    fn within_stretch(&self, bits: u64, last: u32) -> u64 {
-        bits.unbounded_shl(self.now() - 1 - last) & !u64::MAX.unbounded_shl(self.nodes.len() as u32)
+    /// `bits`, whose lowest is for the instruction numbered `last`, as a part of [`Node::after`]. That has no bit for
+    /// the instruction itself.
+    fn as_after(&self, bits: u64, last: u32) -> u64 {
+        bits.unbounded_shl(self.now() - last) >> 1
     }
 
     /// The instruction that has made the present value of a register, and those that have read it.
     fn users(&self, key: usize) -> u64 {
         let Past { writer, last_reader, readers } = self.pasts[key];
-        self.within_stretch(1, writer) | self.within_stretch(readers, last_reader)
+        self.as_after(1, writer) | self.as_after(readers, last_reader)
     }
 
     fn read(&mut self, key: usize, grace: u8, node: &mut Node) {
@@ -173,16 +180,20 @@ impl Dependences {
         self.pasts[key] = Past { writer, last_reader: now, readers: readers.unbounded_shl(now - last_reader) | 1 };
         if let Some(from) = writer.checked_sub(self.first) {
             let Timing { latency, is_forwarded, .. } = self.nodes[from as usize].timing;
-            node.after |= self.within_stretch(1, writer);
+            node.after |= self.as_after(1, writer);
             node.inputs.push((from, latency.saturating_sub(if is_forwarded { grace } else { 0 })));
         }
     }
 
-    fn follow_accesses(&mut self, stores: bool, extent: Option<Extent>, node: &mut Node) {
-        let at = self.nodes.len();
+    fn write(&mut self, key: usize, node: &mut Node) {
+        node.after |= self.users(key);
+        self.pasts[key] = Past { writer: self.now(), ..Past::default() };
+    }
+
+    fn follow_accesses(&mut self, at: usize, stores: bool, extent: Option<Extent>) {
         for &(earlier, other_stores, other) in self.accesses.iter().rev().take_while(|it| at - it.0 <= WINDOW) {
             if (stores || other_stores) && !self.are_apart(extent, other) {
-                node.after |= 1 << (at - 1 - earlier);
+                self.nodes[at].after |= 1 << (at - 1 - earlier);
             }
         }
         self.accesses.push((at, stores, extent));

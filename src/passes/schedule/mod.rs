@@ -1,7 +1,7 @@
 //! Reorders the instructions of a block so that an in-order core waits less for their results.
 //!
 //! It runs twice. In SSA form only true dependences bind it, and it must not ask for more registers than there are.
-//! After allocation it finds places for reloads and copies. Nothing moves past a *fence*: a call, a branch, a volatile
+//! After allocation it finds places for spills and reloads. Nothing moves past a *fence*: a call, a branch, a volatile
 //! or atomic access, inline assembly, or a change of the stack pointer. The code up to a fence is a *stretch*, and keeps
 //! its order unless the new one takes fewer cycles.
 
@@ -14,7 +14,7 @@ use self::dependences::{Dependences, Node, WINDOW};
 use self::pressure::Pressure;
 use crate::hooks::{Target, Timing};
 use crate::mc::{Effects, RegSet};
-use crate::mir::{Function, Inst, Reg, Role, generic};
+use crate::mir::{Function, Goal, Inst, Reg, Role, SlotKind, generic};
 
 /// A block that seems to run less often than this in a call is left alone, unless it is in a loop.
 const COLD: f32 = 1.0 / 1024.0;
@@ -66,6 +66,12 @@ impl<'a> Scheduler<'a> {
             if block.insts.len() < 3 || block.flow.loop_depth == 0 && block.flow.frequency < COLD {
                 continue;
             }
+            // The first run has done the rest.
+            let is_spill =
+                |inst: &Inst| inst.slot().is_some_and(|(_, slot)| function.frame.slots[slot].kind == SlotKind::Spill);
+            if self.pressure.is_none() && function.goal == Goal::Speed && !block.insts.iter().any(is_spill) {
+                continue;
+            }
             for at in 0..block.insts.len() {
                 let inst = &block.insts[at];
                 let timing = self.target.timing(inst);
@@ -77,7 +83,7 @@ impl<'a> Scheduler<'a> {
                 let stretch = &mut block.insts[at + 1 - timings.len()..=at];
                 // Instructions that take one cycle each never wait.
                 if timings.len() > 2 && timings.iter().any(|timing| timing.latency > 1) {
-                    self.graph.build(stretch, &timings, self.target);
+                    self.graph.begin(stretch, &timings);
                     if self.improve(stretch) {
                         let rises = self.order.iter().enumerate().filter(|&(now, &before)| now < before);
                         rises.for_each(|(_, &before)| function.notes.rewrote(self.name, [stretch[before].origin]));
@@ -98,7 +104,11 @@ impl<'a> Scheduler<'a> {
             self.graph.nodes[at].start = core.issue(&self.graph.nodes[at].timing, self.graph.ready(at));
         }
         let cycles = core.drained();
-        if cycles <= self.graph.longest_path().max((stretch.len() as u32).div_ceil(self.width.into())) {
+        if cycles <= (stretch.len() as u32).div_ceil(self.width.into()) {
+            return false;
+        }
+        self.graph.complete(stretch, self.target);
+        if cycles <= self.graph.longest_path() {
             return false;
         }
 
