@@ -2,7 +2,7 @@
 //!
 //! Blocks and instructions are taken last first, so a whole expression follows its result down.
 
-use super::movable::{close_gaps, is_constant, pure_result, take, virtual_inputs};
+use super::movable::{close_gaps, pure_result, take, virtual_inputs};
 use crate::hooks::Costs;
 use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, Reg, Role, VReg, generic};
 use crate::support::index::IndexVec;
@@ -129,8 +129,8 @@ fn better_place(function: &Function, cfg: &Cfg, home: BlockId, inst: &Inst, uses
     {
         return Some(uses);
     }
-    // Moving a constant lengthens no other value's life, so it goes even where it runs no less often.
-    let limit = frequency(home) * if is_constant(inst) { 1.01 } else { 0.95 };
+    // With one input at most, it needs no more registers further down, so it goes even where it runs no less often.
+    let limit = frequency(home) * if virtual_inputs(inst).count() <= 1 { 1.01 } else { 0.95 };
     let mut places = climb(cfg, lowest).take_while(|&block| block != home);
     places.find(|&block| frequency(block) < limit && is_outside_new_loops(block)).map(Uses::Below)
 }
