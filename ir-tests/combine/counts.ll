@@ -74,6 +74,14 @@ define i32 @count_zero_bytes(i32 %x) {
   ret i32 %r
 }
 
+define i32 @count_leading_zero_bytes(i32 %x) {
+; CHECK-LABEL: 'count_leading_zero_bytes:
+; CHECK: , count_leading_zero_bytes {{.*}} => (add (add (setcc t1, 0x1000000, ult), (setcc t1, 0x10000, ult)),
+  %c = call i32 @llvm.ctlz.i32(i32 %x, i1 false)
+  %r = lshr i32 %c, 3
+  ret i32 %r
+}
+
 define i8 @shift_count_before_truncation(i32 %x) {
 ; CHECK-LABEL: 'shift_count_before_truncation:
 ; CHECK: , shift_count_before_truncation {{.*}} => (truncate (srl {{t[0-9]+}}, 3))
