@@ -16,6 +16,9 @@ use crate::support::graph::{Dominators, Loops};
 
 /// An address that is derived in more steps than this is taken to come from a symbol.
 const LONGEST_CHAIN: usize = 16;
+/// About as far as the offsets of short loads and stores reach, and how many of those pay for another base.
+const SHORT_REACH: i64 = 128;
+const MANY_FIELDS: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Bases {
@@ -62,6 +65,7 @@ impl Bases {
                 let distance = clusters.member(same[0].place).offset.abs_diff(start).min(i32::MAX as u64) as i64;
                 let farthest = same.iter().map(|it| it.offset.saturating_add(distance)).fold(distance, i64::max);
                 same[0].place.cluster == first.place.cluster
+                    && !wants_own_base(same, distance)
                     && context.target.is_cheap_immediate(Op::Load, word.bits(), farthest)
             };
             let mut variables = rest.chunk_by(|one, next| one.place == next.place);
@@ -113,6 +117,12 @@ fn last_step(body: &Body, block: BlockId) -> ValueId {
     let terminator = body[block].terminator;
     let ends_call = matches!(body[terminator].inst, Inst::Invoked(_) | Inst::AsmGoto(_));
     ValueId(terminator.0 - u32::from(ends_call))
+}
+
+/// The fields of a large structure would lose their short encodings at this distance from the base.
+fn wants_own_base(mentions: &[Mention], distance: i64) -> bool {
+    let fields = || mentions.iter().map(|mention| mention.offset).collect::<FxHashSet<_>>().len();
+    distance >= SHORT_REACH && mentions.len() >= MANY_FIELDS && fields() >= MANY_FIELDS
 }
 
 /// Whether one base saves more than it takes to make it and to keep it through calls.
