@@ -4,8 +4,9 @@
 
 use smallvec::SmallVec;
 
-use crate::dag::{Dag, Extension, Memory, NodeId, Op, Product, Type};
+use crate::dag::{Dag, Extension, Memory, NodeId, Op, Type};
 use crate::hooks::{Context, Legality};
+use crate::trace::{Product, Refusal};
 
 /// Enough for eight bytes joined one after another, each shifted, masked and extended.
 const DEEPEST: usize = 12;
@@ -148,7 +149,7 @@ pub(super) fn swap_bytes(dag: &mut Dag, context: &Context, node: NodeId) -> Opti
     Some(joined.put_in_place(dag, dag[node].ty, swapped))
 }
 
-pub(super) fn merge_loads(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+pub(super) fn merge_loads(dag: &mut Dag, context: &Context, node: NodeId, refusal: &mut Refusal) -> Option<NodeId> {
     let joined = Joined::at(dag, node)?;
     let is_plain_load = |node: NodeId| dag[node].op == Op::Load && dag[node].memory().is_plain();
     let place = |byte: &Byte| {
@@ -165,7 +166,7 @@ pub(super) fn merge_loads(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     if places.iter().any(|place| place.0 != base) {
         return None;
     } else if !is_single(memory, context.legality) {
-        return dag.refuse(product, "the merged load would be misaligned");
+        return refusal.give(product, "the merged load would be misaligned");
     }
 
     // Nothing may write to memory between the first of the loads and the last.
@@ -175,7 +176,7 @@ pub(super) fn merge_loads(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
         joined.bytes.iter().all(|byte| loads.clone().any(|load| load == byte.node))
     };
     let Some(last) = joined.bytes.iter().rev().map(|byte| byte.node).find(follows_the_rest) else {
-        return dag.refuse(product, "the loads are far apart, or something between them may write to memory");
+        return refusal.give(product, "the loads are far apart, or something between them may write to memory");
     };
     dag.position_at(last);
     let address = dag.with_constant(Op::Add, base, run.lowest);

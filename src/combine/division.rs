@@ -1,9 +1,10 @@
 //! Divides by a constant by multiplying with its reciprocal. Powers of two are left to the rules.
 
-use crate::dag::{Cond, Dag, Extension, NodeId, Op, OpSet, Product, Type};
+use crate::dag::{Cond, Dag, Extension, NodeId, Op, OpSet, Type};
 use crate::hooks::Context;
 use crate::mir::Goal;
 use crate::support::bits::{low_mask, odd_inverse};
+use crate::trace::{Product, Refusal};
 
 pub(super) const DIVISIONS: OpSet = OpSet::of(&[Op::UDiv, Op::URem, Op::SDiv, Op::SRem]);
 
@@ -12,7 +13,7 @@ fn extension_of(op: Op) -> Extension {
 }
 
 /// A division of two words is a library call, so one word is far better when it will do.
-pub(super) fn narrow_division(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+pub(super) fn narrow_division(dag: &mut Dag, context: &Context, node: NodeId, refusal: &mut Refusal) -> Option<NodeId> {
     let (op, ty, word) = (dag[node].op, dag[node].ty, context.legality.word);
     let ([dividend, divisor], extension) = (dag.inputs(node), extension_of(op));
     // The lowest word divided by -1 is more than a word holds.
@@ -24,7 +25,7 @@ pub(super) fn narrow_division(dag: &mut Dag, context: &Context, node: NodeId) ->
     } else if !is_narrow {
         let ops: &[_] = if extension == Extension::Sign { &[Op::SDiv, Op::SRem] } else { &[Op::UDiv, Op::URem] };
         let own = if matches!(op, Op::SDiv | Op::UDiv) { &ops[..1] } else { &ops[1..] };
-        return dag.refuse(Product::Operation(own), "the operands are not known to fit one word");
+        return refusal.give(Product::Operation(own), "the operands are not known to fit one word");
     }
     let [dividend, divisor] = [dividend, divisor].map(|operand| dag.resize(Extension::Any, word, operand));
     let result = dag.binary(op, dividend, divisor);
@@ -103,7 +104,12 @@ pub(super) fn share_quotient(dag: &mut Dag, context: &Context, node: NodeId) -> 
     })
 }
 
-pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+pub(super) fn divide_by_constant(
+    dag: &mut Dag,
+    context: &Context,
+    node: NodeId,
+    refusal: &mut Refusal,
+) -> Option<NodeId> {
     let (op, ty, legality) = (dag[node].op, dag[node].ty, context.legality);
     let (dividend, constant) = dag.operation_with_constant(op, node).filter(|_| !ty.is_wide())?;
     let (known, extension) = (dag[dividend].known, extension_of(op));
@@ -115,7 +121,7 @@ pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId)
     if divisor == 0 || divisor.is_power_of_two() || tested_remainder(dag, context, node).is_some() {
         return None;
     } else if context.goal == Goal::MinSize {
-        return dag.refuse(product, "the function is `minsize`, and a division is shorter");
+        return refusal.give(product, "the function is `minsize`, and a division is shorter");
     }
     let is_signed = extension == Extension::Sign && !known.is_non_negative();
     let limit = if is_signed { 1 << (ty.bits() - known.sign_bits()) } else { u128::from(known.possible()) + 1 };
@@ -127,7 +133,7 @@ pub(super) fn divide_by_constant(dag: &mut Dag, context: &Context, node: NodeId)
         let work = if count == 1 { register } else { Type::I64 };
         let plan = Plan { context, work, is_signed, reciprocal: Reciprocal::new(divisor, limit) };
         if !plan.is_worthwhile() {
-            return dag.refuse(product, "this target would need too many instructions for the product");
+            return refusal.give(product, "this target would need too many instructions for the product");
         }
         let dividend = dag.resize(if is_signed { Extension::Sign } else { Extension::Zero }, work, dividend);
         plan.quotient(dag, dividend)

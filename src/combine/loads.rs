@@ -1,8 +1,9 @@
 //! Combines that let a load or a store do the work of an extension, a mask or a shift.
 
-use crate::dag::{Dag, Detail, Extension, Known, Memory, NodeId, Op, OpSet, Product};
+use crate::dag::{Dag, Detail, Extension, Known, Memory, NodeId, Op, OpSet};
 use crate::hooks::Context;
 use crate::support::bits::low_mask;
+use crate::trace::{Product, Refusal};
 
 /// Enough steps to find any byte of a word that was loaded a byte at a time.
 const DEEPEST_PIECE: usize = 10;
@@ -19,7 +20,7 @@ pub(super) const NARROWING: OpSet = OpSet::of(&[
 ]);
 
 /// Loads just the bytes that `node` takes from a load, and extends them as it does.
-pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId, refusal: &mut Refusal) -> Option<NodeId> {
     let (op, ty, input) = (dag[node].op, dag[node].ty, dag.operand(node, 0));
     let is_shift = |node: NodeId| matches!(dag[node].op, Op::Srl | Op::Sra);
     let shift = [node, input].into_iter().find(|&node| is_shift(node));
@@ -67,7 +68,7 @@ pub(super) fn narrow_load(dag: &mut Dag, context: &Context, node: NodeId) -> Opt
     if let Some(reason) = obstacle {
         // The load would go on to take in the extension that follows it.
         let is_signed = op == Op::Truncate && dag.users(node).next().is_some_and(|it| dag[it].op == Op::SignExtend);
-        return dag.refuse(Product::Access(Op::Load, narrowed.extending(is_signed || narrowed.sign_extends)), reason);
+        return refusal.give(Product::Access(Op::Load, narrowed.extending(is_signed || narrowed.sign_extends)), reason);
     }
     dag.position_at(load);
     let address = dag.offset(dag.operand(load, 0), start / 8);

@@ -22,7 +22,7 @@ use crate::hooks::Context;
 use crate::rules::{Match, Phases};
 use crate::support::diagnostic::Result;
 use crate::support::index::Idx;
-use crate::trace::{Kind, Trace};
+use crate::trace::{Kind, Refusal, Trace};
 use fuel::Fuel;
 use rewrite::Rewrite;
 
@@ -31,12 +31,21 @@ struct Native {
     name: &'static str,
     roots: OpSet,
     phases: Phases,
-    run: fn(&mut Dag, &Context, NodeId) -> Option<NodeId>,
+    run: fn(&mut Dag, &Context, NodeId, &mut Refusal) -> Option<NodeId>,
 }
 
+/// A row ends in `, with refusal` if its function can tell `-why-not` why it did not apply.
 macro_rules! natives {
-    ($($module:ident::$name:ident in $phases:ident at $roots:expr;)*) => {
-        &[$(Native { name: stringify!($name), roots: $roots, phases: Phases::$phases, run: $module::$name }),*]
+    ($($module:ident::$name:ident in $phases:ident at $roots:expr $(, with $refusal:ident)?;)*) => {
+        &[$(Native {
+            name: stringify!($name),
+            roots: $roots,
+            phases: Phases::$phases,
+            run: |dag, context, node, _refusal| {
+                $(let $refusal = _refusal;)?
+                $module::$name(dag, context, node $(, $refusal)?)
+            },
+        }),*]
     };
 }
 
@@ -51,20 +60,20 @@ const NATIVES: &[Native] = natives! {
     floats::compare_float_bits      in INITIAL  at OpSet::of(&[Op::FSetCc]);
     floats::double_by_adding        in INITIAL  at OpSet::of(&[Op::FMul]);
     floats::access_without_cast     in INITIAL  at OpSet::of(&[Op::Bitcast, Op::Store]);
-    loads::narrow_load              in COMBINER at loads::NARROWING;
+    loads::narrow_load              in COMBINER at loads::NARROWING, with refusal;
     loads::truncating_store         in COMBINER at OpSet::of(&[Op::Store]);
     loads::store_loaded_piece       in COMBINER at OpSet::of(&[Op::Store]);
     repeats::reuse_access           in COMBINER at OpSet::of(&[Op::Load]);
     repeats::drop_idle_store        in COMBINER at OpSet::of(&[Op::Store]);
     repeats::drop_overwritten_store in COMBINER at OpSet::of(&[Op::Store]);
-    stores::merge_stores            in INITIAL  at OpSet::of(&[Op::Store]);
+    stores::merge_stores            in INITIAL  at OpSet::of(&[Op::Store]), with refusal;
     bytes::swap_bytes               in INITIAL  at OpSet::of(&[Op::Or]);
     bytes::access_in_reverse        in INITIAL  at OpSet::of(&[Op::Bswap, Op::Store]);
-    bytes::merge_loads              in INITIAL  at OpSet::of(&[Op::Or]);
-    division::narrow_division       in INITIAL  at division::DIVISIONS;
+    bytes::merge_loads              in INITIAL  at OpSet::of(&[Op::Or]), with refusal;
+    division::narrow_division       in INITIAL  at division::DIVISIONS, with refusal;
     division::test_divisibility     in INITIAL  at OpSet::of(&[Op::SetCc]);
     division::remainder_by_words    in INITIAL  at OpSet::of(&[Op::URem]);
-    division::divide_by_constant    in INITIAL  at division::DIVISIONS;
+    division::divide_by_constant    in INITIAL  at division::DIVISIONS, with refusal;
     division::share_quotient        in INITIAL  at OpSet::of(&[Op::URem, Op::SRem]);
 };
 
@@ -197,16 +206,14 @@ fn apply_native(
     let mut left = NATIVES_BY_ROOT[dag[node].op as usize];
     while let Some(native) = NATIVES.get(left.trailing_zeros() as usize) {
         left &= left - 1;
+        let mut refusal = Refusal::default();
         if native.phases.intersects(phase)
             && trace.allows(native.name)
-            && let Some(replacement) = (native.run)(dag, context, node).filter(|&it| it != node)
+            && let Some(replacement) = (native.run)(dag, context, node, &mut refusal).filter(|&it| it != node)
         {
-            dag.refusal = None;
             return Some(Rewrite::native(native.name, dag, node, replacement));
         }
-        if let Some(refusal) = dag.refusal.take() {
-            trace.refused(native.name, dag, node, refusal);
-        }
+        trace.refused(native.name, dag, node, refusal);
     }
     None
 }

@@ -5,12 +5,13 @@ use smallvec::SmallVec;
 
 use super::access::Access;
 use super::bytes::{Byte, Run, is_single};
-use crate::dag::{Dag, NodeId, Op, Product, Type};
+use crate::dag::{Dag, NodeId, Op, Type};
 use crate::hooks::Context;
 use crate::support::bits::{fits_signed, low_mask, sign_extend};
+use crate::trace::{Product, Refusal};
 
 /// The earlier store moves down to join `node`, so nothing in between may touch its bytes.
-pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
+pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId, refusal: &mut Refusal) -> Option<NodeId> {
     let bytes = dag[node].memory().bytes;
     if u32::from(bytes) >= context.legality.word.bytes() || !bytes.is_power_of_two() {
         return None;
@@ -25,9 +26,9 @@ pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId) -> Op
         {
             let product = Product::Access(Op::Store, memory);
             if !is_single(memory, context.legality) {
-                dag.refuse(product, "the merged store would be misaligned");
+                refusal.give(product, "the merged store would be misaligned");
             } else if !accesses[..distance].iter().all(|access| access.is_apart_from(earlier, dag)) {
-                dag.refuse(product, "an access between the two stores may touch the first one's bytes");
+                refusal.give(product, "an access between the two stores may touch the first one's bytes");
             } else if let Some(value) = join(dag, context, [low, high].map(|it| dag.operand(it.node, 0)), bytes.into())
             {
                 dag.position_at(node);
@@ -35,7 +36,8 @@ pub(super) fn merge_stores(dag: &mut Dag, context: &Context, node: NodeId) -> Op
                 dag.remove(earlier.node);
                 return Some(merged);
             } else {
-                dag.refuse(product, "the two values are neither cheap constants nor neighbouring pieces of one value");
+                refusal
+                    .give(product, "the two values are neither cheap constants nor neighbouring pieces of one value");
             }
         }
     }

@@ -17,7 +17,7 @@ mod tests;
 mod types;
 
 pub(crate) use floats::outcome;
-pub(crate) use graph::{Dag, Product};
+pub(crate) use graph::Dag;
 pub(crate) use known::Known;
 pub(crate) use node::*;
 pub(crate) use op::{Op, OpSet, Shape};

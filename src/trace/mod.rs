@@ -26,3 +26,4 @@ pub(crate) use event::{Kind, Record, Stage, cases, combines, counts, optional_re
 pub(crate) use options::Options;
 pub(crate) use plan::Plan;
 pub(crate) use recorder::{Choice, Trace};
+pub(crate) use why_not::{Product, Refusal};

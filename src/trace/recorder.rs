@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Refusal;
 use super::changes::Shadow;
 use super::event::{Citation, Event, Finding, Kind, Node, Record, Rewrite, Selection, Stage, Summary};
 use super::history::{Step, Sweep};
@@ -11,7 +12,7 @@ use super::options::Topic;
 use super::plan::{Interest, Plan};
 use super::terms;
 use super::why_not::Watcher;
-use crate::dag::{Dag, NodeId, Op, Order, Printer, Product};
+use crate::dag::{Dag, NodeId, Op, Order, Printer};
 use crate::hooks::{Context, Emitted, Emitter};
 use crate::ir::Body;
 use crate::mc::SymbolId;
@@ -215,10 +216,10 @@ impl<'a> Trace<'a> {
         }
     }
 
-    /// The combine in Rust called `name` has nearly applied to a node.
+    /// The combine in Rust called `name` has left a node alone.
     #[inline]
-    pub(crate) fn refused(&mut self, name: &str, dag: &Dag, node: NodeId, refusal: (Product, &str)) {
-        if let Some(watcher) = &mut self.watcher {
+    pub(crate) fn refused(&mut self, name: &str, dag: &Dag, node: NodeId, Refusal(refusal): Refusal) {
+        if let Some((refusal, watcher)) = refusal.zip(self.watcher.as_mut()) {
             watcher.refused(name, dag, node, refusal);
         }
     }

@@ -1,6 +1,7 @@
 //! `-why-not`: finds where a rule or an instruction came nearest to being used, and what stopped it.
 
 mod reasons;
+mod refusal;
 mod subject;
 mod watcher;
 
@@ -9,6 +10,7 @@ use std::fmt::Write;
 
 use indexmap::IndexMap;
 
+pub(crate) use self::refusal::{Product, Refusal};
 use self::subject::Subject;
 pub(super) use self::watcher::Watcher;
 use super::event::{Entry, Event, Finding, Nearness};

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::dag::{Dag, Extension, NodeId, Op, Product};
+use super::Product;
+use crate::dag::{Dag, Extension, NodeId, Op};
 use crate::hooks::Context;
 use crate::mc::{Forms, Opcode, Row, Table};
 use crate::rules::{Expr, Form, Rule, Slot, Template, Test, Transfer, TypeRef};

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::Product;
 use super::Subject;
 use super::reasons::{Comparison, Exports};
-use crate::dag::{Dag, Detail, NodeId, Op, Printer, Product};
+use crate::dag::{Dag, Detail, NodeId, Op, Printer};
 use crate::hooks::{Context, Emitted, Emitter};
 use crate::mc::Machine;
 use crate::mir::{Function, Goal};

@@ -1,22 +1,20 @@
 //! The arena that holds the DAG of one basic block.
 //!
-//! Pure nodes are hash-consed, so equal ids mean equal computations and a rule can test "same operand" with
-//! `==`. A node whose operand is replaced leaves the table until [`Dag::refresh`] finds its twin or puts it
-//! back. Each use list mirrors the operand lists. Nodes with effects lie on one chain, in the order of the
-//! source, from the entry token to the terminator.
+//! Each use list mirrors the operand lists. Nodes with effects lie on one chain, in the order of the source, from the
+//! entry token to the terminator.
 
-use std::hash::{Hash, Hasher};
+mod table;
+mod touched;
 
 use smallvec::SmallVec;
 
 use super::sketch::Mark;
-use super::{Asm, AsmId, CallId, CallSite, Detail, Known, Memory, Node, NodeId, Op, OpSet, Sketch, Type};
+use super::{Asm, AsmId, CallId, CallSite, Detail, Known, Node, NodeId, Op, OpSet, Sketch, Type};
 use crate::support::index::{Idx, IndexVec};
 
 /// Ends a list of uses or of nodes.
 const END: u32 = u32::MAX;
 const ENTRY: NodeId = NodeId(0);
-const FEWEST_BUCKETS: usize = 64;
 
 /// One operand of one node, linked with the other uses of the same value.
 #[derive(Clone, Copy)]
@@ -62,16 +60,6 @@ pub(crate) struct Dag {
     cursor: NodeId,
     pub(crate) calls: IndexVec<CallId, CallSite>,
     pub(crate) asms: IndexVec<AsmId, Asm>,
-    /// What a combine has just given to [`Dag::refuse`].
-    pub(crate) refusal: Option<(Product, &'static str)>,
-}
-
-/// What a combine in Rust would have made, so that `-why-not` knows which instructions its refusal is about.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Product {
-    /// One of these.
-    Operation(&'static [Op]),
-    Access(Op, Memory),
 }
 
 impl std::ops::Index<NodeId> for Dag {
@@ -87,18 +75,11 @@ impl Dag {
     /// The start of the chain. An effect that is replaced by it just goes.
     pub(crate) const ENTRY: NodeId = ENTRY;
 
-    /// Says, for `-why-not`, why a combine in Rust leaves a node that it nearly applies to. `reason` is a clause.
-    pub(crate) fn refuse(&mut self, product: Product, reason: &'static str) -> Option<NodeId> {
-        self.refusal = Some((product, reason));
-        None
-    }
-
     /// Empties the arena for the next block, keeping its memory.
     pub(crate) fn reset(&mut self) {
         self.slots.clear();
         self.uses.clear();
-        self.buckets.clear();
-        self.buckets.resize(FEWEST_BUCKETS, END);
+        self.empty_table();
         self.touched.clear();
         self.calls.clear();
         self.asms.clear();
@@ -214,27 +195,6 @@ impl Dag {
         std::iter::successors(next(&ENTRY), next)
     }
 
-    /// The node for an operation: a new one if it is chained, or else one that is alike if there is any.
-    #[inline]
-    pub(crate) fn node(&mut self, op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> NodeId {
-        if op.is_chained() {
-            return self.chained(op, ty, operands, detail);
-        }
-        // The commonest counts of operands get code with no loops.
-        let hash = hash_of(op, ty, operands, detail);
-        match *operands {
-            [] => self.pure(hash, op, ty, [], detail),
-            [left, right] => self.pure(hash, op, ty, [left, right], detail),
-            _ => self.pure(hash, op, ty, operands, detail),
-        }
-    }
-
-    /// The node for an operation on two values, if the block has it.
-    pub(crate) fn existing(&self, op: Op, left: NodeId, right: NodeId) -> Option<NodeId> {
-        let (ty, operands) = (self[left].ty, [left, right]);
-        self.find(hash_of(op, ty, &operands, Detail::None), op, ty, &operands, Detail::None)
-    }
-
     #[inline(never)]
     fn chained(&mut self, op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> NodeId {
         let (previous, next) = (self.previous_effect(self.cursor), self.cursor);
@@ -243,15 +203,6 @@ impl Dag {
         self.slots[next].links[0] = node.0;
         self.is_as_built &= next == ENTRY;
         node
-    }
-
-    #[inline(never)]
-    fn pure(&mut self, hash: u32, op: Op, ty: Type, operands: impl AsRef<[NodeId]>, detail: Detail) -> NodeId {
-        self.find(hash, op, ty, operands.as_ref(), detail).unwrap_or_else(|| {
-            let node = self.allocate(op, ty, operands.as_ref(), detail, [hash, END]);
-            self.enter(node);
-            node
-        })
     }
 
     /// Records facts about a value that comes from outside the DAG: a register, a result or memory.
@@ -313,61 +264,11 @@ impl Dag {
         }
     }
 
-    /// Whether a pure node has had an operand replaced since it was made or refreshed.
-    pub(crate) fn is_stale(&self, node: NodeId) -> bool {
-        !self.slots[node].is_hashed && !self[node].op.is_chained()
-    }
-
-    /// Brings a stale node up to date with its operands. Returns an older node that has become alike, if there is one.
-    pub(crate) fn refresh(&mut self, node: NodeId) -> Option<NodeId> {
-        let Node { op, ty, detail, .. } = self[node];
-        self.recompute_known(node);
-        let operands = self.operand_list(node);
-        let hash = hash_of(op, ty, &operands, detail);
-        let twin = self.find(hash, op, ty, &operands, detail);
-        if twin.is_none() {
-            self.slots[node].links[0] = hash;
-            self.enter(node);
-        }
-        twin
-    }
-
     pub(crate) fn recompute_known(&mut self, node: NodeId) {
         if self.is_live(node) && (self[node].op.is_arithmetic() || self[node].op == Op::BuildPair) {
             let Node { op, ty, detail, .. } = self[node];
             self.slots[node].node.known = Known::of_node(self, op, ty, &self.operand_list(node), detail);
         }
-    }
-
-    /// Asks the combiner to look at `node` again.
-    pub(crate) fn touch(&mut self, node: NodeId) {
-        if !self[node].op.is_leaf() && !std::mem::replace(&mut self.slots[node].is_touched, true) {
-            self.touched.push(node);
-        }
-    }
-
-    pub(crate) fn touch_users(&mut self, node: NodeId) {
-        let mut position = self.slots[node].first_use;
-        while let Some(&Use { user, next, .. }) = self.uses.get(position as usize) {
-            self.touch(user);
-            position = next;
-        }
-    }
-
-    pub(crate) fn has_touched(&self) -> bool {
-        !self.touched.is_empty()
-    }
-
-    /// Moves the touched nodes onto `stack`, so that the oldest is on top. Each counts as touched until settled.
-    #[inline]
-    pub(crate) fn take_touched(&mut self, stack: &mut Vec<NodeId>) {
-        while let Some(node) = self.touched.pop() {
-            stack.push(node);
-        }
-    }
-
-    pub(crate) fn settle(&mut self, node: NodeId) {
-        self.slots[node].is_touched = false;
     }
 
     #[inline(always)]
@@ -451,69 +352,6 @@ impl Dag {
             }
         }
     }
-
-    fn bucket(&self, hash: u32) -> usize {
-        hash as usize & (self.buckets.len() - 1)
-    }
-
-    #[inline(always)]
-    fn find(&self, hash: u32, op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> Option<NodeId> {
-        let mut candidate = self.buckets[self.bucket(hash)];
-        while let Some(Slot { node, links, .. }) = self.slots.get(candidate as usize) {
-            if links[0] == hash
-                && (node.op, node.ty, node.detail) == (op, ty, detail)
-                && self.operands(NodeId(candidate)).eq(operands.iter().copied())
-            {
-                return Some(NodeId(candidate));
-            }
-            candidate = links[1];
-        }
-        None
-    }
-
-    /// Puts a node whose hash is up to date in the table.
-    #[inline(always)]
-    fn enter(&mut self, node: NodeId) {
-        if self.slots.len() > self.buckets.len() {
-            self.grow_table();
-        }
-        self.add_to_bucket(node);
-    }
-
-    #[cold]
-    fn grow_table(&mut self) {
-        self.buckets.clear();
-        self.buckets.resize(4 * self.slots.len().next_power_of_two(), END);
-        for node in self.slots.ids() {
-            if self.slots[node].is_hashed {
-                self.add_to_bucket(node);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn add_to_bucket(&mut self, node: NodeId) {
-        let bucket = self.bucket(self.slots[node].links[0]);
-        let slot = &mut self.slots[node];
-        (slot.is_hashed, slot.links[1]) = (true, std::mem::replace(&mut self.buckets[bucket], node.0));
-    }
-
-    fn withdraw(&mut self, node: NodeId) {
-        if !std::mem::take(&mut self.slots[node].is_hashed) {
-            return;
-        }
-        let [hash, next] = self.slots[node].links;
-        let bucket = self.bucket(hash);
-        let mut before = NodeId(self.buckets[bucket]);
-        if before == node {
-            self.buckets[bucket] = next;
-            return;
-        }
-        while self.slots[before].links[1] != node.0 {
-            before = NodeId(self.slots[before].links[1]);
-        }
-        self.slots[before].links[1] = next;
-    }
 }
 
 const OTHER_WIDTH: u8 = 4;
@@ -526,13 +364,4 @@ fn width_class(ty: Type) -> u8 {
         Type::Int(_) => OTHER_WIDTH,
         Type::Chain | Type::Float(_) => 0,
     }
-}
-
-#[inline(always)]
-fn hash_of(op: Op, ty: Type, operands: &[NodeId], detail: Detail) -> u32 {
-    let mut hasher = rustc_hash::FxHasher::default();
-    hasher.write_u32(ty.bits() << 8 | op as u32);
-    operands.iter().for_each(|operand| hasher.write_u32(operand.0));
-    detail.hash(&mut hasher);
-    hasher.finish() as u32
 }
