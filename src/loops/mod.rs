@@ -84,7 +84,10 @@ impl Rewriter<'_> {
 
     /// Computes something as each turn ends.
     fn after_turn(&mut self, current: &Loop, ty: Type, inst: Inst) -> Operand {
-        Operand::Local(self.edit.insert(self.body[current.latch].terminator, ty, inst))
+        let latch = self.body[current.latch];
+        // A new test then has the old one's place in the source.
+        let test = latch.values().rev().nth(1).filter(|&last| matches!(self.body[last].inst, Inst::ICmp { .. }));
+        Operand::Local(self.edit.insert(test.unwrap_or(latch.terminator), ty, inst))
     }
 
     /// Lets a counter's step wrap around, as it may in the last turn if nothing needed its result there.
