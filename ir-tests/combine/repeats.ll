@@ -187,9 +187,23 @@ define void @swapped_store(ptr %p, ptr %q, i32 %x) {
   ret void
 }
 
+@flag = global i1 false
+
+define i32 @global_boolean() {
+; CHECK-LABEL: global_boolean:
+; CHECK-NEXT:    lui a0, %hi(flag)
+; CHECK-NEXT:    lbu a0, %lo(flag)(a0)
+; CHECK-NEXT:    ret
+  %a = load i1, ptr @flag
+  %r = zext i1 %a to i32
+  ret i32 %r
+}
+
+; Nothing may have written this one, and then its other bits are not clear.
 define i32 @boolean(ptr %p) {
-; CHECK-LABEL: boolean:
+; CHECK-LABEL: {{^}}boolean:
 ; CHECK-NEXT:    lbu a0, 0(a0)
+; CHECK-NEXT:    andi a0, a0, 1
 ; CHECK-NEXT:    ret
   %a = load i1, ptr %p
   %r = zext i1 %a to i32

@@ -52,8 +52,9 @@ pub(super) fn test_divisibility(dag: &mut Dag, context: &Context, node: NodeId) 
     let remainder = dag.operand(node, 0);
     let (dividend, divisor) = tested_remainder(dag, context, remainder)?;
     let (ty, twos) = (dag[dividend].ty, divisor.trailing_zeros());
+    let each_side = (ty.mask() >> 1) / divisor;
     let (negative_multiples, last) = match dag[remainder].op {
-        Op::SRem => Some((ty.mask() >> 1) / divisor).map(|each_side| (each_side, 2 * each_side))?,
+        Op::SRem => (each_side, 2 * each_side),
         _ => (0, ty.mask() / divisor),
     };
     let product = dag.with_constant(Op::Mul, dividend, odd_inverse(divisor >> twos) as i64);
@@ -188,7 +189,7 @@ impl Plan<'_> {
         [self.work, word].into_iter().find(holds).filter(|_| self.work.bits() <= word.bits())
     }
 
-    /// A high product that is made of several multiplications gains too little on a call to pay for its length.
+    /// Without an instruction for the high product, this gains too little on a call to pay for its length.
     fn is_worthwhile(&self) -> bool {
         let Context { legality, goal, .. } = *self.context;
         let has = |op| legality.supports(op, legality.word);

@@ -4,10 +4,19 @@ use super::access::Access;
 use crate::dag::{Dag, NodeId, Op};
 use crate::hooks::Context;
 
-/// The nearest of the accesses before `access` that `is_wanted`, unless a store in between may touch the same bytes.
+/// The nearest of the accesses before `access` that `is_wanted`, unless one in between `is_obstacle`.
+fn nearest(
+    dag: &Dag,
+    access: Access,
+    is_wanted: impl Fn(Access) -> bool,
+    is_obstacle: impl Fn(Access) -> bool,
+) -> Option<Access> {
+    access.earlier(dag).find(|&other| is_wanted(other) || is_obstacle(other)).filter(|&other| is_wanted(other))
+}
+
+/// The same, where the obstacles are the stores that may touch the same bytes.
 fn while_unchanged(dag: &Dag, access: Access, is_wanted: impl Fn(Access) -> bool) -> Option<Access> {
-    let may_change = |other: Access| other.is_store(dag) && !other.is_apart_from(access, dag);
-    access.earlier(dag).find(|&other| is_wanted(other) || may_change(other)).filter(|&other| is_wanted(other))
+    nearest(dag, access, is_wanted, |other| other.is_store(dag) && !other.is_apart_from(access, dag))
 }
 
 /// Takes a load's value from an earlier load or store of the same bytes.
@@ -48,8 +57,7 @@ pub(super) fn drop_overwritten_store(dag: &mut Dag, _: &Context, node: NodeId) -
     let store = Access::of(dag, node)?;
     let is_overwritten = |other: Access| other.is_store(dag) && store.covers(other);
     let may_read = |other: Access| dag[other.node].op == Op::Load && !other.is_apart_from(store, dag);
-    let dead =
-        store.earlier(dag).find(|&other| is_overwritten(other) || may_read(other)).filter(|&it| is_overwritten(it))?;
+    let dead = nearest(dag, store, is_overwritten, may_read)?;
     let [value, address] = dag.inputs(node);
     let again = dag.store(value, address, store.memory);
     dag.remove(dead.node);

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::data::{classify, is_for_compiler};
 use super::sections::Sections;
-use crate::ir::{GlobalId, GlobalKind, Linkage, Module};
+use crate::ir::{GlobalId, GlobalKind, Module};
 
 /// Small data has sections of its own, which one instruction reaches already. Constants are seldom used side by side.
 const SECTIONS: [&str; 2] = [".bss", ".data"];
@@ -55,8 +55,7 @@ impl Clusters {
         let candidate = |id: GlobalId| {
             let global = &module.globals[id];
             let GlobalKind::Variable(variable) = &global.kind else { return None };
-            let is_final = matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private)
-                && (global.dso_local || !is_position_independent);
+            let is_final = global.linkage.is_strong() && (global.dso_local || !is_position_independent);
             let is_free = global.section.is_none() && !sections.stands_alone(id) && !apart.contains(&id);
             let value = variable
                 .initializer

@@ -156,6 +156,13 @@ pub(crate) enum Linkage {
     Private,
 }
 
+impl Linkage {
+    /// Whether the linker keeps this definition, and takes no other in its place.
+    pub(crate) fn is_strong(self) -> bool {
+        matches!(self, Self::External | Self::Internal | Self::Private)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Visibility {
     #[default]

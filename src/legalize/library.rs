@@ -15,15 +15,23 @@ pub(super) fn call(dag: &mut Dag, context: &Context, frame: &mut Frame, op: Op, 
     LibraryCall { name, arguments: &operands, result, is_pure: true }.make(dag, context, frame)
 }
 
-/// If the block wants both the quotient and the remainder of `node`'s operands, and one call gives them: `node`'s result,
-/// the other node and its result. `operands` are as the routine takes them.
+/// The two results of one call.
+pub(super) struct SharedDivision {
+    pub(super) own: NodeId,
+    /// The node that wants the other result.
+    pub(super) partner: NodeId,
+    pub(super) for_partner: NodeId,
+}
+
+/// Makes one call, if the block wants both the quotient and the remainder of `node`'s operands and a routine gives both.
+/// `operands` are as the routine takes them.
 pub(super) fn divide_once(
     dag: &mut Dag,
     context: &Context,
     frame: &mut Frame,
     node: NodeId,
     operands: [NodeId; 2],
-) -> Option<[NodeId; 3]> {
+) -> Option<SharedDivision> {
     let (op, result, [dividend, divisor]) = (dag[node].op, dag[operands[0]].ty, dag.inputs(node));
     let [division, remainder] = match op {
         Op::UDiv | Op::URem => [Op::UDiv, Op::URem],
@@ -31,10 +39,12 @@ pub(super) fn divide_once(
         _ => return None,
     };
     let other = dag.existing(if op == division { remainder } else { division }, dividend, divisor);
-    let other = other.filter(|_| context.target.library().gives_quotient_with_remainder())?;
+    let partner = other.filter(|_| context.target.library().gives_quotient_with_remainder())?;
     let call = LibraryCall { name: &routine_for(remainder, result), arguments: &operands, result, is_pure: true };
     let (rest, quotient) = call.make_with_quotient(dag, context, frame, true);
-    Some(if op == division { [quotient?, other, rest] } else { [rest, other, quotient?] })
+    let quotient = quotient.expect("the library gives both");
+    let (own, for_partner) = if op == division { (quotient, rest) } else { (rest, quotient) };
+    Some(SharedDivision { own, partner, for_partner })
 }
 
 fn routine_for(op: Op, ty: Type) -> String {

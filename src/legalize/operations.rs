@@ -53,9 +53,9 @@ fn legalize(dag: &mut Dag, context: &Context, frame: &mut Frame, node: NodeId) -
     };
     let arguments = dag.inputs::<2>(node).map(|operand| dag.resize(extension, legality.word, operand));
     let result = match library::divide_once(dag, context, frame, node, arguments) {
-        Some([own, other, others]) => {
-            let others = dag.resize(Extension::Any, ty, others);
-            dag.replace(other, others);
+        Some(library::SharedDivision { own, partner, for_partner }) => {
+            let resized = dag.resize(Extension::Any, ty, for_partner);
+            dag.replace(partner, resized);
             own
         }
         None => library::call(dag, context, frame, op, arguments),

@@ -90,13 +90,8 @@ impl Splitter<'_> {
         let (upper, lower) = ([low[1], high[0], high[1]], [low[0], low[1], high[0]]);
         let (far, near) = if is_left { (lower, upper) } else { (upper, lower) };
         let words = [0, 1, 2].map(|at| match self.dag[is_far].known.value() {
-            Some(bit) => {
-                if bit == 0 {
-                    near[at]
-                } else {
-                    far[at]
-                }
-            }
+            Some(0) => near[at],
+            Some(_) => far[at],
             None => self.dag.select(is_far, far[at], near[at]),
         });
         let op = if is_left { Op::Fshl } else { Op::Fshr };

@@ -145,9 +145,9 @@ impl Splitter<'_> {
         let words =
             |dag: &mut Dag, result| (0..left.len() as u32).map(|index| dag.piece(word, result, index)).collect();
         let result = match library::divide_once(self.dag, self.context, self.frame, node, operands) {
-            Some([own, other, others]) => {
-                self.parts[other] = Some(words(self.dag, others));
-                self.done.push(other);
+            Some(library::SharedDivision { own, partner, for_partner }) => {
+                self.parts[partner] = Some(words(self.dag, for_partner));
+                self.done.push(partner);
                 own
             }
             None => library::call(self.dag, self.context, self.frame, op, operands),

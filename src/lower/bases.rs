@@ -14,8 +14,6 @@ use crate::mir::{Goal, Notes, VReg};
 use crate::support::diagnostic::Result;
 use crate::support::graph::{Dominators, Loops};
 
-/// An address that is derived in more steps than this is taken to come from a symbol.
-const LONGEST_CHAIN: usize = 16;
 /// About as far as the offsets of short loads and stores reach, and how many of those pay for another base.
 const SHORT_REACH: i64 = 128;
 const MANY_FIELDS: usize = 6;
@@ -52,7 +50,10 @@ struct Mention {
 
 impl Bases {
     pub(super) fn new(clusters: &Clusters, body: &Body, context: &Context, notes: &mut Notes) -> Self {
-        let (mut bases, mut mentions) = (Self::default(), mentions(clusters, body).unwrap_or_default());
+        let mut bases = Self::default();
+        let Some(mut mentions) = (!clusters.is_empty()).then(|| mentions(clusters, body)).flatten() else {
+            return bases;
+        };
         if context.goal == Goal::Speed && context.target.scales_operands() {
             bases.leave_out_indexed(&mut mentions, body);
         }
@@ -137,7 +138,7 @@ fn pays(mentions: &[Mention]) -> bool {
 /// `None` if inline assembly may need a symbol itself.
 fn mentions(clusters: &Clusters, body: &Body) -> Option<Vec<Mention>> {
     let (mut mentions, mut calls) = (Vec::new(), 0);
-    for &block in body.graph().order().iter().filter(|_| !clusters.is_empty()) {
+    for &block in body.graph().order() {
         for user in body[block].values() {
             let mut note = |operand, block, user| {
                 if let Operand::Global(id, offset) = operand
@@ -153,7 +154,7 @@ fn mentions(clusters: &Clusters, body: &Body) -> Option<Vec<Mention>> {
                     }
                 }
                 Inst::Call(Call { callee: Callee::Asm(_), arguments, .. })
-                    if body[arguments].iter().any(|argument| may_be_symbol(body, argument.value)) =>
+                    if body[arguments].iter().any(|argument| argument.value.signed().is_none()) =>
                 {
                     return None;
                 }
@@ -166,18 +167,6 @@ fn mentions(clusters: &Clusters, body: &Body) -> Option<Vec<Mention>> {
         }
     }
     Some(mentions)
-}
-
-fn may_be_symbol(body: &Body, operand: Operand) -> bool {
-    let source = |operand: &Operand| match *operand {
-        Operand::Local(value) => match body[value].inst {
-            Inst::Gep { base: source, .. } | Inst::Cast { value: source, .. } => Some(source),
-            _ => None,
-        },
-        _ => None,
-    };
-    let origin = std::iter::successors(Some(operand), source).take(LONGEST_CHAIN).last();
-    origin.is_some_and(|it| matches!(it, Operand::Global(..) | Operand::Constant(_)) || source(&it).is_some())
 }
 
 impl Builder<'_, '_> {

@@ -57,7 +57,7 @@ impl Builder<'_, '_> {
     /// The address of a global, by its own symbol.
     pub(super) fn own_address(&mut self, id: GlobalId) -> Result<NodeId> {
         let global = &self.module.globals[id];
-        let is_final = matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
+        let is_final = global.linkage.is_strong();
         let align = match &global.kind {
             GlobalKind::Variable(variable) if variable.ty == ir::Type::Void => global.align.unwrap_or(1),
             // Only this definition is sure to be the one that is linked.

@@ -3,12 +3,21 @@
 use super::plan::connective;
 use super::{Builder, Nodes, Routine, one};
 use crate::dag::{Cond, Extension, Known, NodeId, Op};
-use crate::ir::{self, BinaryOp, CastOp, Flags, GepIndex, Inst, IntPredicate, Operand, ValueId};
+use crate::ir::{self, BinaryOp, CastOp, Flags, GepIndex, GlobalKind, Inst, IntPredicate, Operand, ValueId};
 use crate::support::bits::odd_inverse;
 use crate::support::diagnostic::{Result, Span};
 
 impl Builder<'_, '_> {
     /// Lowers any instruction but a phi or a terminator, and defines its value.
+    /// Whether `address` is that of a global `i1`. Its other bits start clear and a store clears them, whereas memory
+    /// that nothing has written may hold any byte.
+    fn is_global_flag(&self, address: Operand) -> bool {
+        let Operand::Global(id, 0) = address else { return false };
+        let global = &self.module.globals[id];
+        matches!(&global.kind, GlobalKind::Variable(variable) if variable.ty == ir::Type::BOOL)
+            && global.section.is_none()
+    }
+
     pub(super) fn instruction(&mut self, value: ValueId) -> Result<()> {
         let ir::Value { inst, ty, .. } = &self.body[value];
         let nodes = match *inst {
@@ -19,8 +28,7 @@ impl Builder<'_, '_> {
             }
             Inst::Load { address, access, range } => {
                 let nodes = self.load(*ty, address, access, range)?;
-                // Only a store of an `i1` can have written it, and that clears the other bits.
-                if *ty == ir::Type::BOOL && self.dag[nodes[0]].op == Op::Truncate {
+                if *ty == ir::Type::BOOL && self.is_global_flag(address) && self.dag[nodes[0]].op == Op::Truncate {
                     self.dag.assume(self.dag.operand(nodes[0], 0), Known::at_most(8, 1));
                 }
                 nodes

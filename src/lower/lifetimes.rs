@@ -28,6 +28,7 @@ pub(super) struct Sharing {
 }
 
 /// Variables that take turns in one slot.
+#[derive(Default)]
 pub(super) struct Group {
     pub(super) size: u64,
     pub(super) align: u64,
@@ -41,6 +42,7 @@ pub(super) struct Group {
 }
 
 /// An `alloca` of a fixed size in the entry block.
+#[derive(Default)]
 struct Variable {
     alloca: ValueId,
     size: u64,
@@ -91,8 +93,7 @@ impl Sharing {
             stretches.iter().all(is_free) && group.exposure == exposure
         };
         let index = self.groups.iter().rposition(suits).unwrap_or_else(|| {
-            let (members, occupied) = Default::default();
-            self.groups.push(Group { size: variable.size, align: 1, slot: None, exposure, members, occupied });
+            self.groups.push(Group { size: variable.size, exposure, ..Group::default() });
             self.groups.len() - 1
         });
         let group = &mut self.groups[index];
@@ -128,9 +129,8 @@ fn covers(stretches: &[Stretch], position: u32) -> bool {
 fn survey(module: &Module, body: &Body) -> Option<(Vec<Variable>, usize)> {
     let variable = |alloca: ValueId| {
         let Inst::Alloca { ty, count, align, .. } = body[alloca].inst else { return None };
-        let (size, (starts, ends, accesses)) =
-            (module.types.size(ty).saturating_mul(count.unsigned()?), Default::default());
-        Some(Variable { alloca, size, align, starts, ends, accesses, is_used: false })
+        let size = module.types.size(ty).saturating_mul(count.unsigned()?);
+        Some(Variable { alloca, size, align, ..Variable::default() })
     };
     let mut variables: Vec<_> = body[BlockId(0)].values().filter_map(variable).collect();
     if variables.len() < 2 {

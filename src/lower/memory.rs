@@ -43,7 +43,9 @@ impl Builder<'_, '_> {
         let slot = shared.unwrap_or(SlotId(self.function.frame.slots.len() as u32));
         if shared.is_none() {
             self.temporary(size, align)?;
-            self.sharing.group_of(value).into_iter().for_each(|group| group.slot = Some(slot));
+            if let Some(group) = self.sharing.group_of(value) {
+                group.slot = Some(slot);
+            }
             let exposure = self.protector.as_ref().and_then(|protector| protector.exposed.get(&value));
             self.function.frame.hardening.exposed.extend(exposure.map(|&exposure| (slot, exposure)));
         }

@@ -247,12 +247,10 @@ impl Planner<'_> {
     /// The operand of a bitwise operation that is a complement or a single bit, if one instruction does both.
     fn absorbed_operand(&self, op: BinaryOp, operands: [Operand; 2]) -> Option<Operand> {
         let (target, is_and) = (self.context.target, op == BinaryOp::And);
-        let op = if is_and {
-            Op::And
-        } else if op == BinaryOp::Or {
-            Op::Or
-        } else {
-            Op::Xor
+        let op = match op {
+            BinaryOp::And => Op::And,
+            BinaryOp::Or => Op::Or,
+            _ => Op::Xor,
         };
         let is_bit = |operand| {
             self.operands_of(BinaryOp::Shl, operand).is_some_and(|[one, _]| one.unsigned() == Some(1))

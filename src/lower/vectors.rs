@@ -7,6 +7,9 @@ use crate::dag::{Cond, Dag, Extension, Memory, NodeId, Op, Type};
 use crate::ir::{self, Access, Inst, Operand};
 use crate::support::diagnostic::Result;
 
+/// Each store of a vector loads it again, and the combiner merges those loads only if they are this close.
+const MOST_PIECES: u32 = 8;
+
 impl Builder<'_, '_> {
     pub(super) fn rearrange(&mut self, inst: &Inst, ty: ir::Type) -> Result<Nodes> {
         Ok(match *inst {
@@ -65,7 +68,8 @@ impl Builder<'_, '_> {
         let piece = quad.into_iter().chain([self.word, Type::I32, Type::Int(16)]).find(fits);
         let is_plain = [load, store].iter().all(|access| !access.volatile && access.ordering.is_none());
         let is_loaded_here = self.dag[first].op == Op::Load && self.dag[first].memory().bits() == lane.bits();
-        let Some(piece) = piece.filter(|piece| piece.bits() > lane.bits() && is_plain && is_loaded_here) else {
+        let gains = |piece: &Type| piece.bits() > lane.bits() && bytes <= MOST_PIECES * piece.bytes();
+        let Some(piece) = piece.filter(|piece| gains(piece) && is_plain && is_loaded_here) else {
             return Ok(false);
         };
 

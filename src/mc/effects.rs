@@ -20,8 +20,8 @@ bitflags::bitflags! {
         const RETURN = 1 << 8;
         /// Its first two register inputs may be swapped.
         const COMMUTES = 1 << 9;
-        /// It is a call that touches none of the program's memory.
-        const LEAVES_MEMORY = 1 << 13;
+        /// It is a call that touches none of the program's memory, but for an `errno` that the IR does not read.
+        const SPARES_MEMORY = 1 << 13;
         /// The outliner leaves it in its function.
         const STAYS = 1 << 15;
         /// It is part of a prologue.

@@ -58,7 +58,7 @@ pub(super) fn postpone_loads(function: &mut Function) {
                 }
             }
             let inst = &insts[at];
-            if inst.effects.contains(Effects::LEAVES_MEMORY) {
+            if inst.effects.contains(Effects::SPARES_MEMORY) {
                 // One base is cheaper to keep than two values.
                 let is_shared = |base| waiting.iter().filter(|load| load.base == Some(base)).count() > 1;
                 let bases = waiting.iter().filter_map(|load| load.base);

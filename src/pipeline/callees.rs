@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::subtargets::Subtarget;
 use crate::hooks::{Ending, Target};
-use crate::ir::{FunctionFlags, Global, GlobalId, Linkage, Module};
+use crate::ir::{FunctionFlags, Global, GlobalId, Module};
 use crate::mc::{Effects, RegSet, SymbolId};
 use crate::mir::{Function, Goal, Operand, Reg};
 use crate::support::index::IndexVec;
@@ -38,9 +38,7 @@ pub(super) fn leads(module: &Module, is_optimized: impl Fn(FunctionFlags) -> boo
 
 /// Whether no linker or loader puts another definition in the place of this one. The optimizer counts on the same.
 fn is_final(global: &Global) -> bool {
-    matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private)
-        && global.dso_local
-        && global.comdat.is_none()
+    global.linkage.is_strong() && global.dso_local && global.comdat.is_none()
 }
 
 /// The caller-saved registers that each function leaves alone.

@@ -50,7 +50,7 @@ pub(super) fn select(emitter: &mut Emitter, site: &CallSite) {
         inst.operands.push(Operand::Handler(handler));
         inst.effects |= Effects::BRANCH;
     }
-    inst.effects.set(Effects::LEAVES_MEMORY, op == Op::PureCall);
+    inst.effects.set(Effects::SPARES_MEMORY, op == Op::PureCall);
     emitter.emit(inst);
     for (index, &register) in results() {
         if let Some(result) = emitter.numbered_result(node, index) {

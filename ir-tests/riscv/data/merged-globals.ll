@@ -88,6 +88,19 @@ define void @assembly() nounwind {
   ret void
 }
 
+; CHECK-LABEL: assembly_with_sum:
+; CHECK:       .word word+4{{$}}
+define void @assembly_with_sum() nounwind {
+  store volatile i8 0, ptr @byte
+  store volatile i32 0, ptr @word
+  br label %later
+later:
+  %address = ptrtoint ptr @word to i32
+  %sum = add i32 %address, 4
+  call void asm sideeffect ".word $0", "i"(i32 %sum)
+  ret void
+}
+
 ; Each keeps its symbol, its size and its binding.
 ; DATA:      .p2align 2
 ; DATA-NEXT: byte:

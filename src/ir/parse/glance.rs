@@ -1,9 +1,12 @@
 //! What the text of a body suggests before it is parsed.
 
-use memchr::memchr;
+use memchr::memchr2;
 
-use super::scan::{line_end, skip_while};
+use super::scan::skip_while;
 use crate::ir::{GlobalId, Module};
+
+/// A callee is looked for among this many bytes after `call`.
+const LONGEST_PREFIX: usize = 1024;
 
 impl<'s> Module<'s> {
     /// The callee on each line of `function` that looks like a call, or `None` where that is no plainly named global.
@@ -12,7 +15,8 @@ impl<'s> Module<'s> {
         let body = self.source(self.body_span(function));
         let bytes = body.as_bytes();
         memchr::memmem::find_iter(bytes, " call ").filter_map(move |at| {
-            let Some(sigil) = memchr(b'@', &bytes[at..line_end(bytes, at)]) else { return Some(None) };
+            let stop = memchr2(b'@', b'\n', &bytes[at..bytes.len().min(at + LONGEST_PREFIX)]);
+            let Some(sigil) = stop.filter(|&stop| bytes[at + stop] == b'@') else { return Some(None) };
             let start = at + sigil + 1;
             let end = skip_while(bytes, start, |byte| byte.is_ascii_alphanumeric() || b"$._-".contains(byte));
             let name = &body[start..end];

@@ -76,7 +76,7 @@ impl Dependences {
             _ => Reach::PointersAndSlots,
         };
         Self {
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(WINDOW),
             first: 1,
             pasts: vec![Past::default(); 1 + RegSet::CAPACITY + values],
             constants,

@@ -14,7 +14,7 @@ use self::dependences::{Dependences, Node, WINDOW};
 use self::pressure::Pressure;
 use crate::hooks::{Target, Timing};
 use crate::mc::{Effects, RegSet};
-use crate::mir::{Function, Goal, Inst, Reg, Role, SlotKind, generic};
+use crate::mir::{Block, Frame, Function, Goal, Inst, Reg, Role, SlotKind, generic};
 
 /// A block that seems to run less often than this in a call is left alone, unless it is in a loop.
 const COLD: f32 = 1.0 / 1024.0;
@@ -25,12 +25,22 @@ pub(super) fn hide_latencies(function: &mut Function, target: &dyn Target, width
     // A physical register lives only beside the call that it serves, so what names one stays there.
     let fixed = RegSet::ALL - target.constant_registers();
     let pressure = Some(Pressure::new(function, target));
-    Scheduler::new("hide_latency", function, target, width, pressure).run(function, fixed, fixed);
+    Scheduler::new("hide_latency", function, target, width, pressure).run(function, fixed, fixed, |_, _| true);
 }
 
 pub(super) fn fill_stalls(function: &mut Function, target: &dyn Target, width: u8) {
+    // Where there has been a first run, only spills and reloads are new.
+    let is_second = function.goal == Goal::Speed;
+    if is_second && function.frame.slots.iter().all(|slot| slot.kind != SlotKind::Spill) {
+        return;
+    }
+    let is_wanted = |block: &Block, frame: &Frame| {
+        !is_second
+            || block.insts.iter().filter_map(Inst::slot).any(|(_, slot)| frame.slots[slot].kind == SlotKind::Spill)
+    };
     let reserved = target.reserved(&function.frame) - target.constant_registers();
-    Scheduler::new("fill_stall", function, target, width, None).run(function, target.scratch_registers(), reserved);
+    let scheduler = Scheduler::new("fill_stall", function, target, width, None);
+    scheduler.run(function, target.scratch_registers(), reserved, is_wanted);
 }
 
 struct Scheduler<'a> {
@@ -52,24 +62,25 @@ impl<'a> Scheduler<'a> {
         pressure: Option<Pressure>,
     ) -> Self {
         let graph = Dependences::new(function, target.constant_registers(), pressure.is_some());
-        Self { name, target, width, graph, pressure, order: Vec::new() }
+        Self { name, target, width, graph, pressure, order: Vec::with_capacity(WINDOW) }
     }
 
     /// An instruction is a fence too if it reads one of `fixed_inputs`, or writes one of `fixed_results`.
-    fn run(mut self, function: &mut Function, fixed_inputs: RegSet, fixed_results: RegSet) {
+    fn run(
+        mut self,
+        function: &mut Function,
+        fixed_inputs: RegSet,
+        fixed_results: RegSet,
+        is_wanted: impl Fn(&Block, &Frame) -> bool,
+    ) {
         let fixed = |role: Role| if role.is_def() { fixed_results } else { fixed_inputs };
         let names_fixed =
             |inst: &Inst| inst.regs().any(|(reg, role)| matches!(reg, Reg::Physical(reg) if fixed(role).contains(reg)));
-        let (mut timings, mut moved) = (Vec::new(), Vec::new());
+        let (mut timings, mut moved) = (Vec::with_capacity(WINDOW), Vec::new());
         for &id in &function.layout {
             let block = &mut function.blocks[id];
-            if block.insts.len() < 3 || block.flow.loop_depth == 0 && block.flow.frequency < COLD {
-                continue;
-            }
-            // The first run has done the rest.
-            let is_spill =
-                |inst: &Inst| inst.slot().is_some_and(|(_, slot)| function.frame.slots[slot].kind == SlotKind::Spill);
-            if self.pressure.is_none() && function.goal == Goal::Speed && !block.insts.iter().any(is_spill) {
+            let is_cold = block.flow.loop_depth == 0 && block.flow.frequency < COLD;
+            if block.insts.len() < 3 || is_cold || !is_wanted(block, &function.frame) {
                 continue;
             }
             for at in 0..block.insts.len() {
