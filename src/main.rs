@@ -1,8 +1,5 @@
 //! The `seldag` command.
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     seldag::command_line()
 }

@@ -22,6 +22,7 @@ pub(super) struct Access {
 }
 
 impl Access {
+    #[inline]
     pub(super) fn of(dag: &Dag, node: NodeId) -> Option<Self> {
         let (Op::Load | Op::Store, Detail::Memory(memory)) = (dag[node].op, dag[node].detail) else { return None };
         let (base, offset) = dag.base_and_offset(dag.operand(node, dag.operand_count(node) - 1));

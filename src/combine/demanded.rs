@@ -94,11 +94,7 @@ impl Sweep {
         let order = self.order.topological(dag);
         self.demanded.reset(0, dag.len());
         for &node in order.iter().rev() {
-            for (position, operand) in dag.operands(node).enumerate() {
-                if !dag[operand].op.is_leaf() {
-                    self.demanded[operand] |= demanded::of_operand(dag, node, position, self.demanded[node]);
-                }
-            }
+            demanded::of_operands(dag, node, self.demanded[node], |operand, bits| self.demanded[operand] |= bits);
         }
 
         let mut has_changed = false;

@@ -7,27 +7,30 @@ use super::evaluate::Operation;
 use super::{Dag, NodeId, Op};
 use crate::support::bits::low_mask;
 
-/// The bits of operand `position` of `node` that its `demanded` bits depend on.
+/// Shows `visit` each operand of `node` that is no leaf, with those of its bits that the `demanded` ones depend on.
 #[inline]
-pub(crate) fn of_operand(dag: &Dag, node: NodeId, position: usize, demanded: u64) -> u64 {
+pub(crate) fn of_operands(dag: &Dag, node: NodeId, demanded: u64, mut visit: impl FnMut(NodeId, u64)) {
     let (op, ty) = (dag[node].op, dag[node].ty);
-    let all = dag[dag.operand(node, position)].ty.mask();
-    match op {
-        Op::Store if position == 0 => all & low_mask(dag[node].memory().bits()),
-        _ if ty.bits() > 64 => all,
-        Op::BuildPair => {
-            let below: u32 = dag.operands(node).take(position).map(|piece| dag[piece].ty.bits()).sum();
-            all & demanded >> below.min(63)
-        }
-        _ if op.is_arithmetic() => {
-            let last = dag.unsigned_value(dag.operand(node, dag.operand_count(node) - 1));
-            all & through(Operation::of(dag, node), position, last, demanded)
-        }
-        _ => all,
+    for (position, operand) in dag.operands(node).enumerate().filter(|&(_, operand)| !dag[operand].op.is_leaf()) {
+        let wanted = match op {
+            Op::Store if position == 0 => low_mask(dag[node].memory().bits()),
+            _ if ty.bits() > 64 => u64::MAX,
+            Op::BuildPair => {
+                let below: u32 = dag.operands(node).take(position).map(|piece| dag[piece].ty.bits()).sum();
+                demanded >> below.min(63)
+            }
+            _ if op.is_arithmetic() => {
+                let last = dag.operands(node).next_back().and_then(|last| dag.unsigned_value(last));
+                through(Operation::of(dag, node), position, last, demanded)
+            }
+            _ => u64::MAX,
+        };
+        visit(operand, wanted & dag[operand].ty.mask());
     }
 }
 
-/// The same for a bare operation, whose last operand is `constant` if that is given.
+/// Those bits for one operand of a bare operation, whose last operand is `constant` if that is given.
+#[inline]
 pub(crate) fn through(operation: Operation, position: usize, constant: Option<u64>, demanded: u64) -> u64 {
     let Operation { op, width, input_width, attribute } = operation;
     let up_to_highest = low_mask(64 - demanded.leading_zeros());

@@ -10,7 +10,7 @@ use std::ops::{Index, IndexMut};
 
 use super::{Argument, Case, GepIndex, Incoming, Inst, LabelId, Module, Operand, Type};
 use crate::support::diagnostic::Span;
-use crate::support::graph::Graph;
+use crate::support::graph::{Dominators, Graph};
 use crate::support::index::{IndexVec, index_type};
 
 index_type! {
@@ -42,8 +42,8 @@ pub(crate) struct Body {
     pub(super) has_exceptions: bool,
     /// Each with the place where the call gives it.
     pub(crate) names: IndexVec<NameId, (String, Span)>,
-    /// The verifier leaves it.
-    pub(super) graph: Option<Graph<BlockId>>,
+    /// The verifier leaves them.
+    pub(super) flow: Option<(Graph<BlockId>, Dominators<BlockId>)>,
     /// Some call or trap is `nomerge`.
     pub(crate) keeps_calls_apart: bool,
 }
@@ -217,7 +217,11 @@ pub(super) use visit_operands;
 
 impl Body {
     pub(crate) fn graph(&self) -> &Graph<BlockId> {
-        self.graph.as_ref().expect("the body has been verified")
+        &self.flow.as_ref().expect("the body has been verified").0
+    }
+
+    pub(crate) fn dominators(&self) -> &Dominators<BlockId> {
+        &self.flow.as_ref().expect("the body has been verified").1
     }
 
     /// How many entries its phis have in all.

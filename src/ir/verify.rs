@@ -25,7 +25,9 @@ pub(super) fn verify(module: &Module<'_>, body: &mut Body) -> Result<()> {
             check_phi(module, body, id, &body[list], predecessors.get(block.index()))?;
         }
     }
-    body.graph = Some(Graph::new(body.blocks.len(), ENTRY, |block| body.successors(block)));
+    let graph = Graph::new(body.blocks.len(), ENTRY, |block| body.successors(block));
+    let dominators = Dominators::new(&graph);
+    body.flow = Some((graph, dominators));
     check_uses(module, body)
 }
 
@@ -72,15 +74,14 @@ fn same(module: &Module<'_>, a: Operand, b: Operand) -> bool {
 }
 
 fn check_uses(module: &Module<'_>, body: &Body) -> Result<()> {
-    let graph = body.graph();
-    let dominators = Dominators::new(graph);
+    let (graph, dominators) = (body.graph(), body.dominators());
     let mut homes = IndexVec::<ValueId, BlockId>::filled(ENTRY, body.values.len());
     for (id, block) in body.blocks.entries() {
         (*homes)[block.first.index()..=block.terminator.index()].fill(id);
     }
     if body.has_exceptions {
         check_landing_pads(body)?;
-        check_invoked_results(body, &dominators)?;
+        check_invoked_results(body)?;
     }
     for (block, extent) in body.blocks.entries() {
         let (is_reachable, mut past_phis) = (graph.is_reachable(block), false);
@@ -148,8 +149,8 @@ fn check_landing_pads(body: &Body) -> Result<()> {
 }
 
 /// The result of an `invoke` is used only past the edge by which it returns.
-fn check_invoked_results(body: &Body, dominators: &Dominators<BlockId>) -> Result<()> {
-    let graph = body.graph();
+fn check_invoked_results(body: &Body) -> Result<()> {
+    let (graph, dominators) = (body.graph(), body.dominators());
     let has_one_entry = |block: BlockId| {
         graph.predecessors(block).iter().filter(|&&from| !dominators.dominates(block, from)).count() == 1
     };

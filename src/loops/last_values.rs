@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Rewriter;
 use super::shape::{Counter, Loop};
-use crate::ir::{BinaryOp, BlockId, Flags, Inst, Operand, Type, ValueId};
-use crate::support::graph::Dominators;
+use crate::ir::{BinaryOp, Flags, Inst, Operand, Type, ValueId};
 
 /// A value that differs by a constant from a counter's next.
 #[derive(Clone, Copy)]
@@ -20,7 +19,7 @@ struct Relative<'a> {
 }
 
 impl Rewriter<'_> {
-    pub(super) fn derive_last_values(&mut self, loops: &[Loop], dominators: &Dominators<BlockId>) {
+    pub(super) fn derive_last_values(&mut self, loops: &[Loop]) {
         let (body, mut relatives) = (self.body, FxHashMap::default());
         for within in loops {
             let values = within.blocks.iter().flat_map(|&(block, _)| body[block].values());
@@ -33,7 +32,7 @@ impl Rewriter<'_> {
             for user in body[block].values() {
                 body.for_each_use(user, |used, from| {
                     let Some(relative) = relatives.get_mut(&used).filter(|it| !it.within.defines(user)) else { return };
-                    if dominators.dominates(body.block_of(relative.next), from.unwrap_or(block)) {
+                    if body.dominators().dominates(body.block_of(relative.next), from.unwrap_or(block)) {
                         let stand_in = relative.stand_in.unwrap_or_else(|| self.step_back(used, *relative));
                         relative.stand_in = Some(stand_in);
                         self.edit.redirect(user, from, used, stand_in);

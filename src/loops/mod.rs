@@ -34,16 +34,18 @@ struct Rewriter<'a> {
     context: &'a Context<'a>,
     notes: &'a mut Notes,
     uses: IndexVec<ValueId, Uses>,
-    edit: Edit<'a>,
+    edit: Edit,
     /// The counters that no longer end their loops, and so are dead.
     retired: FxHashSet<ValueId>,
     /// The bits of an address.
     word: u32,
 }
 
-/// The body with better loops, or `None` if it has none to improve.
-pub(crate) fn improve(module: &Module, body: &Body, context: &Context, notes: &mut Notes) -> Option<Body> {
-    let (loops, dominators) = (context.goal != Goal::CompileTime).then(|| shape::counted_loops(body))??;
+pub(crate) fn improve(module: &Module, body: &mut Body, context: &Context, notes: &mut Notes) {
+    let loops = if context.goal == Goal::CompileTime { Vec::new() } else { shape::counted_loops(body) };
+    if loops.is_empty() {
+        return;
+    }
     let (uses, word) = (count_uses(module, body), context.legality.word.bits());
     let mut rewriter =
         Rewriter { module, body, context, notes, uses, edit: Edit::new(body), retired: FxHashSet::default(), word };
@@ -52,9 +54,9 @@ pub(crate) fn improve(module: &Module, body: &Body, context: &Context, notes: &m
         rewriter.chain_steps(current);
     }
     if context.goal == Goal::Speed && rewriter.notes.allows("derive_last_value") {
-        rewriter.derive_last_values(&loops, &dominators);
+        rewriter.derive_last_values(&loops);
     }
-    rewriter.edit.finish()
+    rewriter.edit.apply(body);
 }
 
 fn count_uses(module: &Module, body: &Body) -> IndexVec<ValueId, Uses> {

@@ -1,7 +1,7 @@
 //! Finds the loops that can be rewritten, and their counters.
 
 use crate::ir::{BinaryOp, BlockId, Body, Flags, Incoming, Inst, Operand, Type, ValueId};
-use crate::support::graph::{Dominators, Groups, LoopId, Loops};
+use crate::support::graph::{Groups, LoopId, Loops};
 use crate::support::index::{Idx, IndexVec};
 
 /// More counters than this are not looked at, which keeps the work linear.
@@ -119,18 +119,17 @@ impl Loop {
     }
 }
 
-/// The loops that have a counter, if there are any.
-pub(super) fn counted_loops(body: &Body) -> Option<(Vec<Loop>, Dominators<BlockId>)> {
-    let graph = body.graph();
+/// The loops that have a counter.
+pub(super) fn counted_loops(body: &Body) -> Vec<Loop> {
+    let (graph, dominators) = (body.graph(), body.dominators());
     let may_head = |&block: &BlockId| {
         let leads_back = |&from: &BlockId| graph.position(from) >= graph.position(block);
         body.phis(block).next().is_some() && graph.predecessors(block).iter().any(leads_back)
     };
     if !graph.order().iter().any(may_head) {
-        return None;
+        return Vec::new();
     }
-    let dominators = Dominators::new(graph);
-    let loops = Loops::new(graph, &dominators);
+    let loops = Loops::new(graph, dominators);
     let mut is_innermost = IndexVec::<LoopId, bool>::filled(true, loops.all.len());
     loops.all.iter().filter_map(|inner| inner.parent).for_each(|outer| is_innermost[outer] = false);
     let members = graph.order().iter().filter_map(|&block| Some((loops.innermost(block)?.index(), block)));
@@ -170,6 +169,5 @@ pub(super) fn counted_loops(body: &Body) -> Option<(Vec<Loop>, Dominators<BlockI
         found.followers = followers.take(MOST_COUNTERS).collect();
         (!found.counters.is_empty()).then_some(found)
     };
-    let counted: Vec<_> = loops.all.ids().filter(|&id| is_innermost[id]).filter_map(describe).collect();
-    (!counted.is_empty()).then_some((counted, dominators))
+    loops.all.ids().filter(|&id| is_innermost[id]).filter_map(describe).collect()
 }

@@ -12,7 +12,7 @@ use crate::hooks::Context;
 use crate::ir::{BlockId, Body, Call, Callee, GlobalId, Inst, Intrinsic, Operand, ValueId};
 use crate::mir::{Goal, Notes, VReg};
 use crate::support::diagnostic::Result;
-use crate::support::graph::{Dominators, Loops};
+use crate::support::graph::Loops;
 
 /// About as far as the offsets of short loads and stores reach, and how many of those pay for another base.
 const SHORT_REACH: i64 = 128;
@@ -25,7 +25,6 @@ pub(super) struct Bases {
     routes: FxHashMap<GlobalId, (usize, i64)>,
     /// The bases to be made before an instruction.
     due: Vec<(ValueId, usize)>,
-    dominators: Option<Dominators<BlockId>>,
 }
 
 struct Base {
@@ -55,7 +54,7 @@ impl Bases {
             return bases;
         };
         if context.goal == Goal::Speed && context.target.scales_operands() {
-            bases.leave_out_indexed(&mut mentions, body);
+            Self::leave_out_indexed(&mut mentions, body);
         }
         mentions.sort_by_key(|mention| (mention.place, mention.block, mention.calls));
         let word = context.legality.word;
@@ -84,12 +83,10 @@ impl Bases {
 
     /// An access takes an index or an offset, but not both. So an array that a loop indexes is better off with a
     /// register of its own.
-    fn leave_out_indexed(&mut self, mentions: &mut Vec<Mention>, body: &Body) {
+    fn leave_out_indexed(mentions: &mut Vec<Mention>, body: &Body) {
         let mut loops = None;
-        let mut is_in_loop = |block| {
-            let dominators = self.dominators.get_or_insert_with(|| Dominators::new(body.graph()));
-            loops.get_or_insert_with(|| Loops::new(body.graph(), dominators)).depth(block) > 0
-        };
+        let mut is_in_loop =
+            |block| loops.get_or_insert_with(|| Loops::new(body.graph(), body.dominators())).depth(block) > 0;
         let indexes = |it: &&Mention| matches!(body[it.user].inst, Inst::Gep { indices, .. } if !indices.is_empty());
         let indexed = mentions.iter().filter(indexes).filter(|mention| is_in_loop(mention.block));
         let arrays: FxHashSet<Place> = indexed.map(|mention| mention.place).collect();
@@ -105,7 +102,7 @@ impl Bases {
         self.routes.extend(members().map(|member| (member.id, (index, (member.offset - base.offset) as i64))));
         clusters.rely_on(mentions[0].place.cluster);
 
-        let dominators = self.dominators.get_or_insert_with(|| Dominators::new(body.graph()));
+        let dominators = body.dominators();
         let home = mentions.iter().fold(mentions[0].block, |home, mention| dominators.common(home, mention.block));
         let users = mentions.iter().filter(|mention| mention.block == home).map(|mention| mention.user);
         self.due.push((users.fold(last_step(body, home), ValueId::min), index));
@@ -187,7 +184,7 @@ impl Builder<'_, '_> {
         let Some(&(index, distance)) = self.bases.routes.get(&id) else { return Ok((self.own_address(id)?, 0)) };
         let Base { variable, home, register } = self.bases.all[index];
         // A constant expression has not been counted as a user.
-        let is_below = self.bases.dominators.as_ref().is_some_and(|it| it.dominates(home, self.source));
+        let is_below = self.body.dominators().dominates(home, self.source);
         let base = match register {
             Some((reg, segment)) if is_below && segment != self.segment => self.read_register(reg, self.word),
             _ => self.own_address(variable)?,

@@ -8,7 +8,6 @@ use crate::support::bits::odd_inverse;
 use crate::support::diagnostic::{Result, Span};
 
 impl Builder<'_, '_> {
-    /// Lowers any instruction but a phi or a terminator, and defines its value.
     /// Whether `address` is that of a global `i1`. Its other bits start clear and a store clears them, whereas memory
     /// that nothing has written may hold any byte.
     fn is_global_flag(&self, address: Operand) -> bool {
@@ -18,6 +17,7 @@ impl Builder<'_, '_> {
             && global.section.is_none()
     }
 
+    /// Lowers any instruction but a phi or a terminator, and defines its value.
     pub(super) fn instruction(&mut self, value: ValueId) -> Result<()> {
         let ir::Value { inst, ty, .. } = &self.body[value];
         let nodes = match *inst {

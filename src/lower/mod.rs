@@ -65,7 +65,6 @@ pub(crate) struct Input<'a> {
     pub(crate) module: &'a Module<'a>,
     pub(crate) id: GlobalId,
     pub(crate) symbol: SymbolId,
-    pub(crate) body: &'a Body,
     pub(crate) is_position_independent: bool,
     pub(crate) clusters: &'a Clusters,
 }
@@ -81,12 +80,13 @@ pub(crate) struct Lowered {
 
 pub(crate) fn lower<'a>(
     input: Input<'a>,
+    body: &'a Body,
     context: &'a Context<'a>,
     notes: mir::Notes,
     dag: &'a mut Dag,
     compile: &'a mut Compile<'a>,
 ) -> Result<Lowered> {
-    let Input { module, id, symbol, body, .. } = input;
+    let Input { module, id, symbol, .. } = input;
     let signature = module.globals[id].function().expect("only functions have bodies");
     let span = module.globals[id].span;
     let mut function = mir::Function { symbol, span, goal: context.goal, notes, ..Default::default() };

@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use super::row::Slice;
 use super::{Features, Operand, Row};
 
-/// Up to 16 bytes of code.
+/// Up to 16 bytes of code. An object keeps one for each branch, so it is not padded to the alignment of `bits`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(Rust, packed(8))]
 pub(crate) struct Encoded {
     /// The first byte is the lowest.
     pub(crate) bits: u128,
@@ -26,7 +27,7 @@ impl Encoded {
     pub(crate) fn write(self, out: &mut Vec<u8>) {
         // A copy of fixed length needs no call.
         let end = out.len() + self.size;
-        out.extend_from_slice(&self.bits.to_le_bytes());
+        out.extend_from_slice(&{ self.bits }.to_le_bytes());
         out.truncate(end);
     }
 

@@ -1,8 +1,10 @@
 //! The kinds of operand that table rows name: which values each takes, and the bits that stand for them.
 
+use std::ops::RangeInclusive;
+
 use super::features::is_same_text;
 use super::{Features, Fixup, Modifier, Operand, Parsed, Parser, PhysReg, Printer, RegSet, RegView};
-use crate::support::bits::{fits_signed, fits_unsigned, low_mask, sign_extend};
+use crate::support::bits::{fits_unsigned, low_mask, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -72,6 +74,9 @@ pub(crate) struct Immediate {
     /// How many of its low bits are always zero, and so are left out of the encoding.
     zeros: u8,
     signed: bool,
+    /// The range that its width allows.
+    least: i64,
+    greatest: i64,
     nonzero: bool,
     /// With these features it is one bit narrower, and the top bit of its field is zero.
     narrowed_by: Option<Features>,
@@ -107,11 +112,13 @@ pub(crate) trait Codec: Sync {
 
 impl Immediate {
     pub(crate) const fn unsigned(bits: u8) -> Self {
-        Self { bits, zeros: 0, signed: false, nonzero: false, narrowed_by: None, hexadecimal: None }
+        let greatest = (low_mask(bits as u32) & i64::MAX as u64) as i64;
+        Self { bits, zeros: 0, signed: false, least: 0, greatest, nonzero: false, narrowed_by: None, hexadecimal: None }
     }
 
     pub(crate) const fn signed(bits: u8) -> Self {
-        Self { signed: true, ..Self::unsigned(bits) }
+        let least = -1 << (bits - 1);
+        Self { signed: true, least, greatest: !least, ..Self::unsigned(bits) }
     }
 
     pub(crate) const fn multiple_of(self, step: u32) -> Self {
@@ -130,15 +137,18 @@ impl Immediate {
         Self { hexadecimal: Some(always_or_never), ..self }
     }
 
-    fn bits_with(self, features: Features) -> u32 {
-        u32::from(self.bits) - u32::from(self.narrowed_by.is_some_and(|narrowing| features.contains(narrowing)))
+    #[inline]
+    fn bounds(self, features: Features) -> RangeInclusive<i64> {
+        match self.narrowed_by {
+            Some(narrowing) if features.contains(narrowing) => self.least >> 1..=self.greatest >> 1,
+            _ => self.least..=self.greatest,
+        }
     }
 
     #[inline]
     pub(crate) fn fits(self, value: i64, features: Features) -> bool {
-        let bits = self.bits_with(features);
-        let in_range = if self.signed { fits_signed(value, bits) } else { fits_unsigned(value, bits) };
-        in_range && value.trailing_zeros() >= self.zeros.into() && !(self.nonzero && value == 0)
+        self.bounds(features).contains(&value)
+            && if value == 0 { !self.nonzero } else { value.trailing_zeros() >= self.zeros.into() }
     }
 
     /// What `number` means here on a machine of 32 bits, where a negative one may be written as its bits.
@@ -147,10 +157,9 @@ impl Immediate {
     }
 
     /// The least and the greatest that it takes, and what they are all multiples of.
-    pub(crate) fn range(self, features: Features) -> (std::ops::RangeInclusive<i64>, i64) {
-        let (bits, step) = (self.bits_with(features), 1 << self.zeros);
-        let lowest = if self.signed { -1 << (bits - 1) } else { i64::from(self.nonzero) * step };
-        (lowest..=low_mask(bits - u32::from(self.signed)) as i64 & -step, step)
+    pub(crate) fn range(self, features: Features) -> (RangeInclusive<i64>, i64) {
+        let ((least, greatest), step) = (self.bounds(features).into_inner(), 1 << self.zeros);
+        (if least == 0 && self.nonzero { step } else { least }..=greatest & -step, step)
     }
 
     fn describe(self, features: Features) -> String {

@@ -188,7 +188,8 @@ pub(crate) struct RegView {
     count: u16,
     /// What the highest field means.
     last: PhysReg,
-    excluded: RegSet,
+    /// One bit for each field that it does not take.
+    excluded: u64,
     /// The bits of its field. With too few for every distance, the field has just the low ones.
     width: u32,
     /// A machine with this feature lacks these registers.
@@ -199,7 +200,7 @@ impl RegView {
     pub(crate) const fn new(names: &'static RegNames, first: PhysReg, count: u16, description: &'static str) -> Self {
         let (contents, last) = (Contents::Word, PhysReg(first.0 + count - 1));
         let (width, lacking) = (count.next_power_of_two().trailing_zeros(), (Features::NONE, RegSet::EMPTY));
-        Self { names, description, contents, first, count, last, excluded: RegSet::EMPTY, width, lacking }
+        Self { names, description, contents, first, count, last, excluded: 0, width, lacking }
     }
 
     /// The registers that it takes must differ in the low `width` bits of their distances.
@@ -221,7 +222,7 @@ impl RegView {
     }
 
     pub(crate) const fn except(self, regs: &[PhysReg]) -> Self {
-        Self { excluded: RegSet::of(regs), ..self }
+        Self { excluded: (RegSet::of(regs).0 >> self.first.0) as u64, ..self }
     }
 
     /// Makes the highest field mean `last`, as when 31 is the zero register here and the stack pointer elsewhere.
@@ -232,7 +233,8 @@ impl RegView {
     /// Those of its registers that a [`RegSet`] can hold.
     pub(crate) const fn allowed(&self) -> RegSet {
         let all_but_last = 1u128.unbounded_shl(self.count as u32 - 1).wrapping_sub(1);
-        RegSet((all_but_last.unbounded_shl(self.first.0 as u32) | RegSet::single(self.last).0) & !self.excluded.0)
+        let excluded = (self.excluded as u128).unbounded_shl(self.first.0 as u32);
+        RegSet((all_but_last.unbounded_shl(self.first.0 as u32) | RegSet::single(self.last).0) & !excluded)
     }
 
     pub(super) fn width(&self) -> u32 {
@@ -243,7 +245,7 @@ impl RegView {
     pub(super) fn encode(&self, reg: PhysReg) -> Option<u64> {
         let position = reg.0.wrapping_sub(self.first.0);
         let field = if position < self.count - 1 { position } else { (reg == self.last).then(|| self.count - 1)? };
-        (self.excluded.is_empty() || !self.excluded.contains(reg)).then_some(field.into())
+        (self.excluded.unbounded_shr(field.into()) & 1 == 0).then_some(field.into())
     }
 
     pub(super) fn decode(&self, field: u64, features: Features) -> Option<PhysReg> {

@@ -46,14 +46,14 @@ struct Task<'a> {
     lead: u8,
 }
 
-/// A function on its way to the output.
+/// A function on its way to the output. It is moved several times, so its large parts are boxed.
 pub(super) struct Item<'a> {
     pub(super) subtarget: &'a Subtarget,
     /// Kept while the outliner may still change it, and then replaced by its chunk.
-    pub(super) function: Option<Function>,
-    pub(super) chunk: Chunk,
+    pub(super) function: Option<Box<Function>>,
+    pub(super) chunk: Box<Chunk>,
     pub(super) needs: Vec<Need>,
-    pub(super) record: Record,
+    pub(super) record: Box<Record>,
     pub(super) timer: Timer,
 }
 
@@ -157,8 +157,8 @@ impl<'a> Job<'a> {
         worker.may_outline = goal == Goal::MinSize && self.may_outline(id, flags);
         worker.spared = callees.known_to(subtarget);
         let lowered = worker.time("parse", |_| ir::parse_body(module, id)).and_then(|body| {
-            let input = lower::Input { module, id, symbol, body: &body, is_position_independent, clusters };
-            worker.compile_function(input, dag, scratch)
+            let input = lower::Input { module, id, symbol, is_position_independent, clusters };
+            worker.compile_function(input, body, dag, scratch)
         });
         let Lowered { mut function, needs } = match lowered {
             Ok(lowered) => lowered,
@@ -170,10 +170,13 @@ impl<'a> Job<'a> {
         }
         let spared = if lead > 0 { callees::spared_by(&function, target) } else { RegSet::EMPTY };
         let (function, chunk) = match function.may_be_outlined {
-            true => (Some(function), Chunk::default()),
+            true => (Some(Box::new(function)), Box::default()),
             false => (None, self.finish(&mut worker, function, number)?),
         };
-        Ok((Item { subtarget, function, chunk, needs, record: worker.trace.finish(), timer: worker.timer }, spared))
+        Ok((
+            Item { subtarget, function, chunk, needs, record: worker.trace.finish().into(), timer: worker.timer },
+            spared,
+        ))
     }
 
     /// Code in a section of its own may have to run where the outlined code is not, and a handler has no register to spare.
@@ -190,12 +193,12 @@ impl<'a> Job<'a> {
         let mut unused = names.filter(|symbol| symbol.0 as usize >= self.module.globals.len());
         for subtarget in &subtargets.all {
             let own = items.iter_mut().filter(|item| std::ptr::eq(item.subtarget, subtarget));
-            let mut functions: Vec<_> = own.filter_map(|item| item.function.as_mut()).collect();
+            let mut functions: Vec<_> = own.filter_map(|item| item.function.as_deref_mut()).collect();
             let new_symbol = || unused.next().expect("there are more names than functions");
             let outlined = passes::outline(&mut functions, &*subtarget.target, self.module, self.dwarf, new_symbol);
             items.extend(outlined.into_iter().map(|function| {
                 let (chunk, needs, record, timer) = Default::default();
-                Item { subtarget, function: Some(function), chunk, needs, record, timer }
+                Item { subtarget, function: Some(Box::new(function)), chunk, needs, record, timer }
             }));
         }
     }
@@ -208,17 +211,22 @@ impl<'a> Job<'a> {
     ) -> Result<Vec<Item<'a>>, Vec<Problem>> {
         each(pool, items, |(), number, mut item: Item<'a>| {
             if let Some(mut function) = item.function.take() {
-                let mut worker = self.worker(item.subtarget, function.symbol, function.goal, item.record);
+                let mut worker = self.worker(item.subtarget, function.symbol, function.goal, *item.record);
                 worker.trace.resume(&mut function);
-                item.chunk = self.finish(&mut worker, function, number)?;
-                item.record = worker.trace.finish();
+                item.chunk = self.finish(&mut worker, *function, number)?;
+                item.record = worker.trace.finish().into();
                 item.timer.absorb(worker.timer);
             }
             Ok(item)
         })
     }
 
-    pub(super) fn finish(&self, worker: &mut Worker, mut function: Function, number: u32) -> diagnostic::Result<Chunk> {
+    pub(super) fn finish(
+        &self,
+        worker: &mut Worker,
+        mut function: Function,
+        number: u32,
+    ) -> diagnostic::Result<Box<Chunk>> {
         let target = worker.context.target;
         worker.is_allocated = true;
         worker.run_passes(&mut function, |function, run| passes::before_emission(function, target, run))?;
@@ -231,6 +239,6 @@ impl<'a> Job<'a> {
             self.unit.function(&function, number, target, target.features(), annotator.as_mut().map(|it| it as _))
         })?;
         chunk.warnings.append(&mut function.warnings);
-        Ok(chunk)
+        Ok(chunk.into())
     }
 }

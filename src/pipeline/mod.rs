@@ -18,6 +18,7 @@ use worker::{Scratch, Worker};
 
 use crate::dag::Dag;
 use crate::hooks::Context;
+use crate::ir::Body;
 use crate::lower::{self, Lowered};
 use crate::mir::{BlockId, Function, Goal};
 use crate::rules::Phases;
@@ -27,23 +28,31 @@ use crate::{legalize, loops, passes, regalloc};
 
 impl Worker<'_> {
     /// From a body to machine code that lacks only its final encoding.
-    fn compile_function(&mut self, input: lower::Input, dag: &mut Dag, scratch: &mut Scratch) -> Result<Lowered> {
+    fn compile_function(
+        &mut self,
+        input: lower::Input,
+        mut body: Body,
+        dag: &mut Dag,
+        scratch: &mut Scratch,
+    ) -> Result<Lowered> {
         let (context, module) = (self.context, input.module);
         let mut notes = self.trace.notes();
-        let improved = self.time("loops", |_| loops::improve(module, input.body, &context, &mut notes));
+        self.trace.begin_body(&body);
+        self.time("loops", |_| loops::improve(module, &mut body, &context, &mut notes));
         let mut lowered = self.time("lower", |worker| {
-            let input = lower::Input { body: improved.as_ref().unwrap_or(input.body), ..input };
-            lower::lower(input, &context, notes, dag, &mut |dag, function, block, name| {
+            lower::lower(input, &body, &context, notes, dag, &mut |dag, function, block, name| {
                 worker.trace.begin_block(block, function, || module.source(name));
                 worker.compile_block(dag, function, block, scratch)
             })
         })?;
 
         let (function, target) = (&mut lowered.function, context.target);
-        self.trace.end_blocks(input.body);
+        self.trace.end_blocks();
         if self.job.options.asm_verbose {
-            function.block_names = module.block_names(input.body);
+            function.block_names = module.block_names(&body);
         }
+        // The later stages can use its memory.
+        drop(body);
         self.check("isel", function)?;
         if context.goal != Goal::CompileTime {
             self.run_passes(function, |function, run| {

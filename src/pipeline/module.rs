@@ -106,9 +106,10 @@ pub(crate) fn compile(source: &Source, options: &Options) -> Result<Compiled, Ve
     let mut chunks =
         vec![header, job.unit.build_attributes(target), job.unit.frame_sections(target), source_files, module_asm];
     let mut records = Vec::with_capacity(items.len());
+    chunks.reserve(items.len() + 5);
     for item in items {
-        chunks.push(item.chunk);
-        records.push(item.record);
+        chunks.push(*item.chunk);
+        records.push(*item.record);
         timer.absorb(item.timer);
     }
     chunks.extend([

@@ -53,15 +53,21 @@ impl<'a> Job<'a> {
             hardening.uses_key_b = promises("sign-return-address-with-bkey");
             let is_position_independent = self.is_position_independent;
             let clusters = &Default::default();
-            let input =
-                lower::Input { module: &module, id: ID, symbol, body: &body, is_position_independent, clusters };
-            let Lowered { function, needs } = match worker.compile_function(input, dag, scratch) {
+            let input = lower::Input { module: &module, id: ID, symbol, is_position_independent, clusters };
+            let Lowered { function, needs } = match worker.compile_function(input, body, dag, scratch) {
                 Ok(lowered) => lowered,
                 Err(problem) => return Err(worker.trace.abandon(problem)),
             };
             assert!(needs.is_empty(), "`{}` calls another routine", routine.name);
             let chunk = self.finish(&mut worker, function, first + number)?;
-            Ok(Item { subtarget, function: None, chunk, needs, record: worker.trace.finish(), timer: worker.timer })
+            Ok(Item {
+                subtarget,
+                function: None,
+                chunk,
+                needs,
+                record: worker.trace.finish().into(),
+                timer: worker.timer,
+            })
         })
     }
 }

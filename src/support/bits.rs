@@ -18,6 +18,16 @@ pub(crate) const fn fits_unsigned(value: i64, width: u32) -> bool {
     value >= 0 && value as u64 <= low_mask(width)
 }
 
+/// The positions of the bits that are set, the lowest first.
+#[inline]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
+}
+
 /// The alignment that remains `offset` bytes past an address aligned to `align`.
 pub(crate) const fn common_alignment(align: u64, offset: u64) -> u64 {
     1 << (align | offset).trailing_zeros()

@@ -185,12 +185,15 @@ impl<'a> Trace<'a> {
         }
     }
 
-    /// The last block has been selected.
-    pub(crate) fn end_blocks(&mut self, body: &Body) {
-        self.plan.spend(self.record.rewrites);
+    pub(crate) fn begin_body(&mut self, body: &Body) {
         if self.interest.contains(Interest::PAGE) {
             self.record.excuses = listing::excuses(body, self.plan.source);
         }
+    }
+
+    /// The last block has been selected.
+    pub(crate) fn end_blocks(&mut self) {
+        self.plan.spend(self.record.rewrites);
     }
 
     #[inline]

@@ -29,6 +29,14 @@ pub(super) enum Item<'s> {
 impl<'s> Outline<'s> {
     /// Reads everything but the function bodies. `default_layout` applies if the module has no `target datalayout`.
     pub(crate) fn into_module(self, default_layout: &str) -> Result<Module<'s>> {
+        self.read_globals(default_layout, Module::read_item)
+    }
+
+    pub(super) fn read_globals(
+        self,
+        default_layout: &str,
+        read_item: impl Fn(&Module<'s>, Span) -> Result<Item<'s>>,
+    ) -> Result<Module<'s>> {
         let (layout, at) = self.layout.as_ref().map_or((default_layout, Span::default()), |(layout, at)| (layout, *at));
         let mut module = Module {
             text: self.text,
@@ -54,7 +62,7 @@ impl<'s> Outline<'s> {
         module.read_types(&self.types)?;
         let globals = self.globals.into_iter();
         for (item, body) in self.groups.into_iter().map(|group| (group, None)).chain(globals) {
-            match Reader::new(&module).parse_item(item)? {
+            match read_item(&module, item)? {
                 Item::Group(id, attributes) => module.names.groups.entry(id).or_default().merge(&attributes),
                 Item::Global(mut global) => {
                     if let GlobalKind::Function(function) = &mut global.kind {

@@ -212,18 +212,21 @@ fn integer(lexer: &mut Cursor<'_>) -> Token {
 
 /// Tables of numbers can be most of a file, so each is one token.
 fn bracket(lexer: &mut Cursor<'_>) -> Token {
-    let rest = lexer.remainder();
+    integer_list_length(lexer.remainder()).map_or(Token::OpenBracket, |length| {
+        lexer.bump(length);
+        Token::Atom(Atom::Integers)
+    })
+}
+
+/// If a table of numbers follows its `[`, the length of the rest of it.
+pub(super) fn integer_list_length(rest: &[u8]) -> Option<usize> {
     let [b'i', width @ .., b' '] = &rest[..rest.len().min(skip_while(rest, 1, u8::is_ascii_digit) + 1)] else {
-        return Token::OpenBracket;
+        return None;
     };
     let list = &rest[..memchr::memchr2(b']', b'[', rest).unwrap_or(0)];
     // With no early exit, this tests many bytes at once.
     let is_plain = list.iter().fold(true, |all, byte| all & matches!(byte, b'0'..=b'9' | b'i' | b' ' | b',' | b'-'));
-    if !is_plain || rest[list.len()] != b']' || !matches!(width, b"8" | b"16" | b"32" | b"64") {
-        return Token::OpenBracket;
-    }
-    lexer.bump(list.len() + 1);
-    Token::Atom(Atom::Integers)
+    (is_plain && rest[list.len()] == b']' && matches!(width, b"8" | b"16" | b"32" | b"64")).then_some(list.len() + 1)
 }
 
 /// The bytes of a list such as `[i16 1, i16 -2]`, if it is well formed and every number has this width.

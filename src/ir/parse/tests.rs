@@ -28,8 +28,12 @@ fn dump(module: &Module<'_>, body: &Body) -> String {
         .unwrap();
         text.push('\n');
     }
+    without_noise(&text)
+}
+
+fn without_noise(text: &str) -> String {
     thread_local!(static NOISE: regex::Regex = regex::Regex::new(r"\d+\.\.\d+|(const|type)\d+|Span \{.*?\}").unwrap());
-    NOISE.with(|noise| noise.replace_all(&text, "_").into())
+    NOISE.with(|noise| noise.replace_all(text, "_").into())
 }
 
 fn by_grammar_alone(module: &Module<'_>, function: GlobalId) -> Result<Body> {
@@ -40,16 +44,22 @@ fn by_grammar_alone(module: &Module<'_>, function: GlobalId) -> Result<Body> {
     super::finish(reader, function, span)
 }
 
-fn read_with(text: &str, parse: fn(&Module<'_>, GlobalId) -> Result<Body>) -> std::result::Result<String, String> {
+fn read_with(text: &str, takes_short_cut: bool) -> std::result::Result<String, String> {
     let read = || {
-        let (module, mut dumps) = (module(text)?, String::new());
+        let parse = if takes_short_cut { parse_body } else { by_grammar_alone };
+        let module = match takes_short_cut {
+            true => module(text)?,
+            false => Outline::scan(text)?.read_globals(LAYOUT, |module, item| Reader::new(module).parse_item(item))?,
+        };
+        let mut dumps = String::new();
         for (id, global) in module.globals.entries() {
+            dumps += &without_noise(&format!("{global:?}\n"));
             match &global.kind {
                 GlobalKind::Function(function) if function.body.is_some() => {
                     dumps += &dump(&module, &parse(&module, id)?)
                 }
                 GlobalKind::Variable(Variable { initializer: Some(value), .. }) => {
-                    module.flatten(*value, global.span, &mut |_| ())?
+                    module.flatten(*value, global.span, &mut |datum| write!(dumps, "{datum:?}").unwrap())?
                 }
                 _ => {}
             }
@@ -60,14 +70,14 @@ fn read_with(text: &str, parse: fn(&Module<'_>, GlobalId) -> Result<Body>) -> st
 }
 
 fn read(text: &str) -> std::result::Result<String, String> {
-    read_with(text, parse_body)
+    read_with(text, true)
 }
 
 #[test]
 fn the_short_cut_agrees_with_the_grammar_even_on_damaged_text() {
     let mut random = fastrand::Rng::with_seed(1);
     for sample in SAMPLES {
-        assert_eq!(read(sample).unwrap(), read_with(sample, by_grammar_alone).unwrap());
+        assert_eq!(read(sample).unwrap(), read_with(sample, false).unwrap());
         let pieces: Vec<&str> = sample.split_inclusive([' ', '\n', ',', '(', ')', '[', '%', '@']).collect();
         for _ in 0..1000 {
             let (mut damaged, at, other) =
@@ -80,7 +90,7 @@ fn the_short_cut_agrees_with_the_grammar_even_on_damaged_text() {
                     .insert(at, random.choice(["\n", "\"", ";", "é", "-", "0", "99999999999999999999", "!"]).unwrap()),
             }
             let damaged = damaged.concat();
-            assert_eq!(read(&damaged), read_with(&damaged, by_grammar_alone), "{damaged}");
+            assert_eq!(read(&damaged), read_with(&damaged, false), "{damaged}");
         }
     }
 }

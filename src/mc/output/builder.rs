@@ -200,7 +200,7 @@ impl<'a> Builder<'a> {
         }
         let start = self.chunk.text.len();
         self.chunk.has_subsections |= section.subsection != 0;
-        self.emit(Event::Section(section.clone()));
+        self.emit(Event::Section(section.clone().into()));
         self.chunk.opening.get_or_insert_with(|| (section.clone(), start..self.chunk.text.len()));
         self.chunk.closing = Some(section);
         self.in_code = None;

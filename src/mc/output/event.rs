@@ -68,7 +68,7 @@ pub(super) struct Recorded {
 }
 
 pub(super) enum Event {
-    Section(Section),
+    Section(Box<Section>),
     /// Instructions follow, or data does.
     Mapping {
         is_code: bool,

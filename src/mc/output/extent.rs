@@ -66,7 +66,7 @@ impl Builder<'_> {
                 sizes[side] += (recorded.offset - counted) as u64;
                 counted = recorded.offset;
                 match &recorded.event {
-                    Event::Section(section) => side = usize::from(Some(section) != home),
+                    Event::Section(section) => side = usize::from(Some(&**section) != home),
                     &Event::Define(anchor) => _ = offsets.0.insert(anchor, sizes[side] as i64),
                     Event::Item(item) => sizes[side] += most_bytes(item, sizes[side], &offsets).min(SIZE_LIMIT),
                     _ => {}

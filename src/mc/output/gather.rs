@@ -270,7 +270,7 @@ impl Gatherer<'_, '_> {
         match event {
             Event::Section(section) => {
                 section.linked_to.into_iter().for_each(|symbol| _ = self.symbol(symbol));
-                let entered = self.object.enter(section, self.origin);
+                let entered = self.object.enter(*section, self.origin);
                 self.location = self.location.filter(|_| entered == self.section);
                 self.section = entered;
             }

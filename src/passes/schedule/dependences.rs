@@ -1,10 +1,11 @@
 //! Which instructions of a stretch must stay after which, and how long each waits for its operands.
 
-use smallvec::SmallVec;
+use std::ops::Range;
 
 use crate::hooks::{Extent, Scheduling, Timing};
 use crate::mc::{Effects, RegSet};
 use crate::mir::{Function, Inst, Operand, Reg, Role, SlotId, SlotKind, VReg};
+use crate::support::bits::set_bits;
 use crate::support::index::{Idx, IndexVec};
 
 /// No instruction passes as many others as this, so a word can hold those that it must not pass.
@@ -14,8 +15,10 @@ pub(super) struct Node {
     pub(super) timing: Timing,
     /// The earlier instructions that it must follow. Bit 0 is the one just before it.
     pub(super) after: u64,
-    /// The instructions that make its operands, and how long after their starts it can start.
-    inputs: SmallVec<[(u32, u8); 4]>,
+    /// The later ones that must follow it. Bit 0 is the one just after it.
+    pub(super) before: u64,
+    /// Its part of [`Dependences::inputs`].
+    inputs: Range<u32>,
     /// The cycles from its start to the end of the stretch, if it waited for nothing but operands.
     pub(super) height: u32,
     /// Once it has been placed.
@@ -33,6 +36,8 @@ struct Past {
 
 pub(super) struct Dependences {
     pub(super) nodes: Vec<Node>,
+    /// The instruction that makes an operand, and how long after its start the reader can start.
+    inputs: Vec<(u32, u8)>,
     /// The number of the stretch's first instruction.
     first: u32,
     /// For the flags, each physical register and each virtual one.
@@ -77,6 +82,7 @@ impl Dependences {
         };
         Self {
             nodes: Vec::with_capacity(WINDOW),
+            inputs: Vec::with_capacity(WINDOW),
             first: 1,
             pasts: vec![Past::default(); 1 + RegSet::CAPACITY + values],
             constants,
@@ -90,15 +96,18 @@ impl Dependences {
     pub(super) fn begin(&mut self, stretch: &[Inst], timings: &[Timing]) {
         self.first += self.nodes.len() as u32;
         self.nodes.clear();
+        self.inputs.clear();
         for (inst, &timing) in stretch.iter().zip(timings) {
-            let mut node = Node { timing, after: 0, inputs: SmallVec::new(), height: timing.latency.into(), start: 0 };
+            let inputs = self.inputs.len() as u32..0;
+            let mut node = Node { timing, after: 0, before: 0, inputs, height: timing.latency.into(), start: 0 };
             self.follow_registers(inst, &mut node);
+            node.inputs.end = self.inputs.len() as u32;
             node.after &= !u64::MAX.unbounded_shl(self.nodes.len() as u32);
             self.nodes.push(node);
         }
     }
 
-    /// Adds the order of accesses, and the heights.
+    /// Adds the order of accesses, the heights, and what must follow each instruction.
     pub(super) fn complete(&mut self, stretch: &[Inst], target: &dyn Scheduling) {
         self.accesses.clear();
         for (at, inst) in stretch.iter().enumerate() {
@@ -109,12 +118,14 @@ impl Dependences {
         let fence = self.nodes.len() - 1;
         for at in (1..=fence).rev() {
             let (earlier, [node, ..]) = self.nodes.split_at_mut(at) else { unreachable!("{at} is in the stretch") };
-            let mut raise = |from: usize, delay: u8| {
-                earlier[from].height = earlier[from].height.max(node.height + u32::from(delay));
-            };
-            node.inputs.iter().for_each(|&(from, delay)| raise(from as usize, delay));
-            let rests = std::iter::successors(Some(node.after), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).for_each(|rest| raise(at - 1 - rest.trailing_zeros() as usize, 0));
+            for &(from, delay) in &self.inputs[node.inputs.start as usize..node.inputs.end as usize] {
+                let from = &mut earlier[from as usize];
+                from.height = from.height.max(node.height + u32::from(delay));
+            }
+            for distance in set_bits(node.after) {
+                let from = &mut earlier[at - 1 - distance];
+                (from.height, from.before) = (from.height.max(node.height), from.before | 1 << distance);
+            }
         }
     }
 
@@ -122,7 +133,8 @@ impl Dependences {
     #[inline]
     pub(super) fn ready(&self, at: usize) -> u32 {
         let arrival = |&(from, delay): &(u32, u8)| self.nodes[from as usize].start + u32::from(delay);
-        self.nodes[at].inputs.iter().map(arrival).max().unwrap_or(0)
+        let Range { start, end } = self.nodes[at].inputs;
+        self.inputs[start as usize..end as usize].iter().map(arrival).fold(0, u32::max)
     }
 
     pub(super) fn longest_path(&self) -> u32 {
@@ -181,7 +193,7 @@ impl Dependences {
         if let Some(from) = writer.checked_sub(self.first) {
             let Timing { latency, is_forwarded, .. } = self.nodes[from as usize].timing;
             node.after |= self.as_after(1, writer);
-            node.inputs.push((from, latency.saturating_sub(if is_forwarded { grace } else { 0 })));
+            self.inputs.push((from, latency.saturating_sub(if is_forwarded { grace } else { 0 })));
         }
     }
 

@@ -8,10 +8,12 @@
 mod core;
 mod dependences;
 mod pressure;
+mod window;
 
 use self::core::Core;
-use self::dependences::{Dependences, Node, WINDOW};
+use self::dependences::{Dependences, WINDOW};
 use self::pressure::Pressure;
+use self::window::Window;
 use crate::hooks::{Target, Timing};
 use crate::mc::{Effects, RegSet};
 use crate::mir::{Block, Frame, Function, Goal, Inst, Reg, Role, SlotKind, generic};
@@ -125,17 +127,13 @@ impl<'a> Scheduler<'a> {
 
         self.pressure.iter_mut().for_each(|pressure| pressure.begin(stretch));
         self.order.clear();
-        let mut core = Core::new(self.width);
-        // The earliest instruction that is still to be placed, and a bit for it and each later one that has been.
-        let (mut first, mut placed) = (0, 0u64);
-        while first < fence {
-            let at = self.choose(stretch, &core, first, placed);
-            self.graph.nodes[at].start = core.issue(&self.graph.nodes[at].timing, self.graph.ready(at));
-            self.pressure.iter_mut().for_each(|pressure| pressure.place(stretch, first, at));
+        let (mut core, mut window) = (Core::new(self.width), Window::new(&self.graph));
+        while !window.is_empty() {
+            let (at, ready) = self.choose(&core, &window);
+            self.graph.nodes[at].start = core.issue(&self.graph.nodes[at].timing, ready);
+            self.pressure.iter_mut().for_each(|pressure| pressure.place(window.first, at));
             self.order.push(at);
-            placed |= 1 << (at - first);
-            first += placed.trailing_ones() as usize;
-            placed = placed.unbounded_shr(placed.trailing_ones());
+            window.place(&self.graph, at);
         }
         core.issue(&self.graph.nodes[fence].timing, self.graph.ready(fence));
         self.order.push(fence);
@@ -143,23 +141,15 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Of the instructions that can start soonest, the one with the longest way to go.
-    fn choose(&self, stretch: &[Inst], core: &Core, first: usize, placed: u64) -> usize {
-        let rank = |at: usize, node: &Node| (core.earliest(&node.timing, self.graph.ready(at)), !node.height);
-        let mut best = (rank(first, &self.graph.nodes[first]), first);
-        // Those that are still to be placed, as `Node::after` counts them.
-        let mut waiting = 1;
-        for at in first + 1..(first + WINDOW).min(stretch.len() - 1) {
-            let (node, is_waiting) = (&self.graph.nodes[at], placed >> (at - first) & 1 == 0);
-            if is_waiting
-                && node.after & waiting == 0
-                && let rank = rank(at, node)
-                && rank < best.0
-                && self.pressure.as_ref().is_none_or(|pressure| pressure.allows(stretch, first, at))
-            {
-                best = (rank, at);
+    fn choose(&self, core: &Core, window: &Window) -> (usize, u32) {
+        let (mut best, mut best_rank) = ((window.first, 0), u64::MAX);
+        for (at, ready) in window.candidates() {
+            let node = &self.graph.nodes[at];
+            let rank = u64::from(core.earliest(&node.timing, ready)) << 32 | u64::from(u32::MAX - node.height);
+            if rank < best_rank && self.pressure.as_ref().is_none_or(|pressure| pressure.allows(window.first, at)) {
+                (best, best_rank) = ((at, ready), rank);
             }
-            waiting = waiting << 1 | u64::from(is_waiting);
         }
-        best.1
+        best
     }
 }

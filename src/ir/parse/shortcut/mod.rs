@@ -1,28 +1,30 @@
 //! A short cut past the lexer and the grammar, for the lines that make up most of a compiler's output.
 //!
 //! The grammar alone defines the language and reports errors, but its tables cost several times what the rest of
-//! reading does. Here a common instruction, spaced as LLVM prints it, is matched directly and given to the same
-//! actions. Any other line goes to the grammar. If that fails, be it an error or just an instruction wrapped over
+//! reading does. Here a common instruction or global, spaced as LLVM prints it, is matched directly and given to the
+//! same actions. Any other line goes to the grammar. If that fails, be it an error or just an instruction wrapped over
 //! lines, the caller starts again with the grammar alone.
 
+mod attributes;
 mod cursor;
+mod globals;
+mod values;
 
 use super::Reader;
-use super::attributes::{Attribute, Attributes};
 use super::calls::CalleeExpr;
-use super::constants::{Literal, LiteralKind, Typed};
+use super::constants::{Literal, Typed};
 use super::keywords::Keyword;
 use super::lexer::{Hint, Name, Token, attachment};
 use super::memory::Suffix;
 use super::scan::{line_end, skip_brackets, skip_while};
-use super::types::{Signature, TypeExpr};
+use super::types::Signature;
 use crate::ir::{BlockId, Flags, Inst, TailCall, Type};
 use crate::support::diagnostic::{Result, Span};
 
 impl Reader<'_, '_> {
     pub(super) fn read_lines(&mut self, statements: Span) -> Result<()> {
         let text = &self.module.text.as_bytes()[..statements.end as usize];
-        let mut line = Line { reader: self, text, at: statements.start as usize, hint: None };
+        let mut line = Line { reader: self, text, at: statements.start as usize, hint: None, depth: 0 };
         while line.at < text.len() {
             line.eat(b"  ");
             let Some(first) = text.get(line.at) else { break };
@@ -43,6 +45,8 @@ struct Line<'r, 'm, 's> {
     text: &'s [u8],
     at: usize,
     hint: Option<Hint>,
+    /// How many brackets of types and constants are open.
+    depth: u8,
 }
 
 impl Line<'_, '_, '_> {
@@ -108,19 +112,22 @@ impl Line<'_, '_, '_> {
         let (opcode, start) = (self.opcode()?, self.at as u32 - 1);
         match opcode {
             Token::Keyword(Keyword::Load) => {
-                let (ty, address, suffix) = (self.ty()?.ty, self.comma()?.typed()?, self.suffix()?);
-                self.reader.load(false, ty, address, suffix).ok()
+                let (volatile, ty) = (self.eat(b"volatile "), self.ty()?.ty);
+                let (address, suffix) = (self.comma()?.typed()?, self.suffix()?);
+                self.reader.load(volatile, ty, address, suffix).ok()
             }
             Token::Keyword(Keyword::Store) => {
-                let (value, address, suffix) = (self.typed()?, self.comma()?.typed()?, self.suffix()?);
-                self.reader.store(false, value, address, suffix).ok()
+                let (volatile, value) = (self.eat(b"volatile "), self.typed()?);
+                let (address, suffix) = (self.comma()?.typed()?, self.suffix()?);
+                self.reader.store(volatile, value, address, suffix).ok()
             }
             Token::Keyword(Keyword::Alloca) => {
                 let (ty, suffix) = (self.ty()?, self.suffix()?);
                 self.reader.alloca(start, ty, None, suffix).ok()
             }
             Token::Keyword(Keyword::GetElementPtr) => {
-                let (_, _, ty) = (self.eat(b"inbounds "), self.eat(b"nuw "), self.ty()?);
+                self.address_flags();
+                let ty = self.ty()?;
                 let (base, index) = (self.comma()?.typed()?, self.comma()?.typed()?);
                 let mut is_last = self.end().is_some();
                 if let (true, Type::Int(8), Some(offset)) = (is_last, ty.ty, index.operand.signed()) {
@@ -135,17 +142,20 @@ impl Line<'_, '_, '_> {
                 self.reader.gep(ty, 0).ok()
             }
             Token::Binary(op) => {
-                let (flags, lhs, rhs, ()) = (self.flags(), self.typed()?, self.comma()?.value()?, self.end()?);
+                let (flags, (lhs, rhs)) = (self.flags(), self.two_operands()?);
                 self.reader.binary(op, flags, lhs, rhs).ok()
             }
             Token::Cast(op) => {
-                let (flags, value, (), ty) = (self.flags(), self.typed()?, self.expect(b" to ")?, self.ty()?);
+                let (flags, value) = (self.flags(), self.typed()?);
+                self.expect(b" to ")?;
+                let ty = self.ty()?;
                 self.end()?;
                 self.reader.cast(op, flags, value, ty).ok()
             }
             Token::Keyword(Keyword::ICmp) => {
                 let (flags, Token::Predicate(predicate)) = (self.flags(), self.word()) else { return None };
-                let ((), lhs, rhs, ()) = (self.expect(b" ")?, self.typed()?, self.comma()?.value()?, self.end()?);
+                self.expect(b" ")?;
+                let (lhs, rhs) = self.two_operands()?;
                 self.reader.icmp(flags, predicate, lhs, rhs).ok()
             }
             Token::Keyword(Keyword::Select) => {
@@ -177,10 +187,26 @@ impl Line<'_, '_, '_> {
         }
     }
 
+    /// Two of one type, and the end of the line.
+    #[inline]
+    fn two_operands(&mut self) -> Option<(Typed, Literal)> {
+        let operands = (self.typed()?, self.comma()?.value()?);
+        self.end().map(|()| operands)
+    }
+
+    /// They promise nothing that is of use.
+    fn address_flags(&mut self) {
+        self.eat(b"inbounds ");
+        self.eat(b"nuw ");
+    }
+
     fn phi(&mut self) -> Option<()> {
-        let (mut phi, ()) = ((self.ty()?.ty, self.reader.body.incoming.len()), self.expect(b" [ ")?);
+        let mut phi = (self.ty()?.ty, self.reader.body.incoming.len());
+        self.expect(b" [ ")?;
         loop {
-            let (value, (), block) = (self.value()?, self.expect(b", %")?, self.name(self.at - 1)?);
+            let value = self.value()?;
+            self.expect(b", %")?;
+            let block = self.name(self.at - 1)?;
             phi = self.reader.add_incoming(phi, value, block).ok()?;
             if !self.eat(b" ], [ ") {
                 self.expect(b" ]")?;
@@ -190,19 +216,21 @@ impl Line<'_, '_, '_> {
     }
 
     fn switch(&mut self) -> Option<()> {
-        let (value, default, ()) = (self.typed()?, self.comma()?.target()?, self.expect(b" [")?);
+        let (value, default) = (self.typed()?, self.comma()?.target()?);
+        self.expect(b" [")?;
         let start = self.reader.body.cases.len();
         while self.eat(b"\n    ") {
             let (value, target) = (self.typed()?, self.comma()?.target()?);
             self.reader.add_case(value, target);
         }
-        let ((), ()) = (self.expect(b"\n  ]")?, self.end()?);
+        self.expect(b"\n  ]")?;
+        self.end()?;
         self.reader.switch(value, default, start).ok()
     }
 
     fn call(&mut self, tail: TailCall) -> Option<()> {
         self.eat(b"fastcc ");
-        let (head, mut ty, ()) = (self.attributes()?, self.ty()?, self.expect(b" ")?);
+        let (head, mut ty) = (self.attributes()?, self.ty_and_space()?);
         if self.eat(b"(") {
             let mut params = 0;
             while !self.eat(b"...) ") {
@@ -211,59 +239,18 @@ impl Line<'_, '_, '_> {
             }
             ty.signature = Some(Signature { params, variadic: true, behind_pointer: false });
         }
-        let (callee, (), start) = (self.value()?, self.expect(b"(")?, self.reader.body.arguments.len());
+        let (callee, start) = (self.value()?, self.reader.body.arguments.len());
+        self.expect(b"(")?;
         while !self.eat(b")") {
             if !self.reader.operands.is_empty() {
                 self.comma()?;
             }
-            let (ty, (), attributes, value) = (self.ty()?, self.expect(b" ")?, self.attributes()?, self.value()?);
+            let (ty, attributes, value) = (self.ty_and_space()?, self.attributes()?, self.value()?);
             self.reader.add_attributed_argument(ty, attributes, value).ok()?;
         }
-        let mut rest = self.reader.no_attributes();
-        if self.eat(b" #") {
-            let group = Attribute::Group(self.number()?.try_into().ok()?);
-            rest = self.reader.add_attribute(rest, group);
-        }
+        let rest = self.group(self.reader.no_attributes())?;
         self.end()?;
         self.reader.call(tail, [head, rest], ty, CalleeExpr::Address(callee), start, None).ok()
-    }
-
-    /// Each with a space after it.
-    fn attributes(&mut self) -> Option<Attributes> {
-        let mut list = self.reader.no_attributes();
-        self.eat(b"noundef ");
-        self.eat(b"nonnull ");
-        while self.text.get(self.at)?.is_ascii_lowercase() && !self.is_at_type() {
-            let start = self.at;
-            match self.word() {
-                Token::Ignored => {}
-                Token::Keyword(Keyword::Align) => {
-                    let ((), bytes) = (self.expect(b" ")?, self.number()?);
-                    list = self.reader.add_attribute(list, Attribute::Align(Span::new(start, self.at), bytes));
-                }
-                Token::Word
-                    if !self.text[start..self.at].iter().any(|&byte| !byte.is_ascii_lowercase() && byte != b'_') =>
-                {
-                    if self.text.get(self.at) == Some(&b'(') {
-                        self.at = skip_brackets(self.text, self.at)?;
-                    }
-                    list = self.reader.add_attribute(list, Attribute::Word(Span::new(start, self.at)));
-                }
-                _ => {
-                    self.at = start;
-                    break;
-                }
-            }
-            self.expect(b" ")?;
-        }
-        Some(list)
-    }
-
-    fn is_at_type(&self) -> bool {
-        matches!(
-            self.text[self.at..],
-            [b'i', b'1'..=b'9', ..] | [b'p', b't', b'r', b' ', ..] | [b'v', b'o', b'i', b'd', b' ', ..]
-        )
     }
 
     /// In the order that LLVM prints them.
@@ -278,85 +265,19 @@ impl Line<'_, '_, '_> {
             | flag(self.eat(b"samesign "), Flags::SAME_SIGN)
     }
 
-    #[inline(always)]
-    fn scalar(&mut self) -> Option<Type> {
-        self.common_scalar().or_else(|| if let Token::Scalar(ty) = self.word() { Some(ty) } else { None })
-    }
-
-    /// If more of a word follows, as in `i80`, whatever the caller expects next is not there.
-    #[inline(always)]
-    fn common_scalar(&mut self) -> Option<Type> {
-        Some(match () {
-            () if self.eat(b"ptr") => Type::Ptr,
-            () if self.eat(b"i32") => Type::Int(32),
-            () if self.eat(b"i64") => Type::Int(64),
-            () if self.eat(b"i8") => Type::Int(8),
-            () if self.text[self.at..].starts_with(b"i1 ") => {
-                self.at += 2;
-                Type::BOOL
-            }
-            () => return None,
-        })
-    }
-
-    /// A scalar, `void`, a name, or an array of one of those.
-    #[inline(always)]
-    fn ty(&mut self) -> Option<TypeExpr> {
-        self.common_scalar().map(TypeExpr::from).or_else(|| self.other_type())
-    }
-
-    fn other_type(&mut self) -> Option<TypeExpr> {
-        let start = self.at;
-        let len = if self.eat(b"[") { Some((self.number()?, self.expect(b" x ")?).0) } else { None };
-        let ty = if self.eat(b"%") {
-            let name = self.name(self.at - 1)?;
-            self.reader.named_type(name).ok().filter(|ty| ty.signature.is_none())?
-        } else if self.eat(b"void") {
-            Type::Void.into()
-        } else {
-            self.scalar()?.into()
-        };
-        let Some(len) = len else { return Some(ty) };
-        self.expect(b"]")?;
-        self.reader.array_type(Span::new(start, self.at), len as i64, ty).ok()
-    }
-
-    fn typed(&mut self) -> Option<Typed> {
-        let ty = self.scalar()?;
-        if self.eat(b" %") {
-            let name = self.name(self.at - 1)?;
-            return self.reader.local(ty, name).ok();
-        }
-        let ((), value) = (self.expect(b" ")?, self.value()?);
-        self.reader.typed(ty, value).ok()
-    }
-
-    #[inline(always)]
-    fn value(&mut self) -> Option<Literal> {
-        let start = self.at;
-        let kind = match self.text.get(start)? {
-            b'%' => LiteralKind::Local(self.skip().name(start)?),
-            b'@' => LiteralKind::Global(self.skip().name(start)?),
-            b'-' => LiteralKind::Int(-(self.skip().number()? as i64)),
-            b'0'..=b'9' => LiteralKind::Int(self.number()? as i64),
-            _ => {
-                let Token::Atom(atom) = self.word() else { return None };
-                LiteralKind::Atom(atom)
-            }
-        };
-        Some(Literal { kind, span: Span::new(start, self.at) })
-    }
-
     #[inline]
     fn target(&mut self) -> Option<BlockId> {
-        let ((), name) = (self.expect(b"label %")?, self.name(self.at - 1)?);
+        self.expect(b"label %")?;
+        let name = self.name(self.at - 1)?;
         Some(self.reader.block_reference(name))
     }
 
     /// An alignment and the end of the line.
     #[inline]
     fn suffix(&mut self) -> Option<Suffix> {
-        let ((), bytes, ()) = (self.expect(b", align ")?, self.number()?, self.end()?);
+        self.expect(b", align ")?;
+        let bytes = self.number()?;
+        self.end()?;
         Suffix::plain(Span::at(self.at as u32)).aligned(bytes).ok()
     }
 

@@ -111,7 +111,7 @@ fn emit(parser: &mut Parser, Format(row, like): &Format, operands: &[Operand], a
 }
 
 fn emit_bits(parser: &mut Parser, code: Encoded) {
-    parser.out.raw_inst(code, &format!(".insn\t{}, {:#x}", code.size, code.bits));
+    parser.out.raw_inst(code, &format!(".insn\t{}, {:#x}", code.size, { code.bits }));
 }
 
 fn check_size(first_byte: u8, stated: i64, at: usize) -> Parsed<()> {
