@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use outline::Heading;
+use outline::{Case, Heading};
 use support::diagnostic::{Problem, Span};
 use syntax::{Body, Item};
 
@@ -127,12 +127,17 @@ fn outline_folder(files: &[File], shared: &[File]) -> Result<()> {
 
 /// An expression of type `RuleFile`.
 fn headings(file: &File, operations_of: &dyn Fn(&str) -> dag::OpSet) -> String {
-    let heading = |Heading { name, span, phases, features, roots, within, outputs }| {
-        let roots: Vec<_> = roots.iter().map(|op| format!("Op::{op:?}")).collect();
+    let set =
+        |ops: dag::OpSet| format!("OpSet::of(&[{}])", String::from_iter(ops.iter().map(|op| format!("Op::{op:?}, "))));
+    let case = |&Case { span, pattern, roots }: &Case| {
+        format!("Case {{ span: {span:?}, pattern: {pattern:?}, roots: {} }}, ", set(roots))
+    };
+    let heading = |Heading { name, span, phases, features, roots, within, outputs, cases }| {
         format!(
             "Heading {{ name: {name:?}, span: {span:?}, phases: {phases}, features: Borrowed(&{features:?}), \
-             roots: OpSet::of(&[{}]), within: {within:?}, outputs: Borrowed(&{outputs:?}) }},\n",
-            roots.join(", ")
+             roots: {}, within: {within:?}, outputs: Borrowed(&{outputs:?}), cases: Borrowed(&[{}]) }},\n",
+            set(roots),
+            String::from_iter(cases.iter().map(case)),
         )
     };
     let all: String = file.items.iter().filter_map(|item| Heading::of(item, operations_of)).map(heading).collect();

@@ -96,11 +96,7 @@ impl Builder<'_, '_> {
             return Ok(one(self.atomic_load(ty, address, access, ordering)?));
         }
         let mut nodes = Nodes::new();
-        if ty.is_scalar() {
-            nodes = one(self.load_scalar(self.node_type(ty), address, access.align(), access.volatile));
-        } else {
-            self.load_members(ty, address, access.align(), access.volatile, &mut nodes);
-        }
+        self.load_members(ty, address, access.align(), access.volatile, &mut nodes);
         if let (Some(ValueRange { low, end }), ir::Type::Int(bits)) = (range, ty)
             && low < end
             && bits.is_multiple_of(8)
@@ -114,10 +110,6 @@ impl Builder<'_, '_> {
         let (ty, nodes, address) = (self.type_of(value), self.kept(value)?, self.kept_scalar(address)?);
         match access.ordering {
             Some(ordering) => self.atomic_store(ty, &nodes, address, access, ordering),
-            None if ty.is_scalar() => {
-                self.store_scalar(self.node_type(ty), nodes[0], address, access.align(), access.volatile);
-                Ok(())
-            }
             None => self.store_members(ty, &mut &nodes[..], address, access.align(), access.volatile),
         }
     }

@@ -39,17 +39,16 @@ impl Builder<'_, '_> {
     }
 
     /// The scalars of a type, each with its offset in memory.
+    #[inline]
     pub(super) fn scalars(&self, ty: ir::Type) -> SmallVec<[(ir::Type, u64); 2]> {
-        match ty {
-            ir::Type::Void => SmallVec::new(),
-            _ if ty.is_scalar() => one((ty, 0)),
-            _ if self.module.types.scalar_count(ty) == 0 => SmallVec::new(),
-            _ => {
-                let members = (0..self.module.types.member_count(ty)).map(|index| self.module.types.member(ty, index));
-                let inside = |(member, start)| self.scalars(member).into_iter().map(move |(ty, at)| (ty, start + at));
-                members.flat_map(inside).collect()
-            }
-        }
+        if ty.is_scalar() { one((ty, 0)) } else { self.scalars_of_members(ty) }
+    }
+
+    fn scalars_of_members(&self, ty: ir::Type) -> SmallVec<[(ir::Type, u64); 2]> {
+        let types = &self.module.types;
+        let count = if types.scalar_count(ty) == 0 { 0 } else { types.member_count(ty) };
+        let inside = |(member, start)| self.scalars(member).into_iter().map(move |(ty, at)| (ty, start + at));
+        (0..count).map(|index| types.member(ty, index)).flat_map(inside).collect()
     }
 
     #[inline]
@@ -176,15 +175,10 @@ impl Builder<'_, '_> {
 
     /// Puts `nodes` in registers in the form that `value` has between blocks.
     fn write_registers(&mut self, value: ValueId, nodes: &[NodeId]) -> Registers {
-        if let [node] = *nodes
-            && self.dag[node].ty == self.word
-        {
-            return one(self.write_register(node));
-        }
         let mut registers = Registers::new();
-        for ((scalar, _), &node) in self.scalars(self.body[value].ty).into_iter().zip(nodes) {
+        for (&(scalar, _), &node) in self.scalars(self.body[value].ty).iter().zip(nodes) {
             let (piece, count) = self.context.legality.registers_for(self.dag[node].ty);
-            for piece in self.split(node, self.extension(value, scalar), piece, count) {
+            for &piece in &self.split(node, self.extension(value, scalar), piece, count) {
                 registers.push(self.write_register(piece));
             }
         }
@@ -220,21 +214,13 @@ impl Builder<'_, '_> {
     }
 
     fn import(&mut self, value: ValueId) {
-        let ty = self.body[value].ty;
-        if ty.is_scalar()
-            && let [reg] = *self.registers_of(value)
-        {
-            let piece = self.read_register(reg, self.context.legality.registers_for(self.node_type(ty)).0);
-            let node = self.join(&[piece], self.extension(value, ty), self.node_type(ty));
-            return self.define(value, &[node]);
-        }
         let mut next = self.places[value].first_register as usize;
         let mut nodes = Nodes::new();
-        for (scalar, _) in self.scalars(self.body[value].ty) {
+        for &(scalar, _) in &self.scalars(self.body[value].ty) {
             let ty = self.node_type(scalar);
             let (piece, count) = self.context.legality.registers_for(ty);
-            let pieces: Nodes =
-                (next..next + count as usize).map(|at| self.read_register(self.registers[at], piece)).collect();
+            let mut pieces = Nodes::new();
+            (next..next + count as usize).for_each(|at| pieces.push(self.read_register(self.registers[at], piece)));
             nodes.push(self.join(&pieces, self.extension(value, scalar), ty));
             next += count as usize;
         }

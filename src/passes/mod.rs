@@ -25,7 +25,7 @@ mod tail_merge;
 mod unwinding;
 
 pub(crate) use movable::{close_gaps, insert_all, take};
-pub(crate) use outline::outline;
+pub(crate) use outline::{Held, outline};
 pub(crate) use unwinding::describe_frame;
 
 use crate::hooks::{PassPoint, Target};

@@ -14,7 +14,7 @@ use crate::ir::{self, FunctionFlags, GlobalId, Module};
 use crate::lower::{self, Lowered, Need};
 use crate::mc::{self, Chunk, RegSet, SymbolId, Symbols};
 use crate::mir::{Function, Goal};
-use crate::passes;
+use crate::passes::{self, Held};
 use crate::support::activity::InFunction;
 use crate::support::diagnostic::{self, Problem};
 use crate::trace::{Plan, Record, Trace};
@@ -50,7 +50,7 @@ struct Task<'a> {
 pub(super) struct Item<'a> {
     pub(super) subtarget: &'a Subtarget,
     /// Kept while the outliner may still change it, and then replaced by its chunk.
-    pub(super) function: Option<Box<Function>>,
+    pub(super) held: Option<Box<Held>>,
     pub(super) chunk: Box<Chunk>,
     pub(super) needs: Vec<Need>,
     pub(super) record: Box<Record>,
@@ -169,14 +169,11 @@ impl<'a> Job<'a> {
             calls::check_forbidden(self.module, &self.unit, &mut function)?;
         }
         let spared = if lead > 0 { callees::spared_by(&function, target) } else { RegSet::EMPTY };
-        let (function, chunk) = match function.may_be_outlined {
-            true => (Some(Box::new(function)), Box::default()),
+        let (held, chunk) = match function.may_be_outlined {
+            true => (Some(worker.time("outline", |_| Held::new(function, target, module)).into()), Box::default()),
             false => (None, self.finish(&mut worker, function, number)?),
         };
-        Ok((
-            Item { subtarget, function, chunk, needs, record: worker.trace.finish().into(), timer: worker.timer },
-            spared,
-        ))
+        Ok((Item { subtarget, held, chunk, needs, record: worker.trace.finish().into(), timer: worker.timer }, spared))
     }
 
     /// Code in a section of its own may have to run where the outlined code is not, and a handler has no register to spare.
@@ -193,12 +190,12 @@ impl<'a> Job<'a> {
         let mut unused = names.filter(|symbol| symbol.0 as usize >= self.module.globals.len());
         for subtarget in &subtargets.all {
             let own = items.iter_mut().filter(|item| std::ptr::eq(item.subtarget, subtarget));
-            let mut functions: Vec<_> = own.filter_map(|item| item.function.as_deref_mut()).collect();
+            let held = own.filter_map(|item| item.held.as_deref_mut()).collect();
             let new_symbol = || unused.next().expect("there are more names than functions");
-            let outlined = passes::outline(&mut functions, &*subtarget.target, self.module, self.dwarf, new_symbol);
-            items.extend(outlined.into_iter().map(|function| {
+            let outlined = passes::outline(held, &*subtarget.target, self.dwarf, new_symbol);
+            items.extend(outlined.into_iter().map(|held| {
                 let (chunk, needs, record, timer) = Default::default();
-                Item { subtarget, function: Some(Box::new(function)), chunk, needs, record, timer }
+                Item { subtarget, held: Some(held.into()), chunk, needs, record, timer }
             }));
         }
     }
@@ -210,10 +207,10 @@ impl<'a> Job<'a> {
         pool: Option<&rayon::ThreadPool>,
     ) -> Result<Vec<Item<'a>>, Vec<Problem>> {
         each(pool, items, |(), number, mut item: Item<'a>| {
-            if let Some(mut function) = item.function.take() {
+            if let Some(mut function) = item.held.take().map(|held| held.function) {
                 let mut worker = self.worker(item.subtarget, function.symbol, function.goal, *item.record);
                 worker.trace.resume(&mut function);
-                item.chunk = self.finish(&mut worker, *function, number)?;
+                item.chunk = self.finish(&mut worker, function, number)?;
                 item.record = worker.trace.finish().into();
                 item.timer.absorb(worker.timer);
             }

@@ -60,14 +60,7 @@ impl<'a> Job<'a> {
             };
             assert!(needs.is_empty(), "`{}` calls another routine", routine.name);
             let chunk = self.finish(&mut worker, function, first + number)?;
-            Ok(Item {
-                subtarget,
-                function: None,
-                chunk,
-                needs,
-                record: worker.trace.finish().into(),
-                timer: worker.timer,
-            })
+            Ok(Item { subtarget, held: None, chunk, needs, record: worker.trace.finish().into(), timer: worker.timer })
         })
     }
 }

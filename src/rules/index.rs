@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Pattern, Phases, RuleId, RuleSet, Slot, Test, Transfer, TypeRef, check};
 use crate::dag::{Cond, Dag, Extension, NodeId, Op, OpSet, Sketch, Stencil};
 
@@ -99,18 +101,18 @@ impl RuleSet {
     fn list(&self, rules: impl Iterator<Item = RuleId>, op: Op) -> Vec<(usize, Candidate)> {
         let mut all = Vec::new();
         for id in rules.filter(|&id| self[id].heading.roots.contains(op)) {
-            for (form, pattern) in check::patterns_at(&self[id], self, op) {
+            check::patterns_at(&self[id], self, op, |form, pattern| {
                 for swaps in pattern.orientations(|| !self.form(id, form).1.guards.is_empty()) {
                     let candidate = |stencil| Candidate { stencil, phases: self[id].phases, rule: id, form, swaps };
-                    all.extend(self.stencils(&pattern, swaps).into_iter().map(|it| (pattern.size(), candidate(it))));
+                    all.extend(self.stencils(pattern, swaps).into_iter().map(|it| (pattern.size(), candidate(it))));
                 }
-            }
+            });
         }
         all
     }
 
     /// Any node that the pattern matches passes just one of these.
-    fn stencils(&self, pattern: &Pattern, swaps: u32) -> Vec<Stencil> {
+    fn stencils(&self, pattern: &Pattern, swaps: u32) -> SmallVec<[Stencil; MOST_STARTS]> {
         let (mut stencil, mut open_fragment) = (Stencil::default(), None);
         let is_swapped = |slot: Slot| swaps >> slot & 1 != 0;
         let operand = |parent: Slot, position: u8| pattern.operand(parent, position ^ u8::from(is_swapped(parent)));
@@ -143,7 +145,7 @@ impl RuleSet {
 
         let starts = open_fragment.map(|(place, fragment)| (place, self.alternatives(fragment).starts));
         let Some((place, starts)) = starts.filter(|(_, starts)| starts.len() <= MOST_STARTS) else {
-            return vec![stencil];
+            return smallvec![stencil];
         };
         let starting_with = |op| {
             let mut stencil = stencil;

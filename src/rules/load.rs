@@ -11,7 +11,7 @@ use crate::mc::Features;
 use crate::support::diagnostic::{Diagnostic, Problem, Span};
 use crate::support::index::IndexVec;
 use crate::support::source::Source;
-use crate::syntax::{self, Body, Declaration, Item};
+use crate::syntax::{self, Body, Item};
 
 /// The built-in names that version 1 of the format keeps from users' rules. A user may take any other, so that a new
 /// built-in rule breaks no file; the built-in one then goes by `built_in.NAME`.
@@ -37,7 +37,7 @@ macro_rules! rule_files {
 
         use $crate::dag::{Op, OpSet};
         #[allow(unused_imports)]
-        use $crate::rules::{Heading, Output::*, RuleFile};
+        use $crate::rules::{Case, Heading, Output::*, RuleFile};
         use $crate::support::diagnostic::Span;
         static FILES: &[RuleFile] = &[$(include!(concat!(env!("OUT_DIR"), "/src/", $path, ".rs"))),*];
         FILES
@@ -76,10 +76,10 @@ impl RuleSet {
             }
         }
         for file in built_in {
+            rules.reserve(file.headings.len());
             let source = Arc::new(Source::new(file.name, file.text));
             for heading in file.headings {
-                let declaration = Declaration::new(file.name, file.text, heading.span);
-                let mut rule = Rule::new(&source, heading.clone(), Some(declaration), &dialect);
+                let mut rule = Rule::new(&source, heading.clone(), Some(file.text), &dialect);
                 match names.get(&*rule.name) {
                     Some(&users) if is_reserved(&rule.name) => return Err(defined_twice(&rules[users], &rule)),
                     Some(_) => rule.name.insert_str(0, "built_in."),
@@ -106,6 +106,7 @@ fn heading(item: &Item) -> Option<Heading> {
         roots: OpSet::ALL,
         within: None,
         outputs: Default::default(),
+        cases: Default::default(),
     })
 }
 
@@ -115,7 +116,7 @@ fn defined_twice(blamed: &Rule, other: &Rule) -> Diagnostic {
 }
 
 impl Rule {
-    fn new(source: &Arc<Source>, heading: Heading, declaration: Option<Declaration>, dialect: &Dialect) -> Self {
+    fn new(source: &Arc<Source>, heading: Heading, built_in: Option<&'static str>, dialect: &Dialect) -> Self {
         let text = |span: Span| &source.text[span.start as usize..span.end as usize];
         let is_unmet = |&&(name, wanted): &&(Span, bool)| {
             feature_named(text(name), dialect).is_none_or(|feature| dialect.features.contains(feature) != wanted)
@@ -124,8 +125,8 @@ impl Rule {
             name: text(heading.name).into(),
             phases: Phases::from_bits_retain(heading.phases),
             source: Arc::clone(source),
-            is_built_in: declaration.is_some(),
-            declaration,
+            is_built_in: built_in.is_some(),
+            built_in: built_in.map(|text| (text, OnceLock::new())),
             unmet: heading.features.iter().find(is_unmet).map(|&(name, _)| name),
             heading,
             forms: OnceLock::new(),

@@ -24,7 +24,7 @@ pub(crate) use derive::cases as derived_cases;
 pub(crate) use expr::{Advisor, Expr, Property, Question};
 pub(crate) use load::{RuleFile, is_reserved, rule_files};
 pub(crate) use matcher::{Approach, Match, Matcher, Miss, Progress};
-pub(crate) use outline::{Heading, Output};
+pub(crate) use outline::{Case, Heading, Output};
 pub(crate) use pattern::{Pattern, Step, Test, Transfer};
 pub(crate) use rule::*;
 pub(crate) use set::{Dialect, Holder, RuleSet};

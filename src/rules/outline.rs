@@ -8,7 +8,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::dag::{Op, OpSet};
 use crate::mc::{Effects, Footprint, Work};
 use crate::support::diagnostic::{Problem, Result, Span};
-use crate::syntax::{self, Body, Definition, InstructionText, Item, Statement, Substitution, Term, TermForm, Word};
+use crate::syntax::{
+    self, Body, CaseText, Definition, InstructionText, Item, Statement, Substitution, Term, TermForm, Word,
+};
 
 /// The condition flags that a meaning may name.
 pub(crate) const FLAGS: [&str; 4] = ["flags.N", "flags.Z", "flags.C", "flags.V"];
@@ -20,7 +22,7 @@ pub(super) const TOO_LARGE: &str = "this meaning is too large, or a definition i
 /// Finds a `define` by its name.
 pub(crate) type Definitions<'a> = &'a dyn Fn(&str) -> Option<&'a Item<'a>>;
 
-/// A rule, but for its cases.
+/// A rule, with only an outline of its cases.
 #[derive(Clone, Debug)]
 pub(crate) struct Heading {
     pub(crate) name: Span,
@@ -35,6 +37,16 @@ pub(crate) struct Heading {
     pub(crate) within: Option<Span>,
     /// Those of a fragment.
     pub(crate) outputs: Cow<'static, [Output]>,
+    pub(crate) cases: Cow<'static, [Case]>,
+}
+
+/// Where a case is written, so that it can be read without the rest of its rule.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Case {
+    pub(crate) span: Span,
+    pub(crate) pattern: Span,
+    /// The operations that its pattern starts with, in any row of the rule's `for`.
+    pub(crate) roots: OpSet,
 }
 
 /// What a fragment gives in one position.
@@ -56,12 +68,14 @@ impl Heading {
     /// `None` for an item that is no rule. `operations_of` gives those in the meaning of an instruction.
     pub(crate) fn of(item: &Item, operations_of: &dyn Fn(&str) -> OpSet) -> Option<Self> {
         let Body::Rule(rule) = &item.body else { return None };
-        let mut roots = OpSet::EMPTY;
+        let outline = |case: &CaseText| {
+            let add = |roots: OpSet, row| root_of(&case.pattern, row).map_or(OpSet::ALL, |op| roots.with(op));
+            Case { span: case.span, pattern: case.pattern.span, roots: item.substitutions().fold(OpSet::EMPTY, add) }
+        };
+        let cases: Cow<[Case]> = rule.cases.iter().map(outline).collect();
+        let mut roots = cases.iter().fold(OpSet::EMPTY, |roots, case| roots | case.roots);
         for row in item.substitutions() {
             roots = rule.derived.iter().fold(roots, |roots, &name| roots | operations_of(&row.pasted(name)));
-            for case in &rule.cases {
-                roots = root_of(&case.pattern, row).map_or(OpSet::ALL, |op| roots.with(op));
-            }
         }
         let named = rule.phases.iter().filter_map(|word| PHASES.iter().position(|&name| name == word.text));
         let within = rule.phases.first().filter(|_| item.keyword.text == "select").map(|word| word.span);
@@ -79,7 +93,7 @@ impl Heading {
         };
         let outputs = rule.contract.iter().flat_map(|contract| &contract.outputs).map(output).collect();
         let features = item.features.iter().map(|&(word, wanted)| (word.span, wanted)).collect();
-        Some(Self { name: item.name.span, span: item.span, phases, features, roots, within, outputs })
+        Some(Self { name: item.name.span, span: item.span, phases, features, roots, within, outputs, cases })
     }
 }
 

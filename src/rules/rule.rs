@@ -10,7 +10,7 @@ use crate::mc::{Modifier, Opcode, PhysReg};
 use crate::support::diagnostic::Span;
 use crate::support::index::index_type;
 use crate::support::source::Source;
-use crate::syntax::Declaration;
+use crate::syntax::Item;
 
 index_type!(RuleId, "rule");
 
@@ -43,8 +43,8 @@ pub(crate) struct Rule {
     pub(crate) is_built_in: bool,
     /// The first requirement that the target does not meet, which keeps the rule from running.
     pub(crate) unmet: Option<Span>,
-    /// The text of a built-in rule, from which each form is checked when it is first needed.
-    pub(super) declaration: Option<Declaration>,
+    /// The file of a built-in rule, from which each form is read when it is first needed, and the rule without its cases.
+    pub(super) built_in: Option<(&'static str, OnceLock<Box<Item<'static>>>)>,
     /// Those that are derived from meanings, then one for each of its cases and each row of its `for`.
     pub(super) forms: OnceLock<Vec<LazyForm>>,
     /// Only a fragment has them.

@@ -16,16 +16,26 @@ pub(crate) fn parse(text: &str) -> Result<impl Iterator<Item = Result<Item<'_>>>
 
 pub(super) fn parse_part(text: &str, part: Span) -> Result<impl Iterator<Item = Result<Item<'_>>>> {
     let mut parser = Parser::new(text, part)?;
-    Ok(std::iter::from_fn(move || (!parser.is_at_end()).then(|| parser.item())))
+    Ok(std::iter::from_fn(move || (!parser.is_at_end()).then(|| parser.item(true))))
 }
 
-/// A text that is one case of a rule.
-pub(crate) fn parse_case(text: &str) -> Result<CaseText<'_>> {
-    Parser::new(text, Span::new(0, text.len()))?.case()
+/// `part` is one case of a rule.
+pub(crate) fn parse_case(text: &str, part: Span) -> Result<CaseText<'_>> {
+    Parser::new(text, part)?.case()
+}
+
+/// `part` is one term.
+pub(crate) fn parse_term(text: &str, part: Span) -> Result<Term<'_>> {
+    Parser::new(text, part)?.term()
+}
+
+/// `part` is a rule up to its first case.
+pub(crate) fn parse_head(text: &str, part: Span) -> Result<Item<'_>> {
+    Parser::new(text, part)?.item(false)
 }
 
 impl<'a> Parser<'a> {
-    fn item(&mut self) -> Result<Item<'a>> {
+    fn item(&mut self, has_cases: bool) -> Result<Item<'a>> {
         if !KEYWORDS.contains(&self.peek()) {
             return Err(self.expected("`combine`, `select`, `instruction` or another keyword"));
         }
@@ -37,7 +47,7 @@ impl<'a> Parser<'a> {
             "immediate" => self.expect(":").and_then(|()| self.list(Self::term)).map(Body::Immediate)?,
             "define" => self.definition()?,
             "instruction" => Body::Instruction(self.instruction(&mut item)?),
-            _ => Body::Rule(self.rule(&mut item)?),
+            _ => Body::Rule(self.rule(&mut item, has_cases)?),
         };
         item.span = self.since(keyword.span);
         Ok(item)
@@ -72,17 +82,18 @@ impl<'a> Parser<'a> {
         if self.peek() == "(" { self.bracketed(Self::word_or_string) } else { Ok(vec![self.word_or_string()?]) }
     }
 
-    fn rule(&mut self, item: &mut Item<'a>) -> Result<RuleText<'a>> {
+    fn rule(&mut self, item: &mut Item<'a>, has_cases: bool) -> Result<RuleText<'a>> {
         let contract = (item.keyword.text == "fragment").then(|| self.contract()).transpose()?;
         let phases = self.clause("in", Self::name)?;
         self.heading(item)?;
         // A fragment's pattern may be a bare name, and a `select` may list instructions before its cases.
         let is_fragment = contract.is_some() || item.keyword.text == "select" && !phases.is_empty();
         let starts_with_name = self.peek() != "(" && !matches!(self.peek_second(), "=>" | ":");
-        let is_listed = item.keyword.text == "select" && !is_fragment && starts_with_name;
+        let is_listed =
+            item.keyword.text == "select" && !is_fragment && starts_with_name && (has_cases || !self.is_at_end());
         let derived = if is_listed { self.list(Self::name)? } else { Vec::new() };
         let mut cases = Vec::new();
-        while cases.is_empty() && !is_listed && contract.is_none()
+        while has_cases && cases.is_empty() && !is_listed && contract.is_none()
             || self.peek() == "("
             || is_fragment && !self.is_at_end() && !KEYWORDS.contains(&self.peek())
         {
@@ -111,7 +122,7 @@ impl<'a> Parser<'a> {
         while let keyword @ ("if" | "when") = self.peek() {
             guards.extend(self.clause(keyword, Self::term)?.into_iter().map(|guard| (guard, keyword == "if")));
         }
-        Ok(CaseText { pattern, results, guards })
+        Ok(CaseText { span: self.since(pattern.span), pattern, results, guards })
     }
 
     fn instruction(&mut self, item: &mut Item<'a>) -> Result<InstructionText<'a>> {

@@ -8,7 +8,7 @@ mod parser;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-pub(crate) use items::{parse, parse_case};
+pub(crate) use items::{parse, parse_case, parse_head, parse_term};
 
 use crate::support::diagnostic::Span;
 
@@ -85,6 +85,7 @@ pub(crate) struct CaseText<'a> {
     pub(crate) results: Vec<Term<'a>>,
     /// Each guard, and whether it follows `if` rather than `when`.
     pub(crate) guards: Vec<(Term<'a>, bool)>,
+    pub(crate) span: Span,
 }
 
 pub(crate) struct InstructionText<'a> {

@@ -183,7 +183,7 @@ impl Object<'_> {
         let address = self.address(place);
         let reaches = |target| {
             let distance = (site.fixup.value)(target, address).saturating_mul(margin);
-            table[site.opcode].patch(index, distance, features).is_some()
+            table[site.opcode].operands()[index].fits(distance, features)
         };
         let why = match self.locate(value, place.section) {
             Some((_, target)) if !reaches(target) => Reach::TooFar,

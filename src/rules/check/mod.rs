@@ -8,6 +8,8 @@ mod result;
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::load::feature_named;
 use super::meaning::{Argument, Meaning};
 use super::outline::{Output, PHASES, root_of};
@@ -29,8 +31,10 @@ const MOST_FORMS: usize = 10_000;
 pub(super) fn users_rule(rule: &Rule, set: &RuleSet) -> std::result::Result<(), Diagnostic> {
     let item = syntax::reparse(&rule.source.text, rule.heading.span);
     let checked = new_places(&item, rule, set).and_then(|places| {
-        for (number, place) in places.iter().enumerate().filter(|(_, place)| place.get().is_none()) {
-            _ = place.set(written_form(&item, &places, number, rule, set)?);
+        let Body::Rule(text) = &item.body else { return Ok(places) };
+        let written = text.cases.iter().flat_map(|case| item.substitutions().map(move |row| (case, row)));
+        for (place, (case, row)) in places[first_written(&item, rule, &places)..].iter().zip(written) {
+            _ = place.set(written_form(case, row, &item, rule, set)?);
         }
         Ok(places)
     });
@@ -40,37 +44,58 @@ pub(super) fn users_rule(rule: &Rule, set: &RuleSet) -> std::result::Result<(), 
 
 /// A place for each form of a rule.
 pub(super) fn places<'a>(rule: &'a Rule, set: &RuleSet) -> &'a [LazyForm] {
-    rule.forms.get_or_init(|| built_in(rule, |item| new_places(item, rule, set)))
+    rule.forms.get_or_init(|| built_in(rule, |_, head| new_places(head, rule, set)))
 }
 
 #[cold]
 pub(super) fn form<'a>(rule: &'a Rule, set: &RuleSet, number: usize) -> &'a Form {
     let places = places(rule, set);
-    places[number].get_or_init(|| built_in(rule, |item| written_form(item, places, number, rule, set)))
+    places[number].get_or_init(|| {
+        built_in(rule, |text, head| {
+            let (written, rows) = (number - first_written(head, rule, places), head.rows.len());
+            let case = syntax::parse_case(text, rule.heading.cases[written / rows].span)?;
+            written_form(&case, head.substitution(written % rows), head, rule, set)
+        })
+    })
 }
 
-/// The patterns of a rule that can start with `op`, each with the number of its form.
-pub(super) fn patterns_at(rule: &Rule, set: &RuleSet, op: Op) -> Vec<(u16, Pattern)> {
+/// Shows `visit` the patterns of a rule that can start with `op`, each with the number of its form.
+pub(super) fn patterns_at(rule: &Rule, set: &RuleSet, op: Op, mut visit: impl FnMut(u16, &Pattern)) {
     let (places, can_start) = (places(rule, set), |root: Option<Op>| root.is_none_or(|root| root == op));
-    let pattern = |(number, place): (u16, &LazyForm)| {
-        let pattern = match place.get() {
-            Some(form) => can_start(form.root()).then(|| form.steps.clone()),
-            None => built_in(rule, |item| {
-                let (case, row) = written_case(item, places, number.into());
-                let check = || Checker::new(rule, set, row).pattern_alone(&case.pattern);
-                can_start(root_of(&case.pattern, row)).then(check).transpose()
-            }),
-        };
-        Some((number, pattern?))
+    let mut visit_checked = |places: &[LazyForm]| {
+        let forms = (0..).zip(places.iter().filter_map(LazyForm::get));
+        forms.filter(|(_, form)| can_start(form.root())).for_each(|(number, form)| visit(number, &form.steps));
     };
-    (0..).zip(places).filter_map(pattern).collect()
+    if !rule.is_built_in {
+        return visit_checked(places);
+    }
+    let first = built_in(rule, |_, head| Ok(first_written(head, rule, places)));
+    visit_checked(&places[..first]);
+    built_in(rule, |text, head| {
+        for (position, case) in rule.heading.cases.iter().enumerate().filter(|(_, case)| case.roots.contains(op)) {
+            let term = syntax::parse_term(text, case.pattern)?;
+            let rows = (first + position * head.rows.len()..).zip(head.substitutions());
+            for (number, row) in rows.filter(|&(_, row)| can_start(root_of(&term, row))) {
+                visit(number as u16, &Checker::new(rule, set, row).pattern_alone(&term)?);
+            }
+        }
+        Ok(())
+    });
 }
 
+/// Gives `check` the text of a built-in rule's file, and the rule without its cases.
 #[cold]
-fn built_in<T>(rule: &Rule, check: impl FnOnce(&Item) -> Result<T>) -> T {
-    let declaration = rule.declaration.as_ref().expect("a user's rule is checked when it is loaded");
-    check(declaration.item())
-        .unwrap_or_else(|problem| panic!("a built-in rule is ill-formed: {}", rule.source.locate(problem)))
+fn built_in<T>(rule: &Rule, check: impl FnOnce(&'static str, &Item) -> Result<T>) -> T {
+    let (text, head) = rule.built_in.as_ref().expect("a user's rule is checked when it is loaded");
+    let ill_formed = |problem| -> ! { panic!("a built-in rule is ill-formed: {}", rule.source.locate(problem)) };
+    let head = head.get_or_init(|| {
+        let span = Span {
+            end: rule.heading.cases.first().map_or(rule.heading.span.end, |it| it.span.start),
+            ..rule.heading.span
+        };
+        syntax::parse_head(text, span).unwrap_or_else(|problem| ill_formed(problem)).into()
+    });
+    check(text, head).unwrap_or_else(|problem| ill_formed(problem))
 }
 
 /// The forms that are derived from meanings, then an empty place for each that is written.
@@ -87,20 +112,16 @@ fn new_places(item: &Item, rule: &Rule, set: &RuleSet) -> Result<Vec<LazyForm>> 
         };
         places.extend(derived_forms(name, row, rule, set)?.map_err(none)?.into_iter().map(filled));
     }
-    places.resize_with(places.len() + text.cases.len() * item.rows.len(), LazyForm::new);
+    places.resize_with(places.len() + rule.heading.cases.len() * item.rows.len(), LazyForm::new);
     Ok(places)
 }
 
-/// The case and the row of the written form that has the place `number`.
-fn written_case<'a>(item: &'a Item<'a>, places: &[LazyForm], number: usize) -> (&'a CaseText<'a>, Substitution<'a>) {
-    let Body::Rule(text) = &item.body else { unreachable!("only a rule has written cases") };
-    let rows = item.rows.len();
-    let derived = places.len() - text.cases.len() * rows;
-    (&text.cases[(number - derived) / rows], item.substitution((number - derived) % rows))
+/// How many of `places` are for derived forms.
+fn first_written(item: &Item, rule: &Rule, places: &[LazyForm]) -> usize {
+    places.len() - rule.heading.cases.len() * item.rows.len()
 }
 
-fn written_form(item: &Item, places: &[LazyForm], number: usize, rule: &Rule, set: &RuleSet) -> Result<Box<Form>> {
-    let (case, row) = written_case(item, places, number);
+fn written_form(case: &CaseText, row: Substitution, item: &Item, rule: &Rule, set: &RuleSet) -> Result<Box<Form>> {
     let form = Checker::new(rule, set, row).form(case)?;
     if rule.is_combine() && !form.is_in_order && form.feeds_itself() {
         let name = item.name.text;
@@ -132,7 +153,7 @@ fn check_heading(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Re
     if let Some(&(word, _)) = item.features.iter().find(|(word, _)| feature_named(word.text, &set.dialect).is_none()) {
         return Err(unknown("feature", word, set.dialect.table.features.iter().map(|feature| feature.name)));
     }
-    if item.rows.len() * (text.cases.len() + text.derived.len()) > MOST_FORMS {
+    if item.rows.len() * (rule.heading.cases.len() + text.derived.len()) > MOST_FORMS {
         let message = format!("a rule may have at most {MOST_FORMS} cases, counted once for each row of its `for`");
         return Err(Problem::error(item.name.span, message));
     }
@@ -165,7 +186,7 @@ fn derived_forms(
     let opcode = table.opcode(&pasted).ok_or_else(|| unknown("instruction", Word { text: &pasted, ..name }, known))?;
     let check = |text: String| {
         let text: Arc<str> = text.into();
-        let case = syntax::parse_case(&text);
+        let case = syntax::parse_case(&text, Span::new(0, text.len()));
         let form = case.and_then(|case| Checker::new(rule, set, Substitution::default()).form(&case));
         let form = form.map_err(|problem| Source::new("", &*text).locate(problem).message)?;
         let place = row.word(name).span;
@@ -208,7 +229,7 @@ struct Checker<'a> {
     set: &'a RuleSet,
     dialect: &'a Dialect,
     row: Substitution<'a>,
-    names: Vec<(&'a str, Binding)>,
+    names: SmallVec<[(&'a str, Binding); 8]>,
     steps: Vec<Step>,
     guards: Vec<Guard>,
     assumptions: Vec<Expr>,
@@ -224,7 +245,7 @@ impl<'a> Checker<'a> {
             set,
             dialect: &set.dialect,
             row,
-            names: Vec::with_capacity(8),
+            names: SmallVec::new(),
             steps: Vec::with_capacity(8),
             guards: Vec::new(),
             assumptions: Vec::new(),

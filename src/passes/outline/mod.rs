@@ -3,23 +3,23 @@
 //! The code becomes one string with a letter for each distinct instruction. Sorting its positions by the letters that
 //! follow, one letter at a time, finds every repeat. The repeats are then taken greedily, first those that
 //! save most for each use: a short and common one would otherwise cut up the long ones that contain it.
-//!
-//! A linker may put a veneer on the way into the new function, so a sequence is not taken from a place where the flags
-//! or a scratch register are live.
+
+mod places;
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::liveness::{Convention, blocks_that_pass_flags, live_in, live_out};
+pub(crate) use self::places::Held;
+use self::places::Place;
+use super::liveness::Convention;
 use super::movable::{close_gaps, take};
 use super::unwinding::describe_outlined;
 use crate::hooks::{Ending, FrameStep, FrameSteps, Outlining, Target};
-use crate::ir::{Linkage, Module};
 use crate::mc::{Dwarf, Effects, RegSet, SymbolId};
-use crate::mir::{Block, BlockId, Function, Goal, Inst, Operand, Sequences, generic};
+use crate::mir::{Block, Function, Goal, Inst, Operand, Sequences};
 
 /// The longest sequence looked for, which keeps the search linear.
 const MAX_LENGTH: usize = 48;
@@ -38,21 +38,13 @@ struct Letter {
     suits: [bool; 3],
 }
 
-#[derive(Clone, Copy, Default)]
-struct Place {
-    function: u32,
-    block: BlockId,
-    at: u32,
-    /// Indexed by [`Ending`]: whether all that entering may overwrite is free before this instruction.
-    can_enter: [bool; 3],
-}
-
 #[derive(Default)]
 struct Text {
     letters: Vec<Letter>,
     /// Indices into `letters`, ending in `STOP`. What has been outlined becomes `STOP` too.
     string: Vec<u32>,
-    places: Vec<Place>,
+    /// For each position, the number of its function and its place there.
+    places: Vec<Option<(u32, Place)>>,
 }
 
 /// A sequence of `length` letters that starts at each of a range of the sorted positions.
@@ -74,16 +66,16 @@ impl Repeat {
     }
 }
 
-/// Outlines from `functions`, which all suit `target`, and returns the new functions, named by `new_symbol`.
+/// Outlines from the functions, which all suit `target`, and returns the new functions, named by `new_symbol`.
 /// Given `dwarf`, it describes their frames too.
 pub(crate) fn outline(
-    functions: &mut [&mut Function],
+    held: Vec<&mut Held>,
     target: &dyn Target,
-    module: &Module,
     dwarf: Option<&Dwarf>,
     mut new_symbol: impl FnMut() -> SymbolId,
-) -> Vec<Function> {
-    let mut text = Text::new(functions, target, module);
+) -> Vec<Held> {
+    let mut text = Text::new(&held, target);
+    let functions = &mut Vec::from_iter(held.into_iter().map(|held| &mut held.function))[..];
     let mut sorted: Vec<u32> =
         (0..).zip(&text.string).filter(|(_, letter)| **letter != STOP).map(|(at, _)| at).collect();
     let marker = target.entry_marker().filter(|_| functions.iter().any(|it| it.frame.hardening.marks_branch_targets));
@@ -91,7 +83,7 @@ pub(crate) fn outline(
     let hope = |(index, repeat): (usize, &Repeat)| Some((repeat.rank(repeat.starts.len())?, index));
     let mut queue: BinaryHeap<_> = repeats.iter().enumerate().filter_map(hope).collect();
     let (mut outlined, mut sequences) = (Vec::new(), Sequences::default());
-    let mut uses = Vec::new();
+    let (mut uses, mut shortened) = (Vec::new(), FxHashSet::default());
     while let Some((hoped, index)) = queue.pop() {
         let repeat = &repeats[index];
         text.find_uses(repeat, &sorted, &mut uses);
@@ -104,7 +96,8 @@ pub(crate) fn outline(
         let mut body = Vec::new();
         for &start in &uses {
             text.string[start..start + repeat.length].fill(STOP);
-            let Place { function, block, at, .. } = text.places[start];
+            let (function, Place { block, at, .. }) = text.places[start].expect("a letter has a place");
+            shortened.insert((function, block));
             let function = &mut *functions[function as usize];
             function.has_unnamed_operands = true;
             let insts = &mut function.blocks[block].insts[at as usize..][..repeat.length];
@@ -121,8 +114,8 @@ pub(crate) fn outline(
         function.layout.push(function.blocks.push(Block { insts: body, ..Block::default() }));
         outlined.push(function);
     }
-    for block in functions.iter_mut().flat_map(|function| function.blocks.iter_mut()) {
-        close_gaps(&mut block.insts);
+    for (function, block) in shortened {
+        close_gaps(&mut functions[function as usize].blocks[block].insts);
     }
     if let Some(dwarf) = dwarf {
         let sequences = Arc::new(sequences);
@@ -131,25 +124,7 @@ pub(crate) fn outline(
         }
         describe_outlined(functions, &mut outlined, &sequences, target, dwarf);
     }
-    outlined
-}
-
-/// A linker turns a call of an undefined weak symbol into nothing, which is no help to the jump that it would become.
-fn calls_weak_symbol(inst: &Inst, module: &Module) -> bool {
-    // The module's globals are the first symbols.
-    let is_weak = |operand: &Operand| {
-        matches!(*operand, Operand::Symbol { symbol, .. }
-            if module.globals.get(symbol.0 as usize).is_some_and(|global| global.linkage == Linkage::ExternWeak))
-    };
-    inst.effects.contains(Effects::CALL) && inst.operands.iter().any(is_weak)
-}
-
-fn can_move(inst: &Inst) -> bool {
-    let is_local =
-        |operand: &Operand| matches!(operand, Operand::Block(_) | Operand::JumpTable(..) | Operand::Handler(_));
-    !matches!(inst.opcode, generic::INLINE_ASM | generic::UNREACHABLE)
-        && !inst.effects.contains(Effects::STAYS)
-        && !inst.operands.iter().any(is_local)
+    outlined.into_iter().map(|function| Held { function, places: Vec::new() }).collect()
 }
 
 /// The user of called code has one row for all the time that this runs. So that code gives up no stack, and if it ends
@@ -172,81 +147,57 @@ fn suited_endings(inst: &Inst, target: &dyn Target) -> [bool; 3] {
     })
 }
 
+impl Letter {
+    fn new(inst: &Inst, target: &dyn Target) -> Self {
+        let (ending, access) = (Ending::of(std::slice::from_ref(inst)), Convention::of(target).access(inst));
+        let touched = match ending {
+            Ending::Return => RegSet::EMPTY,
+            Ending::Call => access.read,
+            Ending::Plain => access.read | access.written,
+        };
+        Self { size: target.cost(inst).bytes, ending, touched, suits: suited_endings(inst, target) }
+    }
+}
+
 impl Text {
-    fn new(functions: &[&mut Function], target: &dyn Target, module: &Module) -> Self {
-        let (convention, scratch) = (Convention::of(target), target.scratch_registers());
-        let links = Ending::ALL.map(|ending| Some(target.linkage(ending)?.link));
-        let mut text = Self::default();
+    fn new(held: &[&mut Held], target: &dyn Target) -> Self {
+        let length = held.iter().map(|held| held.places.len()).sum();
+        let mut text =
+            Self { letters: Vec::new(), string: Vec::with_capacity(length), places: Vec::with_capacity(length) };
         let mut alphabet = FxHashMap::default();
-        for (number, function) in (0..).zip(functions) {
-            let live_in = live_in(function, &function.graph(), convention);
-            let passing_flags = blocks_that_pass_flags(function);
-            for &block in &function.layout {
-                let start = text.string.len();
-                let mut live = live_out(function, block, &live_in);
-                let mut flags_are_live = passing_flags.contains(&block);
-                text.push_stop();
-                for (at, inst) in function.blocks[block].insts.iter().enumerate().rev() {
-                    let access = convention.access(inst);
-                    let is_way_out_taken = inst.calls() && (live - access.written).meets(target.scratch(Ending::Call));
-                    live = access.live_before(live);
-                    flags_are_live &= !inst.effects.intersects(Effects::SETS_FLAGS | Effects::CALL);
-                    flags_are_live |= inst.effects.contains(Effects::READS_FLAGS);
-                    let stays = !can_move(inst) || calls_weak_symbol(inst, module) || is_way_out_taken;
-                    if stays || inst.effects.contains(Effects::CALL) {
-                        text.push_stop();
-                    }
-                    if stays {
-                        continue;
-                    }
-                    let letter = *alphabet
+        for (number, Held { function, places }) in (0..).zip(held.iter().map(|held| &**held)) {
+            for place in places {
+                text.places.push(place.map(|place| (number, place)));
+                text.string.push(place.map_or(STOP, |Place { block, at, .. }| {
+                    let inst = &function.blocks[block].insts[at as usize];
+                    *alphabet
                         .entry((inst.opcode, inst.effects & Effects::MAKES_FRAME, &inst.operands[..]))
                         .or_insert_with(|| {
-                            let ending = Ending::of(std::slice::from_ref(inst));
-                            let touched = match ending {
-                                Ending::Return => RegSet::EMPTY,
-                                Ending::Call => access.read,
-                                Ending::Plain => access.read | access.written,
-                            };
-                            text.letters.push(Letter {
-                                size: target.cost(inst).bytes,
-                                ending,
-                                touched,
-                                suits: suited_endings(inst, target),
-                            });
+                            text.letters.push(Letter::new(inst, target));
                             text.letters.len() as u32 - 1
-                        });
-                    let allows_veneer = !flags_are_live && !live.meets(scratch);
-                    let can_enter = links.map(|link| allows_veneer && link.is_some_and(|link| !live.contains(link)));
-                    text.string.push(letter);
-                    text.places.push(Place { function: number, block, at: at as u32, can_enter });
-                }
-                text.string[start..].reverse();
-                text.places[start..].reverse();
+                        })
+                }));
             }
         }
         text
     }
 
-    fn push_stop(&mut self) {
-        self.string.push(STOP);
-        self.places.push(Place::default());
-    }
-
     /// Sorts `sorted` far enough that the starts of each repeat that could save something lie together. Each new
     /// function starts with `marker_size` bytes.
     fn find_repeats(&self, sorted: &mut [u32], target: &dyn Outlining, marker_size: u32) -> Vec<Repeat> {
-        let mut repeats = Vec::new();
+        let (mut repeats, mut keys) = (Vec::new(), Vec::new());
         // Starts that agree in so many letters, with the size of those, the registers they touch and the endings they suit.
         let mut pending = vec![(0..sorted.len(), 0, 0, RegSet::EMPTY, [true; 3])];
         while let Some((range, agreed, size, touched, suits)) = pending.pop() {
-            let next = |start: &u32| self.string[*start as usize + agreed];
-            sorted[range.clone()].sort_unstable_by_key(next);
+            keys.clear();
+            keys.extend(sorted[range.clone()].iter().map(|&start| (self.string[start as usize + agreed], start)));
+            keys.sort_unstable_by_key(|&(next, _)| next);
             let mut end = range.start;
-            for group in sorted[range].chunk_by(|first, second| next(first) == next(second)) {
+            sorted[range].iter_mut().zip(&keys).for_each(|(start, key)| *start = key.1);
+            for group in keys.chunk_by(|first, second| first.0 == second.0) {
                 let starts = end..end + group.len();
                 end = starts.end;
-                let Some(letter) = self.letters.get(next(&group[0]) as usize).filter(|_| group.len() > 1) else {
+                let Some(letter) = self.letters.get(group[0].0 as usize).filter(|_| group.len() > 1) else {
                     continue;
                 };
                 let (length, size, touched) = (agreed + 1, size + letter.size, touched | letter.touched);
@@ -276,7 +227,7 @@ impl Text {
         uses.clear();
         uses.extend(sorted[repeat.starts.clone()].iter().map(|&start| start as usize).filter(|&start| {
             !self.string[start..][..repeat.length].contains(&STOP)
-                && self.places[start].can_enter[repeat.ending as usize]
+                && self.places[start].is_some_and(|(_, place)| place.can_enter[repeat.ending as usize])
         }));
         uses.sort_unstable();
         uses.dedup_by(|later, kept| *later < *kept + repeat.length);

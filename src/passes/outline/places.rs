@@ -1,0 +1,79 @@
+//! Which instructions of one function may be outlined, and how the new function may be entered there.
+//!
+//! A linker may put a veneer on the way into the new function, so a sequence is not taken from a place where the flags
+//! or a scratch register are live.
+
+use crate::hooks::{Ending, Target};
+use crate::ir::{Linkage, Module};
+use crate::mc::Effects;
+use crate::mir::{BlockId, Function, Inst, Operand, generic};
+use crate::passes::liveness::{Convention, blocks_that_pass_flags, live_in, live_out};
+
+/// An instruction that may move.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) block: BlockId,
+    pub(super) at: u32,
+    /// Indexed by [`Ending`]: whether all that entering may overwrite is free before it.
+    pub(super) can_enter: [bool; 3],
+}
+
+/// A function that waits for the outliner.
+pub(crate) struct Held {
+    pub(crate) function: Function,
+    /// In the order of the code. No sequence runs past a `None`.
+    pub(super) places: Vec<Option<Place>>,
+}
+
+impl Held {
+    pub(crate) fn new(function: Function, target: &dyn Target, module: &Module) -> Self {
+        let (convention, scratch) = (Convention::of(target), target.scratch_registers());
+        let (links, way_out) =
+            (Ending::ALL.map(|ending| Some(target.linkage(ending)?.link)), target.scratch(Ending::Call));
+        let live_in = live_in(&function, &function.graph(), convention);
+        let passing_flags = blocks_that_pass_flags(&function);
+        let mut places = Vec::new();
+        for &block in &function.layout {
+            let mut live = live_out(&function, block, &live_in);
+            let mut flags_are_live = passing_flags.contains(&block);
+            let start = places.len();
+            places.push(None);
+            for (at, inst) in function.blocks[block].insts.iter().enumerate().rev() {
+                let access = convention.access(inst);
+                let is_way_out_taken = inst.calls() && (live - access.written).meets(way_out);
+                live = access.live_before(live);
+                flags_are_live &= !inst.effects.intersects(Effects::SETS_FLAGS | Effects::CALL);
+                flags_are_live |= inst.effects.contains(Effects::READS_FLAGS);
+                let stays = !can_move(inst) || calls_weak_symbol(inst, module) || is_way_out_taken;
+                if stays || inst.effects.contains(Effects::CALL) {
+                    places.push(None);
+                }
+                if !stays {
+                    let allows_veneer = !flags_are_live && !live.meets(scratch);
+                    let can_enter = links.map(|link| allows_veneer && link.is_some_and(|link| !live.contains(link)));
+                    places.push(Some(Place { block, at: at as u32, can_enter }));
+                }
+            }
+            places[start..].reverse();
+        }
+        Self { function, places }
+    }
+}
+
+/// A linker turns a call of an undefined weak symbol into nothing, which is no help to the jump that it would become.
+fn calls_weak_symbol(inst: &Inst, module: &Module) -> bool {
+    // The module's globals are the first symbols.
+    let is_weak = |operand: &Operand| {
+        matches!(*operand, Operand::Symbol { symbol, .. }
+            if module.globals.get(symbol.0 as usize).is_some_and(|global| global.linkage == Linkage::ExternWeak))
+    };
+    inst.effects.contains(Effects::CALL) && inst.operands.iter().any(is_weak)
+}
+
+fn can_move(inst: &Inst) -> bool {
+    let is_local =
+        |operand: &Operand| matches!(operand, Operand::Block(_) | Operand::JumpTable(..) | Operand::Handler(_));
+    !matches!(inst.opcode, generic::INLINE_ASM | generic::UNREACHABLE)
+        && !inst.effects.contains(Effects::STAYS)
+        && !inst.operands.iter().any(is_local)
+}
