@@ -232,18 +232,24 @@ impl Expr {
         match *self {
             Self::Int(value) => value,
             Self::Of(Property::Value, slot) => dag[found.node(slot)].int().into(),
+            Self::Apply(function, ref arguments) => Self::call(function, arguments, matcher, dag, found),
             _ => self.compute(matcher, dag, found),
         }
     }
 
+    /// It is kept apart from the rarer kinds, which need a large frame.
+    #[inline(never)]
+    fn call(function: Function, arguments: &[Self], matcher: &Matcher, dag: &Dag, found: &Match) -> i128 {
+        let first = arguments[0].evaluate(matcher, dag, found);
+        function.apply([first, arguments.get(1).map_or(0, |second| second.evaluate(matcher, dag, found))])
+    }
+
+    #[inline(never)]
     fn compute(&self, matcher: &Matcher, dag: &Dag, found: &Match) -> i128 {
         let evaluate = |expr: &Self| expr.evaluate(matcher, dag, found);
         match *self {
-            Self::Int(value) => value,
+            Self::Int(_) | Self::Apply(..) => evaluate(self),
             Self::Of(property, slot) => property.of(matcher, dag, found, slot),
-            Self::Apply(function, ref arguments) => {
-                function.apply([evaluate(&arguments[0]), arguments.get(1).map_or(0, evaluate)])
-            }
             Self::Case(ref index, ref choices) => evaluate(Self::pick(evaluate(index), choices)),
             Self::Goal(goal) => (matcher.goal >= goal).into(),
             Self::Ask(name, ref arguments) => {

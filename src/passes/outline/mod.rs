@@ -1,6 +1,6 @@
 //! The machine outliner: moves sequences that repeat anywhere in a module into functions of their own.
 //!
-//! The code becomes one string with a letter for each distinct instruction. Sorting its positions by the letters that
+//! The code becomes one string with a letter for each instruction that recurs. Sorting its positions by the letters that
 //! follow, one letter at a time, finds every repeat. The repeats are then taken greedily, first those that
 //! save most for each use: a short and common one would otherwise cut up the long ones that contain it.
 
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::places::Held;
-use self::places::Place;
+use self::places::{Place, spelling};
 use super::liveness::Convention;
 use super::movable::{close_gaps, take};
 use super::unwinding::describe_outlined;
@@ -26,11 +26,12 @@ const MAX_LENGTH: usize = 48;
 /// What a new function must save to be worth its symbol.
 const MIN_SAVING: u64 = 2;
 
-/// Stands between blocks, after a call, and for an instruction that cannot move.
+/// Stands between blocks, after a call, and for an instruction that cannot move or occurs only once.
 const STOP: u32 = u32::MAX;
 
-/// A distinct instruction.
+/// An instruction that occurs more than once.
 struct Letter {
+    inst: Inst,
     size: u32,
     ending: Ending,
     touched: RegSet,
@@ -43,8 +44,8 @@ struct Text {
     letters: Vec<Letter>,
     /// Indices into `letters`, ending in `STOP`. What has been outlined becomes `STOP` too.
     string: Vec<u32>,
-    /// For each position, the number of its function and its place there.
-    places: Vec<Option<(u32, Place)>>,
+    /// Those of each function, and the position of the first.
+    places: Vec<(usize, Vec<Option<Place>>)>,
 }
 
 /// A sequence of `length` letters that starts at each of a range of the sorted positions.
@@ -69,12 +70,12 @@ impl Repeat {
 /// Outlines from the functions, which all suit `target`, and returns the new functions, named by `new_symbol`.
 /// Given `dwarf`, it describes their frames too.
 pub(crate) fn outline(
-    held: Vec<&mut Held>,
+    mut held: Vec<&mut Held>,
     target: &dyn Target,
     dwarf: Option<&Dwarf>,
     mut new_symbol: impl FnMut() -> SymbolId,
 ) -> Vec<Held> {
-    let mut text = Text::new(&held, target);
+    let mut text = Text::new(&mut held, target);
     let functions = &mut Vec::from_iter(held.into_iter().map(|held| &mut held.function))[..];
     let mut sorted: Vec<u32> =
         (0..).zip(&text.string).filter(|(_, letter)| **letter != STOP).map(|(at, _)| at).collect();
@@ -92,13 +93,17 @@ pub(crate) fn outline(
             queue.push((rank, index));
             continue;
         }
+        uses.retain(|&start| text.is_spelled(start, repeat.length, functions));
+        if repeat.rank(uses.len()).is_none() {
+            continue;
+        }
         let symbol = new_symbol();
         let mut body = Vec::new();
         for &start in &uses {
             text.string[start..start + repeat.length].fill(STOP);
-            let (function, Place { block, at, .. }) = text.places[start].expect("a letter has a place");
+            let (function, Place { block, at, .. }) = text.place(start);
             shortened.insert((function, block));
-            let function = &mut *functions[function as usize];
+            let function = &mut *functions[function];
             function.has_unnamed_operands = true;
             let insts = &mut function.blocks[block].insts[at as usize..][..repeat.length];
             body.clear();
@@ -115,7 +120,7 @@ pub(crate) fn outline(
         outlined.push(function);
     }
     for (function, block) in shortened {
-        close_gaps(&mut functions[function as usize].blocks[block].insts);
+        close_gaps(&mut functions[function].blocks[block].insts);
     }
     if let Some(dwarf) = dwarf {
         let sequences = Arc::new(sequences);
@@ -155,29 +160,29 @@ impl Letter {
             Ending::Call => access.read,
             Ending::Plain => access.read | access.written,
         };
-        Self { size: target.cost(inst).bytes, ending, touched, suits: suited_endings(inst, target) }
+        Self { inst: inst.clone(), size: target.cost(inst).bytes, ending, touched, suits: suited_endings(inst, target) }
     }
 }
 
 impl Text {
-    fn new(held: &[&mut Held], target: &dyn Target) -> Self {
+    fn new(held: &mut [&mut Held], target: &dyn Target) -> Self {
         let length = held.iter().map(|held| held.places.len()).sum();
-        let mut text =
-            Self { letters: Vec::new(), string: Vec::with_capacity(length), places: Vec::with_capacity(length) };
-        let mut alphabet = FxHashMap::default();
-        for (number, Held { function, places }) in (0..).zip(held.iter().map(|held| &**held)) {
-            for place in places {
-                text.places.push(place.map(|place| (number, place)));
-                text.string.push(place.map_or(STOP, |Place { block, at, .. }| {
-                    let inst = &function.blocks[block].insts[at as usize];
-                    *alphabet
-                        .entry((inst.opcode, inst.effects & Effects::MAKES_FRAME, &inst.operands[..]))
-                        .or_insert_with(|| {
-                            text.letters.push(Letter::new(inst, target));
-                            text.letters.len() as u32 - 1
-                        })
-                }));
+        let mut text = Self { letters: Vec::new(), string: Vec::with_capacity(length), places: Vec::new() };
+        let mut firsts = FxHashMap::default();
+        for Held { function, places } in held.iter_mut().map(|held| &mut **held) {
+            let start = text.string.len();
+            for place in &*places {
+                let here = text.string.len();
+                text.string.push(STOP);
+                let Some(Place { block, at, hash, .. }) = *place else { continue };
+                let first = *firsts.entry(hash).or_insert(here as u32) as usize;
+                if first != here && text.string[first] == STOP {
+                    text.string[first] = text.letters.len() as u32;
+                    text.letters.push(Letter::new(&function.blocks[block].insts[at as usize], target));
+                }
+                text.string[here] = text.string[first];
             }
+            text.places.push((start, std::mem::take(places)));
         }
         text
     }
@@ -222,12 +227,29 @@ impl Text {
         repeats
     }
 
+    /// Whether the code from `start` on is what its letters say, which an equal hash does not prove.
+    fn is_spelled(&self, start: usize, length: usize, functions: &[&mut Function]) -> bool {
+        let (function, Place { block, at, .. }) = self.place(start);
+        let insts = &functions[function].blocks[block].insts[at as usize..][..length];
+        insts
+            .iter()
+            .zip(&self.string[start..])
+            .all(|(inst, &letter)| spelling(inst) == spelling(&self.letters[letter as usize].inst))
+    }
+
+    /// The number of the function that a letter is in, and its place there.
+    fn place(&self, position: usize) -> (usize, Place) {
+        let function = self.places.partition_point(|&(start, _)| start <= position) - 1;
+        let (start, places) = &self.places[function];
+        (function, places[position - start].expect("a letter has a place"))
+    }
+
     /// The starts at which `repeat` is still whole and can be entered, without overlaps.
     fn find_uses(&self, repeat: &Repeat, sorted: &[u32], uses: &mut Vec<usize>) {
         uses.clear();
         uses.extend(sorted[repeat.starts.clone()].iter().map(|&start| start as usize).filter(|&start| {
             !self.string[start..][..repeat.length].contains(&STOP)
-                && self.places[start].is_some_and(|(_, place)| place.can_enter[repeat.ending as usize])
+                && self.place(start).1.can_enter[repeat.ending as usize]
         }));
         uses.sort_unstable();
         uses.dedup_by(|later, kept| *later < *kept + repeat.length);

@@ -3,9 +3,13 @@
 //! A linker may put a veneer on the way into the new function, so a sequence is not taken from a place where the flags
 //! or a scratch register are live.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use crate::hooks::{Ending, Target};
 use crate::ir::{Linkage, Module};
-use crate::mc::Effects;
+use crate::mc::{Effects, Opcode};
 use crate::mir::{BlockId, Function, Inst, Operand, generic};
 use crate::passes::liveness::{Convention, blocks_that_pass_flags, live_in, live_out};
 
@@ -16,6 +20,8 @@ pub(super) struct Place {
     pub(super) at: u32,
     /// Indexed by [`Ending`]: whether all that entering may overwrite is free before it.
     pub(super) can_enter: [bool; 3],
+    /// Of its [`spelling`]. Finding repeats by this saves fetching every instruction of the module again.
+    pub(super) hash: u64,
 }
 
 /// A function that waits for the outliner.
@@ -32,7 +38,7 @@ impl Held {
             (Ending::ALL.map(|ending| Some(target.linkage(ending)?.link)), target.scratch(Ending::Call));
         let live_in = live_in(&function, &function.graph(), convention);
         let passing_flags = blocks_that_pass_flags(&function);
-        let mut places = Vec::new();
+        let mut places = Vec::with_capacity(function.blocks.iter().map(|block| block.insts.len() + 1).sum());
         for &block in &function.layout {
             let mut live = live_out(&function, block, &live_in);
             let mut flags_are_live = passing_flags.contains(&block);
@@ -51,13 +57,23 @@ impl Held {
                 if !stays {
                     let allows_veneer = !flags_are_live && !live.meets(scratch);
                     let can_enter = links.map(|link| allows_veneer && link.is_some_and(|link| !live.contains(link)));
-                    places.push(Some(Place { block, at: at as u32, can_enter }));
+                    places.push(Some(Place {
+                        block,
+                        at: at as u32,
+                        can_enter,
+                        hash: FxBuildHasher.hash_one(spelling(inst)),
+                    }));
                 }
             }
             places[start..].reverse();
         }
         Self { function, places }
     }
+}
+
+/// What two instructions must agree in for one to stand for both.
+pub(super) fn spelling(inst: &Inst) -> (Opcode, Effects, &[Operand]) {
+    (inst.opcode, inst.effects & Effects::MAKES_FRAME, &inst.operands)
 }
 
 /// A linker turns a call of an undefined weak symbol into nothing, which is no help to the jump that it would become.

@@ -88,7 +88,7 @@ impl Dependences {
             constants,
             becomes,
             slots: function.frame.slots.iter().map(|slot| reach(slot.kind)).collect(),
-            accesses: Vec::new(),
+            accesses: Vec::with_capacity(WINDOW / 4),
         }
     }
 

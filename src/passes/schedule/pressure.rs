@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::dependences::WINDOW;
 use crate::hooks::Target;
 use crate::mc::RegSet;
 use crate::mir::{Function, Inst, Operand, Reg, RegClass, VReg};
@@ -58,7 +59,8 @@ impl Pressure {
             let all: RegSet = target.classes().get(bank).iter().flat_map(|class| class.order).copied().collect();
             (all - target.reserved(&function.frame)).len() as i32
         });
-        Self { values, registers, stretch: 0, spare: Vec::new(), operands: Vec::new(), inputs: Vec::new() }
+        let (spare, operands) = (Vec::with_capacity(WINDOW), Vec::with_capacity(WINDOW));
+        Self { values, registers, stretch: 0, spare, operands, inputs: Vec::with_capacity(2 * WINDOW) }
     }
 
     pub(super) fn begin(&mut self, stretch: &[Inst]) {
