@@ -8,10 +8,11 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::hooks::{Ending, Target};
-use crate::ir::{Linkage, Module};
-use crate::mc::{Effects, Opcode};
+use crate::ir::{Global, GlobalKind, Linkage, Module};
+use crate::mc::{Effects, Opcode, SymbolId};
 use crate::mir::{BlockId, Function, Inst, Operand, generic};
 use crate::passes::liveness::{Convention, blocks_that_pass_flags, live_in, live_out};
+use crate::support::index::Idx;
 
 /// An instruction that may move.
 #[derive(Clone, Copy)]
@@ -38,6 +39,8 @@ impl Held {
             (Ending::ALL.map(|ending| Some(target.linkage(ending)?.link)), target.scratch(Ending::Call));
         let live_in = live_in(&function, &function.graph(), convention);
         let passing_flags = blocks_that_pass_flags(&function);
+        // Only code in a comdat may name what is local to one.
+        let is_in_comdat = module.globals.get(function.symbol.index()).is_some_and(may_be_discarded);
         let mut places = Vec::with_capacity(function.blocks.iter().map(|block| block.insts.len() + 1).sum());
         for &block in &function.layout {
             let mut live = live_out(&function, block, &live_in);
@@ -50,7 +53,10 @@ impl Held {
                 live = access.live_before(live);
                 flags_are_live &= !inst.effects.intersects(Effects::SETS_FLAGS | Effects::CALL);
                 flags_are_live |= inst.effects.contains(Effects::READS_FLAGS);
-                let stays = !can_move(inst) || calls_weak_symbol(inst, module) || is_way_out_taken;
+                let stays = !can_move(inst)
+                    || calls_weak_symbol(inst, module)
+                    || is_way_out_taken
+                    || is_in_comdat && names_local_of_comdat(inst, module);
                 if stays || inst.effects.contains(Effects::CALL) {
                     places.push(None);
                 }
@@ -79,11 +85,36 @@ pub(super) fn spelling(inst: &Inst) -> (Opcode, Effects, &[Operand]) {
 /// A linker turns a call of an undefined weak symbol into nothing, which is no help to the jump that it would become.
 fn calls_weak_symbol(inst: &Inst, module: &Module) -> bool {
     // The module's globals are the first symbols.
-    let is_weak = |operand: &Operand| {
-        matches!(*operand, Operand::Symbol { symbol, .. }
-            if module.globals.get(symbol.0 as usize).is_some_and(|global| global.linkage == Linkage::ExternWeak))
-    };
-    inst.effects.contains(Effects::CALL) && inst.operands.iter().any(is_weak)
+    let is_weak =
+        |symbol: SymbolId| module.globals.get(symbol.index()).is_some_and(|it| it.linkage == Linkage::ExternWeak);
+    inst.effects.contains(Effects::CALL) && symbols(inst).any(is_weak)
+}
+
+/// Outlined code is in no comdat, so it would be left naming a symbol that the linker has discarded.
+fn names_local_of_comdat(inst: &Inst, module: &Module) -> bool {
+    let globals = &module.globals;
+    symbols(inst).any(|symbol| match globals.get(symbol.index()) {
+        Some(global) => {
+            let holder = if let GlobalKind::Alias { target, .. } = global.kind { &globals[target] } else { global };
+            matches!(global.linkage, Linkage::Internal | Linkage::Private) && may_be_discarded(holder)
+        }
+        // The labels of `blockaddress` are the next symbols.
+        None => {
+            let label = module.labels.get(symbol.index() - globals.len());
+            label.is_some_and(|label| may_be_discarded(&globals[label.function]))
+        }
+    })
+}
+
+fn may_be_discarded(global: &Global) -> bool {
+    global.comdat.as_ref().is_some_and(|comdat| comdat.deduplicate)
+}
+
+fn symbols(inst: &Inst) -> impl Iterator<Item = SymbolId> {
+    inst.operands.iter().filter_map(|operand| match *operand {
+        Operand::Symbol { symbol, .. } => Some(symbol),
+        _ => None,
+    })
 }
 
 fn can_move(inst: &Inst) -> bool {
