@@ -164,8 +164,8 @@ fn priority(pieces: &Pieces, id: PieceId) -> u64 {
     let magnitude = |amount: f32| amount.max(0.0).to_bits() >> 2;
     let (tier, order) = match piece.is_local {
         _ if piece.is_deferred => (0, magnitude(piece.benefit)),
-        true => (if piece.is_hinted { 3 } else { 1 }, LIMIT.saturating_sub(pieces.segments(id)[0].start)),
-        false => (if piece.is_hinted { 4 } else { 2 }, magnitude(piece.benefit * piece.length as f32)),
+        true => (if piece.has_physical_hint { 3 } else { 1 }, LIMIT.saturating_sub(pieces.segments(id)[0].start)),
+        false => (if piece.has_physical_hint { 4 } else { 2 }, magnitude(piece.benefit * piece.length as f32)),
     };
     u64::from(tier << 29 | order.min(LIMIT)) << 32 | u64::from(!id.0)
 }

@@ -1,10 +1,13 @@
 //! Register allocation: machine IR in SSA form goes in, and physical registers come out.
 //!
+//! A *web* is a set of virtual registers that are to share a physical one, and that have one live range between them.
+//! A *piece* is a web, or a part of one that has been split. A *hint* is a reason to prefer some registers to others.
+//!
 //! 1. [`scan`] reads the function. [`coalesce`] joins phis and tied operands into webs, and [`copies`] places the
 //!    copies for the phis that it could not.
-//! 2. [`steps`] numbers the result, and [`survey`] finds where each web is live, and what it [`wishes`] of its register.
+//! 2. [`steps`] numbers the result, and [`survey`] finds where each web is live, and its [`hints`].
 //! 3. [`assign`] gives each a register, evicting lighter ones; a web that finds none is [`split`] into [`pieces`].
-//! 4. [`recolor`] trades registers to grant more wishes.
+//! 4. [`recolor`] trades registers to meet more hints.
 //! 5. [`rewrite`] puts in the registers, and the [`transfers`] between the pieces of a web.
 //!
 //! [`check`] proves the result against the input, and shares none of these steps.
@@ -16,6 +19,7 @@ mod constants;
 mod contents;
 mod copies;
 mod explain;
+mod hints;
 mod liveness;
 mod machine;
 mod masks;
@@ -35,7 +39,6 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod transfers;
-mod wishes;
 
 pub(crate) use check::check;
 

@@ -1,5 +1,6 @@
-//! A live range as a graph. Its nodes are its occurrences and the ends of blocks that it crosses; a link joins two
-//! nodes of one block when the value flows from the first to the second. Pieces are only ever cut next to nodes.
+//! A live range as a graph. Its *nodes* are its occurrences, and the ends of blocks that it crosses, each of which is
+//! in a [`Bundle`]. A *link* joins two nodes of one block when the value flows from the first to the second. Pieces are
+//! only ever cut next to nodes.
 
 use super::liveness::OccurrenceId;
 use super::points::{Point, Rank, Segment};

@@ -12,7 +12,7 @@ struct Entry {
     next: u32,
 }
 
-/// The registers given to pieces. For each strip and register, a linked list holds the segments there.
+/// The registers given to pieces. For each register and bucket of [`Masks`], a list holds the segments there.
 pub(super) struct Occupancy<'a> {
     /// The registers of pieces, and the fixed ones.
     pub(super) masks: Masks,
@@ -28,9 +28,9 @@ impl<'a> Occupancy<'a> {
     pub(super) fn new(fixed: &'a Masks, registers: RegSet) -> Self {
         let masks = fixed.clone();
         let stride = RegSet::CAPACITY - registers.0.leading_zeros() as usize;
-        let mut entries = Vec::with_capacity(4 * masks.strip_count());
+        let mut entries = Vec::with_capacity(4 * masks.bucket_count());
         entries.push(Entry { segment: Segment::new(0, 0), piece: PieceId(0), next: 0 });
-        Self { heads: vec![0; masks.strip_count() * stride], masks, fixed, stride, entries }
+        Self { heads: vec![0; masks.bucket_count() * stride], masks, fixed, stride, entries }
     }
 
     #[inline]
@@ -38,10 +38,10 @@ impl<'a> Occupancy<'a> {
         let regs = RegSet::single(reg);
         for &segment in segments {
             let mut was_alone = false;
-            for strip in self.masks.strips_of(segment) {
-                let is_alone = self.masks.add_in(strip, segment, regs);
-                let head = &mut self.heads[strip * self.stride + usize::from(reg.0)];
-                // The strips that the segment fills share one entry.
+            for bucket in self.masks.buckets_of(segment) {
+                let is_alone = self.masks.add_in(bucket, segment, regs);
+                let head = &mut self.heads[bucket * self.stride + usize::from(reg.0)];
+                // The buckets that the segment fills share one entry.
                 if !(is_alone & was_alone) {
                     self.entries.push(Entry { segment, piece, next: *head });
                 }
@@ -53,15 +53,15 @@ impl<'a> Occupancy<'a> {
     pub(super) fn remove(&mut self, segments: &[Segment], reg: PhysReg) {
         let regs = RegSet::single(reg);
         for &segment in segments {
-            for strip in self.masks.strips_of(segment) {
-                let head = &mut self.heads[strip * self.stride + usize::from(reg.0)];
+            for bucket in self.masks.buckets_of(segment) {
+                let head = &mut self.heads[bucket * self.stride + usize::from(reg.0)];
                 let (mut previous, mut current) = (0, *head as usize);
                 while self.entries[current].segment != segment {
                     (previous, current) = (current, self.entries[current].next as usize);
                 }
                 let next = self.entries[current].next;
                 *(if previous == 0 { &mut *head } else { &mut self.entries[previous].next }) = next;
-                self.masks.remove_in(strip, segment, regs, *head == 0 && !self.fixed.in_strip(strip).meets(regs));
+                self.masks.remove_in(bucket, segment, regs, *head == 0 && !self.fixed.in_bucket(bucket).meets(regs));
             }
         }
     }
@@ -78,9 +78,9 @@ impl<'a> Occupancy<'a> {
         let (mut latest, mut seen_to) = (None, 0);
         for &segment in segments {
             while seen_to < segment.end {
-                let strip = self.masks.strip_at(seen_to.max(segment.start));
-                let mut current = self.heads[strip * self.stride + usize::from(reg.0)];
-                seen_to = segment.end.min(self.masks.strip_end(strip));
+                let bucket = self.masks.bucket_at(seen_to.max(segment.start));
+                let mut current = self.heads[bucket * self.stride + usize::from(reg.0)];
+                seen_to = segment.end.min(self.masks.bucket_end(bucket));
                 while current != 0 {
                     let entry = self.entries[current as usize];
                     let overlaps = entry.segment.start < segment.end && segment.start < entry.segment.end;

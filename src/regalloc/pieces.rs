@@ -4,11 +4,11 @@
 
 use std::ops::Range;
 
+use super::hints::Gains;
 use super::liveness::OccurrenceId;
 use super::occupancy::Occupancy;
 use super::points::{Fuel, Segment, slice};
 use super::survey::Survey;
-use super::wishes::Gains;
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::VReg;
 use crate::support::index::{Idx, IndexVec, index_type};
@@ -39,7 +39,7 @@ pub(super) struct Piece {
     /// It lies inside one block.
     pub(super) is_local: bool,
     /// It is copied to or from a physical register that it may have.
-    pub(super) is_hinted: bool,
+    pub(super) has_physical_hint: bool,
     /// It is a whole web that nothing reads, and that can be written without a register.
     pub(super) is_idle: bool,
     /// How many splits made it.
@@ -114,15 +114,15 @@ impl<'a> Pieces<'a> {
         let length =
             if let [only] = segments { only.len() } else { segments.iter().map(|segment| segment.len()).sum() };
         let allowed = if self.can_afford(length) { survey.allowed(web, segments) } else { RegSet::EMPTY };
-        let (mut benefit, mut is_hinted, mut is_idle) = (0.0, false, true);
+        let (mut benefit, mut has_physical_hint, mut is_idle) = (0.0, false, true);
         for &id in occurrences {
             let occurrence = &survey.liveness.occurrences[id];
             // A piece that starts at a read begins with a reload.
             let reloads = occurrence.reads & (occurrence.extent.start == start);
             let mut saved = f32::from(occurrence.reads) * load + f32::from(occurrence.writes) * store;
             if !occurrence.needs_register {
-                let (can_vanish, is_named) = survey.wishes.prospects(id, allowed);
-                is_hinted |= is_named;
+                let (can_vanish, is_named) = survey.hints.prospects(id, allowed);
+                has_physical_hint |= is_named;
                 if !can_vanish {
                     saved = (saved - 1.0).max(0.0) + MEMORY_SURCHARGE * saved.min(1.0);
                 }
@@ -148,7 +148,7 @@ impl<'a> Pieces<'a> {
             allowed,
             reg: None,
             is_local,
-            is_hinted,
+            has_physical_hint,
             is_idle: is_idle && depth == 0,
             depth,
             evictions: 0,
@@ -187,7 +187,7 @@ impl<'a> Pieces<'a> {
     }
 
     pub(super) fn gains(&self, occurrences: &[OccurrenceId]) -> Gains {
-        self.survey.wishes.gains(occurrences, self.survey.machine.compact, |other| self.register_of(other))
+        self.survey.hints.gains(occurrences, self.survey.machine.compact, |other| self.register_of(other))
     }
 
     /// The registers that cost nothing more to write, now that the pieces have theirs.

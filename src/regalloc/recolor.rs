@@ -17,7 +17,7 @@ const EPSILON: f32 = 1e-3;
 pub(super) fn recolor(pieces: &mut Pieces) {
     let (survey, mut wants_more) = (pieces.survey, IndexVec::filled(false, pieces.all.len()));
     let register_of = |occurrence| pieces.register_of(occurrence);
-    survey.wishes.disappointed(survey.machine.compact, register_of, |party| wants_more[pieces.owner(party)] = true);
+    survey.hints.unmet(survey.machine.compact, register_of, |party| wants_more[pieces.owner(party)] = true);
     for id in pieces.all.ids().filter(|&id| wants_more[id]) {
         if let (Some(current), false) = (pieces.all[id].reg, pieces.fuel.is_empty()) {
             improve(pieces, id, current);

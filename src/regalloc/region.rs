@@ -1,8 +1,12 @@
 //! Finds the part of a piece that gains most from a register which is free only in places.
 //!
-//! Each bundle and each occurrence is inside the region or not. A link is kept when both its ends are inside and the
-//! register is free along it; any other link costs a reload if its end wants a register, and perhaps a store. The
-//! search starts from everything that can reach an occurrence, and sheds whatever does not pay for itself.
+//! A *site* is a place where the value is either in the register or not: one occurrence, or all the
+//! [nodes](super::nodes) of one [bundle](super::survey::Bundle) of edges. A *link* is the way from one site to the next
+//! within a block. The region is a set of sites.
+//!
+//! A link is kept when both its ends are inside and the register is free along it; any other link costs a reload if its
+//! end wants a register, and perhaps a store. The search starts from everything that can reach an occurrence, and sheds
+//! whatever does not pay for itself.
 
 use smallvec::SmallVec;
 

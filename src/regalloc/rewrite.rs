@@ -4,13 +4,13 @@ use std::slice::Iter;
 
 use super::contents::Contents;
 use super::explain::Explainer;
+use super::hints::Party;
 use super::liveness::OccurrenceId;
 use super::moves::{Location, Move, Mover};
 use super::pieces::Pieces;
 use super::points::{Point, Rank};
 use super::slots::assign_slots;
 use super::transfers::plan_transfers;
-use super::wishes::Party;
 use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{Frame, Function, Goal, Inst, Operand, Reg, RegClass, VReg};
 use crate::support::index::IndexVec;

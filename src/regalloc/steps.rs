@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 
 use super::constants::Constants;
 use super::copies::{PhiCopies, Source};
+use super::hints::{HintList, Party};
 use super::liveness::{Occurrence, OccurrenceId};
 use super::machine::Machine;
 use super::points::{Point, Rank, Segment, Span};
 use super::scan::commuted_input;
-use super::wishes::{Party, WishList};
 use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{Block, BlockId, Function, Inst, Operand, Reg, Role, VReg, generic};
 use crate::support::index::{Idx, IndexVec};
@@ -51,7 +51,7 @@ pub(super) struct Walk<'a> {
     pub(super) steps: Steps,
     pub(super) spans: IndexVec<Rank, Span>,
     pub(super) occurrences: IndexVec<OccurrenceId, Occurrence>,
-    pub(super) wishes: WishList,
+    pub(super) hints: HintList,
     /// Where physical registers are live or overwritten.
     pub(super) fixed: Vec<(Segment, RegSet)>,
     /// The physical registers that the function writes.
@@ -96,7 +96,7 @@ impl<'a> Walk<'a> {
             },
             spans: IndexVec::with_capacity(function.layout.len()),
             occurrences: IndexVec::with_capacity(3 * count),
-            wishes: WishList::with_capacity(count + count / 2),
+            hints: HintList::with_capacity(count + count / 2),
             fixed: Vec::with_capacity(count + 16),
             written: RegSet::EMPTY,
             calls: Vec::new(),
@@ -227,7 +227,7 @@ impl<'a> Walk<'a> {
             Source::Constant(id) => Party::Constant(id),
             Source::Reg(reg) => {
                 let from = self.operand(reg, Role::Use, false);
-                self.wishes.share(to, from, self.price);
+                self.hints.share(to, from, self.price);
                 from
             }
         };
@@ -283,10 +283,10 @@ impl<'a> Walk<'a> {
                 *slot = party;
             }
             if let Role::Hinted(to) = role {
-                self.wishes.share(parties.get(usize::from(to)).copied().unwrap_or(Party::None), party, self.price);
+                self.hints.share(parties.get(usize::from(to)).copied().unwrap_or(Party::None), party, self.price);
             }
         }
-        self.wishes.shorten(inst, parties, self.machine);
+        self.hints.shorten(inst, parties, self.machine);
         if inst.effects.intersects(Effects::RETURN | Effects::CALL) || !self.defined.is_empty() {
             self.finish_instruction(inst);
         }

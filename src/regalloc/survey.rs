@@ -3,19 +3,19 @@
 use petgraph::unionfind::UnionFind;
 
 use super::constants::Constants;
+use super::hints::Hints;
 use super::liveness::Liveness;
 use super::machine::Machine;
 use super::masks::Masks;
 use super::points::{Fuel, Numbering, Point, Rank, Segment, overlaps};
 use super::steps::{Steps, Walk};
-use super::wishes::Wishes;
 use crate::mc::RegSet;
 use crate::mir::{Function, Goal, RegClass, VReg};
 use crate::support::index::{IndexVec, index_type};
 
 index_type! {
-    /// The ends of blocks that edges join, directly or not. A web is in one place all through a bundle, so
-    /// splitting it never puts code on an edge.
+    /// A bundle of edges: all that leave one block or enter one block are in the same. A web is in one place all
+    /// through a bundle, so splitting it never puts code on an edge.
     Bundle, "bundle"
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Survey<'a> {
     pub(super) numbering: Numbering,
     pub(super) blocks: IndexVec<Rank, BlockFacts>,
     pub(super) liveness: Liveness,
-    pub(super) wishes: Wishes,
+    pub(super) hints: Hints,
     /// Where physical registers are live or overwritten.
     pub(super) fixed: Masks,
     /// The registers that cost nothing to write: nobody needs them back, or they are saved anyway.
@@ -59,7 +59,7 @@ impl<'a> Survey<'a> {
             constants,
             steps: walk.steps,
             blocks: block_facts(function, &numbering, machine),
-            wishes: walk.wishes.finish(&liveness),
+            hints: walk.hints.finish(&liveness),
             paid_for: RegSet::ALL - must_save,
             calls: walk.calls,
             crowded_before: count_crowded_points(&numbering, &liveness, machine, &classes),

@@ -1,4 +1,7 @@
-//! Why one free register is better than another: a copy disappears, or an instruction gets a short encoding.
+//! Why one free register is better than another.
+//!
+//! A *hint* is a condition on the registers of one step's operands, its *parties*, and what meeting it gains: a copy
+//! disappears, or an instruction gets a short encoding.
 
 use smallvec::SmallVec;
 
@@ -10,7 +13,7 @@ use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{Goal, Inst};
 use crate::support::index::IndexVec;
 
-/// How likely a wish is to come true in the part that depends on a register not yet chosen.
+/// How likely a hint is to be met in the part that depends on a register not yet chosen.
 const COMPACT_CHANCE: f32 = 0.8;
 const SHARING_CHANCE: f32 = 0.7;
 
@@ -24,18 +27,18 @@ pub(super) enum Party {
 }
 
 #[derive(Clone, Copy)]
-struct Wish {
+struct Hint {
     gain: f32,
     parties: [Party; 3],
     /// A bit for each party that must be in a compact register.
     compact: u8,
     /// A bit for each party that may share the register of party 0. If any is set, one must.
     sharing: u8,
-    /// For each party, the next wish of its occurrence.
+    /// For each party, the next hint of its occurrence.
     next: [Thread; 3],
 }
 
-/// A wish, and the position in it of the occurrence whose list this is.
+/// A hint, and the position in it of the occurrence whose list this is.
 #[derive(Clone, Copy, PartialEq)]
 struct Thread(u32);
 
@@ -43,9 +46,9 @@ impl Thread {
     const END: Self = Self(u32::MAX);
 }
 
-pub(super) struct WishList(Vec<Wish>);
+pub(super) struct HintList(Vec<Hint>);
 
-impl WishList {
+impl HintList {
     pub(super) fn with_capacity(capacity: usize) -> Self {
         Self(Vec::with_capacity(capacity))
     }
@@ -53,10 +56,10 @@ impl WishList {
     #[inline]
     pub(super) fn share(&mut self, result: Party, input: Party, gain: f32) {
         let parties = [result, input, Party::None];
-        self.0.push(Wish { gain, parties, compact: 0, sharing: 0b10, next: [Thread::END; 3] });
+        self.0.push(Hint { gain, parties, compact: 0, sharing: 0b10, next: [Thread::END; 3] });
     }
 
-    /// Wishes for the short form of `inst`, whose first operands are `parties`.
+    /// Adds a hint for the short form of `inst`, whose first operands are `parties`.
     #[inline]
     pub(super) fn shorten(&mut self, inst: &Inst, parties: [Party; 3], machine: &Machine) {
         if machine.goal == Goal::CompileTime {
@@ -70,17 +73,17 @@ impl WishList {
         };
         if form.compact | sharing != 0 {
             let gain = machine.space_price();
-            self.0.push(Wish { gain, parties, compact: form.compact, sharing, next: [Thread::END; 3] });
+            self.0.push(Hint { gain, parties, compact: form.compact, sharing, next: [Thread::END; 3] });
         }
     }
 
-    /// Drops the wishes to share a register with an input that outlives the instruction.
-    pub(super) fn finish(mut self, liveness: &Liveness) -> Wishes {
+    /// Drops the hints to share a register with an input that outlives the instruction.
+    pub(super) fn finish(mut self, liveness: &Liveness) -> Hints {
         let mut firsts = IndexVec::filled(Thread::END, liveness.occurrences.len());
-        for (id, wish) in self.0.iter_mut().enumerate().rev() {
-            if wish.sharing != 0 {
+        for (id, hint) in self.0.iter_mut().enumerate().rev() {
+            if hint.sharing != 0 {
                 for position in [1, 2] {
-                    let party = wish.parties[position];
+                    let party = hint.parties[position];
                     let can_share = || match party {
                         Party::Virtual(input) => {
                             let input = &liveness.occurrences[input];
@@ -88,32 +91,32 @@ impl WishList {
                         }
                         party => party != Party::None,
                     };
-                    if wish.sharing >> position & 1 != 0 && !can_share() {
-                        wish.sharing ^= 1 << position;
+                    if hint.sharing >> position & 1 != 0 && !can_share() {
+                        hint.sharing ^= 1 << position;
                     }
                 }
-                if wish.sharing == 0 {
-                    wish.compact = 0;
+                if hint.sharing == 0 {
+                    hint.compact = 0;
                     continue;
                 }
             }
-            let involved = wish.compact | wish.sharing | u8::from(wish.sharing != 0);
+            let involved = hint.compact | hint.sharing | u8::from(hint.sharing != 0);
             for position in 0..3 {
-                if let Party::Virtual(occurrence) = wish.parties[position]
+                if let Party::Virtual(occurrence) = hint.parties[position]
                     && involved >> position & 1 != 0
                     && firsts[occurrence].0 / 4 != id as u32
                 {
-                    wish.next[position] =
+                    hint.next[position] =
                         std::mem::replace(&mut firsts[occurrence], Thread((4 * id + position) as u32));
                 }
             }
         }
-        Wishes { all: self.0, firsts }
+        Hints { all: self.0, firsts }
     }
 }
 
-pub(super) struct Wishes {
-    all: Vec<Wish>,
+pub(super) struct Hints {
+    all: Vec<Hint>,
     firsts: IndexVec<OccurrenceId, Thread>,
 }
 
@@ -149,21 +152,21 @@ impl Gains {
     }
 }
 
-impl Wishes {
+impl Hints {
     #[inline]
-    fn of(&self, occurrence: OccurrenceId) -> impl Iterator<Item = &Wish> {
+    fn of(&self, occurrence: OccurrenceId) -> impl Iterator<Item = &Hint> {
         let mut thread = self.firsts[occurrence];
         std::iter::from_fn(move || {
-            let wish = self.all.get(thread.0 as usize / 4)?;
-            thread = wish.next[thread.0 as usize % 4];
-            Some(wish)
+            let hint = self.all.get(thread.0 as usize / 4)?;
+            thread = hint.next[thread.0 as usize % 4];
+            Some(hint)
         })
     }
 
     /// Whether the copy at `occurrence` could vanish if that had a register of `among`, and whether its other end is
     /// one of those.
     pub(super) fn prospects(&self, occurrence: OccurrenceId, among: RegSet) -> (bool, bool) {
-        self.of(occurrence).fold((false, false), |(can_vanish, is_named), wish| match wish.parties {
+        self.of(occurrence).fold((false, false), |(can_vanish, is_named), hint| match hint.parties {
             [Party::Physical(reg), ..] | [_, Party::Physical(reg), _] => {
                 (can_vanish | among.contains(reg), is_named | among.contains(reg))
             }
@@ -171,16 +174,16 @@ impl Wishes {
         })
     }
 
-    /// Shows `visit` the occurrences that are party to a wish that has not come true.
-    pub(super) fn disappointed(
+    /// Shows `visit` the occurrences that are party to a hint that is not met.
+    pub(super) fn unmet(
         &self,
         compact: RegSet,
         register_of: impl Fn(OccurrenceId) -> Option<PhysReg>,
         mut visit: impl FnMut(OccurrenceId),
     ) {
-        for wish in &self.all {
+        for hint in &self.all {
             let (mut regs, mut are_compact) = ([None; 3], 0);
-            for (position, &party) in wish.parties.iter().enumerate() {
+            for (position, &party) in hint.parties.iter().enumerate() {
                 regs[position] = match party {
                     Party::Virtual(occurrence) => register_of(occurrence),
                     Party::Physical(reg) => Some(reg),
@@ -189,8 +192,8 @@ impl Wishes {
                 are_compact |= u8::from(regs[position].is_none_or(|reg| compact.contains(reg))) << position;
             }
             let shared = u8::from(regs[1] == regs[0]) << 1 | u8::from(regs[2] == regs[0]) << 2;
-            if (wish.compact & !are_compact != 0) | (wish.sharing != 0) & (wish.sharing & shared == 0) {
-                for party in wish.parties {
+            if (hint.compact & !are_compact != 0) | (hint.sharing != 0) & (hint.sharing & shared == 0) {
+                for party in hint.parties {
                     if let Party::Virtual(occurrence) = party {
                         visit(occurrence);
                     }
@@ -209,15 +212,15 @@ impl Wishes {
     ) -> Gains {
         let mut gains = Gains::default();
         for &occurrence in occurrences {
-            for wish in self.of(occurrence) {
-                wish.weigh(occurrence, compact, &register_of, &mut gains);
+            for hint in self.of(occurrence) {
+                hint.weigh(occurrence, compact, &register_of, &mut gains);
             }
         }
         gains
     }
 }
 
-impl Wish {
+impl Hint {
     #[inline(always)]
     fn weigh(
         &self,
