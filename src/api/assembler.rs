@@ -1,10 +1,8 @@
 //! Assembly text to an object.
 
-use super::{Error, Output, RuleTexts};
+use super::{Error, MachineOptions, Output};
 use crate::mc::{self, Format};
-use crate::rules::declare;
 use crate::support::source::Source;
-use crate::targets;
 
 /// Assembles text in the syntax of GNU as, as `seldag mc -filetype=obj` does.
 ///
@@ -17,33 +15,31 @@ use crate::targets;
 #[must_use]
 pub struct Assembler {
     triple: String,
-    cpu: String,
-    features: Vec<String>,
-    rules: RuleTexts,
+    machine: MachineOptions,
 }
 
 impl Assembler {
     /// Assembles for a target such as `riscv32` or `thumbv6m-none-eabi`, with no optional feature.
     pub fn new(triple: &str) -> Self {
-        Self { triple: triple.into(), cpu: String::new(), features: Vec::new(), rules: RuleTexts::default() }
+        Self { triple: triple.into(), machine: MachineOptions::default() }
     }
 
     /// The processor, which turns on its features.
     pub fn cpu(mut self, cpu: &str) -> Self {
-        self.cpu = cpu.into();
+        self.machine.cpu = cpu.into();
         self
     }
 
     /// Features to turn on or off, such as `+m,-c`, after the processor's and those of earlier calls.
     pub fn features(mut self, features: &str) -> Self {
-        self.features.push(features.into());
+        self.machine.features.push(features.into());
         self
     }
 
     /// Adds the features and instructions that the text of a `.rules` file declares, as `-rules` does. `name` stands for
     /// the file in messages.
     pub fn rules(mut self, name: &str, text: impl AsRef<[u8]>) -> Self {
-        self.rules.add(name, text.as_ref());
+        self.machine.rules.add(name, text.as_ref());
         self
     }
 
@@ -54,9 +50,8 @@ impl Assembler {
     ///
     /// The target or the processor is unknown, or the text is wrong. Every bad statement is reported.
     pub fn assemble(&self, name: &str, text: impl AsRef<[u8]>) -> Result<Output<Vec<u8>>, Error> {
-        let machine = targets::machine(&self.triple)
-            .and_then(|base| declare(base, &self.rules.decode()?)?.configured(&self.cpu, &self.features));
-        let (machine, ignored) = machine.map_err(Error::one)?;
+        let base = self.machine.base(&self.triple).map_err(Error::one)?;
+        let (machine, ignored) = self.machine.configure(base)?;
         let source = Source::decode(name, text.as_ref().into()).map_err(Error::one)?;
         match mc::assemble(&source, machine, Format::Object) {
             Ok((object, warnings)) => Ok(Output::new(object, [ignored, warnings].concat())),

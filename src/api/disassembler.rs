@@ -1,8 +1,7 @@
 //! Machine code to text.
 
-use super::{Error, Output, RuleTexts};
+use super::{Error, MachineOptions, Output};
 use crate::mc::{self, ElfFile, Format, Request, Style};
-use crate::rules::declare;
 use crate::support::diagnostic::Diagnostic;
 use crate::targets;
 
@@ -17,9 +16,7 @@ use crate::targets;
 #[must_use]
 pub struct Disassembler {
     triple: Option<String>,
-    cpu: String,
-    features: Vec<String>,
-    rules: RuleTexts,
+    machine: MachineOptions,
     no_aliases: bool,
 }
 
@@ -37,20 +34,20 @@ impl Disassembler {
 
     /// The processor, which turns on its features.
     pub fn cpu(mut self, cpu: &str) -> Self {
-        self.cpu = cpu.into();
+        self.machine.cpu = cpu.into();
         self
     }
 
     /// Features to turn on or off, such as `-c`. Every standard extension is on to begin with.
     pub fn features(mut self, features: &str) -> Self {
-        self.features.push(features.into());
+        self.machine.features.push(features.into());
         self
     }
 
     /// Adds the features and instructions that the text of a `.rules` file declares, as `-rules` does. `name` stands for
     /// the file in messages.
     pub fn rules(mut self, name: &str, text: impl AsRef<[u8]>) -> Self {
-        self.rules.add(name, text.as_ref());
+        self.machine.rules.add(name, text.as_ref());
         self
     }
 
@@ -67,10 +64,9 @@ impl Disassembler {
     /// The file is not ELF, is damaged, or is for an unknown target.
     pub fn disassemble_elf(&self, name: &str, elf: &[u8]) -> Result<Output<String>, Error> {
         let file = ElfFile::named(name, elf).map_err(Error::one)?;
-        let machine =
-            self.rules.decode().and_then(|rules| targets::machine_to_list(name, &file, self.triple.as_deref(), &rules));
-        let (machine, ignored) =
-            machine.and_then(|base| base.configured(&self.cpu, &self.features)).map_err(Error::one)?;
+        let rules = self.machine.rules.decode().map_err(Error::one)?;
+        let base = targets::machine_to_list(name, &file, self.triple.as_deref(), &rules).map_err(Error::one)?;
+        let (machine, ignored) = self.machine.configure(base)?;
         let request = Request::code(Style { aliases: !self.no_aliases, hexadecimal: true });
         Ok(Output::new(mc::list(name, &file, machine, &request), ignored))
     }
@@ -82,11 +78,8 @@ impl Disassembler {
     /// The target or the processor is unknown, or no [target](Self::triple) was given.
     pub fn disassemble_bytes(&self, code: &[u8]) -> Result<Output<String>, Error> {
         let triple = self.triple.as_deref().ok_or_else(|| Diagnostic::error("bare instructions need a triple"));
-        let machine = triple
-            .and_then(targets::machine)
-            .and_then(|base| Ok(declare(base, &self.rules.decode()?)?.with_listed_features()));
-        let (machine, mut warnings) =
-            machine.and_then(|base| base.configured(&self.cpu, &self.features)).map_err(Error::one)?;
+        let base = triple.and_then(|triple| self.machine.base(triple)).map_err(Error::one)?;
+        let (machine, mut warnings) = self.machine.configure(base.with_listed_features())?;
         let style = Style { aliases: !self.no_aliases, hexadecimal: false };
         let (text, invalid) =
             mc::disassemble_bytes(code, machine, Format::Text { style, show_encoding: false }).map_err(Error::one)?;

@@ -13,8 +13,11 @@ pub use assembler::Assembler;
 pub use compiler::{CodeModel, Compiler, OptLevel};
 pub use disassembler::Disassembler;
 
+use crate::mc::Machine;
+use crate::rules::declare;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::source::Source;
+use crate::targets;
 use crate::trace::TraceEvent;
 
 /// A complete result: text as a `String`, or an ELF object as a `Vec<u8>`.
@@ -70,6 +73,26 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// What the assembler and the disassembler are told of a machine, besides its triple.
+#[derive(Clone, Debug, Default)]
+struct MachineOptions {
+    cpu: String,
+    features: Vec<String>,
+    rules: RuleTexts,
+}
+
+impl MachineOptions {
+    /// The machine that `triple` names, with what the rules declare.
+    fn base(&self, triple: &str) -> Result<Machine, Diagnostic> {
+        declare(targets::machine(triple)?, &self.rules.decode()?)
+    }
+
+    /// `base` with the processor and the features, and a warning for each feature that is ignored.
+    fn configure(&self, base: Machine) -> Result<(Machine, Vec<Diagnostic>), Error> {
+        base.configured(&self.cpu, &self.features).map_err(Error::one)
+    }
+}
 
 /// The names and contents of `.rules` files.
 #[derive(Clone, Debug, Default)]

@@ -21,6 +21,18 @@ impl Cfg {
         let loops = Loops::new(&graph, &dominators);
         Self { graph, dominators, loops }
     }
+
+    /// `from` and the blocks that dominate it, the nearest first, and at most `limit` in all.
+    #[inline]
+    pub(crate) fn climb(&self, from: BlockId, limit: usize) -> impl Iterator<Item = BlockId> {
+        std::iter::successors(Some(from), |&block| self.dominators.parent(block)).take(limit)
+    }
+
+    /// [`Dominators::common`] for a pass that asks too often to climb far: `None` if it is past `limit`.
+    #[inline]
+    pub(crate) fn nearby_common_dominator(&self, from: BlockId, other: BlockId, limit: usize) -> Option<BlockId> {
+        self.climb(from, limit).find(|&above| self.dominators.dominates(above, other))
+    }
 }
 
 impl Block {

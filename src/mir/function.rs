@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Exceptions, Flow, FrameDescription, Hardening, Inst, Notes, Operand, RegClass, VReg, generic};
+use super::{Exceptions, Flow, FrameDescription, Hardening, Inst, Notes, Operand, Reg, RegClass, VReg, generic};
 use crate::mc::{Extent, Opcode, PhysReg, RegSet, SymbolId};
 use crate::support::diagnostic::{Problem, Span};
 use crate::support::index::{IndexVec, index_type};
@@ -237,5 +237,17 @@ impl Function {
 
     pub(crate) fn new_vreg(&mut self, class: RegClass) -> VReg {
         self.classes.push(class)
+    }
+
+    /// Gives each virtual operand, and each input of a phi, the register that `map` has for it.
+    pub(crate) fn replace_registers(&mut self, map: impl Fn(VReg) -> VReg) {
+        for block in self.blocks.iter_mut() {
+            block.phis.iter_mut().flat_map(|phi| &mut phi.inputs).for_each(|input| input.1 = map(input.1));
+            for operand in block.insts.iter_mut().flat_map(|inst| &mut inst.operands) {
+                if let Operand::Reg(Reg::Virtual(reg), _) = operand {
+                    *reg = map(*reg);
+                }
+            }
+        }
     }
 }

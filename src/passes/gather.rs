@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::movable::{close_gaps, fingerprint, is_constant, pure_result, same_computation, take};
 use crate::hooks::Costs;
 use crate::mc::Effects;
-use crate::mir::{BlockId, Cfg, Function, Inst, Operand, Reg, VReg};
+use crate::mir::{BlockId, Cfg, Function, Inst, VReg};
 use crate::support::index::IndexVec;
 
 /// How many steps are taken up the dominator tree for one copy, which keeps the pass linear.
@@ -50,16 +50,8 @@ pub(super) fn gather_constants(function: &mut Function, cfg: &Cfg, target: &dyn 
     if gathered.is_empty() {
         return;
     }
-    let replace = |reg: &mut VReg| *reg = replacement[*reg].unwrap_or(*reg);
-    for block in function.blocks.iter_mut() {
-        close_gaps(&mut block.insts);
-        block.phis.iter_mut().flat_map(|phi| &mut phi.inputs).for_each(|input| replace(&mut input.1));
-        for operand in block.insts.iter_mut().flat_map(|inst| &mut inst.operands) {
-            if let Operand::Reg(Reg::Virtual(reg), _) = operand {
-                replace(reg);
-            }
-        }
-    }
+    function.blocks.iter_mut().for_each(|block| close_gaps(&mut block.insts));
+    function.replace_registers(|reg| replacement[reg].unwrap_or(reg));
     for (home, made) in gathered {
         let block = &mut function.blocks[home];
         block.insts.insert(block.first_terminator(), made);
@@ -92,10 +84,8 @@ fn long_constants(
 
 /// The nearest block above all the sites, if there is room at its end.
 fn home_of(sites: &[Site], function: &Function, cfg: &Cfg) -> Option<BlockId> {
-    let home = sites.iter().try_fold(sites[0].block, |home, site| {
-        let above = std::iter::successors(Some(home), |&block| cfg.dominators.parent(block));
-        above.take(MAX_CLIMB).find(|&block| cfg.dominators.dominates(block, site.block))
-    })?;
+    let above_both = |home, site: &Site| cfg.nearby_common_dominator(home, site.block, MAX_CLIMB);
+    let home = sites.iter().try_fold(sites[0].block, above_both)?;
     // The arguments of a call that ends the block are in their registers by then.
     (function.blocks[home].invoke().is_none() && sites.iter().all(|site| site.block != home)).then_some(home)
 }

@@ -10,7 +10,7 @@ use super::dead_code::Value;
 use super::movable::{close_gaps, fingerprint, is_constant, pure_result, same_computation, take, virtual_inputs};
 use crate::hooks::{Costs, Target};
 use crate::mc::{Effects, RegSet};
-use crate::mir::{BlockId, Cfg, Function, Goal, Inst, Operand, Reg, VReg, generic};
+use crate::mir::{BlockId, Cfg, Function, Goal, Inst, VReg, generic};
 use crate::support::graph::{Groups, LoopId};
 use crate::support::index::{Idx, IndexVec};
 
@@ -301,24 +301,13 @@ impl Hoister<'_> {
             close_gaps(&mut self.function.blocks[id].insts);
         }
         if self.has_replaced {
-            self.replace_repeats();
-        }
-        self.function.blocks.len() > blocks
-    }
-
-    fn replace_repeats(&mut self) {
-        let resolve = |reg: &mut VReg| {
-            while self.replacement[*reg] != *reg {
-                *reg = self.replacement[*reg];
-            }
-        };
-        for block in self.function.blocks.iter_mut() {
-            block.phis.iter_mut().flat_map(|phi| &mut phi.inputs).for_each(|input| resolve(&mut input.1));
-            block.insts.iter_mut().flat_map(|inst| &mut inst.operands).for_each(|operand| {
-                if let Operand::Reg(Reg::Virtual(reg), _) = operand {
-                    resolve(reg);
+            self.function.replace_registers(|mut reg| {
+                while self.replacement[reg] != reg {
+                    reg = self.replacement[reg];
                 }
+                reg
             });
         }
+        self.function.blocks.len() > blocks
     }
 }

@@ -37,16 +37,11 @@ impl Uses {
         match (self, other) {
             _ if self == other => self,
             (Self::Edge(first, _) | Self::Below(first), Self::Edge(second, _) | Self::Below(second)) => {
-                let common = climb(cfg, second).find(|&above| cfg.dominators.dominates(above, first));
-                common.map_or(Self::Scattered, Self::Below)
+                cfg.nearby_common_dominator(second, first, MAX_CLIMB).map_or(Self::Scattered, Self::Below)
             }
             _ => Self::Scattered,
         }
     }
-}
-
-fn climb(cfg: &Cfg, from: BlockId) -> impl Iterator<Item = BlockId> {
-    std::iter::successors(Some(from), |&block| cfg.dominators.parent(block)).take(MAX_CLIMB)
 }
 
 pub(super) fn sink_computations(function: &mut Function, cfg: &Cfg, target: &dyn Costs) {
@@ -131,6 +126,6 @@ fn better_place(function: &Function, cfg: &Cfg, home: BlockId, inst: &Inst, uses
     }
     // With one input at most, it needs no more registers further down, so it goes even where it runs no less often.
     let limit = frequency(home) * if virtual_inputs(inst).count() <= 1 { 1.01 } else { 0.95 };
-    let mut places = climb(cfg, lowest).take_while(|&block| block != home);
+    let mut places = cfg.climb(lowest, MAX_CLIMB).take_while(|&block| block != home);
     places.find(|&block| frequency(block) < limit && is_outside_new_loops(block)).map(Uses::Below)
 }

@@ -125,9 +125,12 @@ impl<'a> Job<'a> {
         let (mut callees, mut items, mut problems) = (Callees::default(), Vec::new(), Vec::new());
         for wave in waves.into_iter().rev().filter(|wave| !wave.is_empty()) {
             let compile = |space: &mut _, _, task: Task<'a>| Ok((task, self.compile_task(task, &callees, space)?));
-            for (task, (item, spared)) in
-                each(pool, wave, compile).map_err(|more| problems.extend(more)).unwrap_or_default()
-            {
+            // The later waves go on after an error, so that theirs are reported too.
+            let compiled = each(pool, wave, compile).unwrap_or_else(|more| {
+                problems.extend(more);
+                Vec::new()
+            });
+            for (task, (item, spared)) in compiled {
                 if !spared.is_empty() {
                     let local = emit::local_symbol(self.module, task.id, self.is_position_independent);
                     callees.insert(local.unwrap_or(emit::global_symbol(task.id)), task.subtarget, spared);

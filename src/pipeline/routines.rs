@@ -46,8 +46,8 @@ impl<'a> Job<'a> {
             worker.trace.begin_routine();
             let (mut module, body) = worker.time("parse", |_| read(&routine.text, data_layout, origin))?;
             // The object's note speaks for all its code.
-            let (promises, hardening) =
-                (|name| self.module.flags.number(name).map(|value| value != 0), &mut module.flags.hardening);
+            let promises = |name| self.module.flags.number(name).map(|value| value != 0);
+            let hardening = &mut module.flags.hardening;
             hardening.marks_branch_targets = promises("branch-target-enforcement");
             hardening.signing = (promises("sign-return-address") == Some(true)).then_some(Signing::NonLeaf);
             hardening.uses_key_b = promises("sign-return-address-with-bkey");

@@ -127,8 +127,7 @@ impl Subtargets {
             .filter(|item| !item.starts_with('-'))
         {
             let hint = suggestion(item.trim_start_matches('+'), known.iter().map(|feature| feature.name));
-            let error = Diagnostic::error(format!("the feature `{item}` is unknown and is ignored{hint}"));
-            this.warnings.push(Diagnostic { severity: Severity::Warning, ..error });
+            this.warnings.push(Diagnostic::warning(format!("the feature `{item}` is unknown and is ignored{hint}")));
             this.reported.push(item.trim_start_matches('+').into());
         }
         let thread_local = || module.globals.iter().find(|global| global.thread_local.is_some());
