@@ -191,9 +191,9 @@ fn too_many_operands_are_an_error_at_their_instruction() {
     assert!(problem.contains("start: 2") && problem.contains("needs more registers"), "{problem}");
 }
 
-/// Each of these would take minutes if time were quadratic.
+/// Thousands of values are live at once, in one block and then across as many blocks.
 #[test]
-fn huge_functions_finish() {
+fn huge_functions_get_code_that_verifies() {
     const SIZE: u32 = 20_000;
     for blocks in [1, SIZE] {
         let mut builder = Builder::new(blocks as usize);
