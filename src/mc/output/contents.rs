@@ -2,7 +2,6 @@
 
 use object::elf::{RelocationType, SHF_EXECINSTR, SHT_NOBITS};
 
-use super::Binding;
 use super::event::{Filler, Item, Site};
 use super::gather::{Object, Place};
 use crate::mc::expr::{Value, check_data};
@@ -183,7 +182,7 @@ impl SectionWriter<'_> {
                     _ => "the operand needs a value that only the linker knows, and no relocation computes it",
                 })?;
                 if let (Known::IfNearby, Some((_, target))) = (fixup.known, object.locate(value, self.place.section))
-                    && value.plus.is_some_and(|anchor| object.binding(anchor) == Binding::Local)
+                    && value.plus.is_some_and(|anchor| object.is_final(anchor))
                 {
                     patch((fixup.value)(target, self.address() + lead as i64), "the distance to the target")?;
                 }
@@ -201,8 +200,7 @@ impl SectionWriter<'_> {
     /// The address of `value`, if the linker cannot change its distance from here.
     fn fixed_address(&self, value: Value) -> Option<i64> {
         let (place, address) = self.object.locate(value, self.place.section)?;
-        (self.object.binding(value.plus?) == Binding::Local && self.object.is_rigid(place, self.place))
-            .then_some(address)
+        (self.object.is_final(value.plus?) && self.object.is_rigid(place, self.place)).then_some(address)
     }
 
     fn data(&mut self, size: u8, value: &Expr) -> Outcome {

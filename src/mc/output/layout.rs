@@ -28,14 +28,14 @@ pub(super) struct View<'a> {
 impl Environment for View<'_> {
     fn definition(&self, anchor: Anchor) -> Option<&Expr> {
         let Definition::Equal(value) = self.object.definition(anchor) else { return None };
-        (self.as_assembled || self.object.binding(anchor) == Binding::Local).then_some(value)
+        (self.as_assembled || self.object.is_final(anchor)).then_some(value)
     }
 
     fn distance(&self, to: Anchor, from: Anchor) -> Option<i64> {
         let object = self.object;
         let (end, start) = (object.place(to)?, object.place(from)?);
         let is_fixed = || object.binding(to) != Binding::Weak && object.is_rigid(start, end);
-        let is_function = matches!(to, Anchor::Symbol(to) if object.symbols[to].kind == Some(SymbolKind::Function));
+        let is_function = object.kind(to) == Some(SymbolKind::Function);
         let function_bit = if is_function { object.elf.function_bit as i64 } else { 0 };
         (end.section == start.section && (self.as_assembled || is_fixed()))
             .then(|| (object.address(end) | function_bit).wrapping_sub(object.address(start)))
@@ -50,6 +50,17 @@ impl Object<'_> {
             (Definition::Missing, None | Some(Binding::Local)) => Binding::Global,
             (_, binding) => binding.unwrap_or(Binding::Local),
         }
+    }
+
+    pub(super) fn kind(&self, anchor: Anchor) -> Option<SymbolKind> {
+        let Anchor::Symbol(symbol) = anchor else { return None };
+        self.symbols[symbol].kind
+    }
+
+    /// Whether a use of `anchor` means its definition here. The linker may replace a symbol that is exported, and it
+    /// sends the callers of an indirect function to whatever the code at that symbol returns.
+    pub(super) fn is_final(&self, anchor: Anchor) -> bool {
+        self.binding(anchor) == Binding::Local && self.kind(anchor) != Some(SymbolKind::IndirectFunction)
     }
 
     pub(super) fn place(&self, anchor: Anchor) -> Option<Place> {
@@ -187,7 +198,7 @@ impl Object<'_> {
         };
         let why = match self.locate(value, place.section) {
             Some((_, target)) if !reaches(target) => Reach::TooFar,
-            Some(_) if value.plus.is_some_and(|anchor| self.binding(anchor) == Binding::Local) => return None,
+            Some(_) if value.plus.is_some_and(|anchor| self.is_final(anchor)) => return None,
             _ => Reach::Unknown,
         };
 

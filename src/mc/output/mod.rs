@@ -5,6 +5,7 @@
 //! joins them. For an object it gathers them into sections, widens the branches that need it, and resolves or
 //! relocates what refers to an address. The tables of frames and lines hold distances in code, so they are added last.
 
+mod aliases;
 mod appendix;
 mod builder;
 mod contents;
@@ -144,7 +145,7 @@ impl<'a> Module<'a> {
             Format::Object => {
                 let mut object = gather::Object::gather(self, chunks)?;
                 object.lay_out();
-                object.place_function_aliases();
+                object.place_aliases();
                 object.add_frame_tables().and_then(|()| object.add_line_table(&files)).map_err(|it| vec![it])?;
                 elf::write(&object)
             }

@@ -151,28 +151,6 @@ impl SymbolTable {
 }
 
 impl Object<'_> {
-    /// Where a function's address has a bit of its own, an alias that is a function cannot be replaced by a plain
-    /// label that it names. It gets that label's place instead, once layout has found it.
-    pub(super) fn place_function_aliases(&mut self) {
-        if self.elf.function_bit == 0 {
-            return;
-        }
-        let is_function =
-            |anchor| matches!(anchor, Anchor::Symbol(id) if self.symbols[id].kind == Some(SymbolKind::Function));
-        let placed = self.mentioned.iter().filter(|&&id| is_function(id.into())).filter_map(|&id| {
-            let Definition::Equal(value) = &self.symbols[id].definition else { return None };
-            let value = self.evaluate(value, true).ok().filter(|value| value.minus.is_none())?;
-            let label = value.plus.filter(|&label| !is_function(label))?;
-            let place = self.place(label)?;
-            let size = if let Anchor::Symbol(label) = label { self.symbols[label].size.clone() } else { None };
-            Some((id, Place { offset: place.offset.wrapping_add(value.addend as usize), ..place }, size))
-        });
-        for (id, place, size) in placed.collect::<Vec<_>>() {
-            let symbol = &mut self.symbols[id];
-            (symbol.definition, symbol.size) = (Definition::At(place), symbol.size.take().or(size));
-        }
-    }
-
     /// The section and the addend that stand in for `target` in a relocation of the section `patched`, if any do.
     ///
     /// Debug information names sections wherever it can. When GNU ld drops a copy of a group, it points that copy's
@@ -182,7 +160,7 @@ impl Object<'_> {
             !self.sections[patched as usize].section.has(SHF_ALLOC)
                 && self.elf.relaxation.is_none()
                 && (self.elf.data_relocation)(4, Modifier::NONE, false) == Some(kind)
-                && !matches!(target, Anchor::Symbol(id) if self.symbols[id].kind == Some(SymbolKind::Function))
+                && self.kind(target) != Some(SymbolKind::Function)
         };
         let is_wanted = self.machine.isa.relocates_by_section(kind) || is_debug_address();
         let place = is_wanted.then(|| self.plain_local_place(target, addend))??;
@@ -193,8 +171,7 @@ impl Object<'_> {
     fn plain_local_place(&self, anchor: Anchor, addend: i64) -> Option<Place> {
         let place = self.place(anchor).filter(|_| self.binding(anchor) == Binding::Local)?;
         let section = &self.sections[place.section as usize].section;
-        let is_indirect =
-            matches!(anchor, Anchor::Symbol(id) if self.symbols[id].kind == Some(SymbolKind::IndirectFunction));
+        let is_indirect = self.kind(anchor) == Some(SymbolKind::IndirectFunction);
         (!is_indirect && !section.has(SHF_TLS) && (addend == 0 || !section.has(SHF_MERGE))).then_some(place)
     }
 
