@@ -190,7 +190,7 @@ impl Flow {
             _ if let Some(definition) = parser.scope.known.macros.get(name).cloned() => {
                 let (values, mut text) = (parser.arguments(&definition.parameters)?, String::new());
                 parser.expand(&definition, values, &mut text)?;
-                self.enter(text, span, &format!("the expansion of `{written}`"), start)?;
+                self.enter(parser, &text, span, &format!("the expansion of `{written}`"), start)?;
                 self.frame().is_macro = true;
             }
             _ if name.starts_with('.') => self.directive(parser, name, start, span)?,
@@ -228,8 +228,7 @@ impl Flow {
                 let (path, bytes) = parser.file()?;
                 parser.charge(bytes.len() as u64 + 1)?;
                 let source = Source::decode(&path, bytes).map_err(|error| Mistake::new(start, error.message))?;
-                let text = comments::strip(&source.text, parser.out.machine().isa.dialect().comment);
-                self.enter(text, span, &format!("`{path}`"), start)?;
+                self.enter(parser, &source.text, span, &format!("`{path}`"), start)?;
             }
             ".end" => *self = Self::default(),
             _ => {
@@ -265,7 +264,7 @@ impl Flow {
         }
         let mut expanded = String::new();
         values.into_iter().try_for_each(|value| parser.expand(&definition, vec![value], &mut expanded))?;
-        self.enter(expanded, span, &format!("the expansion of `{name}`"), start)
+        self.enter(parser, &expanded, span, &format!("the expansion of `{name}`"), start)
     }
 
     /// Skips to the end of the block that has just opened, and returns its body.
@@ -284,7 +283,9 @@ impl Flow {
         Err(Mistake::new(start, format!("this block has no `{}`", closers[0])))
     }
 
-    fn enter(&mut self, text: String, span: Span, what: &str, start: usize) -> Parsed<()> {
+    /// Even an expansion may have new statements and comments, from an argument that was in quotes.
+    fn enter(&mut self, parser: &Parser, text: &str, span: Span, what: &str, start: usize) -> Parsed<()> {
+        let text = comments::strip(text, parser.out.machine().isa.dialect().comment);
         self.push(Frame::over(text, Some((span, what.into())), self.conditions.len()), start)
     }
 
