@@ -34,7 +34,7 @@ pub(super) fn normalize(
         }
         let Some(flags) = flags_in(parser, &word) else {
             let has_flags_of_llc = parser.get_arguments().any(|flag| flag.get_long() == Some("verify-machineinstrs"));
-            if has_flags_of_llc && inert_flags::accept(&word, &mut arguments)? {
+            if has_flags_of_llc && inert_flags::accept(&word, &mut arguments, &mut normal)? {
                 continue;
             }
             return Err(unknown_flag(parser, &word));

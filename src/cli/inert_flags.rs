@@ -1,14 +1,17 @@
-//! The flags of llc that can ask for what seldag does anyway. With any other value they are refused.
+//! The flags of llc that can ask for what seldag does anyway, or turn off one of its passes. With any other value they
+//! are refused.
 
 use std::ffi::OsString;
 
 use super::flags::truth;
 use crate::support::diagnostic::Diagnostic;
 
-/// The values that change nothing.
+/// The values that are accepted.
 #[derive(Clone, Copy)]
 enum Inert {
     Switch(bool),
+    /// With this value, it stands for `-disable-rule` of this name.
+    Disabling(bool, &'static str),
     EitherWay,
     OneOf(&'static [&'static str]),
 }
@@ -19,11 +22,14 @@ fn inert(name: &str) -> Option<Inert> {
         "fast-isel" | "global-isel" => Inert::Switch(false),
         "fast-isel-abort" => Inert::OneOf(&["0", "1", "2", "3"]),
         "global-isel-abort" => Inert::OneOf(&["0", "1", "2"]),
-        // Passes that seldag does not have.
-        "enable-misched" | "enable-post-misched" | "post-RA-scheduler" | "enable-global-merge" | "enable-ipra" => {
-            Inert::Switch(false)
-        }
-        "disable-post-ra" | "disable-lsr" => Inert::Switch(true),
+        // Passes that seldag has under other names.
+        "enable-misched" => Inert::Disabling(false, "schedule"),
+        "enable-post-misched" | "post-RA-scheduler" => Inert::Disabling(false, "reschedule"),
+        "disable-post-ra" => Inert::Disabling(true, "reschedule"),
+        "enable-global-merge" => Inert::Disabling(false, "merge_globals"),
+        "enable-ipra" => Inert::Disabling(false, "spare_registers"),
+        "disable-lsr" => Inert::Disabling(true, "loops"),
+        // Selection keeps the order of the source.
         "pre-RA-sched" => Inert::OneOf(&["source", "default"]),
         // Checks of llc's own state, and the spelling of files that are not written.
         "verify-regalloc" | "verify-coalescing" | "verify-misched" | "verify-dom-info" | "verify-loop-info"
@@ -49,13 +55,17 @@ fn inert(name: &str) -> Option<Inert> {
     })
 }
 
-/// Whether `word` is such a flag. Its value may be the first of `rest`.
-pub(super) fn accept(word: &str, rest: &mut impl Iterator<Item = OsString>) -> Result<bool, Diagnostic> {
+/// Whether `word` is such a flag. Its value may be the first of `rest`, and what it stands for is added to `normal`.
+pub(super) fn accept(
+    word: &str,
+    rest: &mut impl Iterator<Item = OsString>,
+    normal: &mut Vec<OsString>,
+) -> Result<bool, Diagnostic> {
     let body = word.strip_prefix("--").unwrap_or(&word[1..]);
     let (name, value) = body.split_once('=').map_or((body, None), |(name, value)| (name, Some(value)));
     let refusal = |typed: &str, accepted: &str| {
         let error = Diagnostic::error(format!("`{typed}` would change the output, and is not supported"));
-        Err(error.help(format!("`-{name}={accepted}` is accepted, since it changes nothing")))
+        Err(error.help(format!("`-{name}={accepted}` is accepted")))
     };
     match inert(name) {
         None => Ok(false),
@@ -66,7 +76,13 @@ pub(super) fn accept(word: &str, rest: &mut impl Iterator<Item = OsString>) -> R
         }
         Some(switch) => match (switch, value.map_or(Some(true), truth)) {
             (_, None) => Err(Diagnostic::error(format!("`{word}` needs `true` or `false`"))),
-            (Inert::Switch(accepted), Some(value)) if value != accepted => refusal(word, &accepted.to_string()),
+            (Inert::Switch(accepted) | Inert::Disabling(accepted, _), Some(value)) if value != accepted => {
+                refusal(word, &accepted.to_string())
+            }
+            (Inert::Disabling(_, rule), _) => {
+                normal.push(format!("--disable-rule={rule}").into());
+                Ok(true)
+            }
             _ => Ok(true),
         },
     }
