@@ -129,7 +129,7 @@ impl Search {
                 _ => format!("with {count} of the {total} rewrites of machine code"),
             };
             // Code can be too large for its branches without them.
-            Ok(self.compile(&trace).is_ok() && self.passes(&trace, &circumstances)?)
+            self.compiles_and_passes(&trace, &circumstances)
         };
         if total == 0 || !passes_with(0)? {
             return Ok(None);
@@ -152,7 +152,7 @@ impl Search {
             let mut trace = self.limited(0);
             trace.disable_rule.push(rule.name.clone());
             // Many patterns have no stand-in.
-            if self.compile(&trace).is_ok() && self.passes(&trace, &format!("without {}", rule.name))? {
+            if self.compiles_and_passes(&trace, &format!("without {}", rule.name))? {
                 return Ok(format!("\nthe pattern {rule} makes it fail\nhelp: try -disable-rule={}\n", rule.name));
             }
         }
@@ -183,6 +183,14 @@ impl Search {
 
     fn passes(&self, trace: &trace::Options, circumstances: &str) -> Result<bool, Errors> {
         Ok(self.failure(trace, circumstances)?.is_none())
+    }
+
+    /// Like `passes`, where it is no error if the code cannot be compiled.
+    fn compiles_and_passes(&self, trace: &trace::Options, circumstances: &str) -> Result<bool, Errors> {
+        match self.passes(trace, circumstances) {
+            Err(_) if self.compile(trace).is_err() => Ok(false),
+            verdict => verdict,
+        }
     }
 
     /// Judges the code, and prints a line of progress. For bad code it gives a note on what went wrong.

@@ -60,18 +60,16 @@ impl Tool for Prove {
             Some(march) => variants(Some(march), &self.mattr, &sources)?.into_iter().map(|it| it.rules).collect(),
             None => rule_sets(&sources)?,
         };
-        let is_wanted = |rule: &Rule| match (&self.march, self.files.len()) {
-            (None, 0) => rule.is_combine(),
-            (Some(_), 0) => !rule.is_combine(),
-            (_, count) => {
-                sources[..count].iter().any(|it| Arc::ptr_eq(it, &rule.source))
-                    && (rule.is_combine() || self.march.is_some())
-            }
+        let is_given = |rule: &Rule| sources[..self.files.len()].iter().any(|it| Arc::ptr_eq(it, &rule.source));
+        let is_wanted = |rule: &Rule| match (&self.march, self.files.is_empty()) {
+            (None, true) => rule.is_combine(),
+            (Some(_), true) => !rule.is_combine(),
+            (None, false) => is_given(rule) && rule.is_combine(),
+            (Some(_), false) => is_given(rule),
         };
         let mut claims = Claim::all(&sets, is_wanted);
-        let is_given = |rule: &&Rule| sources[..self.files.len()].iter().any(|it| Arc::ptr_eq(it, &rule.source));
-        for set in sets.iter().take(usize::from(self.only.is_empty())) {
-            for rule in set.rules.iter().filter(is_given) {
+        if let Some(set) = sets.first().filter(|_| self.only.is_empty()) {
+            for rule in set.rules.iter().filter(|rule| is_given(rule)) {
                 self.warn_of_omissions(rule, set, claims.iter().find(|claim| claim.rule.name == rule.name));
             }
         }

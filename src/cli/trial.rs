@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use crate::suite::wait_until;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::files::failure;
 
@@ -21,7 +22,6 @@ const SHOWN_LINES: usize = 20;
 const WAIT_FOR_OUTPUT: Duration = Duration::from_secs(1);
 /// How long a command has to clean up after it is asked to stop.
 const GRACE: Duration = Duration::from_secs(1);
-const LONGEST_NAP: Duration = Duration::from_millis(20);
 
 /// The parser of `-timeout`.
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -97,13 +97,8 @@ impl UserCommand {
         let (start, mut child) = (Instant::now(), command.stdout(writer.try_clone()?).stderr(writer).spawn()?);
         // It holds the pipe open.
         drop(command);
-        let status = loop {
-            let is_over = self.interruption.load(SeqCst) != 0 || self.timeout.is_some_and(|it| start.elapsed() > it);
-            match child.try_wait() {
-                Ok(None) if !is_over => std::thread::sleep((start.elapsed() / 8).min(LONGEST_NAP)),
-                status => break status,
-            }
-        };
+        let is_over = || self.interruption.load(SeqCst) != 0 || self.timeout.is_some_and(|it| start.elapsed() > it);
+        let status = wait_until(&mut child, is_over);
         let time = start.elapsed();
         if self.timeout.is_some() {
             end_group(&mut child);
@@ -118,9 +113,7 @@ fn end_group(child: &mut Child) {
         use rustix::process::{Pid, Signal, kill_process_group};
         let (group, start) = (Pid::from_child(child), Instant::now());
         let _ = kill_process_group(group, Signal::TERM);
-        while matches!(child.try_wait(), Ok(None)) && start.elapsed() < GRACE {
-            std::thread::sleep(LONGEST_NAP);
-        }
+        let _ = wait_until(child, || start.elapsed() > GRACE);
         let _ = kill_process_group(group, Signal::KILL);
     }
     let _ = child.kill().and_then(|()| child.wait());

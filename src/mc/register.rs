@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use super::Features;
+use crate::support::bits::low_mask;
 
 /// A register of the machine. Views of one register at several widths share a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -222,7 +223,10 @@ impl RegView {
     }
 
     pub(crate) const fn except(self, regs: &[PhysReg]) -> Self {
-        Self { excluded: (RegSet::of(regs).0 >> self.first.0) as u64, ..self }
+        let excluded = (RegSet::of(regs).0 >> self.first.0) as u64;
+        let fields = excluded & low_mask(self.count as u32);
+        assert!(fields.count_ones() as usize == regs.len(), "a view can only exclude some of its first 64 registers");
+        Self { excluded, ..self }
     }
 
     /// Makes the highest field mean `last`, as when 31 is the zero register here and the stack pointer elsewhere.

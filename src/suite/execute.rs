@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{self, Child};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::cause::Cause;
 use super::foreign::{self, Aim};
-use super::plumbing::{Children, Stream};
+use super::plumbing::{Children, Stream, wait_until};
 use super::script::{RunLine, Script};
 use super::self_check::{self, SelfCheck};
 use super::shell::{After, Command, Pipeline, Target, Word, quote, quote_pattern};
@@ -20,7 +20,6 @@ use crate::support::source::Source;
 
 /// The programs that this one stands in for.
 const LLVM_TOOLS: [&str; 4] = ["llc", "llvm-mc", "llvm-objdump", "FileCheck"];
-const LONGEST_NAP: Duration = Duration::from_millis(5);
 /// How many bytes of what a failed line printed are shown.
 const LOG_REACH: u64 = 1 << 16;
 
@@ -310,18 +309,10 @@ impl<'a> Session<'a> {
     }
 
     fn wait(&self, child: &mut Child) -> Result<process::ExitStatus, Fault> {
-        let mut nap = LONGEST_NAP / 32;
-        loop {
-            if let Some(status) = child.try_wait().map_err(cannot("wait for", "a command"))? {
-                return Ok(status);
-            }
-            if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                let limit = self.runner.time_limit.unwrap_or_default();
-                return Err(format!("the test ran past its time limit of {limit:?}"));
-            }
-            std::thread::sleep(nap);
-            nap = LONGEST_NAP.min(nap * 2);
-        }
+        let is_late = || self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+        let status = wait_until(child, is_late).map_err(cannot("wait for", "a command"))?;
+        let limit = self.runner.time_limit.unwrap_or_default();
+        status.ok_or_else(|| format!("the test ran past its time limit of {limit:?}"))
     }
 
     /// The line as a POSIX shell would be given it.

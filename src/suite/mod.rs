@@ -18,6 +18,7 @@ use std::time::Duration;
 
 pub(crate) use self::cause::Cause;
 use self::execute::Session;
+pub(crate) use self::plumbing::wait_until;
 use self::script::Script;
 use crate::filecheck::{DEFAULT_COMMENT_PREFIXES, lint};
 use crate::support::diagnostic::Diagnostic;

@@ -2,7 +2,22 @@
 
 use std::fs::File;
 use std::io;
-use std::process::{Child, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
+use std::time::Duration;
+
+const LONGEST_NAP: Duration = Duration::from_millis(5);
+
+/// Waits for `child` to end. If `is_over` comes true first, it is left running and there is no status.
+pub(crate) fn wait_until(child: &mut Child, is_over: impl Fn() -> bool) -> io::Result<Option<ExitStatus>> {
+    let mut nap = LONGEST_NAP / 32;
+    loop {
+        match child.try_wait()? {
+            None if !is_over() => std::thread::sleep(nap),
+            status => return Ok(status),
+        }
+        nap = LONGEST_NAP.min(nap * 2);
+    }
+}
 
 /// Processes that do not outlive their pipeline.
 pub(super) struct Children(pub(super) Vec<Child>);

@@ -280,35 +280,22 @@ impl OpenFrame {
         registers.iter().for_each(|register| leb128::write_unsigned(out, register.0.into()));
     }
 
+    /// An instruction that ends in a number. The second opcode is the one for a signed number.
+    fn with_number(&mut self, opcodes: [DwCfa; 2], registers: &[Register], number: i64, is_signed: bool) {
+        self.instruction(opcodes[usize::from(is_signed)], registers);
+        leb128::write_padded(&mut self.frame.instructions, number, is_signed, leb128::size(number, is_signed));
+    }
+
     /// Of the two opcodes, only the second counts in units of the data alignment.
-    fn define_cfa(
-        &mut self,
-        [unsigned, signed]: [DwCfa; 2],
-        registers: &[Register],
-        offset: i64,
-    ) -> Result<(), String> {
-        if offset >= 0 {
-            self.instruction(unsigned, registers);
-            leb128::write_unsigned(&mut self.frame.instructions, offset as u64);
-        } else {
-            let units = factored(offset)?;
-            self.instruction(signed, registers);
-            leb128::write_signed(&mut self.frame.instructions, units);
-        }
+    fn define_cfa(&mut self, opcodes: [DwCfa; 2], registers: &[Register], offset: i64) -> Result<(), String> {
+        let number = if offset < 0 { factored(offset)? } else { offset };
+        self.with_number(opcodes, registers, number, offset < 0);
         self.cfa_offset = offset;
         Ok(())
     }
 
-    fn locate(&mut self, [unsigned, signed]: [DwCfa; 2], register: Register, offset: i64) -> Result<(), String> {
-        let units = factored(offset)?;
-        if units >= 0 {
-            self.instruction(unsigned, &[register]);
-            leb128::write_unsigned(&mut self.frame.instructions, units as u64);
-        } else {
-            self.instruction(signed, &[register]);
-            leb128::write_signed(&mut self.frame.instructions, units);
-        }
-        Ok(())
+    fn locate(&mut self, opcodes: [DwCfa; 2], register: Register, offset: i64) -> Result<(), String> {
+        factored(offset).map(|units| self.with_number(opcodes, &[register], units, units < 0))
     }
 }
 
