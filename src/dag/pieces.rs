@@ -11,7 +11,7 @@ impl Dag {
     /// A scalar as `count` pieces of type `piece`. Either may be a float, and then stands for its bits.
     #[inline]
     pub(crate) fn split(&mut self, node: NodeId, extension: Extension, piece: Type, count: u32) -> Pieces {
-        if self[node].ty == piece {
+        if self[node].ty == piece && count == 1 {
             return Pieces::from_buf_and_len([node; 2], 1);
         }
         self.cut(node, extension, piece, count)
