@@ -35,15 +35,34 @@ impl Builder<'_, '_> {
     /// A function of the C library, whose result has type `ty`.
     pub(super) fn math(&mut self, function: MathFunction, operands: &[NodeId], ty: Type) -> NodeId {
         let detail = Detail::Math(function);
-        let integer = match function {
-            MathFunction::Ldexp => return self.with_exponent(Op::FMath, [operands[0], operands[1]], detail),
-            MathFunction::Lround | MathFunction::Lrint => self.word,
-            MathFunction::Llround | MathFunction::Llrint => Type::I64,
+        let (rounding, integer) = match function {
+            MathFunction::Ldexp => {
+                let exponent = self.clamp_to_int(operands[1]);
+                return self.with_exponent(Op::FMath, [operands[0], exponent], detail);
+            }
+            MathFunction::Lround => (Op::FRound, self.word),
+            MathFunction::Lrint => (Op::FRint, self.word),
+            MathFunction::Llround => (Op::FRound, Type::I64),
+            MathFunction::Llrint => (Op::FRint, Type::I64),
             _ => return self.on_floats(Op::FMath, operands, detail),
         };
+        // The intrinsic may have a wider result than the C function.
+        if ty.bits() > integer.bits() {
+            let whole = self.float(rounding, operands);
+            return self.float_to_int(whole, ty, true);
+        }
         let value = self.dag.float_of(operands[0]);
         let rounded = self.dag.node(Op::FMath, integer, &[value], detail);
-        self.dag.resize(Extension::Sign, ty, rounded)
+        self.dag.resize(Extension::Any, ty, rounded)
+    }
+
+    /// The nearest number that an `int` holds, in the type of `value`.
+    fn clamp_to_int(&mut self, value: NodeId) -> NodeId {
+        if self.dag[value].ty.bits() <= 32 {
+            return value;
+        }
+        let capped = self.dag.with_constant(Op::SMin, value, i32::MAX);
+        self.dag.with_constant(Op::SMax, capped, i32::MIN)
     }
 
     /// An operation on a float and an `int`.

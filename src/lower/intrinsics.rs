@@ -5,6 +5,7 @@ use smallvec::smallvec;
 use super::{Builder, Nodes};
 use crate::dag::{Cond, Detail, Extension, NodeId, Op, Type};
 use crate::ir::{self, Argument, Intrinsic, MathFunction, Operand, Reduction};
+use crate::support::bits::fits_signed;
 use crate::support::diagnostic::Result;
 
 /// How an intrinsic is done on one lane.
@@ -71,6 +72,7 @@ impl Builder<'_, '_> {
             SSubOverflow | USubOverflow => self.with_overflow(Op::Sub, intrinsic == SSubOverflow, arguments),
             SMulOverflow | UMulOverflow => self.with_overflow(Op::Mul, intrinsic == SMulOverflow, arguments),
             Modf | Frexp | SinCos => self.with_two_results(intrinsic, operand(0), ty),
+            Powi if !self.fits_an_int(operand(1)) => Err(self.unsupported("an exponent of more than 32 bits")),
             FrameAddress | ReturnAddress if operand(0).unsigned() != Some(0) => {
                 Ok(smallvec![self.dag.constant(self.word, 0)])
             }
@@ -111,6 +113,10 @@ impl Builder<'_, '_> {
                 Ok((0..operands[0].len()).map(|lane| self.on_lane(intrinsic, &at(lane), ty.scalar())).collect())
             }
         }
+    }
+
+    fn fits_an_int(&self, operand: Operand) -> bool {
+        self.module.types.bits(self.type_of(operand)) <= 32 || operand.signed().is_some_and(|it| fits_signed(it, 32))
     }
 
     fn on_lane(&mut self, intrinsic: Intrinsic, operands: &[NodeId], result: ir::Type) -> NodeId {
