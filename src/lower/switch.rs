@@ -129,7 +129,7 @@ impl Builder<'_, '_> {
         let mut clusters = Vec::new();
         while let Some(first) = ranges.first() {
             let mut table = 0;
-            for (count, last) in (1..).zip(ranges) {
+            for (count, last) in (1..).zip(ranges).take_while(|_| allows_tables) {
                 if (last.high - first.low) as f64 <= sparsest * count as f64 {
                     table = count;
                 } else if count > table + LOOKAHEAD {
@@ -138,10 +138,10 @@ impl Builder<'_, '_> {
             }
             let near = ranges.iter().take_while(|last| last.high - first.low < self.word.bits().into()).count();
             let bits = (3..=near).rev().find(|&count| is_worth_bit_tests(&ranges[..count])).unwrap_or(0);
-            let (method, count) = match allows_tables && table >= TABLE_THRESHOLD {
-                true if table > bits => (Method::Table, table),
-                _ if bits > 0 => (Method::Bits, bits),
-                _ => (Method::Compare, 1),
+            let (method, count) = match bits {
+                _ if table >= TABLE_THRESHOLD && table > bits => (Method::Table, table),
+                0 => (Method::Compare, 1),
+                _ => (Method::Bits, bits),
             };
             clusters.push(Cluster { method, ranges: &ranges[..count] });
             ranges = &ranges[count..];
