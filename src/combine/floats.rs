@@ -30,8 +30,7 @@ pub(super) fn fold_float_constants(dag: &mut Dag, _: &Context, node: NodeId) -> 
     let ty = Some(dag[node].ty).filter(|ty| ty.bits() <= 64)?;
     let operands: SmallVec<[_; 3]> = dag.operands(node).map(|it| constant_bits(dag, it)).collect::<Option<_>>()?;
     let bits = compute_float(Operation::of(dag, node), std::array::from_fn(|at| operands[at % operands.len()]));
-    let (fraction, exponent) = ty.float_fields();
-    if ty.is_float() && bits & low_mask(ty.bits() - 1) > low_mask(exponent) << fraction {
+    if ty.is_float() && bits & low_mask(ty.bits() - 1) > ty.infinity_bits() {
         return None;
     }
     let constant = dag.constant(ty.as_int(), bits as i64);
@@ -47,7 +46,7 @@ pub(super) fn float_identity(dag: &mut Dag, _: &Context, node: NodeId) -> Option
         // The sum of -0 and +0 is +0.
         Op::FAdd => 1 << (ty.bits() - 1),
         Op::FSub => 0,
-        _ => (ty.exponent_bias() as u64) << ty.float_fields().0,
+        _ => ty.power_of_two_bits(0),
     };
     let (second, is_neutral) = (dag.operand(node, 1), |operand| constant_bits(dag, operand) == Some(neutral));
     is_neutral(second).then_some(first).or((op.commutes() && is_neutral(first)).then_some(second))
@@ -59,7 +58,7 @@ pub(super) fn find_negation(dag: &mut Dag, _: &Context, node: NodeId) -> Option<
     let is_difference = dag[node].op == Op::FSub;
     let (constant, value) = if is_difference { (left, right) } else { (right, left) };
     let bits = constant_bits(dag, constant)?;
-    let magnitude = if is_difference { 0 } else { (ty.exponent_bias() as u64) << ty.float_fields().0 };
+    let magnitude = if is_difference { 0 } else { ty.power_of_two_bits(0) };
     (bits == 1 << (ty.bits() - 1) | magnitude).then(|| dag.unary(Op::FNeg, value))
 }
 
@@ -91,8 +90,7 @@ pub(super) fn compare_float_bits(dag: &mut Dag, context: &Context, node: NodeId)
     let ([value, other], outcomes, answer) = (dag.inputs(node), dag[node].int() as u8, dag[node].ty);
     let (ty, legality) = (dag[value].ty, context.legality);
     let constant = constant_bits(dag, other).filter(|_| !legality.is_legal(ty))?;
-    let (fraction, exponent) = ty.float_fields();
-    let (magnitude, infinity) = (low_mask(ty.bits() - 1), low_mask(exponent) << fraction);
+    let (magnitude, infinity) = (low_mask(ty.bits() - 1), ty.infinity_bits());
     let is_inverse = outcomes & outcome::LESS != 0;
     let (mask, cond, against) = match if is_inverse { outcomes ^ outcome::ANY } else { outcomes } {
         _ if constant & magnitude > infinity => return None,
@@ -109,7 +107,7 @@ pub(super) fn compare_float_bits(dag: &mut Dag, context: &Context, node: NodeId)
 /// Spares an instruction the constant 2.
 pub(super) fn double_by_adding(dag: &mut Dag, context: &Context, node: NodeId) -> Option<NodeId> {
     let (ty, [value, factor]) = (dag[node].ty, dag.inputs(node));
-    let is_two = constant_bits(dag, factor).is_some_and(|bits| bits == 1 << (ty.bits() - 2));
+    let is_two = constant_bits(dag, factor).is_some_and(|bits| bits == ty.power_of_two_bits(1));
     (is_two && context.legality.supports(Op::FAdd, ty)).then(|| dag.binary(Op::FAdd, value, value))
 }
 

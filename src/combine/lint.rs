@@ -264,9 +264,7 @@ fn draw_constant(ty: Type, random: &mut Rng) -> i64 {
         4 => low_mask(length) as i64,
         5 => (low_mask(length) << shift) as i64,
         6 => random.i64(1..10) << shift,
-        7 if matches!(ty.bits(), 32 | 64) => {
-            (ty.as_float().exponent_bias() + random.i64(-32..32)) << ty.as_float().float_fields().0
-        }
+        7 if matches!(ty.bits(), 32 | 64) => ty.power_of_two_bits(random.i64(-32..32)) as i64,
         _ => random.i64(0..5000),
     };
     [value, value, !value, value.wrapping_neg()][random.usize(0..4)]

@@ -27,6 +27,16 @@ impl Type {
         low_mask(self.float_fields().1 - 1) as i64
     }
 
+    /// The bits of 2 to the power of `exponent`, in a format of up to 64 bits.
+    pub(crate) fn power_of_two_bits(self, exponent: i64) -> u64 {
+        ((self.exponent_bias() + exponent) as u64) << self.float_fields().0
+    }
+
+    /// The bits of infinity in such a format. A greater magnitude is that of a NaN.
+    pub(crate) fn infinity_bits(self) -> u64 {
+        self.power_of_two_bits(self.exponent_bias() + 1)
+    }
+
     /// What ends the names of C's functions on this format. They have none on a half.
     pub(crate) fn c_suffix(self) -> &'static str {
         match self.bits() {

@@ -1,6 +1,7 @@
 //! Known bits and sign bits: what is certain about a value without knowing it.
 //!
-//! Each node's facts are computed once from its operands', so asking is free and never recurses.
+//! A node gets its facts from its operands' when it is made, and again when an operand is replaced. So asking is free
+//! and never recurses.
 
 use super::evaluate::Operation;
 use super::{Cond, Dag, Detail, Extension, NodeId, Op, Type};

@@ -155,7 +155,7 @@ impl Softener<'_> {
         let whole = self.dag.convert(Op::SintToFp, ty, integer);
         let whole = self.dag.binary(Op::FCopySign, whole, value);
         let fraction = ty.float_fields().0;
-        let limit = self.dag.constant(ty.as_int(), (ty.exponent_bias() + i64::from(fraction)) << fraction);
+        let limit = self.dag.constant(ty.as_int(), ty.power_of_two_bits(fraction.into()) as i64);
         let operands = [self.dag.unary(Op::FAbs, value), self.dag.float_of(limit)];
         let is_small = self.compare(self.context.legality.boolean(), LESS, operands);
         self.dag.select(is_small, whole, value)

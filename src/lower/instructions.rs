@@ -2,21 +2,12 @@
 
 use super::plan::connective;
 use super::{Builder, Nodes, Routine, one};
-use crate::dag::{Cond, Extension, Known, NodeId, Op};
-use crate::ir::{self, BinaryOp, CastOp, Flags, GepIndex, GlobalKind, Inst, IntPredicate, Operand, ValueId};
+use crate::dag::{Cond, Extension, NodeId, Op};
+use crate::ir::{self, BinaryOp, CastOp, Flags, GepIndex, Inst, IntPredicate, Operand, ValueId};
 use crate::support::bits::odd_inverse;
 use crate::support::diagnostic::{Result, Span};
 
 impl Builder<'_, '_> {
-    /// Whether `address` is that of a global `i1`. Its other bits start clear and a store clears them, whereas memory
-    /// that nothing has written may hold any byte.
-    fn is_global_flag(&self, address: Operand) -> bool {
-        let Operand::Global(id, 0) = address else { return false };
-        let global = &self.module.globals[id];
-        matches!(&global.kind, GlobalKind::Variable(variable) if variable.ty == ir::Type::BOOL)
-            && global.section.is_none()
-    }
-
     /// Lowers any instruction but a phi or a terminator, and defines its value.
     pub(super) fn instruction(&mut self, value: ValueId) -> Result<()> {
         let ir::Value { inst, ty, .. } = &self.body[value];
@@ -26,13 +17,7 @@ impl Builder<'_, '_> {
                 let (here, size) = (Span::at(self.body[value].offset), self.module.types.size(ty));
                 one(self.alloca(value, size, count, align).map_err(|problem| problem.moved_to(here))?)
             }
-            Inst::Load { address, access, range } => {
-                let nodes = self.load(*ty, address, access, range)?;
-                if *ty == ir::Type::BOOL && self.is_global_flag(address) && self.dag[nodes[0]].op == Op::Truncate {
-                    self.dag.assume(self.dag.operand(nodes[0], 0), Known::at_most(8, 1));
-                }
-                nodes
-            }
+            Inst::Load { address, access, range } => self.load(*ty, address, access, range)?,
             Inst::Store { value, address, access } if self.copy_vector(value, address, access)? => return Ok(()),
             Inst::Store { value, address, access } => return self.store(value, address, access),
             Inst::AtomicRmw { op, address, value, access } => one(self.read_modify_write(op, address, value, access)?),

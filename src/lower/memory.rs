@@ -3,7 +3,7 @@
 use super::{Builder, Nodes, one};
 use crate::dag::{Detail, Extension, Known, Memory, NodeId, Op, Type};
 use crate::hooks;
-use crate::ir::{self, Access, Operand, ValueId, ValueRange};
+use crate::ir::{self, Access, GlobalKind, Operand, ValueId, ValueRange};
 use crate::mir::{Slot, SlotId, SlotKind};
 use crate::support::bits::common_alignment;
 use crate::support::diagnostic::Result;
@@ -87,11 +87,11 @@ impl Builder<'_, '_> {
     pub(super) fn load(
         &mut self,
         ty: ir::Type,
-        address: Operand,
+        pointer: Operand,
         access: Access,
         range: Option<ValueRange>,
     ) -> Result<Nodes> {
-        let address = self.kept_scalar(address)?;
+        let address = self.kept_scalar(pointer)?;
         if let Some(ordering) = access.ordering {
             return Ok(one(self.atomic_load(ty, address, access, ordering)?));
         }
@@ -103,7 +103,20 @@ impl Builder<'_, '_> {
         {
             self.dag.assume(nodes[0], Known::at_most(bits, end - 1));
         }
+        if ty == ir::Type::BOOL && self.is_global_flag(pointer) {
+            // The node truncates the byte that was loaded.
+            self.dag.assume(self.dag.operand(nodes[0], 0), Known::at_most(8, 1));
+        }
         Ok(nodes)
+    }
+
+    /// Whether `address` is that of a global `i1`. Its other bits start clear and a store clears them, whereas memory
+    /// that nothing has written may hold any byte.
+    fn is_global_flag(&self, address: Operand) -> bool {
+        let Operand::Global(id, 0) = address else { return false };
+        let global = &self.module.globals[id];
+        matches!(&global.kind, GlobalKind::Variable(variable) if variable.ty == ir::Type::BOOL)
+            && global.section.is_none()
     }
 
     pub(super) fn store(&mut self, value: Operand, address: Operand, access: Access) -> Result<()> {
