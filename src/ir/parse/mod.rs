@@ -48,20 +48,19 @@ use crate::support::diagnostic::{Problem, Result, Span};
 
 /// Reads and verifies the body of `function`, which must have one.
 pub(crate) fn parse_body(module: &Module<'_>, function: GlobalId) -> Result<Body> {
-    let signature = module.globals[function].function().expect("only a function has a body");
-    let span = signature.body.expect("a declaration has no body");
-    let statements = Span { start: span.start + 1, end: span.end - 1 };
-    let mut reader = Reader::for_body(module, signature, span)?;
-    if reader.read_lines(statements).is_err() {
-        reader = Reader::for_body(module, signature, span)?;
-        reader.parse_statements(statements)?;
-    }
-    finish(reader, function, span)
+    // Every error is the grammar's, even one that shows only at the end.
+    read_body(module, function, Reader::read_lines).or_else(|_| read_body(module, function, Reader::parse_statements))
 }
 
-/// Verifies the body whose statements `reader` has read.
-fn finish(reader: Reader, function: GlobalId, span: Span) -> Result<Body> {
-    let module = reader.module;
+fn read_body<'m, 's>(
+    module: &'m Module<'s>,
+    function: GlobalId,
+    read_statements: fn(&mut Reader<'m, 's>, Span) -> Result<()>,
+) -> Result<Body> {
+    let signature = module.globals[function].function().expect("only a function has a body");
+    let span = signature.body.expect("a declaration has no body");
+    let mut reader = Reader::for_body(module, signature, span)?;
+    read_statements(&mut reader, Span { start: span.start + 1, end: span.end - 1 })?;
     let (has_wide_constant, has_question) = (reader.has_wide_constant, reader.has_question);
     let mut body = reader.finish_body(function, span)?;
     verify(module, &mut body)?;

@@ -5,7 +5,9 @@ use crate::ir::{Address, Call, Datum, GlobalKind, Inst, Operand, Variable};
 use crate::support::source::Source;
 
 const LAYOUT: &str = "e-p:32:32-i64:64";
-const SAMPLES: [&str; 2] = [include_str!("../../../tests/ir/features.ll"), include_str!("../../../tests/ir/old.ll")];
+const PRINTED: &str = include_str!("../../../tests/ir/printed.ll");
+const SAMPLES: [&str; 3] =
+    [include_str!("../../../tests/ir/features.ll"), include_str!("../../../tests/ir/old.ll"), PRINTED];
 
 fn module(text: &str) -> Result<Module<'_>> {
     Outline::scan(text)?.into_module(LAYOUT)
@@ -26,6 +28,11 @@ fn dump(module: &Module<'_>, body: &Body) -> String {
             _ => Ok(()),
         }
         .unwrap();
+        body.for_each_operand(&value.inst, |operand| {
+            if let Operand::Constant(id) = operand {
+                write!(text, " {:?}", module.constant(id)).unwrap();
+            }
+        });
         text.push('\n');
     }
     without_noise(&text)
@@ -37,11 +44,7 @@ fn without_noise(text: &str) -> String {
 }
 
 fn by_grammar_alone(module: &Module<'_>, function: GlobalId) -> Result<Body> {
-    let signature = module.globals[function].function().unwrap();
-    let span = signature.body.unwrap();
-    let mut reader = Reader::for_body(module, signature, span)?;
-    reader.parse_statements(Span { start: span.start + 1, end: span.end - 1 })?;
-    super::finish(reader, function, span)
+    read_body(module, function, Reader::parse_statements)
 }
 
 fn read_with(text: &str, takes_short_cut: bool) -> std::result::Result<String, String> {
@@ -90,6 +93,28 @@ fn the_short_cut_agrees_with_the_grammar_even_on_damaged_text() {
                     .insert(at, random.choice(["\n", "\"", ";", "é", "-", "0", "99999999999999999999", "!"]).unwrap()),
             }
             let damaged = damaged.concat();
+            assert_eq!(read(&damaged), read_with(&damaged, false), "{damaged}");
+        }
+    }
+}
+
+#[test]
+fn the_short_cut_takes_printed_globals() {
+    let read_item = |module: &Module<'static>, item| match module.source(item) {
+        text if text.starts_with("attributes") => module.read_item(item),
+        text => Ok(module.match_global(item).expect(text)),
+    };
+    assert_eq!(Outline::scan(PRINTED).unwrap().read_globals(LAYOUT, read_item).unwrap().globals.len(), 8);
+}
+
+#[test]
+fn the_short_cut_agrees_with_the_grammar_on_damage_at_every_place() {
+    let code = PRINTED.split_once('\n').unwrap().1;
+    let pieces: Vec<&str> = code.split_inclusive([' ', '\n', ',', '(', '[', '#', '_']).collect();
+    for (at, piece) in pieces.iter().enumerate() {
+        let insertions = [" !prof !1,", " !tbaa !,", "000000000"].map(|extra| format!("{extra}{piece}"));
+        for new in ["", "(", "void "].into_iter().chain(insertions.iter().map(String::as_str)) {
+            let damaged = [&pieces[..at], &[new], &pieces[at + 1..]].concat().concat();
             assert_eq!(read(&damaged), read_with(&damaged, false), "{damaged}");
         }
     }

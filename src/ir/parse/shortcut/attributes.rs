@@ -3,7 +3,7 @@
 use super::Line;
 use crate::ir::parse::attributes::{Attribute, Attributes};
 use crate::ir::parse::keywords::Keyword;
-use crate::ir::parse::lexer::Token;
+use crate::ir::parse::lexer::{Name, Token};
 use crate::ir::parse::scan::skip_brackets;
 use crate::support::diagnostic::Span;
 
@@ -33,8 +33,8 @@ impl Line<'_, '_, '_> {
         if !self.eat(b" #") {
             return Some(list);
         }
-        let group = Attribute::Group(self.number().filter(|&number| number < 1_000_000_000)? as u32);
-        Some(self.reader.add_attribute(list, group))
+        let number = Some(self.name(self.at - 1)?.number).filter(|&number| number != Name::TEXT)?;
+        Some(self.reader.add_attribute(list, Attribute::Group(number)))
     }
 
     /// Returns whether one was next.

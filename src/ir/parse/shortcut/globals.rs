@@ -10,17 +10,17 @@ use crate::support::diagnostic::{Result, Span};
 
 impl<'s> Module<'s> {
     pub(in crate::ir::parse) fn read_item(&self, item: Span) -> Result<Item<'s>> {
+        self.match_global(item).map_or_else(|| Reader::new(self).parse_item(item), Ok)
+    }
+
+    pub(in crate::ir::parse) fn match_global(&self, item: Span) -> Option<Item<'s>> {
         let (reader, text) = (&mut Reader::new(self), &self.text.as_bytes()[..item.end as usize]);
         let mut line = Line { reader, text, at: item.start as usize, hint: None, depth: 0 };
-        line.global().map_or_else(|| Reader::new(self).parse_item(item), Ok)
+        if line.eat(b"define ") || line.eat(b"declare ") { line.function() } else { line.variable() }
     }
 }
 
 impl<'s> Line<'_, '_, 's> {
-    fn global(&mut self) -> Option<Item<'s>> {
-        if self.eat(b"define ") || self.eat(b"declare ") { self.function() } else { self.variable() }
-    }
-
     fn variable(&mut self) -> Option<Item<'s>> {
         self.expect(b"@")?;
         let name = self.name(self.at - 1)?;
@@ -37,7 +37,7 @@ impl<'s> Line<'_, '_, 's> {
             let bytes = self.number()?;
             tail = self.reader.add_attribute(tail, Attribute::Align(Span::new(start, self.at), bytes));
         }
-        self.end_of_item(b", !dbg ")?;
+        self.end_of_item()?;
         self.reader.variable(name, [head, tail], is_constant, ty, value).ok()
     }
 
@@ -57,7 +57,7 @@ impl<'s> Line<'_, '_, 's> {
             }
         }
         let tail = self.trailing_attributes().and_then(|list| self.group(list))?;
-        self.end_of_item(b" !dbg ")?;
+        self.end_of_item()?;
         self.reader.function(name, [head, tail], result, (0, is_variadic), None).ok()
     }
 
@@ -69,12 +69,8 @@ impl<'s> Line<'_, '_, 's> {
         Some(())
     }
 
-    /// `debug` is how the attachment of its debug information starts, if it has one.
-    fn end_of_item<const N: usize>(&mut self, debug: &[u8; N]) -> Option<()> {
-        if self.eat(debug) {
-            self.expect(b"!")?;
-            self.number()?;
-        }
+    /// An item ends before a last `!dbg`, of which the lexer makes no token.
+    fn end_of_item(&self) -> Option<()> {
         (self.at == self.text.len()).then_some(())
     }
 }

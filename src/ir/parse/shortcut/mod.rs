@@ -129,16 +129,16 @@ impl Line<'_, '_, '_> {
                 self.address_flags();
                 let ty = self.ty()?;
                 let (base, index) = (self.comma()?.typed()?, self.comma()?.typed()?);
-                let mut is_last = self.end().is_some();
-                if let (true, Type::Int(8), Some(offset)) = (is_last, ty.ty, index.operand.signed()) {
+                if let (false, Type::Int(8), Some(offset)) = (self.is_at_index(), ty.ty, index.operand.signed()) {
+                    self.end()?;
                     return self.reader.byte_offset(base, offset).ok();
                 }
                 self.reader.operands.extend([base, index]);
-                while !is_last {
+                while self.is_at_index() {
                     let index = self.comma()?.typed()?;
                     self.reader.operands.push(index);
-                    is_last = self.end().is_some();
                 }
+                self.end()?;
                 self.reader.gep(ty, 0).ok()
             }
             Token::Binary(op) => {
@@ -198,6 +198,11 @@ impl Line<'_, '_, '_> {
     fn address_flags(&mut self) {
         self.eat(b"inbounds ");
         self.eat(b"nuw ");
+    }
+
+    #[inline]
+    fn is_at_index(&self) -> bool {
+        self.text[self.at..].starts_with(b", i")
     }
 
     fn phi(&mut self) -> Option<()> {
@@ -302,8 +307,10 @@ impl Line<'_, '_, '_> {
     }
 
     fn skip_debug_record(&mut self) -> bool {
-        let open = skip_while(self.text, self.at + 1, |&byte| byte.is_ascii_lowercase() || byte == b'_');
-        let end = self.text[open..].starts_with(b"(").then(|| skip_brackets(self.text, open)).flatten();
+        let kind = self.at + "#dbg_".len();
+        let open = skip_while(self.text, kind, |&byte| byte.is_ascii_lowercase() || byte == b'_');
+        let end =
+            (open > kind && self.text[open..].starts_with(b"(")).then(|| skip_brackets(self.text, open)).flatten();
         end.map(|end| self.at = end).is_some()
     }
 }
