@@ -362,6 +362,8 @@ impl<N: Idx> Loops<N> {
 
 #[cfg(test)]
 mod tests {
+    use petgraph::algo::dominators::simple_fast;
+
     use super::*;
 
     index_type!(Node, "n");
@@ -401,8 +403,31 @@ mod tests {
         }
     }
 
+    /// These are too large for the test above, and have longer paths to compress.
     #[test]
-    fn a_deep_nest_takes_linear_time() {
+    fn dominators_agree_with_petgraph() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let count = random.u32(1..300);
+            let reach = random.u32(1..=count);
+            let mut edges: Vec<Vec<Node>> = Vec::new();
+            for from in 0..count {
+                let near = from.saturating_sub(reach)..count.min(from + 2 * reach);
+                edges.push((0..random.u32(1..4)).map(|_| Node(random.u32(near.clone()))).collect());
+                edges[from as usize].extend((from + 1 < count && random.u8(..8) > 0).then_some(Node(from + 1)));
+            }
+            let ours = Dominators::new(&Graph::new(edges.len(), Node(0), |node| edges[node.index()].iter().copied()));
+            let pairs = (0u32..).zip(&edges).flat_map(|(from, targets)| targets.iter().map(move |to| (from, to.0)));
+            let theirs = simple_fast(&petgraph::Graph::<(), ()>::from_edges(pairs), 0.into());
+            for node in 0..count {
+                let expected = theirs.immediate_dominator(node.into()).map(|parent| Node::new(parent.index()));
+                assert_eq!(ours.parent(Node(node)), expected, "{node} in {edges:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_deep_nest_does_not_overflow_the_stack() {
         let depth = 100_000;
         let graph = Graph::new(2 * depth as usize, Node(0), |Node(at)| {
             let onward = (at + 1 < 2 * depth).then_some(Node(at + 1));
