@@ -55,6 +55,9 @@ fn main() -> Result<()> {
     if env::var("TARGET")? == "x86_64-unknown-linux-gnu" {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
+    // Whole folders, so that a new file is noticed too.
+    println!("cargo::rerun-if-changed=src/targets");
+    println!("cargo::rerun-if-changed=src/combine/rules");
     let shared = read_folder("src/targets/common".as_ref())?;
     for folder in fs::read_dir("src/targets")? {
         outline_folder(&read_folder(&folder?.path())?, &shared)?;
@@ -101,7 +104,6 @@ fn read_folder(path: &Path) -> Result<Vec<File>> {
     if path.extension().is_none_or(|extension| extension != "rules") {
         return Ok(Vec::new());
     }
-    println!("cargo::rerun-if-changed={}", path.display());
     let mut file = File { path: path.into(), text: fs::read_to_string(path)?.leak(), items: Vec::new() };
     file.items = syntax::parse(file.text).and_then(Iterator::collect).map_err(|problem| file.failure(problem))?;
     Ok(vec![file])
