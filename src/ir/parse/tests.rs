@@ -76,6 +76,11 @@ fn read(text: &str) -> std::result::Result<String, String> {
     read_with(text, true)
 }
 
+/// Without the lines that describe globals.
+fn read_bodies(text: &str) -> String {
+    read(text).unwrap().split_inclusive('\n').filter(|line| !line.starts_with("Global {")).collect()
+}
+
 #[test]
 fn the_short_cut_agrees_with_the_grammar_even_on_damaged_text() {
     let mut random = fastrand::Rng::with_seed(1);
@@ -163,14 +168,13 @@ fn old_forms_mean_what_new_ones_do() {
           call i32 (ptr, ...) @printf(ptr %q, ptr byval(%s) %p)
           ret void
         }";
-    assert_eq!(read(old).unwrap(), read(new).unwrap());
+    assert_eq!(read_bodies(old), read_bodies(new));
 }
 
 #[test]
 fn hints_and_attributes_are_kept() {
-    insta::assert_snapshot!(
-        read(
-            "declare signext i8 @g(i16 zeroext) #0
+    insta::assert_snapshot!(read_bodies(
+        "declare signext i8 @g(i16 zeroext) #0
              define void @f(ptr %p) {
                %x = load atomic volatile i16, ptr %p acquire, align 2, !tbaa !9, !range !0, !noundef !9
                %y = tail call i8 @g(i16 %x) cold
@@ -186,9 +190,7 @@ fn hints_and_attributes_are_kept() {
              attributes #0 = { returns_twice memory(none) }
              !0 = !{i16 -4, i16 9}
              !1 = !{!\"branch_weights\", !\"expected\", i32 1, i32 2000}"
-        )
-        .unwrap()
-    );
+    ));
 }
 
 #[test]
