@@ -25,6 +25,7 @@ pub(super) fn access(convention: Convention, inst: &Inst) -> Access {
 
 pub(super) struct Liveness {
     pub(super) convention: Convention,
+    /// The registers that are never free.
     pub(super) reserved: RegSet,
     at_start: IndexVec<BlockId, RegSet>,
     passing_flags: FxHashSet<BlockId>,
@@ -34,9 +35,12 @@ impl Liveness {
     pub(super) fn new(function: &Function, target: &dyn Target) -> Self {
         let convention = Convention::of(target);
         let at_start = live_in(function, &function.graph(), convention);
+        // A return keeps these live on its way. An unwinder needs them too, on paths that have no return.
+        let unsaved =
+            if function.frame.is_unwound { target.callee_saved() - function.frame.saved } else { RegSet::EMPTY };
         Self {
             convention,
-            reserved: target.reserved(&function.frame),
+            reserved: target.reserved(&function.frame) | unsaved,
             at_start,
             passing_flags: blocks_that_pass_flags(function),
         }
