@@ -90,7 +90,7 @@ fn as_small_float(bits: i64, width: u32) -> Option<i64> {
 }
 
 /// Whether a double is better read from read-only data than built in an integer register.
-fn is_loaded(bits: i64) -> bool {
+pub(super) fn is_loaded(bits: i64) -> bool {
     length(bits) > 2
 }
 

@@ -1,8 +1,9 @@
 //! Jump tables. Each follows its branch, and holds distances in instructions from its own start, in as few bytes as will do.
 
+use super::erratum;
 use super::isa::op::*;
 use super::pseudos::{BR_TABLE, SCRATCH, SECOND_SCRATCH};
-use crate::hooks::{Branches, Stream};
+use crate::hooks::{Stream, Target};
 use crate::mc::{Expr, Operator};
 use crate::mir::{Function, Inst, Operand};
 use crate::support::bits::fits_signed;
@@ -21,11 +22,13 @@ pub(super) fn size(branch: &Inst) -> u32 {
     (DISPATCH_BYTES as u32 + ((count as u32) << log)).next_multiple_of(4)
 }
 
-/// Runs once blocks are placed. Nothing but the lengthening of branches moves two of them further apart afterwards.
-pub(super) fn narrow_entries(function: &mut Function, target: &dyn Branches) {
+/// Runs once blocks are placed. Afterwards, only longer branches and an erratum's `nop`s move two of them further apart.
+pub(super) fn narrow_entries(function: &mut Function, target: &dyn Target) {
     if function.jump_tables.is_empty() || !function.inline_asm.is_empty() {
         return;
     }
+    let features = target.features();
+    let final_size = |inst: &Inst| i64::from(target.max_size(inst) + erratum::most_padding(inst, features));
     // The first round shrinks the tables themselves, which may bring their blocks within the reach of a byte.
     for _ in 0..2 {
         let (mut starts, mut ends) =
@@ -33,7 +36,7 @@ pub(super) fn narrow_entries(function: &mut Function, target: &dyn Branches) {
         let mut offset = 0;
         for (index, &id) in function.layout.iter().enumerate() {
             starts[id] = offset;
-            offset += function.code(index).iter().map(|inst| i64::from(target.max_size(inst))).sum::<i64>();
+            offset += function.code(index).iter().map(final_size).sum::<i64>();
             ends[id] = offset;
         }
         let growth = if offset < NEVER_RELAXED { 1 } else { 3 };
