@@ -6,8 +6,7 @@ use super::{AArch64, constants};
 use crate::dag::{Op, OpSet, Type};
 use crate::hooks::{Absorbed, Combining, Legality};
 use crate::mc::Features;
-use crate::rules::Question;
-use crate::rules::{RuleFile, rule_files};
+use crate::rules::{Question, RuleFile, rule_files};
 use crate::support::bits::low_mask;
 
 pub(super) fn legality(features: Features) -> Legality {

@@ -32,9 +32,11 @@ fn with_immediate(opcode: Opcode, to: PhysReg, from: PhysReg, value: i64) -> Ins
 
 /// Sets `to` to `from + amount`. The stack pointer stays aligned throughout.
 pub(super) fn add(to: PhysReg, from: PhysReg, amount: i64, out: &mut Vec<Inst>) {
-    let step = if amount < 0 { -2048 } else { LONGEST_STEP };
     if amount == 0 && to == from {
-    } else if fits_signed(amount, 12) {
+        return;
+    }
+    let step = if amount < 0 { -2048 } else { LONGEST_STEP };
+    if fits_signed(amount, 12) {
         out.push(with_immediate(ADDI, to, from, amount));
     } else if fits_signed(amount - step, 12) && (to != SP || from == SP) {
         out.extend([with_immediate(ADDI, to, from, step), with_immediate(ADDI, to, to, amount - step)]);

@@ -19,7 +19,7 @@ impl Probing for RiscV {
     }
 
     fn loop_stride(stride: i64) -> i64 {
-        stride.min(super::frame::LONGEST_STEP)
+        stride.min(frame::LONGEST_STEP)
     }
 
     fn move_stack_pointer(amount: i64, out: &mut Vec<Inst>) {

@@ -4,8 +4,7 @@
 //! a handler's `fcsr`, and the float registers.
 
 use super::RiscV;
-use super::frame::LONGEST_STEP;
-use super::frame::{FRAME_POINTER, TEMPORARY};
+use super::frame::{FRAME_POINTER, LONGEST_STEP, TEMPORARY};
 use super::isa::feature::{E, SAVE_RESTORE, ZCMP};
 use super::isa::op::{CM_POP, CM_POPRET, CM_PUSH, CSRRW};
 use super::isa::reg::*;
