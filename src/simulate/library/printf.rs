@@ -39,6 +39,10 @@ pub(super) fn printf(call: &mut Call) -> Step {
         }
         let specification = Specification::read(&mut rest, call)?;
         let converted = specification.convert(call)?;
+        // A number may have hundreds of digits. A string's bytes have been counted as they were read.
+        if specification.conversion != b's' {
+            call.processor.spend(converted.body.len().saturating_sub(specification.precision.unwrap_or(0)) as u64)?;
+        }
         specification.write(converted, &mut call.processor.output);
     }
 }
