@@ -189,3 +189,15 @@ fn a_fragment_is_proved_for_a_node_that_is_no_access() {
     sandbox.write("my.rules", rules).run("seldag prove -march=riscv32 my.rules").succeeds();
     sandbox.pipe("seldag run -march=riscv32 -rules my.rules", program).expect_status(6);
 }
+
+#[test]
+fn a_combine_that_asks_about_floats_is_proved_on_them() {
+    let rule = "combine mine: (select c, x, y) => x if is_float(x) || known_one(c) != 0";
+    assert!(Sandbox::new().pipe("seldag prove -", rule).fails().contains("`mine` is wrong"));
+}
+
+#[test]
+fn two_instructions_are_at_two_addresses() {
+    let rule = "select mine: (and:i32 x, 0) => (SUB (AUIPC 0), (AUIPC 0))";
+    assert!(Sandbox::new().pipe("seldag prove -march=riscv32 -", rule).fails().contains("`mine` is wrong"));
+}

@@ -23,6 +23,13 @@ pub(super) enum Operand {
     Number(Expr),
 }
 
+impl Operand {
+    /// Whether it depends on where its instruction is.
+    fn is_relative(&self) -> bool {
+        matches!(self, Self::Number(number) if number.any(&|part| matches!(part, Expr::Here)))
+    }
+}
+
 /// What the instructions have done besides writing their operands.
 #[derive(Default)]
 pub(super) struct Deeds {
@@ -272,11 +279,14 @@ impl<'a> Machine<'a> {
         operands: &[Operand],
     ) -> IndexVec<crate::rules::meaning::TermId, Term> {
         let mut terms: IndexVec<_, Term> = IndexVec::default();
+        let mut own_address = None;
         for term in meaning.terms.iter() {
             let bits = term.ty.bits();
             let value = match &term.kind {
                 Kind::Number(number) => self.encoder.low_bits(number, bits),
-                Kind::Pc => self.encoder.low_bits(&Expr::Here, bits),
+                Kind::Pc if operands.iter().any(Operand::is_relative) => self.encoder.low_bits(&Expr::Here, bits),
+                // Nothing says how far it lies from the pattern's other instructions.
+                Kind::Pc => own_address.get_or_insert_with(|| self.encoder.script.declare(bits)).clone(),
                 Kind::Read(Place::Flag(flag)) => self.flags[usize::from(*flag)].clone(),
                 Kind::Read(Place::Register(Register::Operand(at))) => self.bits_of(&operands[usize::from(*at)], bits),
                 Kind::Read(Place::High(Register::Operand(at)))

@@ -180,8 +180,9 @@ impl Prover {
         }
         let mut outcomes: Vec<(Instance, Outcome)> = Vec::new();
         let mut instances = usual_instances(form, self.widths.as_deref().unwrap_or(&USUAL_WIDTHS));
-        if instances.is_empty() {
-            instances = Instance::of_float_combine(form);
+        // A select, a load or a store moves a float as it does an integer, unless the rule tells them apart.
+        if instances.is_empty() || rule.text().contains("is_float") {
+            instances.extend(Instance::of_float_combine(form));
         }
         for instance in &instances {
             let is_first_chance = outcomes.iter().all(|(_, outcome)| *outcome == Outcome::Vacuous);
