@@ -11,7 +11,7 @@ use crate::mc::Features;
 use crate::support::diagnostic::{Diagnostic, Problem, Span};
 use crate::support::index::IndexVec;
 use crate::support::source::Source;
-use crate::syntax::{self, Body, Item};
+use crate::syntax::{self, Body, Item, Word};
 
 /// The built-in names that version 1 of the format keeps from users' rules. A user may take any other, so that a new
 /// built-in rule breaks no file; the built-in one then goes by `built_in.NAME`.
@@ -97,12 +97,13 @@ impl RuleSet {
 /// A user's instruction is a rule too, whose patterns are derived from its meaning.
 fn heading(item: &Item) -> Option<Heading> {
     let Body::Instruction(_) = item.body else { return Heading::of(item, &|_| OpSet::ALL) };
-    let features = item.features.iter().filter(|(word, _)| item.parameters.iter().all(|it| it.text != word.text));
+    let is_fixed = |word: Word| !word.text.is_empty() && item.parameters.iter().all(|it| it.text != word.text);
+    let features = item.features.iter().filter(|&&(word, _)| is_fixed(word));
     Some(Heading {
         name: item.name.span,
         span: item.span,
         phases: Phases::SELECTION.bits(),
-        features: features.map(|&(word, wanted)| (word.span, wanted)).collect(),
+        features: features.map(|&(word, wanted)| (word.bare_span(), wanted)).collect(),
         roots: OpSet::ALL,
         within: None,
         outputs: Default::default(),

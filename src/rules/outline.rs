@@ -92,7 +92,7 @@ impl Heading {
             _ => Output::Register,
         };
         let outputs = rule.contract.iter().flat_map(|contract| &contract.outputs).map(output).collect();
-        let features = item.features.iter().map(|&(word, wanted)| (word.span, wanted)).collect();
+        let features = item.features.iter().map(|&(word, wanted)| (word.bare_span(), wanted)).collect();
         Some(Self { name: item.name.span, span: item.span, phases, features, roots, within, outputs, cases })
     }
 }
@@ -156,7 +156,7 @@ struct Summary {
     hash: u64,
     /// A bit for each operand, then one for each flag, [`LOAD`] and [`NEXT`].
     reads: u32,
-    /// The operand that it is, or names the upper half of.
+    /// The bit of the operand or the flag that it is, or of the operand that it names the upper half of.
     operand: Option<usize>,
 }
 
@@ -273,8 +273,7 @@ impl<'a: 'n, 'n> Walker<'a> {
             }
             _ => Effects::PURE,
         };
-        let flag = FLAGS.iter().position(|&flag| flag == head).map(|flag| FIRST_FLAG as usize + flag);
-        let written = place.and_then(|place| self.term(place, scope).operand.or(flag)).map_or(0, |bit| 1 << bit);
+        let written = place.and_then(|place| self.term(place, scope).operand).map_or(0, |bit| 1 << bit);
         *if is_certain && head != "high" { &mut self.found.writes } else { &mut self.found.updates } |= written;
     }
 
@@ -305,13 +304,14 @@ impl<'a: 'n, 'n> Walker<'a> {
         {
             (*first, *second) = ((*first).min(*second), (*first).max(*second));
         }
+        let flag = FLAGS.iter().position(|&flag| flag == head).map(|flag| FIRST_FLAG as usize + flag);
         let own = match head {
             "load" => LOAD,
             "next" => NEXT,
-            _ => FLAGS.iter().position(|&flag| flag == head).map_or(0, |flag| 1 << (FIRST_FLAG as usize + flag)),
+            _ => flag.map_or(0, |flag| 1 << flag),
         };
         let reads = items.iter().filter(|_| head != "number").fold(own, |reads, item| reads | item.reads);
-        let operand = items.first().and_then(|item| item.operand).filter(|_| head == "high");
+        let operand = items.first().and_then(|item| item.operand).filter(|_| head == "high").or(flag);
         Summary { operand, ..Summary::of((head, tags, hashes), reads) }
     }
 

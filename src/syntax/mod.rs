@@ -125,6 +125,14 @@ pub(crate) fn is_same(one: &str, other: &str) -> bool {
     one.len() == other.len() && one.bytes().eq(other.bytes())
 }
 
+impl Word<'_> {
+    /// Where its text is, without any quotes.
+    pub(crate) fn bare_span(self) -> Span {
+        let quote = (self.span.end - self.span.start - self.text.len() as u32) / 2;
+        Span { start: self.span.start + quote, end: self.span.end - quote }
+    }
+}
+
 impl<'a> Item<'a> {
     pub(crate) fn substitutions(&'a self) -> impl ExactSizeIterator<Item = Substitution<'a>> {
         (0..self.rows.len()).map(|row| self.substitution(row))

@@ -132,7 +132,8 @@ impl<'a> Parser<'a> {
     }
 
     fn touches_previous(&self, ahead: usize) -> bool {
-        self.tokens[self.next + ahead].1.span.start == self.tokens[self.next + ahead - 1].1.span.end
+        let (token, word) = self.tokens[self.next + ahead];
+        word.span.start == self.tokens[self.next + ahead - 1].1.span.end && token != Token::End
     }
 
     fn descend(&mut self) -> Result<()> {

@@ -20,7 +20,7 @@ use super::{
 use crate::dag::{Op, Type};
 use crate::support::diagnostic::{Diagnostic, Problem, Result, Span, suggestion};
 use crate::support::source::Source;
-use crate::syntax::{self, Body, CaseText, Item, RuleText, Substitution, Word, is_same};
+use crate::syntax::{self, Body, CaseText, Item, RuleText, Substitution, Term, Word, is_same};
 
 /// Each commutative operation in a pattern doubles the work of matching it.
 const MOST_TURNS: u32 = 8;
@@ -61,7 +61,8 @@ pub(super) fn form<'a>(rule: &'a Rule, set: &RuleSet, number: usize) -> &'a Form
 
 /// Shows `visit` the patterns of a rule that can start with `op`, each with the number of its form.
 pub(super) fn patterns_at(rule: &Rule, set: &RuleSet, op: Op, mut visit: impl FnMut(u16, &Pattern)) {
-    let (places, can_start) = (places(rule, set), |root: Option<Op>| root.is_none_or(|root| root == op));
+    let places = places(rule, set);
+    let can_start = |root: Option<Op>| root.is_none_or(|root| root == op);
     let mut visit_checked = |places: &[LazyForm]| {
         let forms = (0..).zip(places.iter().filter_map(LazyForm::get));
         forms.filter(|(_, form)| can_start(form.root())).for_each(|(number, form)| visit(number, &form.steps));
@@ -111,6 +112,7 @@ fn new_places(item: &Item, rule: &Rule, set: &RuleSet) -> Result<Vec<LazyForm>> 
             Problem::error(name.span, format!("no pattern follows from the meaning of `{}`", name.text)).note(why)
         };
         places.extend(derived_forms(name, row, rule, set)?.map_err(none)?.into_iter().map(filled));
+        check_count(item, places.len() + rule.heading.cases.len() * item.rows.len())?;
     }
     places.resize_with(places.len() + rule.heading.cases.len() * item.rows.len(), LazyForm::new);
     Ok(places)
@@ -138,6 +140,14 @@ fn written_form(case: &CaseText, row: Substitution, item: &Item, rule: &Rule, se
     Ok(Box::new(form))
 }
 
+fn check_count(item: &Item, forms: usize) -> Result<()> {
+    if forms > MOST_FORMS {
+        let message = format!("a rule may have at most {MOST_FORMS} cases, counted once for each row of its `for`");
+        return Err(Problem::error(item.name.span, message));
+    }
+    Ok(())
+}
+
 fn check_heading(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Result<()> {
     for (position, &word) in text.phases.iter().enumerate() {
         match (item.keyword.text, PHASES.contains(&word.text)) {
@@ -153,10 +163,7 @@ fn check_heading(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Re
     if let Some(&(word, _)) = item.features.iter().find(|(word, _)| feature_named(word.text, &set.dialect).is_none()) {
         return Err(unknown("feature", word, set.dialect.table.features.iter().map(|feature| feature.name)));
     }
-    if item.rows.len() * (rule.heading.cases.len() + text.derived.len()) > MOST_FORMS {
-        let message = format!("a rule may have at most {MOST_FORMS} cases, counted once for each row of its `for`");
-        return Err(Problem::error(item.name.span, message));
-    }
+    check_count(item, item.rows.len() * (rule.heading.cases.len() + text.derived.len()))?;
     if text.contract.is_some() && (Op::named(item.name.text).is_some() || rule.heading.outputs.len() > 8) {
         return Err(Problem::error(
             item.name.span,
@@ -164,6 +171,11 @@ fn check_heading(item: &Item, text: &RuleText, rule: &Rule, set: &RuleSet) -> Re
         ));
     }
     if let Some(contract) = text.contract.as_ref().filter(|_| !rule.is_built_in) {
+        for (position, Term { head, .. }) in contract.outputs.iter().enumerate() {
+            if contract.outputs[..position].iter().any(|earlier| earlier.head.text == head.text) {
+                return Err(Problem::error(head.span, format!("there is an output called `{}` already", head.text)));
+            }
+        }
         let argument = |(position, kind): (u8, &Output)| match kind {
             Output::Number | Output::Offset => Argument::Number(Expr::Output(0, position)),
             _ => Argument::Register(None),

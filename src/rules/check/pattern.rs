@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
                 Problem::error(root.head.span, "a pattern that starts with a fragment must name an operation");
             return Err(problem.help(format!("tag it: `({}:setcc ...)`", root.head.text)));
         }
-        Ok(())
+        self.check_fragments()
     }
 
     /// Its steps, without the guards that it implies.
@@ -112,12 +112,25 @@ impl<'a> Checker<'a> {
             (TypeRef::Fixed(has), TypeRef::Fixed(wanted)) if has != wanted => {
                 return Err(Problem::error(tag.span, format!("this is an {has}, so it cannot be an {wanted}")));
             }
-            _ => self.steps[usize::from(slot)].required = Some(ty),
+            _ => self.require_type(slot, ty),
         }
         if let TypeRef::Of(other) = ty {
             self.unify(slot, other);
         }
         Ok(())
+    }
+
+    /// A step tests for one type, so any other that it has been asked for becomes a guard.
+    fn require_type(&mut self, slot: Slot, ty: TypeRef) {
+        let step = &mut self.steps[usize::from(slot)];
+        let (Some(earlier), span) = (step.required.replace(ty).filter(|&it| it != ty), step.span) else { return };
+        let wanted = match earlier {
+            TypeRef::Of(other) => [Property::Width, Property::IsFloat].map(|property| Expr::Of(property, other)),
+            TypeRef::Fixed(ty) => [Expr::Int(ty.bits().into()), Expr::Int(ty.is_float().into())],
+        };
+        for (property, wanted) in [Property::Width, Property::IsFloat].into_iter().zip(wanted) {
+            self.require(Expr::of(Function::Equal, [Expr::Of(property, slot), wanted]), span);
+        }
     }
 
     /// Binds the names of a fragment's outputs. A tag may be the operation that the node must be.
@@ -228,7 +241,7 @@ impl<'a> Checker<'a> {
                 (Shape::Compare, 1) => Some(slot + 1),
                 _ => None,
             };
-            let inner = self.steps.len();
+            let inner = self.steps.len() as Slot;
             self.step(operand, slot, position, typed_like, deferred)?;
             let fixed = match (op, position) {
                 (Op::Load, _) | (Op::Store, 1) | (Op::AddParts | Op::SubParts | Op::SetCcParts, _) => {
@@ -237,10 +250,12 @@ impl<'a> Checker<'a> {
                 (Op::Store, _) => self.access_type(term)?.filter(|ty| ty.is_float()),
                 _ => None,
             };
-            self.steps[inner].required = fixed.map(TypeRef::Fixed).or(self.steps[inner].required);
+            if let Some(ty) = fixed {
+                self.require_type(inner, TypeRef::Fixed(ty));
+            }
         }
         if op.is_leaf() {
-            self.steps[usize::from(slot)].required = Some(TypeRef::Fixed(self.dialect.word));
+            self.require_type(slot, TypeRef::Fixed(self.dialect.word));
         }
         if let Some(term) = attribute {
             match (self.literal(term), self.new_name(term)) {
@@ -272,7 +287,8 @@ impl<'a> Checker<'a> {
     /// The name that a term introduces, if it is one that means nothing yet.
     fn new_name(&self, term: &'a Term<'a>) -> Option<&'a str> {
         let is_name = term.form == TermForm::Atom && term.head.text.starts_with(|first: char| first.is_alphabetic());
-        (is_name && self.lookup(term.head).is_none() && self.predefined(term.head).is_none()).then_some(term.head.text)
+        let is_taken = self.lookup(term.head).is_some() || self.predefined(self.substitute(term.head)).is_some();
+        (is_name && !is_taken).then_some(term.head.text)
     }
 
     fn unify(&mut self, one: Slot, other: Slot) {

@@ -6,7 +6,7 @@ use crate::dag::{Op, Type};
 use crate::mc::{Effects, Opcode, OperandClass, OperandKind, RegSet};
 use crate::rules::expr::{Function, Property};
 use crate::rules::meaning::{Argument, Effect, Kind, Meaning, Place, Register, contents_type};
-use crate::rules::{Expr, Holder, Slot, Template, Test, TypeRef};
+use crate::rules::{Expr, Holder, Slot, Step, Template, Test, TypeRef};
 use crate::support::diagnostic::{Problem, Result, Span};
 use crate::syntax::Term;
 
@@ -100,6 +100,17 @@ impl<'a> Checker<'a> {
         self.settle(self.type_of(template), false, at)
     }
 
+    /// A fragment's cases are checked and proved only for integers, so a user's pattern may offer it nothing else.
+    pub(super) fn check_fragments(&mut self) -> Result<()> {
+        for slot in 0..self.steps.len() as Slot {
+            let &Step { test, span, .. } = self.step_at(slot);
+            if matches!(test, Test::Fragment(..)) && !self.rule.is_built_in {
+                self.settle(TypeRef::Of(slot), false, span)?;
+            }
+        }
+        Ok(())
+    }
+
     fn check_reserved(&self, template: &Template, at: Span) -> Result<()> {
         match *template {
             Template::Register(reg) if self.dialect.types.iter().any(|holder| holder.registers.contains(reg)) => {
@@ -130,7 +141,9 @@ impl<'a> Checker<'a> {
         let own = contents_type(view.contents, self.dialect.word);
         let widest = || self.holders(kind).map(|holder| holder.ty).max_by_key(|ty| ty.bits());
         let ty = tagged.unwrap_or_else(|| TypeRef::Fixed(if own.is_float() { own } else { widest().unwrap_or(own) }));
-        self.check_register(kind, ty, at).map(|()| ty)
+        self.check_register(kind, ty, at)?;
+        // A proof follows all that the instruction writes, but a spill may keep only as much as a float's type has.
+        Ok(if own.is_float() && !self.rule.is_built_in { TypeRef::Fixed(own) } else { ty })
     }
 
     /// The legal types that `kind` takes in whichever register the allocator gives them.
