@@ -2,6 +2,9 @@
 ; RUN: llc -mtriple=riscv32 -verify-machineinstrs < %s | FileCheck %s -check-prefixes=CHECK,RV32
 ; RUN: llc -mtriple=thumbv6m-none-eabi -verify-machineinstrs < %s | FileCheck %s -check-prefixes=CHECK,THUMB
 ; RUN: llc -mtriple=aarch64 -verify-machineinstrs < %s | FileCheck %s -check-prefixes=CHECK,A64
+; RUN: llc -mtriple=riscv32 -debug-only=passes < %s 2>&1 | FileCheck %s -check-prefix=TRACE
+
+; TRACE: lengthen_branch
 
 ; CHECK-LABEL: near:
 ; RV32:        beqz a1, .LBB0_2

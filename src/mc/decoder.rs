@@ -30,11 +30,14 @@ impl Decoder {
         let fixed_bits =
             |&index: &usize| all.iter().map(|(_, row)| byte(row.shape().mask, index).count_ones()).sum::<u32>();
         let key = (0..shortest).max_by_key(fixed_bits).unwrap_or(0);
-        let allowing = |value: u8| {
-            let allows = |(_, row): &(_, &Row)| value & byte(row.shape().mask, key) == byte(row.shape().fixed, key);
-            all.iter().copied().filter(allows).collect()
-        };
-        Self { machine, key, rows: (0..=u8::MAX).map(allowing).collect() }
+        let mut rows = vec![Vec::new(); 256];
+        for &(opcode, row) in &all {
+            let (fixed, free) = (byte(row.shape().fixed, key), !byte(row.shape().mask, key));
+            // Counts down through the subsets of the free bits.
+            let fillings = std::iter::successors(Some(free), |bits| Some(bits.checked_sub(1)? & free));
+            fillings.for_each(|bits| rows[usize::from(fixed | bits)].push((opcode, row)));
+        }
+        Self { machine, key, rows }
     }
 
     /// The instruction that `bytes` start with and its size, or why the nearest attempt failed.

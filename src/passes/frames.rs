@@ -122,11 +122,12 @@ pub(super) fn build_frame(function: &mut Function, target: &dyn Target) {
         prologue.iter_mut().for_each(|inst| inst.effects |= Effects::MAKES_FRAME);
         function.blocks[first].insts.splice(..0, prologue);
     }
+    function.frame.saved = area.saved;
     if !unresolved.is_empty() {
         resolve_far_slots(function, &unresolved, target, address);
     }
     let frame = &mut function.frame;
-    (frame.saved, frame.loses_stack_pointer) = (area.saved, layout.loses_stack_pointer);
+    frame.loses_stack_pointer = layout.loses_stack_pointer;
     frame.size = layout.size as u64 + layout.realign.map_or(0, |align| u64::from(align - target.stack_align()));
     warn_of_size(function);
 }

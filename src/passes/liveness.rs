@@ -69,6 +69,13 @@ impl Convention {
     }
 }
 
+/// The registers that no temporary may take, whatever is live, once there is a prologue. A return keeps the caller's
+/// unsaved registers live on its way, but an unwinder needs them on paths that have no return.
+pub(crate) fn never_free(function: &Function, target: &dyn Registers) -> RegSet {
+    let frame = &function.frame;
+    target.reserved(frame) | if frame.is_unwound { target.preserved(frame) - frame.saved } else { RegSet::EMPTY }
+}
+
 /// The registers live at the start of each block.
 pub(crate) fn live_in(
     function: &Function,

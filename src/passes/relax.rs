@@ -71,6 +71,9 @@ fn lengthen(
     }
     branches.retain(|&(_, _, offset, to, reach)| starts[to].abs_diff(offset) > u64::from(reach >> caution));
     let layout = function.layout.clone();
+    for &(index, at, ..) in &branches {
+        function.notes.rewrote("lengthen_branch", [function.blocks[layout[index]].insts[at].origin]);
+    }
     let is_jump = |index: usize, at: usize| at + 1 == function.blocks[layout[index]].insts.len();
     let (jumps, forks): (Vec<_>, Vec<_>) = branches.into_iter().partition(|&(index, at, ..)| is_jump(index, at));
     let scavenger = (!jumps.is_empty()).then(|| Scavenger::new(function, target));

@@ -4,7 +4,7 @@
 //! frame, the top of the stack is always in reach, and costs nothing until it is needed.
 
 use super::insert_all;
-use super::liveness::{Convention, live_in, live_out};
+use super::liveness::{Convention, live_in, live_out, never_free};
 use crate::hooks::Target;
 use crate::mc::{PhysReg, RegSet};
 use crate::mir::{BlockId, Function, Inst, Operand, Role, SlotId};
@@ -14,13 +14,13 @@ use crate::support::index::IndexVec;
 pub(super) struct Scavenger {
     convention: Convention,
     live_in: IndexVec<BlockId, RegSet>,
-    /// The integer registers that are not reserved, the most wanted first.
+    /// The integer registers that may ever be free, the most wanted first.
     candidates: Vec<PhysReg>,
 }
 
 impl Scavenger {
     pub(super) fn new(function: &Function, target: &dyn Target) -> Self {
-        let (convention, reserved) = (Convention::within(function, target), target.reserved(&function.frame));
+        let (convention, reserved) = (Convention::within(function, target), never_free(function, target));
         let integers = target.classes()[usize::from(target.class_of(target.legality().word).0)].order;
         let live_in = match function.has_unnamed_operands {
             true => IndexVec::filled(RegSet::ALL, function.blocks.len()),

@@ -195,7 +195,7 @@ pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'
     let reach = word.len().div_ceil(3);
     // A distance takes the product of the lengths to find.
     let is_near = |candidate: &&str| word.len() <= LONGEST_MISSPELLING && word.len().abs_diff(candidate.len()) <= reach;
-    let near = candidates.into_iter().filter(is_near);
+    let near = candidates.into_iter().filter(|candidate| !candidate.is_empty()).filter(is_near);
     match near.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate)).min() {
         Some((distance, nearest)) if distance <= reach => format!("; did you mean `{nearest}`?"),
         _ => String::new(),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::hooks::Target;
 use crate::mc::{Effects, PhysReg, RegSet};
 use crate::mir::{BlockId, Function, Inst};
-use crate::passes::liveness::{Access, Convention, blocks_that_pass_flags, live_in, live_out};
+use crate::passes::liveness::{Access, Convention, blocks_that_pass_flags, live_in, live_out, never_free};
 use crate::support::index::IndexVec;
 
 /// Stands for the flags in a set of registers.
@@ -35,12 +35,9 @@ impl Liveness {
     pub(super) fn new(function: &Function, target: &dyn Target) -> Self {
         let convention = Convention::of(target);
         let at_start = live_in(function, &function.graph(), convention);
-        // A return keeps these live on its way. An unwinder needs them too, on paths that have no return.
-        let unsaved =
-            if function.frame.is_unwound { target.callee_saved() - function.frame.saved } else { RegSet::EMPTY };
         Self {
             convention,
-            reserved: target.reserved(&function.frame) | unsaved,
+            reserved: never_free(function, target),
             at_start,
             passing_flags: blocks_that_pass_flags(function),
         }
