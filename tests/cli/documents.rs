@@ -4,7 +4,21 @@
 use regex::Regex;
 
 use crate::common::manual::{blocks, pages, transcripts};
-use crate::common::{SELDAG, Sandbox, repository};
+use crate::common::{Sandbox, repository};
+
+/// How the commands start that the manual shows and no test runs. Any other belongs in a `console` block.
+const NOT_RUN: [&str; 4] = [
+    // It builds the crate again, or runs these very tests.
+    "cargo ",
+    // So does this.
+    ".ci/run",
+    // The benchmarks take minutes, and their set-up installs packages.
+    "bench/",
+    // It writes a corpus into the repository, for fuzzers that need a nightly toolchain.
+    "fuzz/seed ",
+];
+/// The languages of the blocks that hold no commands.
+const EXCERPTS: [&str; 4] = ["", "asm", "llvm", "rust"];
 
 fn readme() -> String {
     std::fs::read_to_string(repository("README.md")).unwrap()
@@ -18,12 +32,75 @@ fn commands_print_what_the_manual_shows() {
 }
 
 #[test]
-fn the_first_command_prints_what_the_readme_shows() {
-    let readme = readme();
-    let arguments = blocks(&readme, "sh")[0].lines().next().unwrap().strip_prefix("cargo run -- ").unwrap();
-    let script = format!("cd \"$1\" && \"$0\" {arguments}");
-    let printed = Sandbox::new().run_words(["sh", "-c", &script, SELDAG, env!("CARGO_MANIFEST_DIR")], "").succeeds();
-    assert!(printed.contains(blocks(&readme, "asm")[0]), "{printed}");
+fn only_the_listed_commands_are_not_run() {
+    let looks_like_command = Regex::new(r"^(\$|seldag|cargo|clang|rustc|c?make|\./\S+|bench/\S+) ").unwrap();
+    let mut unused = Vec::from(NOT_RUN);
+    for (page, text) in pages() {
+        for (language, block) in blocks(&text).filter(|(language, _)| *language != "console") {
+            for line in block.lines().filter(|line| !EXCERPTS.contains(&language) || looks_like_command.is_match(line))
+            {
+                let command = check_variable(line.split(" #").next().unwrap());
+                assert!(NOT_RUN.iter().any(|start| command.starts_with(start)), "no test runs `{line}` of {page:?}");
+                unused.retain(|start| !command.starts_with(start));
+                check_names(command);
+            }
+        }
+    }
+    assert!(unused.is_empty(), "the manual has no command that starts with {unused:?}");
+}
+
+#[test]
+fn commands_in_running_text_name_what_exists() {
+    for (_, text) in pages() {
+        let prose = text.split("```").step_by(2);
+        prose.flat_map(|prose| prose.split('`').skip(1).step_by(2)).for_each(check_names);
+    }
+}
+
+/// Whether a file below `path`, other than a page of the manual, has this text.
+fn mentions(path: &str, text: &str) -> bool {
+    let words = ["grep", "-rqF", "--exclude=*.md", "--", text].map(Into::into);
+    Sandbox::new().run_words(words.into_iter().chain([repository(path)]), "").status == Some(0)
+}
+
+/// Checks that the code reads any variable that is set before a command, and returns the command.
+fn check_variable(line: &str) -> &str {
+    let Some(found) = Regex::new(r"^([A-Z_]+)=\S+ ").unwrap().captures(line) else { return line };
+    assert!(mentions("src", &format!("\"{}\"", &found[1])), "nothing reads the variable of `{line}`");
+    &line[found[0].len()..]
+}
+
+/// Checks, without running a command, that its script, subcommand, flags and targets exist.
+fn check_names(command: &str) {
+    let words: Vec<_> = command.split_whitespace().collect();
+    let flags = words.iter().filter(|word| word.starts_with('-')).map(|flag| flag.split('=').next().unwrap());
+    let mut long_flags = flags.map(|flag| flag.trim_start_matches('-')).filter(|name| name.len() > 2);
+    let exists = |path: String| repository(&path).exists();
+    let is_sound = match words[..] {
+        // Their flags are clang's.
+        ["seldag", "cc" | "c++", ..] => true,
+        ["seldag", subcommand, ..] => {
+            let help = Sandbox::new().run_words(["seldag", subcommand, "--help"], "").succeeds();
+            long_flags.all(|name| help.contains(&format!("--{name}")))
+        }
+        ["cargo", ..] => words.windows(2).all(|pair| match *pair {
+            ["--features", name] => mentions("Cargo.toml", &format!("{name} = [")),
+            ["--profile", name] => mentions("Cargo.toml", &format!("[profile.{name}]")),
+            ["--test", name] => exists(format!("tests/{name}.rs")) || exists(format!("tests/{name}/main.rs")),
+            ["--example", name] => exists(format!("examples/{name}.rs")),
+            ["--lib", filter] if !filter.starts_with('-') => {
+                mentions("src", &format!("fn {filter}")) || exists(format!("src/{filter}"))
+            }
+            ["install", flag] if flag.starts_with('-') => flag == "--locked" && exists("Cargo.lock".into()),
+            [fuzzer, "--"] if words.contains(&"fuzz") => exists(format!("fuzz/fuzz_targets/{fuzzer}.rs")),
+            _ => true,
+        }),
+        [script, ..] if [".ci/", "bench/", "fuzz/"].iter().any(|folder| script.starts_with(folder)) => {
+            exists(script.into()) && long_flags.all(|name| mentions("bench", &format!("\"--{name}\"")))
+        }
+        _ => true,
+    };
+    assert!(is_sound, "`{command}` names something that does not exist");
 }
 
 #[test]

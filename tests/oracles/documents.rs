@@ -1,4 +1,4 @@
-//! The commands of the manual that need clang, a linker, qemu or z3.
+//! The commands of the manual that need clang, rustc, make, CMake, a linker, qemu or z3.
 
 use crate::common::manual::transcripts;
 
