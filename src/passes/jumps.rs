@@ -37,13 +37,6 @@ pub(super) fn simplify_jumps(function: &mut Function) {
 /// Returns how many ways lead into each block. The caller counts as two.
 fn thread_jumps(function: &mut Function) -> IndexVec<BlockId, u32> {
     let mut onward: IndexVec<BlockId, BlockId> = function.blocks.ids().collect();
-    let follow = |onward: &mut IndexVec<BlockId, BlockId>, mut block: BlockId| {
-        while onward[block] != block {
-            onward[block] = onward[onward[block]];
-            block = onward[block];
-        }
-        block
-    };
     let mut relays = Vec::new();
     for &id in function.layout.iter().rev() {
         let block = &function.blocks[id];
@@ -51,12 +44,12 @@ fn thread_jumps(function: &mut Function) -> IndexVec<BlockId, u32> {
             && let Some(to) = final_jump(block)
         {
             // The last block of an empty endless loop leads to itself, and stays.
-            onward[id] = follow(&mut onward, to);
+            onward[id] = onward.root(to);
             relays.extend((onward[id] != id).then_some(id));
         }
     }
     for &id in &relays {
-        onward[id] = follow(&mut onward, id);
+        onward[id] = onward.root(id);
     }
     let mut entries = IndexVec::filled(0, function.blocks.len());
     entries[function.entry()] = 2;

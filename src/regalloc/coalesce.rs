@@ -7,7 +7,7 @@ use super::constants::Constants;
 use super::liveness::Liveness;
 use super::machine::Machine;
 use super::points::{Fuel, Numbering, Point, PointSet, Segment, covers, overlaps};
-use super::scan::{PhiInput, Scan, Tie, root};
+use super::scan::{PhiInput, Scan, Tie};
 use crate::mir::{BlockId, Function, VReg};
 use crate::support::graph::Groups;
 use crate::support::index::{Idx, IndexVec};
@@ -83,7 +83,7 @@ impl Webs {
         }
         for reg in webs.leaders.ids() {
             let parent = webs.leaders[reg];
-            webs.leaders[reg] = root(&mut webs.leaders, parent);
+            webs.leaders[reg] = webs.leaders.root(parent);
         }
         webs
     }
@@ -118,12 +118,12 @@ impl Webs {
 
     /// Higher for the input that a result should sooner take over: one that goes round a loop, or else the older.
     fn seniority(&mut self, reg: VReg) -> (bool, std::cmp::Reverse<Option<Segment>>) {
-        let web = root(&mut self.leaders, reg);
+        let web = self.leaders.root(reg);
         (self.has_phi[web], std::cmp::Reverse(self.range(web).first().copied()))
     }
 
     fn join(&mut self, result: VReg, input: VReg) -> bool {
-        let (leader, other) = (root(&mut self.leaders, result), root(&mut self.leaders, input));
+        let (leader, other) = (self.leaders.root(result), self.leaders.root(input));
         if leader == other {
             return true;
         }

@@ -100,7 +100,7 @@ impl Scan {
     fn follow_copies(&mut self, copies: &[(VReg, VReg)], constants: &mut Constants) {
         copies.iter().for_each(|&(to, from)| self.sources[to] = from);
         for &(to, _) in copies {
-            self.sources[to] = root(&mut self.sources, to);
+            self.sources[to] = self.sources.root(to);
             constants.held_by[to] = constants.held_by[self.sources[to]];
         }
         let mut reads = IndexVec::filled(0u32, self.sources.len());
@@ -113,16 +113,6 @@ impl Scan {
                 matches!(constant.inst.operands[0].reg(), Some(Reg::Virtual(reg)) if reads[reg] == 1);
         }
     }
-}
-
-/// Follows `parents` to a register that is its own, and shortens the way for the next time.
-#[inline]
-pub(super) fn root(parents: &mut IndexVec<VReg, VReg>, mut reg: VReg) -> VReg {
-    while parents[reg] != reg {
-        parents[reg] = parents[parents[reg]];
-        reg = parents[reg];
-    }
-    reg
 }
 
 fn phi_inputs(function: &Function) -> Groups<PhiInput> {

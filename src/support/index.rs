@@ -107,6 +107,19 @@ impl<I: Idx, T> IndexVec<I, T> {
     }
 }
 
+impl<I: Idx + PartialEq> IndexVec<I, I> {
+    /// Follows the items to one that leads to itself, and shortens the way for the next time. Unlike petgraph's
+    /// `UnionFind`, this leaves the choice of each root to the caller.
+    #[inline]
+    pub(crate) fn root(&mut self, mut id: I) -> I {
+        while self[id] != id {
+            self[id] = self[self[id]];
+            id = self[id];
+        }
+        id
+    }
+}
+
 impl<I, T> Default for IndexVec<I, T> {
     fn default() -> Self {
         Vec::new().into()

@@ -236,9 +236,11 @@ impl Sweep<'_> {
         };
         let id = history.add(Step { title: title.clone(), line, lines: lines.clone(), inputs, causes, block: None });
         history.latest.extend(new.iter().map(|&origin| (origin, id)));
+        // The loops were rewritten before there was any code to sweep.
+        let earlier_pass = Rewrite::all(&[]).find(|it| it.pass == "loops" && it.name == name).map(|it| it.pass);
         PassNote {
             id,
-            pass: self.pass,
+            pass: earlier_pass.unwrap_or(self.pass),
             name,
             title,
             offset,

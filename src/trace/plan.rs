@@ -140,7 +140,8 @@ impl<'a> Plan<'a> {
             |pass: &str| entries(records).any(|it| matches!(it.event, Event::Pass { name, .. } if *name == pass));
         for pass in self.options.print_after.iter().filter(|pass| *pass != "all" && !has_run(pass)) {
             if self.options.trace_format == Format::Text {
-                out += &format!("# No pass `{pass}` has run; -time-passes lists those that do.\n");
+                out +=
+                    &format!("# No pass `{pass}` has run over machine code; -print-after=all shows those that do.\n");
             }
         }
         for (name, count) in if self.options.stats { counts(records) } else { Default::default() } {

@@ -9,13 +9,10 @@ use crate::common::{Sandbox, repository};
 /// How the commands start that the manual shows and no test runs. Any other belongs in a `console` block.
 const NOT_RUN: [&str; 4] = [
     // It builds the crate again, or runs these very tests.
-    "cargo ",
-    // So does this.
-    ".ci/run",
-    // The benchmarks take minutes, and their set-up installs packages.
-    "bench/",
-    // It writes a corpus into the repository, for fuzzers that need a nightly toolchain.
-    "fuzz/seed ",
+    "cargo ", // So does this.
+    ".ci/run", // The benchmarks take minutes, and their set-up installs packages.
+    "bench/", // These write a corpus into the repository, and build the crate again.
+    "fuzz/",
 ];
 /// The languages of the blocks that hold no commands.
 const EXCERPTS: [&str; 4] = ["", "asm", "llvm", "rust"];
@@ -92,9 +89,9 @@ fn check_names(command: &str) {
                 mentions("src", &format!("fn {filter}")) || exists(format!("src/{filter}"))
             }
             ["install", flag] if flag.starts_with('-') => flag == "--locked" && exists("Cargo.lock".into()),
-            [fuzzer, "--"] if words.contains(&"fuzz") => exists(format!("fuzz/fuzz_targets/{fuzzer}.rs")),
             _ => true,
         }),
+        ["fuzz/run", fuzzer, ..] => exists(format!("fuzz/fuzz_targets/{fuzzer}.rs")),
         [script, ..] if [".ci/", "bench/", "fuzz/"].iter().any(|folder| script.starts_with(folder)) => {
             exists(script.into()) && long_flags.all(|name| mentions("bench", &format!("\"--{name}\"")))
         }
