@@ -9,9 +9,9 @@ use crate::common::{Sandbox, repository};
 /// How the commands start that the manual shows and no test runs. Any other belongs in a `console` block.
 const NOT_RUN: [&str; 4] = [
     // It builds the crate again, or runs these very tests.
-    "cargo ", // So does this.
+    "cargo ",  // So does this.
     ".ci/run", // The benchmarks take minutes, and their set-up installs packages.
-    "bench/", // These write a corpus into the repository, and build the crate again.
+    "bench/",  // These write a corpus into the repository, and build the crate again.
     "fuzz/",
 ];
 /// The languages of the blocks that hold no commands.

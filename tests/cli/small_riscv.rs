@@ -89,8 +89,13 @@ fn frames_keep_saved_registers_and_find_their_arguments() {
 
 #[test]
 fn programs_that_check_themselves_pass() {
-    for ((flags, ..), path) in MACHINES.iter().cycle().zip(pitfalls().iter().flat_map(|path| [path; 2])) {
-        run(flags, std::fs::read(path).unwrap());
+    let mut machines = MACHINES.iter().cycle();
+    for path in pitfalls() {
+        // This one finds its 64-bit arguments by hand at multiples of 8, which is not where `ilp32e` has them.
+        let is_suited = |&&(_, saved, _): &&(_, usize, _)| saved == 12 || !path.ends_with("varargs-pair-alignment.ll");
+        for (flags, ..) in machines.by_ref().filter(is_suited).take(2) {
+            run(flags, std::fs::read(&path).unwrap());
+        }
     }
 }
 

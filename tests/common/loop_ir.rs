@@ -329,7 +329,7 @@ impl<'a> Loop<'a> {
                 self.absorb(&format!("i{}", series.bits), &series.name);
             }
         }
-        let goal = self.pick(&["", "", "", " minsize optsize"]);
+        let goal = self.pick(&["", "", "", " optsize", " minsize optsize"]);
         let Self { params, phis, body, sum, .. } = &self;
         let (names, values): (Vec<_>, Vec<_>) =
             params.iter().map(|(ty, name, value)| (format!("{ty} {name}"), format!("{ty} {value}"))).unzip();

@@ -20,8 +20,10 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// Programs that each check for a kind of miscompile. `main` returns 0 or the number of the failing check.
 pub fn pitfalls() -> Vec<PathBuf> {
-    let paths: Vec<_> = repository("tests/pitfalls").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        repository("tests/pitfalls").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!paths.is_empty());
+    paths.sort();
     paths
 }
 
