@@ -78,7 +78,7 @@ fn lengthen(
     let (jumps, forks): (Vec<_>, Vec<_>) = branches.into_iter().partition(|&(index, at, ..)| is_jump(index, at));
     let scavenger = (!jumps.is_empty()).then(|| Scavenger::new(function, target));
     // Found before any block is added, since the scavenger knows nothing of those.
-    let free = |id| scavenger.as_ref().and_then(|it| it.first_outside(it.live_out(function, id)));
+    let free = |id| scavenger.as_ref().and_then(|it| it.free_outside(it.live_out(function, id)));
     let temporaries: Vec<_> = jumps.iter().map(|&(index, ..)| free(layout[index])).collect();
 
     // The new blocks, each with the index of the block that it follows.

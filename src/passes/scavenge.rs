@@ -14,13 +14,14 @@ use crate::support::index::IndexVec;
 pub(super) struct Scavenger {
     convention: Convention,
     live_in: IndexVec<BlockId, RegSet>,
-    /// The integer registers that may ever be free, the most wanted first.
+    /// The integer registers that are not reserved, the most wanted first.
     candidates: Vec<PhysReg>,
+    never_free: RegSet,
 }
 
 impl Scavenger {
     pub(super) fn new(function: &Function, target: &dyn Target) -> Self {
-        let (convention, reserved) = (Convention::within(function, target), never_free(function, target));
+        let (convention, reserved) = (Convention::within(function, target), target.reserved(&function.frame));
         let integers = target.classes()[usize::from(target.class_of(target.legality().word).0)].order;
         let live_in = match function.has_unnamed_operands {
             true => IndexVec::filled(RegSet::ALL, function.blocks.len()),
@@ -30,6 +31,7 @@ impl Scavenger {
             convention,
             live_in,
             candidates: integers.iter().copied().filter(|&reg| !reserved.contains(reg)).collect(),
+            never_free: never_free(function, target),
         }
     }
 
@@ -37,7 +39,11 @@ impl Scavenger {
         live_out(function, block, &self.live_in)
     }
 
-    pub(super) fn first_outside(&self, taken: RegSet) -> Option<PhysReg> {
+    pub(super) fn free_outside(&self, taken: RegSet) -> Option<PhysReg> {
+        self.first_outside(taken | self.never_free)
+    }
+
+    fn first_outside(&self, taken: RegSet) -> Option<PhysReg> {
         self.candidates.iter().copied().find(|&reg| !taken.contains(reg))
     }
 
@@ -66,7 +72,7 @@ pub(super) fn resolve_far_slots(
             live = access.live_before(live);
             let Some((position, slot)) = inst.slot() else { continue };
             let (base, mut offset) = address(function, slot);
-            let free = scavenger.first_outside(live | access.written);
+            let free = scavenger.free_outside(live | access.written);
             let temporary = free.unwrap_or_else(|| scavenger.victim(access.read | access.written));
             let (mut before, after) = match free {
                 Some(_) => Default::default(),

@@ -31,7 +31,8 @@ different:
 
 /// A random program that fails unless it prints what it prints in the interpreter.
 fn checked_random_program(sandbox: &Sandbox, seed: u64) -> PathBuf {
-    let (name, program) = (format!("seed{seed}.ll"), random_ir::program(seed));
+    // llc takes a lifetime marker only on the variable itself.
+    let (name, program) = (format!("seed{seed}.ll"), random_ir::program(seed).replace(".view)", ")"));
     let output = sandbox.pipe("seldag run", &program).succeeds();
     let expected = format!("@expected = constant [{} x i8] c\"{}\"", output.len(), output.replace('\n', "\\0A"));
     let program = program.replace("declare i32 @putchar(i32)", &expected).replace("@putchar", "@check");

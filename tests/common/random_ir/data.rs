@@ -29,7 +29,11 @@ impl Generator {
     fn begin_variable(&mut self) -> Variable {
         let (name, size, align) = (self.name("%scoped"), 8 * self.random.u32(1..5), self.pick(&[8, 8, 8, 16, 32]));
         self.text.insert_str(self.allocas_end, &format!("  {name} = alloca [{size} x i8], align {align}\n"));
-        let marked = if self.one_in(4) { value!(self, "getelementptr i8, ptr {name}, i32 0") } else { name.clone() };
+        // Older front ends mark a pointer to the variable.
+        let marked = if self.one_in(4) { format!("{name}.view") } else { name.clone() };
+        if marked != name {
+            effect!(self, "{marked} = getelementptr i8, ptr {name}, i32 0");
+        }
         effect!(self, "call void @llvm.lifetime.start.p0(ptr {marked})");
         for offset in (0..size).step_by(8) {
             let address = value!(self, "getelementptr i8, ptr {name}, i32 {offset}");

@@ -1,4 +1,10 @@
 ; `llvm.ldexp` and `llvm.lround` take any integer type, though C's functions have only an `int` and a `long`.
+; RUN: seldag run %s
+; RUN: seldag run -march=riscv32 %s
+; RUN: seldag run -march=riscv64 -O0 %s
+; RUN: seldag run -march=thumbv6m %s
+; RUN: seldag run -march=aarch64 %s
+; RUN: seldag run -march=xstg %s
 
 define double @scale(double %x, i64 %power) noinline nounwind {
   %scaled = call double @llvm.ldexp.f64.i64(double %x, i64 %power)
