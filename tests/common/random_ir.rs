@@ -72,6 +72,11 @@ pub fn program(seed: u64) -> String {
     generator.text
 }
 
+/// The same with each lifetime marker on the variable itself, as LLVM 22 requires.
+pub fn program_for_llvm(seed: u64) -> String {
+    program(seed).replace(".view)", ")")
+}
+
 /// An integer, or a vector of them.
 #[derive(Clone, Copy, PartialEq)]
 struct Type {

@@ -21,7 +21,7 @@ fn on_the_sample_of_features() {
 #[test]
 fn on_random_programs() {
     for seed in 0..12 {
-        assert_agrees(&random_ir::program(seed), |line| format!("seed {seed}, line {line}"));
+        assert_agrees(&random_ir::program_for_llvm(seed), |line| format!("seed {seed}, line {line}"));
     }
 }
 

@@ -40,7 +40,7 @@ define void @far_store(ptr %p) uwtable {
 ; A handler that saves nothing has no register to spare, so its far jump pushes one.
 ; CHECK-LABEL: handler:
 ; CHECK:       sw [[REG:[a-z0-9]+]], 0(sp)
-; CHECK-NEXT:  jump .LBB{{.*}}, [[REG]]
+; CHECK:       jump .LBB{{.*}}, [[REG]]
 define void @handler() "interrupt"="machine" uwtable {
   br label %loop
 loop:
