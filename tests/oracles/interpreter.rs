@@ -20,8 +20,13 @@ fn on_the_sample_of_features() {
 
 #[test]
 fn on_random_programs() {
-    for seed in 0..12 {
-        assert_agrees(&random_ir::program_for_llvm(seed), |line| format!("seed {seed}, line {line}"));
+    // LLVM crashes on a funnel shift of over 128 bits, unless the width is a power of two: it needs a remainder.
+    let funnels = regex::Regex::new(r"@llvm\.fsh[lr]\.i(\d+)").unwrap();
+    let is_awkward = |width: u32| width > 128 && !width.is_power_of_two();
+    let suits = |program: &str| !funnels.captures_iter(program).any(|it| is_awkward(it[1].parse().unwrap()));
+    let programs = (0..).map(|seed| (seed, random_ir::program_for_llvm(seed)));
+    for (seed, program) in programs.filter(|(_, program)| suits(program)).take(12) {
+        assert_agrees(&program, |line| format!("seed {seed}, line {line}"));
     }
 }
 
